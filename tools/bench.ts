@@ -19,7 +19,7 @@ const command = new Command("npm run bench --")
   .option("--native", "add native Netling and native PyTorch")
   .option("--random <count>", "random networks in place of the workloads, worst first", Number)
   .option("--seed <n>", "of the random networks", Number, 1)
-  .option("--match <text>", "only the random networks whose name has this", "")
+  .option("--match <text>", "only the random networks or features whose name has this", "")
   .addOption(new Option("--figures [names...]", "figures that have no peer").choices(keys(figures)))
   .addOption(
     new Option("--features [interfaces...]", "time each feature").choices(keys(interfaces)),
@@ -61,7 +61,8 @@ export async function main(args: string[]): Promise<void> {
       await benchFigures(stage, names, chosen, contest);
     } else if (options.features) {
       const names = options.features === true ? keys(interfaces) : options.features;
-      await benchFeatures(stage, names, options.sizes ?? keys(sizes), Math.max(...contest.threads));
+      const job = { match: options.match, threads: Math.max(...contest.threads) };
+      await benchFeatures(stage, names, options.sizes ?? keys(sizes), job);
     } else {
       await benchTraining(stage, chosen, contest, options.random !== undefined);
     }

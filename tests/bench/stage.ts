@@ -24,7 +24,8 @@ interface Modules {
   limit: typeof import("./page/limit.ts");
   figures: typeof import("./page/figures.ts");
   start: typeof import("./page/start.ts");
-  features: typeof import("./page/features.ts");
+  javascript: typeof import("./page/javascript.ts");
+  tags: typeof import("./page/tags.ts");
   jax: Peer;
   tfjs: Peer;
   convnet: Peer;

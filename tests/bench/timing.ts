@@ -21,19 +21,6 @@ export async function timed<T>(work: () => T | Promise<T>): Promise<{ seconds: n
   return { seconds: (performance.now() - start) / 1000, value };
 }
 
-/** Seconds by feature. */
-export type Times = Record<string, number>;
-
-export function stopwatch() {
-  const times: Times = {};
-  async function time<T>(feature: string, work: () => Promise<T>): Promise<T> {
-    const { seconds, value } = await timed(work);
-    times[feature] = seconds;
-    return value;
-  }
-  return { times, time };
-}
-
 /**
  * Raises `count` (epochs or steps) until a run lasts long enough, which also warms the code up,
  * and then takes the fastest of the runs that did.

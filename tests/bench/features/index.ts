@@ -4,51 +4,59 @@ import { compile } from "../../../tools/build/cmake.ts";
 import { runForJson } from "../native.ts";
 import type { Stage } from "../stage.ts";
 import { printTable, rounded } from "../table.ts";
-import type { Times } from "../timing.ts";
 import { commandTimes } from "./command.ts";
 import { inputsOf, sizes } from "./inputs.ts";
 import { defaults, fiveEpochs } from "./jobs.ts";
+import type { Job, Times } from "./stopwatch.ts";
 import { studioTimes } from "./studio.ts";
 
-type Interface = (folder: string, stage: Stage, threads: number) => Promise<Times>;
+type Interface = (job: Job, stage: Stage) => Promise<Times>;
+
+function inPage(name: "javascript" | "tags"): Interface {
+  return async (job, stage) =>
+    (await stage.fresh(name, job.threads)).times({ ...job, folder: stage.share(job.folder) });
+}
 
 export const interfaces = {
-  javascript: async (folder, stage, threads) =>
-    (await stage.fresh("features", threads)).javascript(stage.share(folder)),
-  tags: async (folder, stage, threads) =>
-    (await stage.fresh("features", threads)).tags(stage.share(folder)),
-  studio: (folder, _, threads) => studioTimes(folder, threads),
+  javascript: inPage("javascript"),
+  tags: inPage("tags"),
+  studio: studioTimes,
   command: commandTimes,
-  async cpp(folder, _, threads) {
+  async cpp({ folder, threads, match }) {
     const program = join(await compile("release", ["bench_features"]), "bench_features");
-    return runForJson(program, [
-      folder,
-      JSON.stringify(defaults),
-      JSON.stringify(fiveEpochs),
-      threads,
-    ]);
+    const recipes = [defaults, fiveEpochs].map((recipe) => JSON.stringify(recipe));
+    return runForJson(program, [folder, ...recipes, threads, match]);
   },
 } satisfies Record<string, Interface>;
+
+function milliseconds(seconds: number | undefined): string {
+  return rounded(seconds && Math.max(1, Math.round(1000 * seconds)));
+}
 
 export async function benchFeatures(
   stage: Stage,
   names: (keyof typeof interfaces)[],
   chosenSizes: (keyof typeof sizes)[],
-  threads: number,
+  job: Omit<Job, "folder">,
 ): Promise<void> {
   const counts = chosenSizes.map((size) => sizes[size]);
+  const columns: Times[][] = [];
   for (const name of names) {
-    const results: Times[] = [];
+    const bySize: Times[] = [];
     for (const rows of counts)
-      results.push(await interfaces[name](await inputsOf(rows), stage, threads));
-    printTable(
-      `${name}: milliseconds, each the first time in a new page or process`,
-      ["Feature", ...counts.map((rows) => `${rounded(rows)} rows`), "× the size before"],
-      Object.keys(results[0] ?? {}).map((feature) => {
-        const times = results.map((result) => 1000 * (result[feature] ?? Number.NaN));
-        const growth = (times.at(-1) as number) / (times.at(-2) as number);
-        return [feature, ...times.map(rounded), rounded(growth)];
-      }),
-    );
+      bySize.push(await interfaces[name]({ ...job, folder: await inputsOf(rows) }, stage));
+    columns.push(bySize);
   }
+  const cell = (feature: string, bySize: Times[]) =>
+    bySize.some((times) => feature in times)
+      ? bySize.map((times) => milliseconds(times[feature])).join(" / ")
+      : "";
+  printTable(
+    `Milliseconds for ${counts.map(rounded).join(" / ")} rows, the first time in a page or process`,
+    ["Feature", ...names],
+    [...new Set(columns.flat().flatMap(Object.keys))].map((feature) => [
+      feature,
+      ...columns.map((bySize) => cell(feature, bySize)),
+    ]),
+  );
 }

@@ -50,6 +50,10 @@ function separated(rows: Cell[][], separator: string): string {
   return `${[columns, ...rows].map((row) => row.join(separator)).join("\n")}\n`;
 }
 
+function rowObject(row: Cell[]): string {
+  return JSON.stringify(Object.fromEntries(columns.map((name, i) => [name, row[i]])));
+}
+
 const side = 24;
 
 /** Noisy stripes, in one of four directions. */
@@ -68,9 +72,7 @@ function pictures(count: number) {
 function filesOf(count: number): Record<string, string | Uint8Array> {
   const rows = parcels(count);
   const csv = separated(rows, ",");
-  const objects = rows.map((row) =>
-    JSON.stringify(Object.fromEntries(columns.map((name, i) => [name, row[i]]))),
-  );
+  const objects = rows.map(rowObject);
   const { pixels, labels, shape } = pictures(count / 10);
   const arrays = { "x.npy": npy(pixels, shape), "y.npy": npy(labels, [labels.length]) };
   const pngs = Array.from(labels, (label, i) => [
@@ -79,6 +81,8 @@ function filesOf(count: number): Record<string, string | Uint8Array> {
   ]);
   return {
     "table.csv": csv,
+    "one.csv": separated(rows.slice(0, 1), ","),
+    "100000.json": `[${parcels(100_000).map(rowObject).join(",\n")}]`,
     "table.tsv": separated(rows, "\t"),
     "table.txt": separated(
       rows.map((row) => row.map((cell) => String(cell).padEnd(10))),

@@ -16,6 +16,9 @@ export const formats: Record<string, [string, string?]> = {
   npz: ["images.npz"],
 };
 
+/** Only a browser decodes pictures. */
+export const browserFormats: typeof formats = { ...formats, pictures: ["pictures.zip"] };
+
 export const defaults = { target: "late" };
 /** For k-fold and the search, whose work then grows exactly as the rows do. */
 export const fiveEpochs = { ...defaults, epochs: 5 };

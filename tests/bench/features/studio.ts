@@ -1,52 +1,62 @@
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { Locator } from "playwright-core";
 import { launchChromium } from "../../support/chromium.ts";
 import { serve } from "../../support/server.ts";
 import { StudioPage } from "../../support/studio-page.ts";
-import { stopwatch, type Times } from "../timing.ts";
-import { defaults } from "./jobs.ts";
+import { browserFormats, defaults } from "./jobs.ts";
+import { type Job, stopwatch, type Times } from "./stopwatch.ts";
 
-/**
- * From a click to its result on the screen, always with the default recipe. Playwright looks for the
- * result at growing intervals, which adds up to half a second to a long wait.
- */
-export async function studioTimes(folder: string, threads: number): Promise<Times> {
-  const { times, time } = stopwatch();
+/** Playwright's own waiting looks only twice a second. This is late by 10 ms, or by 4%. */
+async function appearing(locator: Locator): Promise<void> {
+  const start = performance.now();
+  while (!(await locator.first().isVisible())) {
+    const waited = performance.now() - start;
+    if (waited > 120_000) throw new Error(`${locator} did not appear.`);
+    await setTimeout(Math.max(10, waited / 25));
+  }
+}
+
+/** From a click to its result on the screen, always with the default recipe. */
+export async function studioTimes({ folder, match, threads }: Job): Promise<Times> {
+  const { times, need, time } = stopwatch(match);
   const [browser, site] = [await launchChromium(), await serve({ isolated: threads > 1 })];
   const studio = new StudioPage(await browser.newPage({ viewport: { width: 1366, height: 768 } }));
   const { page } = studio;
-  page.setDefaultTimeout(600_000);
-  const pick = (input: string, file = "table.csv") =>
-    page.locator(`input[name=${input}]`).setInputFiles(join(folder, file));
-  const press = (name: string | RegExp) => studio.button(name).click();
+  const pick = (input: string, ...files: (string | undefined)[]) =>
+    page
+      .locator(`input[name=${input}]`)
+      .setInputFiles(files.flatMap((file) => (file ? join(folder, file) : [])));
+  const press = (name: string | RegExp) => studio.button(name).dispatchEvent("click");
+  const see = (text: string | RegExp) => appearing(page.getByText(text).filter({ visible: true }));
+  const opened = (name: string) => appearing(page.getByRole("heading", { level: 1, name }));
+  const open = (name: string, labels?: string) =>
+    pick("data", name, labels).then(() => opened(name));
+  const step = async (name: Parameters<StudioPage["go"]>[0], sign: string) => {
+    await page.getByRole("navigation").getByRole("link", { name }).dispatchEvent("click");
+    await appearing(page.locator(sign));
+  };
 
   try {
-    await time("start", () => page.goto(site.url).then(() => studio.opened("Circle")));
-    await time("read pictures", () =>
-      pick("data", "pictures.zip").then(() => studio.opened("pictures.zip")),
-    );
-    await time("read CSV", () =>
-      pick("data").then(() => studio.see("Which column should it predict?")),
-    );
-    await time("plan", () =>
-      press(defaults.target).then(() => studio.see("How the rows are split")),
-    );
-    await studio.go("Train");
-    await time("train, defaults", () => studio.train());
-    await time("evaluate, importance", async () => {
-      await studio.go("Judge");
-      await page.locator("studio-importance .bars").waitFor();
-    });
-    await time("10 folds", () => press("Run 10 folds").then(() => studio.see("one of 10 folds")));
-    await time("search", () => press("Search").then(() => studio.button("Search again").waitFor()));
-    await time("predict one", async () => {
-      await studio.go("Use");
-      await page.locator("netling-form .figure strong").waitFor();
-    });
-    await time("score a file", () => studio.download(() => pick("score")));
+    await need("start", () => page.goto(site.url).then(() => opened("Circle")));
+    // The table that is to be trained on comes last.
+    const { CSV: _, ...others } = browserFormats;
+    for (const [format, files] of Object.entries(others))
+      await time(`read ${format}`, () => open(...files));
+    await need("read CSV", () => open("table.csv"));
+    await need("plan", () => press(defaults.target).then(() => see("How the rows are split")));
+    await need("encode and build", () => step("Train", "netling-controls button"));
+    await need("train, defaults", () => press("Train").then(() => see(/Finished|Stopped early/)));
+    await need("evaluate", () => step("Judge", "netling-scores .figure"));
+    await need("importance", () => appearing(page.locator("studio-importance .bars")));
+    await time("10 folds", () => press("Run 10 folds").then(() => see("one of 10 folds")));
+    await time("search", () => press("Search").then(() => see("Search again")));
+    await need("predict one", () => step("Use", "netling-form .figure strong"));
+    await time("score a file", () => studio.download(() => pick("score", "table.csv")));
     await time("export ONNX", () => studio.download(() => press(/^ONNX/)));
     await time("export PyTorch", () => studio.download(() => press(/^PyTorch/)));
-    const { name, bytes } = await time("save", () => studio.download(() => press(/^Model/)));
-    await time("load", () => studio.pick("model", name, bytes).then(() => studio.opened(name)));
+    const { name, bytes } = await need("save", () => studio.download(() => press(/^Model/)));
+    await time("load", () => studio.pick("model", name, bytes).then(() => opened(name)));
     return times;
   } finally {
     await Promise.all([browser.close(), site.close()]);

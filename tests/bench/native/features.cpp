@@ -1,7 +1,9 @@
 // Times each feature through the C++ interface, and prints seconds by feature as JSON.
-// Arguments: the folder of inputs, the recipe with defaults, the five-epoch recipe, threads.
+// Arguments: the folder of inputs, the recipe with defaults, the five-epoch recipe, threads, and
+// a regular expression that the wanted features match.
 #include <chrono>
 #include <iostream>
+#include <regex>
 #include <string>
 #include <vector>
 
@@ -14,17 +16,22 @@ int main(int argc, char** argv) try {
   const Json defaults = parse_recipe(args.at(1));
   const Json five_epochs = parse_recipe(args.at(2));
   const int threads = std::stoi(args.at(3));
+  const std::regex wanted(args.at(4));
 
-  Json times;
-  const auto time = [&](const char* feature, auto work) {
+  Json times = Json::object();
+  // For work that later features build on, which is done whether or not it is wanted.
+  const auto need = [&](const char* feature, auto work) {
     const auto start = std::chrono::steady_clock::now();
     auto result = work();
-    times[feature] =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+    if (std::regex_search(feature, wanted)) times[feature] = took.count();
     return result;
   };
+  const auto time = [&](const char* feature, auto work) {
+    if (std::regex_search(feature, wanted)) need(feature, work);
+  };
 
-  const Dataset data = time("read CSV", [] { return load_data("table.csv"); });
+  const Dataset data = need("read CSV", [] { return load_data("table.csv"); });
   time("read TSV", [] { return load_data("table.tsv"); });
   time("read aligned text", [] { return load_data("table.txt"); });
   time("read JSON", [] { return load_data("table.json"); });
@@ -35,10 +42,10 @@ int main(int argc, char** argv) try {
   Json validated = five_epochs;
   validated["split"]["validation"] = 0.2;
   time("plan", [&] { return plan(data, defaults); });
-  Run run = time("encode and build", [&] { return Run(data, validated); });
+  Run run = need("encode and build", [&] { return Run(data, validated); });
+  time("train, defaults", [&] { return train(data, defaults, {.threads = threads}); });
   Model model =
-      time("train, defaults", [&] { return train(data, defaults, {.threads = threads}); });
-  time("train, 5 epochs", [&] { return train(data, five_epochs, {.threads = threads}); });
+      need("train, 5 epochs", [&] { return train(data, five_epochs, {.threads = threads}); });
   run.advance(100);
   time("evaluate", [&] { return run.scores(Part::train); });
   time("importance", [&] { return run.importance(); });
@@ -46,11 +53,11 @@ int main(int argc, char** argv) try {
        [&] { return cross_validate(data, five_epochs, {.threads = threads, .folds = 5}); });
   time("search", [&] { return search(data, five_epochs, {.threads = threads}); });
 
-  const std::string one_row = row_objects(data, std::vector<Row>{0}).dump();
-  time("predict one", [&] { return model.predict(read_table(one_row)); });
+  time("predict one", [&] { return model.predict(load_data("one.csv")); });
+  time("predict 100,000", [&] { return model.predict(load_data("100000.json")); });
   time("predict all", [&] { return model.predict(data); });
   time("score a file", [&] { return model.score(load_data("table.csv")); });
-  const std::string bytes = time("save", [&] { return model.save(); });
+  const std::string bytes = need("save", [&] { return model.save(); });
   time("load", [&] { return Model::load(bytes); });
   std::cout << times;
 } catch (const std::exception& error) {
