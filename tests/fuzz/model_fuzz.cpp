@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "formats/model_file.h"
+#include "formats/safetensors.h"
 #include "fuzz.h"
 #include "recipes.h"
 #include "training/run.h"
@@ -58,10 +59,26 @@ std::string damaged(FuzzedDataProvider& script, std::string bytes) {
   return bytes;
 }
 
+/// A header up to its first line break, and the tensors' bytes. Writing the header's length here
+/// lets mutations grow and shrink it.
+void use_safetensors(std::string_view input) {
+  const std::uint64_t length = input.find('\n') + 1;
+  const std::string bytes =
+      std::string(reinterpret_cast<const char*>(&length), sizeof length).append(input);
+  const std::string written = write_safetensors(read_safetensors(bytes));
+  require(write_safetensors(read_safetensors(written)) == written, "tensors are read back alike");
+  (void)Model::load(bytes);
+}
+
 }  // namespace
 
-/// The input is a script of damage to a working file.
+/// An input that starts with a brace is a file's own bytes, and any other a script of damage to a
+/// working file.
 void try_input(std::string_view input) {
+  if (input.starts_with('{')) {
+    use_safetensors(input);
+    return;
+  }
   FuzzedDataProvider script(reinterpret_cast<const std::uint8_t*>(input.data()), input.size());
   const auto which = script.ConsumeIntegralInRange<std::size_t>(0, samples().size() - 1);
   const bool resumes = script.ConsumeBool();
