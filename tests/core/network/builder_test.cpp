@@ -1,17 +1,67 @@
 #include <doctest/doctest.h>
 
+#include <cctype>
+#include <fstream>
+
 #include "support/pytorch.h"
 #include "support/rig.h"
 
 namespace netling::testing {
 namespace {
 
-TEST_CASE("every layer has a case in PyTorch, but for dropout, whose masks are its own") {
+/// `batchNorm` has `batch_norm_test.cpp`.
+std::string test_file_of(std::string_view name) {
+  std::string file;
+  for (const char letter : name) {
+    if (std::isupper(letter) != 0) file += '_';
+    file += static_cast<char>(std::tolower(letter));
+  }
+  return file + "_test.cpp";
+}
+
+/// A layer as the studio's menu adds it: only what it requires, at a usual value.
+Json least_settings(const LayerType& type) {
+  const Json schema = Json::parse(type.schema);
+  Json layer{{"type", type.name}};
+  for (const std::string key : schema.value("required", Json::array())) {
+    const Json& setting = schema.at("properties").at(key);
+    layer[key] = setting.contains("enum")       ? setting["enum"][0]
+                 : setting.contains("examples") ? setting["examples"][0]
+                                                : setting.at("minimum");
+  }
+  return layer;
+}
+
+TEST_CASE("every layer has a case in PyTorch or a test file of its own") {
   std::string recipes;
   for (const char* topic : {"conv2d", "pool2d", "batch_norm"}) recipes += reference_recipes(topic);
   for (const LayerType* type : layer_types()) {
-    const std::string name = type->name;
-    CHECK_MESSAGE((name == "dropout" || recipes.find('"' + name + '"') != std::string::npos), name);
+    const std::string file = "/core/network/" + test_file_of(type->name);
+    const bool in_pytorch = recipes.find(join({"\"", type->name, "\""})) != std::string::npos;
+    CHECK_MESSAGE((in_pytorch || std::ifstream(NETLING_TESTS_DIR + file).good()), "tests", file);
+  }
+}
+
+TEST_CASE("every layer matches finite differences, on lists and images, first and further in") {
+  // Five units or filters leave padding in each vector, and the data's own pixels have none.
+  const Json dense{{"type", "dense"}, {"units", 5}, {"activation", "tanh"}};
+  const Json conv{{"type", "conv2d"}, {"filters", 5}, {"kernel", 2}, {"activation", "tanh"}};
+  const Json output{{"type", "dense"}, {"units", 2}};
+  for (const LayerType* type : layer_types()) {
+    const Json layer = least_settings(*type);
+    int checked = 0;
+    for (const Shape shape : {Shape::flat(3), Shape::image(6, 5, 3)}) {
+      const Json& before = shape.is_image ? conv : dense;
+      for (const Json& layers : {Json{layer, output}, Json{before, layer, output}}) {
+        const std::string recipe = Json{{"layers", layers}, {"batchSize", 6}}.dump();
+        INFO(recipe);
+        if (refusal_of(recipe.c_str(), shape).starts_with("bad-recipe: layers[")) continue;
+        Rig rig(recipe.c_str(), random_sample(shape, 6, 2));
+        check_finite_differences(rig);
+        ++checked;
+      }
+    }
+    CHECK_MESSAGE(checked >= 2, type->name, " takes neither lists nor images with its defaults");
   }
 }
 

@@ -77,6 +77,7 @@ function labelLines(model: StoredModel): string[] {
 /** Turns a model file into a Python script that rebuilds its network and loads that file. */
 export function toPyTorch(file: Uint8Array): string {
   const model = readStoredModel(file);
+  const network = networkSource(model); // first, as it refuses what cannot be exported
   const { columns, shape, task } = model.encoder;
   const isTable = columns.length > 0;
   const imports = `${heading}
@@ -94,5 +95,5 @@ def predict(network, metadata, rows):
     outputs = network(encode(rows, metadata["encoder"]))
     ${(task === "regression" ? valueLines(model) : labelLines(model)).join("\n    ")}`;
   const encode = isTable ? encodeTable : shape.length > 1 ? encodeImages : encodeArrays;
-  return `${[imports, networkSource(model), load, encode, predict, main].join("\n\n\n")}\n`;
+  return `${[imports, network, load, encode, predict, main].join("\n\n\n")}\n`;
 }

@@ -17,9 +17,9 @@ export type Layer<Type extends LayerType = LayerType> = {
   };
 }[Type];
 
-/** What an export does for each type of layer. */
+/** What an export does for each type of layer that it has. It refuses a model with any other. */
 export type ForEachLayer<Context, Result> = {
-  [Type in LayerType]: (layer: Layer<Type>, context: Context) => Result;
+  [Type in LayerType]?: (layer: Layer<Type>, context: Context) => Result;
 };
 
 /** The encoder's parts are described in docs/data.md. A slot of −1 sets no input. */
@@ -50,11 +50,17 @@ export interface NumberColumn {
 export interface Encoder {
   task: "classification" | "regression";
   shape: number[];
+  matchCase: boolean;
   columns: (CategoryColumn | NumberColumn)[];
   derived: { type: string; first: number; second: number; frequency: number }[];
   targets: { name: string; center: number; scale: number }[];
   labels: string[];
 }
+
+/** What the core reads as missing in any column, and what also among numbers and dates. */
+export const missingMarks =
+  " NA na N/A n/a N.A. n.a. NaN nan NAN NaT null NULL Null ? #N/A <NA> \\N".split(" ");
+export const placeholders = "- -- --- – — . .. None none NONE nil".split(" ");
 
 export interface StoredTensor {
   shape: number[];
@@ -86,18 +92,29 @@ export function readStoredModel(file: Uint8Array): StoredModel {
 }
 
 /** The table's entry for `name`. An export that lacks one is refused, and never guesses. */
-export function known<Entry>(table: Record<string, Entry>, name: string): Entry {
-  if (Object.keys(table).includes(name)) return table[name] as Entry;
-  throw new NetlingError("unsupported", `The model uses "${name}", which this export lacks.`);
+export function known<Entry>(table: Record<string, Entry>, name: string, place = ""): Entry {
+  if (Object.hasOwn(table, name)) return table[name] as Entry;
+  throw new NetlingError(
+    "unsupported",
+    `${place}"${name}" has no export to this format. Keep the model file, or train without it.`,
+  );
 }
 
 export function convertLayer<Context, Result>(
   table: ForEachLayer<Context, Result>,
-  layer: Layer,
+  { layers }: StoredModel,
+  index: number,
   context: Context,
 ): Result {
-  const convert = known<unknown>(table, layer.type) as (layer: Layer, context: Context) => Result;
-  return convert(layer, context);
+  const layer = layers[index] as Layer;
+  const convert = known<unknown>(table, layer.type, `layers[${index}]: `);
+  return (convert as (layer: Layer, context: Context) => Result)(layer, context);
+}
+
+/** Whether what the first `count` layers give is still an image. */
+export function isImageAfter({ encoder, layers }: StoredModel, count: number): boolean {
+  const flattens = ({ type }: Layer) => type === "dense" || type === "flatten";
+  return encoder.shape.length > 1 && !layers.slice(0, count).some(flattens);
 }
 
 /** Whether the network's last layer gives a number for each class that already adds up to 1. */

@@ -1,4 +1,4 @@
-// Generated from the core's recipe schema by `node tools/main.js recipe-type`.
+// Generated from the core's recipe schema by `npm run generate`.
 
 /** One of a recipe's layers. */
 export type Layer =

@@ -3,6 +3,7 @@
 import {
   convertLayer,
   type ForEachLayer,
+  isImageAfter,
   known,
   type Layer,
   type PerUnit,
@@ -82,7 +83,7 @@ function pool(type: string) {
     graph.op(type, [input], { kernel_shape: [size, size], strides: [stride, stride] });
 }
 
-const layers: ForEachLayer<Context, string> = {
+export const onnxLayers: ForEachLayer<Context, string> = {
   dense,
   conv2d: ({ kernel, stride, padding }, { graph, input, tensor }) =>
     graph.op("Conv", [input, tensor("weight"), tensor("bias")], {
@@ -102,17 +103,15 @@ const layers: ForEachLayer<Context, string> = {
 
 /** Appends the model's layers to `rows`, and gives the last one's outputs. */
 export function appendLayers(graph: Graph, model: StoredModel, rows: string): string {
-  let isImage = model.encoder.shape.length > 1;
   return model.layers.reduce((input, layer, index) => {
-    const sums = convertLayer(layers, layer, {
+    const sums = convertLayer(onnxLayers, model, index, {
       graph,
       input,
-      isImage,
+      isImage: isImageAfter(model, index),
       tensor: (name) => graph.weights(`layers.${index}.${name}`, model.tensor(index, name)),
       inputCount: () => model.tensor(index, "weight").shape[1] as number,
     });
-    if (layer.type === "dense" || layer.type === "flatten") isImage = false;
     const activate = (name: string) => known(activations, name)(graph, sums);
-    return perUnit(graph, layer.activation ?? "linear", isImage, activate);
+    return perUnit(graph, layer.activation ?? "linear", isImageAfter(model, index + 1), activate);
   }, rows);
 }

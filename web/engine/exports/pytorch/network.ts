@@ -3,6 +3,7 @@
 import {
   convertLayer,
   type ForEachLayer,
+  isImageAfter,
   known,
   type Layer,
   type PerUnit,
@@ -76,7 +77,7 @@ function dense({ units, combine, connections }: Layer<"dense">, { use, shape }: 
   return `${more ? use("Neurons") : "nn.Linear"}(${shape()[1]}, ${units}${more})`;
 }
 
-const modules: ForEachLayer<Context, string> = {
+export const pytorchLayers: ForEachLayer<Context, string> = {
   dense,
   conv2d: ({ filters, kernel, stride, padding }, { shape }) =>
     `nn.Conv2d(${shape()[1]}, ${filters}, ${kernel}, stride=${stride}, padding=${padding})`,
@@ -105,16 +106,15 @@ export function networkSource(model: StoredModel): string {
   };
   const [height, width, channels] = model.encoder.shape;
   const takes = channels ? [channels, height, width] : [height];
-  let isImage = takes.length > 1;
   const made: string[] = [];
   const steps: string[] = [];
   model.layers.forEach((layer, index) => {
+    const isImage = isImageAfter(model, index);
     const shape = () => model.tensor(index, "weight").shape;
-    made.push(`${convertLayer(modules, layer, { use, isImage, shape })},`);
+    made.push(`${convertLayer(pytorchLayers, model, index, { use, isImage, shape })},`);
     const input = isImage && layer.type === "dense" ? "x.flatten(1)" : "x";
     const sums = `self.layers[${index}](${input})`;
     steps.push(`x = ${activate(layer.activation ?? "linear", sums, use)}`);
-    if (layer.type === "dense" || layer.type === "flatten") isImage = false;
   });
   const network = `class Network(nn.Module):
     """Takes float32 of shape [N, ${takes.join(", ")}]."""

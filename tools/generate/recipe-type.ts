@@ -1,26 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { distDir, packageProgram, root } from "./setup/paths.ts";
-
-/** The part of JSON Schema that core/common/schema.h describes. */
-interface Schema {
-  type?: string;
-  const?: unknown;
-  enum?: unknown[];
-  examples?: string[];
-  default?: unknown;
-  description?: string;
-  items?: Schema;
-  properties?: Record<string, Schema>;
-  required?: string[];
-  additionalProperties?: Schema | boolean;
-  anyOf?: Schema[];
-  oneOf?: Schema[];
-}
-
-export const recipeTypeFile = join(root, "web/engine/types/recipe.ts");
+import type { Schema } from "../../web/studio/state/schema.ts";
+import { packageProgram, root } from "../setup/paths.ts";
 
 function comment({ description, default: usual }: Schema): string {
   const shown = usual === undefined || typeof usual === "object" ? "" : JSON.stringify(usual);
@@ -53,23 +33,16 @@ function typeOf(schema: Schema): string {
 
 /** The text of web/engine/types/recipe.ts for the core's schema. */
 export function recipeTypeSource(schema: Schema): string {
-  const { layers, ...rest } = schema.properties ?? {};
-  const named = { ...rest, layers: { ...layers, items: { type: "Layer" } } };
-  const source = `// Generated from the core's recipe schema by \`node tools/main.js recipe-type\`.
+  const layers = schema.properties?.layers;
+  const named = { ...schema.properties, layers: { ...layers, items: { type: "Layer" } } };
+  const source = `// Generated from the core's recipe schema by \`npm run generate\`.
 
 /** One of a recipe's layers. */
 export type Layer = ${typeOf(layers?.items ?? {})};
 
 /** Describes a run completely. Everything but a table's \`target\` has a default. */
-export interface Recipe ${members({ properties: { ...schema.properties, ...named } })}
+export interface Recipe ${members({ properties: named })}
 `;
-  const format = ["format", `--stdin-file-path=${recipeTypeFile}`];
+  const format = ["format", "--stdin-file-path=web/engine/types/recipe.ts"];
   return execFileSync(packageProgram("biome"), format, { input: source, cwd: root }).toString();
-}
-
-/** Writes the Recipe type again, from a fresh build. */
-export async function main(): Promise<void> {
-  await (await import("./build.ts")).main();
-  const { recipeSchema } = await import(pathToFileURL(join(distDir, "netling.js")).href);
-  writeFileSync(recipeTypeFile, recipeTypeSource(await recipeSchema()));
 }

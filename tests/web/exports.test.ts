@@ -1,0 +1,27 @@
+// What the two exports share.
+
+import { loadData, train } from "netling";
+import { expect, test } from "vitest";
+import { toOnnx } from "../../web/engine/exports/onnx.ts";
+import { toPyTorch } from "../../web/engine/exports/pytorch.ts";
+import { missingMarks, placeholders } from "../../web/engine/exports/stored.ts";
+import { dense, onArrays } from "../support/exported-models.ts";
+
+test.each([toOnnx, toPyTorch])("%o refuses a layer that it lacks, by name", async (write) => {
+  const { data, recipe } = onArrays([3], [dense(3), { type: "batchNorm" }]);
+  const file = Buffer.from(await (await train(data, recipe)).save());
+  file.write("laterKind", file.indexOf("batchNorm"));
+  file.write("gain", file.indexOf("layers.1.bias") + "layers.1.".length);
+  expect(() => write(file)).toThrow('layers[1]: "laterKind" has no export to this format.');
+});
+
+test("the marks that the exports read as missing are missing to the core", async () => {
+  const missingAmong = async (marks: string[], other: (row: number) => string) => {
+    const cells = [...Array.from({ length: 200 }, (_, row) => other(row)), ...marks];
+    const { columns, notes } = await loadData(cells.map((cell, row) => ({ cell, y: row % 2 })));
+    expect(notes).toEqual([]);
+    return columns[0]?.missing;
+  };
+  expect(await missingAmong(missingMarks, (row) => `kind ${row % 3}`)).toBe(missingMarks.length);
+  expect(await missingAmong(placeholders, (row) => `${row / 8}`)).toBe(placeholders.length);
+});

@@ -1,0 +1,27 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Schema } from "../web/studio/state/schema.ts";
+import { main as build } from "./build.ts";
+import { withLayerTable } from "./generate/layer-table.ts";
+import { recipeTypeSource } from "./generate/recipe-type.ts";
+import { distDir, root } from "./setup/paths.ts";
+
+/** The files that follow from the recipe's schema: what each should hold, given what it holds. */
+export const generated: Record<string, (schema: Schema, text: string) => string> = {
+  "web/engine/types/recipe.ts": recipeTypeSource,
+  "docs/recipe.md": withLayerTable,
+};
+
+/** `npm run generate`: brings those files up to date with the core. */
+export async function main(): Promise<void> {
+  await build();
+  const { recipeSchema } = await import(pathToFileURL(join(distDir, "netling.js")).href);
+  const schema = await recipeSchema();
+  for (const [path, write] of Object.entries(generated)) {
+    const before = readFileSync(join(root, path), "utf8");
+    const after = write(schema, before);
+    if (after !== before) writeFileSync(join(root, path), after);
+    console.error(`  ${path}: ${after === before ? "up to date" : "written"}`);
+  }
+}
