@@ -8,7 +8,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { exportCases } from "../support/exported-models.ts";
+import { scriptCases } from "../support/exported-models.ts";
 
 // By its path, because tsx would take the package's name for its sources.
 const built = new URL("../../dist/netling.js", import.meta.url).href;
@@ -21,7 +21,7 @@ script = {"__name__": "exported"}
 exec(job["script"], script)
 print(json.dumps(script["predict"](*script["load"](job["path"]), job["rows"])))`;
 
-for (const [name, { data, recipe, rows }] of Object.entries(exportCases)) {
+for (const [name, { data, recipe, rows }] of Object.entries(scriptCases)) {
   const base = fileURLToPath(new URL(`exports/${name}`, import.meta.url));
   const path = `${base}.safetensors`;
   if (!existsSync(path)) writeFileSync(path, await (await train(data, recipe)).save());

@@ -1,6 +1,7 @@
 // The models whose exports are checked, and the rows that they are checked on.
 
 import type { EncodedRows, Prediction, Recipe } from "netling";
+import { namedValues, type Schema, variants } from "../../web/studio/state/schema.ts";
 
 export type Cell = string | number | null;
 export type Table = Record<string, Cell>[];
@@ -40,7 +41,7 @@ function customer(index: number) {
 
 const customers: Table = Array.from({ length: 150 }, (_, index) => customer(index));
 
-/** Ordinary rows, then missing, unseen, rare and wild values. */
+/** Ordinary rows, then missing, unseen, rare and wild values, and other spellings. */
 const newCustomers: Table = [
   ...[{}, {}, {}, {}, {}, {}],
   { age: null, spend: null, serial: null, joined: null, country: null, member: null, floor: null },
@@ -51,6 +52,8 @@ const newCustomers: Table = [
   { joined: "1950-02-28" },
   { joined: "1975-06-30T18:00:00" },
   { joined: "2400-01-01" },
+  { country: "?", member: "nan", floor: "N/A", age: "NA", spend: "-", joined: "NaT" },
+  { country: "SPAIN", member: "Yes", floor: "2.0" },
 ].map((changes, at) => ({ ...customer(200 + at), ...changes }));
 
 const columns = {
@@ -130,6 +133,17 @@ export const exportCases: Record<string, ExportCase> = {
   "no-output-above-zero": onArrays([2, 3, 2], [dense(3, "linear", { biases: [-9, -9, -9] })]),
 };
 
+/** Rows as pandas gives them from an untidy file, which only the script can take. */
+const untidyCustomers: Table = [
+  { country: " spain. ", member: "NO", joined: 19710203 },
+  { country: awkward.normalize("NFD"), age: " ? ", joined: 19760229 },
+].map((changes, at) => ({ ...customer(300 + at), ...changes }));
+
+export const scriptCases: Record<string, ExportCase> = {
+  ...exportCases,
+  untidy: { ...onCustomers("cost", [dense(1)]), rows: untidyCustomers },
+};
+
 /** Within 1e-4, or that share of a value above 1: float32 sums in another order. */
 export function differences(actual: Prediction[], expected: Prediction[]): string[] {
   const numbers = ({ probabilities, value, values }: Prediction) =>
@@ -153,23 +167,15 @@ export const exportedSettings =
     " ",
   );
 
-interface Schema {
-  properties: Record<string, Schema>;
-  items: Schema;
-  oneOf: Schema[];
-  anyOf: Schema[];
-  const: string;
-  examples: string[];
-}
-
-/** The names that a recipe's layers may use. */
-export function namesIn(recipeSchema: unknown) {
-  const layers = (recipeSchema as Schema).properties.layers?.items.oneOf ?? [];
-  const dense = layers.find((layer) => layer.properties.type?.const === "dense");
-  const names = (setting: string) => dense?.properties[setting]?.anyOf[0]?.examples ?? [];
+/** The names that a recipe's layers may use, with the layers cut down to those of one export. */
+export function namesIn(recipeSchema: Schema, exported: object) {
+  const all = variants(recipeSchema.properties?.layers?.items);
+  const layers = [...all].filter(([type]) => type in exported);
+  const names = (setting: string) =>
+    namedValues(all.get("dense")?.properties?.[setting]) as string[];
   return {
-    layers: layers.map((layer) => layer.properties.type?.const as string),
-    settings: [...new Set(layers.flatMap((layer) => Object.keys(layer.properties)))],
+    layers: layers.map(([type]) => type),
+    settings: layers.flatMap(([, layer]) => Object.keys(layer.properties ?? {})),
     activations: names("activation"),
     inputFunctions: names("combine"),
   };

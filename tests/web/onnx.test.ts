@@ -2,6 +2,8 @@ import { type EncodedRows, loadPreset, type Prediction, recipeSchema, train } fr
 import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import { PbfReader } from "pbf";
 import { expect, test } from "vitest";
+import { onnxLayers } from "../../web/engine/exports/onnx/layers.ts";
+import { pytorchLayers } from "../../web/engine/exports/pytorch/network.ts";
 import { refusal } from "../support/engine.ts";
 import {
   awkward,
@@ -37,7 +39,8 @@ function columnTensor(tensor: string, cells: Cell[]): Tensor {
       shape,
     );
   const days = (date: string) => Date.parse(date.includes("T") ? `${date}Z` : date) / 86_400_000;
-  const number = (cell: Cell) => (typeof cell === "string" ? days(cell) : (cell ?? Number.NaN));
+  const number = (cell: Cell) =>
+    /^\d{4}-/.test(`${cell}`) ? days(`${cell}`) : Number(cell ?? Number.NaN);
   if (tensor === "double") return new Tensor(Float64Array.from(cells, number), shape);
   return new Tensor(Float32Array.from(cells, number), shape);
 }
@@ -84,7 +87,8 @@ async function expectAgreement({ data, recipe, rows }: ExportCase) {
   return result;
 }
 
-const names = namesIn(await recipeSchema());
+const schema = await recipeSchema();
+const names = namesIn(schema, onnxLayers);
 const output = dense(3, "softmax");
 
 test.each(Object.entries(exportCases))("%s agrees with predict", async (_, each) => {
@@ -104,9 +108,10 @@ test.each(names.inputFunctions)("the input function %s agrees with predict", asy
   await expectAgreement(onArrays([2, 2, 1], [dense(5, "linear", { combine }), output]));
 });
 
-test("the exports know of every setting that a layer has", () => {
+test("the exports know of every setting of the layers that they have", () => {
   const startOnly = ["init", "weights", "biases"];
-  expect(new Set(names.settings)).toEqual(new Set([...exportedSettings, ...startOnly]));
+  const { settings } = namesIn(schema, { ...onnxLayers, ...pytorchLayers });
+  expect(new Set(settings)).toEqual(new Set([...exportedSettings, ...startOnly]));
 });
 
 test.each([

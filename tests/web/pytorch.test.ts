@@ -4,13 +4,14 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { loadModel, recipeSchema } from "netling";
 import { expect, test } from "vitest";
-import { differences, exportCases, namesIn } from "../support/exported-models.ts";
+import { pytorchLayers } from "../../web/engine/exports/pytorch/network.ts";
+import { differences, namesIn, scriptCases } from "../support/exported-models.ts";
 
 const stored = (name: string) =>
   readFileSync(new URL(`../reference/exports/${name}`, import.meta.url));
 const modelOf = (name: string) => loadModel(stored(`${name}.safetensors`));
 
-test.each(Object.entries(exportCases))(
+test.each(Object.entries(scriptCases))(
   "%s answers in PyTorch as it does here",
   async (name, { rows }) => {
     const model = await modelOf(name);
@@ -25,9 +26,9 @@ test.each(Object.entries(exportCases))(
   },
 );
 
-test("every layer, activation and input function has been run in PyTorch", async () => {
-  const { layers, activations, inputFunctions } = namesIn(await recipeSchema());
-  const models = await Promise.all(Object.keys(exportCases).map(modelOf));
+test("every activation, input function and exported layer has been run in PyTorch", async () => {
+  const { layers, activations, inputFunctions } = namesIn(await recipeSchema(), pytorchLayers);
+  const models = await Promise.all(Object.keys(scriptCases).map(modelOf));
   const recipes = JSON.stringify(models.map((model) => model.recipe.layers));
   for (const names of [layers, activations, inputFunctions]) {
     expect(names.length).toBeGreaterThan(1);

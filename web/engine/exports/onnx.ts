@@ -22,8 +22,8 @@ function notesFor({ columns, shape }: Encoder, names: string[]): string[] {
     has("number") && "Numbers enter as float32 in their own units, with NaN for missing.",
     has("date") && "Dates enter as float32 days since 1970-01-01, with NaN for missing.",
     has("category") &&
-      "Categories enter as text in their cleaned spelling, exactly as the metadata's " +
-        '"inputs" lists them, with "" for missing. Any other text counts as unseen.',
+      "Categories enter as text in their cleaned spelling, as the metadata's " +
+        '"inputs" lists them, with "" for missing. Unknown text counts as unseen.',
     ...columns.map(
       (column, at) =>
         inputType(column) === "double" &&

@@ -1,7 +1,13 @@
 // The encoder as a graph: from a table's columns, each [N, 1], to the network's inputs.
 
 import { NetlingError } from "../../errors.ts";
-import { type CategoryColumn, type Encoder, known, type NumberColumn } from "../stored.ts";
+import {
+  type CategoryColumn,
+  type Encoder,
+  known,
+  missingMarks,
+  type NumberColumn,
+} from "../stored.ts";
 import type { Graph } from "./graph.ts";
 
 /** A column's part of the inputs and, for a number, its scaled value for derived inputs. */
@@ -10,14 +16,40 @@ interface Encoded {
   scaled?: string;
 }
 
-function encodeCategory(graph: Graph, column: CategoryColumn, text: string): Encoded {
-  const slots = [...column.slots, column.missingSlot];
-  const width = Math.max(...slots, column.otherSlot) + 1;
+/** A graph can only look text up, so it gets the usual other spellings of a category as well. */
+function otherSpellings(category: string, matchCase: boolean): string[] {
+  if (/^-?\d{1,13}$/.test(category)) return [`${category}.0`];
+  const lower = category.toLowerCase();
+  const raised = (letters: RegExp) => lower.replace(letters, (letter) => letter.toUpperCase());
+  return matchCase ? [] : [lower, category.toUpperCase(), raised(/^./u), raised(/(?<!\S)./gu)];
+}
+
+function slotsByText(column: CategoryColumn, matchCase: boolean): Map<string, number> {
+  const slotOf = new Map<string, number>();
+  const add = (texts: string[], slot = column.otherSlot) => {
+    for (const text of texts) if (!slotOf.has(text)) slotOf.set(text, slot);
+  };
+  for (const [at, category] of column.categories.entries()) add([category], column.slots[at]);
+  add(missingMarks, column.missingSlot);
+  for (const [at, category] of column.categories.entries()) {
+    add(otherSpellings(category, matchCase), column.slots[at]);
+  }
+  return slotOf;
+}
+
+function encodeCategory(
+  graph: Graph,
+  slotOf: Map<string, number>,
+  otherSlot: number,
+  text: string,
+): Encoded {
+  const slots = [...slotOf.values()];
+  const width = slots.reduce((most, slot) => Math.max(most, slot), otherSlot) + 1;
   if (width === 0) return { parts: [] };
   const slot = graph.op("LabelEncoder", [text], {
-    keys_strings: { strings: [...column.categories, ""] },
+    keys_strings: { strings: [...slotOf.keys()] },
     values_int64s: slots,
-    default_int64: column.otherSlot,
+    default_int64: otherSlot,
   });
   const everySlot = graph.integers(Array.from({ length: width }, (_, at) => at));
   return { parts: [graph.toFloat(graph.op("Equal", [slot, everySlot]))] };
@@ -84,7 +116,7 @@ export function encodeColumns(graph: Graph, encoder: Encoder, names: string[]): 
     const name = names[at] as string;
     graph.input(name, inputType(column), [1]);
     return column.type === "category"
-      ? encodeCategory(graph, column, name)
+      ? encodeCategory(graph, slotsByText(column, encoder.matchCase), column.otherSlot, name)
       : encodeNumber(graph, column, name);
   });
   const derived = encoder.derived.map(({ type, first, second, frequency }) => {

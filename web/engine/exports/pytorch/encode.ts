@@ -1,12 +1,21 @@
 // The Python that turns raw rows into a network's inputs, by the encoder in the model file.
 
+import { missingMarks, placeholders } from "../stored.ts";
+
+const pythonSet = (texts: string[]) => `{${texts.map((text) => JSON.stringify(text)).join(", ")}}`;
+
 export const tableImports = `import math
 import re
 import sys
+import unicodedata
 from datetime import datetime, timezone`;
 
-export const encodeTable = `def is_missing(value):
-    return value is None or str(value).strip() in ("", "<NA>") or value != value  # NaN and NaT
+export const encodeTable = `MISSING = ${pythonSet(missingMarks)}
+PLACEHOLDERS = ${pythonSet(placeholders)}  # among numbers and dates
+
+
+def is_missing(value):
+    return value is None or str(value).strip() in MISSING
 
 
 def category_key(value, match_case):
@@ -14,7 +23,10 @@ def category_key(value, match_case):
     text = str(value).lower() if isinstance(value, bool) else str(value).strip()
     if len(text) <= 15 and re.fullmatch(r"-?(\\d+\\.?\\d*|\\.\\d+)", text):
         return float(text)
-    return text if match_case else " ".join(text.lower().split())
+    if match_case:
+        return text
+    text = text.removesuffix(".") if len(text) > 2 else text
+    return unicodedata.normalize("NFD", " ".join(text.lower().split()))
 
 
 def encode_category(column, values, match_case):
@@ -32,11 +44,16 @@ def encode_category(column, values, match_case):
 
 def to_number(value, column):
     """A date becomes days since 1970."""
-    if is_missing(value):
+    if is_missing(value) or str(value).strip() in PLACEHOLDERS:
         return math.nan
-    if column["type"] == "number" or isinstance(value, (int, float)):
+    if column["type"] == "number":
         return float(value)
-    date = datetime.fromisoformat(str(value).replace("Z", "+00:00"))
+    if re.fullmatch(r"\\d{8}(\\.0)?", str(value)):  # 20200131, which pandas reads as a number
+        date = datetime.strptime(str(value)[:8], "%Y%m%d")
+    elif isinstance(value, (int, float)):
+        return float(value)
+    else:
+        date = datetime.fromisoformat(str(value).strip().replace("Z", "+00:00"))
     return date.replace(tzinfo=date.tzinfo or timezone.utc).timestamp() / 86400
 
 
