@@ -2,8 +2,9 @@
 
 find_package(Threads REQUIRED)
 
-set(hot_options "")
-set(other_options "")
+# A project that includes this one may name no build type, and should still train at full speed.
+set(hot_options $<$<CONFIG:>:-O3>)
+set(other_options $<$<CONFIG:>:-O2>)
 if(NETLING_SANITIZE)
   add_compile_options(-fsanitize=${NETLING_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)

@@ -8,6 +8,10 @@ target_link_libraries(netling_test_settings INTERFACE doctest::doctest)
 target_include_directories(netling_test_settings INTERFACE tests/core)
 target_compile_definitions(netling_test_settings INTERFACE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            NETLING_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
+if(doctest_VERSION VERSION_LESS 2.5)
+  target_compile_options(netling_test_settings INTERFACE
+                         -include ${PROJECT_SOURCE_DIR}/tests/core/support/contains.h)
+endif()
 
 if(EMSCRIPTEN)
   netling_wasm_programs(core_tests SOURCES ${test_sources} OPTIONS -O0)
@@ -28,5 +32,7 @@ else()
   add_executable(core_tests ${test_sources})
   netling_configure(core_tests)
   target_link_libraries(core_tests PRIVATE netling::core netling_test_settings)
+  # Optimising the tests themselves would take far longer than it saves.
+  target_compile_options(core_tests PRIVATE -O0)
   add_test(NAME core COMMAND core_tests)
 endif()

@@ -7,7 +7,8 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import sources from "./sources.json" with { type: "json" };
 
-type Source = (typeof sources)[keyof typeof sources];
+type Name = keyof typeof sources;
+type Source = (typeof sources)[Name];
 
 /** A package's file, once it is known to be the one that was pinned. */
 export async function readSource({ package: name, path, sha256 }: Source): Promise<Buffer> {
@@ -34,14 +35,15 @@ function penguinsCsv(json: Buffer): string {
   return `${[header, ...rows].join("\n")}\n`;
 }
 
+/** Writes one of the shipped files into `outDir`. */
+export async function buildDataset(name: Name, outDir: string): Promise<void> {
+  const bytes = await readSource(sources[name]);
+  const contents = name.endsWith(".gz") ? await promisify(gzip)(bytes) : penguinsCsv(bytes);
+  await writeFile(join(outDir, name), contents);
+}
+
 export async function buildDatasets(outDir: string): Promise<void> {
   await mkdir(outDir, { recursive: true });
   await copyFile(new URL("credits.txt", import.meta.url), join(outDir, "credits.txt"));
-  await Promise.all(
-    Object.entries(sources).map(async ([name, source]) => {
-      const bytes = await readSource(source);
-      const contents = name.endsWith(".gz") ? await promisify(gzip)(bytes) : penguinsCsv(bytes);
-      await writeFile(join(outDir, name), contents);
-    }),
-  );
+  await Promise.all(Object.keys(sources).map((name) => buildDataset(name as Name, outDir)));
 }

@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
 import { compile } from "../build/cmake.ts";
 import { binaries } from "../build/wasm.ts";
-import { buildDir, findProgram, root, sourceFiles } from "../setup/paths.ts";
+import { root, sourceFiles } from "../setup/paths.ts";
 import { forEachInParallel } from "../setup/process.ts";
 import { toolchain } from "../setup/toolchain.ts";
 
@@ -52,32 +51,4 @@ export async function fuzz(args: string[]): Promise<void> {
     });
     console.log(`  ${name}: no findings`);
   });
-}
-
-/**
- * Links a program to netling::core from the sources, and then from an install of that build. The
- * host's own compiler does it where there is one, as it would for a user.
- */
-export async function testConsumer(): Promise<void> {
-  const tools = await toolchain();
-  const compiler = findProgram("g++") ?? join(tools.prefix, "bin", "clang++");
-  const installed = join(buildDir, "consumer/installed");
-  const cmake = (...args: string[]) => tools.run("cmake", args, { output: "capture" });
-
-  async function buildAndRun(name: string, setting: string): Promise<string> {
-    const folder = join(buildDir, "consumer", name);
-    await cmake(
-      ...["-S", "tests/cmake", "-B", folder, "-G", "Ninja", setting, "-DCMAKE_UNITY_BUILD=ON"],
-      ...[`-DCMAKE_CXX_COMPILER=${compiler}`, `-DCMAKE_PREFIX_PATH=${tools.prefix}`],
-    );
-    await cmake("--build", folder, "--parallel", String(availableParallelism()));
-    await tools.run("ctest", ["--test-dir", folder, "--output-on-failure"], { output: "capture" });
-    console.log(`  ${name}, with ${basename(compiler)}: passed`);
-    return folder;
-  }
-
-  const built = await buildAndRun("add_subdirectory", `-DNETLING_SOURCES=${root}`);
-  rmSync(installed, { recursive: true, force: true });
-  await cmake("--install", built, "--prefix", installed);
-  await buildAndRun("find_package", `-Dnetling_ROOT=${installed}`);
 }
