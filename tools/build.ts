@@ -3,15 +3,14 @@ import { copyBinaries } from "./build/binaries.ts";
 import { buildCommand, buildLibrary, buildWorker } from "./build/library.ts";
 import { buildLessons, buildStudio } from "./build/site.ts";
 import { whenStale } from "./build/stale.ts";
-import { binaries, buildWasm } from "./build/wasm.ts";
+import { buildWasm } from "./build/wasm.ts";
 import { distDir } from "./setup/paths.ts";
 
 const library = ["web/engine", "web/elements", "datasets"];
 
 /** `npm run build`: brings dist/ up to date. */
 export async function main(): Promise<void> {
-  const wasm = await buildWasm();
-  await whenStale(`dist/engine/${binaries[0]}.wasm`, [wasm, "datasets"], () => copyBinaries(wasm));
+  await copyBinaries(await buildWasm());
   await whenStale("dist/data", ["datasets"], async () => {
     const { buildDatasets } = await import("../datasets/build.ts");
     await buildDatasets(join(distDir, "data"));

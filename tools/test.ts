@@ -1,7 +1,8 @@
-import { fuzz, testConsumer, testNative, testThreads, testWasm } from "./checks/core.ts";
+import { testConsumer } from "./checks/consumer.ts";
+import { fuzz, testNative, testThreads, testWasm } from "./checks/core.ts";
 import { checkFormat, checkTidy, checkTypes } from "./checks/style.ts";
 import { testBuild } from "./checks/web.ts";
-import { Failure, step } from "./setup/process.ts";
+import { Failure, run, step } from "./setup/process.ts";
 import { toolchain } from "./setup/toolchain.ts";
 
 const stages: Record<string, (args: string[]) => Promise<void>> = {
@@ -18,16 +19,36 @@ const stages: Record<string, (args: string[]) => Promise<void>> = {
   tidy: checkTidy,
 };
 
+/** Stages that share no folder with the others, and never wait for anything but the processor. */
+const fillers = ["cmake", "tidy"];
+
+/** Starts those one after another, in the time that installs, links and browsers leave idle. */
+function startFillers(): typeof stages {
+  let last: Promise<unknown> = Promise.resolve();
+  const started = fillers.map((name) => {
+    const args = ["tools/main.js", "test", name];
+    const done = last.then(() =>
+      run(process.execPath, args, { output: "capture", yielding: true }),
+    );
+    last = done.catch(() => {});
+    return [name, async () => void (await done)];
+  });
+  return Object.fromEntries(started);
+}
+
 /** `npm test`: every stage. `npm test -- STAGE… [ARGUMENT…]`: those, each given the arguments. */
 export async function main(args: string[]): Promise<void> {
-  const named = args.filter((arg) => arg in stages);
+  const named = args.filter((arg) => Object.hasOwn(stages, arg));
   if (args.length > 0 && named.length === 0) {
     throw new Failure(`Name a stage first: ${Object.keys(stages).join(", ")}.`);
   }
-  const chosen = Object.entries(stages).filter(([name]) => !args.length || named.includes(name));
   const rest = args.filter((arg) => !named.includes(arg));
+  let chosen = Object.entries(stages).filter(([name]) => named.includes(name));
+  if (named.length === 0) {
+    await toolchain();
+    chosen = Object.entries({ ...stages, ...startFillers() });
+  }
 
-  if (named.length === 0) await toolchain();
   const failed: string[] = [];
   for (const [name, stage] of chosen) {
     await step(`Testing: ${name}`, () => stage(rest)).catch((error) => {

@@ -1,5 +1,5 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { publint } from "publint";
 import { expect, inject, test } from "vitest";
@@ -64,6 +64,16 @@ test("the manifest describes every tag", () => {
   const sources = filesUnder(join(root, "web/elements")).map((file) => readFileSync(file, "utf8"));
   const defined = sources.join().match(/(?<=@define\(")[a-z-]+/g);
   expect(described.sort()).toEqual(defined?.sort());
+});
+
+test("every link and picture in the shipped manual leads to a shipped file", () => {
+  const pages = filesUnder(installed).filter((file) => file.endsWith(".md"));
+  const targets = pages.flatMap((page) => {
+    const links = readFileSync(page, "utf8").match(/(?<=\]\()(?!https?:)[^)#]+/g) ?? [];
+    return links.map((link) => join(dirname(page), link));
+  });
+  expect(targets).toContain(join(installed, "docs/studio.png"));
+  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
 });
 
 test("an install from git builds the same package", async () => {

@@ -5,6 +5,7 @@ import { minifySync } from "rolldown/utils";
 import { distDir, root } from "../setup/paths.ts";
 import { shipLicense } from "./licenses.ts";
 import { splitBinary } from "./split.ts";
+import { whenStale } from "./stale.ts";
 import { binaries } from "./wasm.ts";
 
 function kilobytes(file: string): string {
@@ -21,19 +22,25 @@ function asPlainModule(loader: string): string {
     .replaceAll(/\bglobal\./g, "globalThis.");
 }
 
-/** Puts the binaries of `folder` into dist/engine/, and prints their gzipped sizes. */
+async function copyBinary(from: string, binary: string): Promise<void> {
+  const to = join(distDir, "engine", binary);
+  await splitBinary(from, to);
+  const loader = asPlainModule(readFileSync(`${from}.js`, "utf8"));
+  writeFileSync(`${to}.js`, minifySync(`${binary}.js`, loader, { module: true }).code);
+  const sizes = `${kilobytes(`${to}.wasm`)} wasm +${kilobytes(`${to}.js`)} JavaScript`;
+  const rest = `${kilobytes(`${to}-rest.wasm`)} on demand`;
+  console.error(`  ${binary.padEnd(16)}${sizes}, gzipped, and${rest}`);
+}
+
+/** Puts the binaries of `folder` that have changed into dist/engine/, and prints their sizes. */
 export async function copyBinaries(folder: string): Promise<void> {
   mkdirSync(join(distDir, "engine"), { recursive: true });
   shipLicense("netling", join(root, "LICENSE"));
   shipLicense("engine", join(root, "bindings/NOTICE"));
   for (const binary of binaries) {
-    const [from, to] = [join(folder, binary), join(distDir, "engine", binary)];
+    const from = join(folder, binary);
     if (!existsSync(`${from}.wasm`)) continue;
-    await splitBinary(from, to);
-    const loader = asPlainModule(readFileSync(`${from}.js`, "utf8"));
-    writeFileSync(`${to}.js`, minifySync(`${binary}.js`, loader, { module: true }).code);
-    const sizes = `${kilobytes(`${to}.wasm`)} wasm +${kilobytes(`${to}.js`)} JavaScript`;
-    const rest = `${kilobytes(`${to}-rest.wasm`)} on demand`;
-    console.error(`  ${binary.padEnd(16)}${sizes}, gzipped, and${rest}`);
+    const inputs = [`${from}.wasm`, `${from}.js`, "datasets"];
+    await whenStale(`dist/engine/${binary}.wasm`, inputs, () => copyBinary(from, binary));
   }
 }

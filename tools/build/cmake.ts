@@ -34,12 +34,11 @@ const configurations = {
   }),
 };
 
-export type Configuration = keyof typeof configurations;
+type Configuration = keyof typeof configurations;
 
-/** Configures build/NAME unless its settings are unchanged, and gives that folder. */
-export async function configure(name: Configuration): Promise<string> {
+/** Configures `folder` unless its settings are unchanged. */
+async function configure(name: Configuration, folder: string): Promise<void> {
   const tools = await toolchain();
-  const folder = join(buildDir, name);
   const settings = {
     CMAKE_UNITY_BUILD: "ON",
     CMAKE_EXPORT_COMPILE_COMMANDS: "ON",
@@ -54,13 +53,22 @@ export async function configure(name: Configuration): Promise<string> {
     await tools.run("cmake", args, { output: "capture" });
     writeFileSync(record, args.join("\n"));
   }
-  return folder;
 }
 
 /** Brings `targets` up to date in build/NAME, and gives that folder. */
 export async function compile(name: Configuration, targets: string[]): Promise<string> {
-  const folder = await configure(name);
+  const folder = join(buildDir, name);
+  await configure(name, folder);
   const tools = await toolchain();
   await tools.run("ninja", ["-C", folder, `-j${availableParallelism()}`, ...targets]);
+  return folder;
+}
+
+/** Gives a folder with a current compilation database, which no build is using. */
+export async function compileCommands(name: Configuration): Promise<string> {
+  const folder = join(buildDir, "commands", name);
+  await configure(name, folder);
+  const tools = await toolchain();
+  await tools.run("ninja", ["-C", folder, "build.ninja"], { output: "capture" }); // globs again
   return folder;
 }

@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { step } from "../setup/process.ts";
+import { toolchain } from "../setup/toolchain.ts";
 import { compile } from "./cmake.ts";
 
 const allBinaries = ["plain", "relaxed", "plain-threads", "relaxed-threads"];
@@ -11,6 +12,7 @@ export const binaries = process.env.NETLING_BINARIES?.split(",") ?? allBinaries;
 export async function buildWasm(): Promise<string> {
   if (process.env.NETLING_WASM) return resolve(process.env.NETLING_WASM);
   const targets = binaries.map((binary) => `netling_${binary}`);
+  await toolchain();
   const folder = await step("Compiling the core to WebAssembly", () => compile("wasm", targets));
   return join(folder, "bindings");
 }

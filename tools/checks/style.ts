@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { configure } from "../build/cmake.ts";
+import { compileCommands } from "../build/cmake.ts";
 import { packageProgram, sourceFiles } from "../setup/paths.ts";
 import { forEachInParallel, run } from "../setup/process.ts";
 import { environment, toolchain } from "../setup/toolchain.ts";
@@ -34,7 +34,7 @@ function compiledFiles(folder: string): string[] {
 /** Runs clang-tidy on each folder's translation unit, or on those whose path has one of `words`. */
 export async function checkTidy(words: string[]): Promise<void> {
   const tools = await toolchain();
-  const [native, wasm] = [await configure("asan"), await configure("wasm")];
+  const [native, wasm] = [await compileCommands("asan"), await compileCommands("wasm")];
   // em++ adds these itself, so the compilation database lacks them.
   const wasmFlags = await tools.run("em++", ["--cflags", "-msimd128", "-msse4.2"], {
     output: "capture",

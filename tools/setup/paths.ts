@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join, relative } from "node:path";
+import { delimiter, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -8,9 +8,10 @@ export const buildDir = join(root, "build");
 export const distDir = join(root, "dist");
 
 /** Where the toolchain lives. Every checkout of one user shares it. */
-export const cacheDir =
-  process.env.NETLING_CACHE ??
-  join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "netling");
+export const cacheDir = resolve(
+  process.env.NETLING_CACHE ||
+    join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "netling"),
+);
 
 /** Every file at or below `path`, sorted, with `node_modules` left out. */
 export function filesUnder(path: string): string[] {

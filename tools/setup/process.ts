@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { availableParallelism } from "node:os";
+import { availableParallelism, constants, setPriority } from "node:os";
 import { basename } from "node:path";
 import { root } from "./paths.ts";
 
@@ -11,6 +11,8 @@ export interface RunOptions {
   env?: NodeJS.ProcessEnv;
   /** Where the program's output goes. Standard output is kept for results, not for progress. */
   output?: "stderr" | "inherit" | "capture";
+  /** Leaves it, and what it starts, only the processor time that nothing else wants. */
+  yielding?: boolean;
 }
 
 /** Runs a program without a shell. Resolves to its standard output when that is captured. */
@@ -22,6 +24,7 @@ export function run(program: string, args: string[], options: RunOptions = {}): 
     env: { ...process.env, ...env },
     stdio: ["ignore", stream, stream],
   });
+  if (options.yielding && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
   child.stdout?.on("data", (chunk) => stdout.push(chunk));

@@ -45,7 +45,8 @@ export async function environment(name: keyof typeof environments): Promise<stri
   if (existsSync(marker)) return prefix;
 
   const installer = findInstaller();
-  await step(`Installing ${packages.join(", ")} into ${prefix}`, async () => {
+  await step(`Installing the ${name} environment`, async () => {
+    console.error(`  ${packages.join(", ")}\n  into ${prefix}`);
     rmSync(prefix, { recursive: true, force: true });
     mkdirSync(cacheDir, { recursive: true });
     const channel = ["--override-channels", "--channel", "conda-forge"];
