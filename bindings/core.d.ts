@@ -61,6 +61,7 @@ export interface Core {
 
   // data.cpp
   isArrayFile(head: Uint8Array): boolean;
+  checkTableSize(rows: number, columns: number): void;
   holdTable(
     id: number,
     text: Uint8Array,
@@ -120,7 +121,7 @@ export interface Core {
   history(id: number): History;
   scores(id: number, part: Part, options: { threshold?: number }): Scores;
   curves(id: number, part: Part, options: { label?: string }): Curves;
-  outcomes(id: number, part: Part, options: { limit?: number }): Outcomes;
+  outcomes(id: number, part: Part, options: { limit?: number; inputs?: boolean }): Outcomes;
   holdModelOf(modelId: number, id: number, last: boolean): void;
 
   // recipes.cpp

@@ -7,12 +7,18 @@
 #include "boundary.h"
 #include "common/error.h"
 #include "data/dataset.h"
+#include "data/reading/records.h"
 #include "objects.h"
 
 namespace netling::bindings {
 namespace {
 
 val is_array(const val& head) { return val(is_array_file(from_bytes<std::string>(head))); }
+
+val check_size_of_table(std::size_t rows, std::size_t columns) {
+  check_table_size(rows, columns);
+  return val::undefined();
+}
 
 /// Returns false, and holds nothing, when the text is not UTF-8.
 val hold_table(int id, const val& bytes, const val& options, const val& on_progress) {
@@ -59,6 +65,7 @@ val read_pictures(int id, const val& rows) {
 
 EMSCRIPTEN_BINDINGS(data) {
   expose<is_array>("isArrayFile");
+  expose<check_size_of_table>("checkTableSize");
   expose<hold_table>("holdTable");
   expose<hold_arrays>("holdArrays");
   expose<hold_pictures>("holdPictures");

@@ -1,5 +1,6 @@
+import { concatenate } from "./bytes.ts";
 import { messageOf, NetlingError } from "./errors.ts";
-import { concatenate, open } from "./host.ts";
+import { open } from "./host.ts";
 
 /** Refuses a download that is not WebAssembly, whatever type the server gave it. */
 export function checkWasm(address: string, bytes: Uint8Array<ArrayBuffer>) {

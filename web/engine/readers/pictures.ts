@@ -1,4 +1,5 @@
 // Decodes pictures with the browser's own codecs, and brings them to one size.
+import { pngMark, startsWith } from "../bytes.ts";
 import type { NamedBytes } from "../protocol.ts";
 
 /** Pictures of one size keep it up to `largestKept` a side; others become `usualSide` square. */
@@ -14,9 +15,28 @@ interface Options {
   checkPixels(size: number): void;
 }
 
+/**
+ * Making a Blob takes three times as long as decoding a small picture. ImageDecoder needs none,
+ * but only for a lossless format does it give the same pixels.
+ */
+async function decodePng(data: Uint8Array): Promise<ImageBitmap> {
+  const decoder = new ImageDecoder({ data, type: "image/png" });
+  try {
+    const { image } = await decoder.decode();
+    return await createImageBitmap(image).finally(() => image.close());
+  } finally {
+    decoder.close();
+  }
+}
+
 function decode({ bytes }: NamedBytes): Promise<ImageBitmap | undefined> {
-  const blob = bytes instanceof Blob ? bytes : new Blob([bytes as BlobPart]);
-  return createImageBitmap(blob).catch(() => undefined);
+  const decoding =
+    bytes instanceof Blob
+      ? createImageBitmap(bytes)
+      : typeof ImageDecoder !== "undefined" && startsWith(bytes, pngMark)
+        ? decodePng(bytes)
+        : createImageBitmap(new Blob([bytes as BlobPart]));
+  return decoding.catch(() => undefined);
 }
 
 /** Judges the size from a spread of the pictures, so that each is decoded only about once. */
@@ -32,6 +52,20 @@ async function chooseSize(files: NamedBytes[]): Promise<number[]> {
   const kept =
     first && Math.max(...first) <= largestKept && sizes.every((size) => `${size}` === `${first}`);
   return kept ? first : [usualSide, usualSide];
+}
+
+/** A function that stretches a picture to this size, and writes it as [row][column][red, green, blue]. */
+function painter(width: number, height: number) {
+  const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+  if (!context) throw new Error("the browser gave no canvas to draw them on.");
+  context.imageSmoothingQuality = "high";
+  context.fillStyle = "white"; // What transparent parts become.
+  return (bitmap: ImageBitmap, rgb: Uint8Array) => {
+    context.fillRect(0, 0, width, height);
+    context.drawImage(bitmap, 0, 0, width, height);
+    const rgba = context.getImageData(0, 0, width, height).data;
+    for (let i = 0, out = 0; i < rgba.length; i++) if (i % 4 !== 3) rgb[out++] = rgba[i] ?? 0;
+  };
 }
 
 function isGrey(rgb: Uint8Array): boolean {
@@ -68,33 +102,31 @@ export async function decodePictures(given: NamedBytes[], options: Options) {
   options.checkPixels(files.length * size);
 
   const rgb = new Uint8Array(files.length * size);
-  const canvas = new OffscreenCanvas(width, height);
-  const context = canvas.getContext("2d", { willReadFrequently: true });
-  if (!context) throw new Error("the browser gave no canvas to draw them on.");
-  context.imageSmoothingQuality = "high";
-  context.fillStyle = "white"; // What transparent parts become.
+  const paint = painter(width, height);
+  const decoded = new Set<number>();
+  let resized = 0;
+  let done = 0;
+  // Each bitmap is closed as soon as it comes, since a photograph's takes tens of megabytes.
+  const queue = files.entries();
+  async function decodeSome() {
+    for (const [index, file] of queue) {
+      const bitmap = await decode(file);
+      options.onProgress(++done / files.length);
+      if (!bitmap) continue;
+      if (bitmap.width !== width || bitmap.height !== height) resized++;
+      paint(bitmap, rgb.subarray(index * size));
+      bitmap.close();
+      decoded.add(index);
+    }
+  }
+  await Promise.all(Array.from({ length: decodedAtOnce }, decodeSome));
 
   const read: NamedBytes[] = [];
   const broken: string[] = [];
-  let resized = 0;
-  for (let start = 0; start < files.length; start += decodedAtOnce) {
-    const batch = files.slice(start, start + decodedAtOnce);
-    for (const [index, bitmap] of (await Promise.all(batch.map(decode))).entries()) {
-      const file = batch[index] as NamedBytes;
-      if (!bitmap) {
-        broken.push(file.name);
-        continue;
-      }
-      if (bitmap.width !== width || bitmap.height !== height) resized++;
-      context.fillRect(0, 0, width, height);
-      context.drawImage(bitmap, 0, 0, width, height);
-      bitmap.close();
-      const rgba = context.getImageData(0, 0, width, height).data;
-      let out = read.length * size;
-      for (let i = 0; i < rgba.length; i++) if (i % 4 !== 3) rgb[out++] = rgba[i] ?? 0;
-      read.push(file);
-    }
-    options.onProgress(start / files.length);
+  for (const [index, file] of files.entries()) {
+    rgb.copyWithin(read.length * size, index * size, (index + 1) * size);
+    if (decoded.has(index)) read.push(file);
+    else broken.push(file.name);
   }
   // Leaving one out would shift the predictions of those after it.
   if (read.length === 0 || (options.shape && broken.length > 0)) {

@@ -1,6 +1,7 @@
 // Getting a file's bytes, within the limit on their number.
+import { concatenate, startsWith } from "../bytes.ts";
 import { NetlingError } from "../errors.ts";
-import { chunksOf, concatenate, open } from "../host.ts";
+import { chunksOf, open } from "../host.ts";
 import type { Bytes, NamedBytes } from "../protocol.ts";
 import { core } from "./core.ts";
 
@@ -81,10 +82,6 @@ export function contentsOf({ name, bytes }: NamedBytes): Promise<Uint8Array> {
 /** Gives a buffer's memory back now, where the browser can, and not at the next collection. */
 export function free({ buffer }: Uint8Array): void {
   if (buffer.byteLength > 0) (buffer as { transfer?(length: number): void }).transfer?.(0);
-}
-
-export function startsWith(bytes: Uint8Array, text: string, offset = 0): boolean {
-  return [...text].every((letter, i) => bytes[offset + i] === letter.charCodeAt(0));
 }
 
 async function gunzip({ name, bytes }: Contents): Promise<Uint8Array> {

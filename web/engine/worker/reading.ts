@@ -1,17 +1,10 @@
 // Tells what kind of file arrived, and takes it to the core by way of the reader that it needs.
+import { pngMark, startsWith } from "../bytes.ts";
 import { messageOf, NetlingError } from "../errors.ts";
 import type { NamedBytes, Origin } from "../protocol.ts";
 import type { ReadOptions } from "../types/data.ts";
 import { core, importScript, loadRest, setup } from "./core.ts";
-import {
-  bytesIn,
-  type Contents,
-  checkSize,
-  contentsOf,
-  free,
-  startsWith,
-  unpacked,
-} from "./files.ts";
+import { bytesIn, type Contents, checkSize, contentsOf, free, unpacked } from "./files.ts";
 
 interface Readers {
   text: typeof import("../readers/text.ts");
@@ -37,7 +30,7 @@ async function refusing<Value>(name: string, read: () => Value | Promise<Value>)
 const pictureName = /\.(png|jpe?g|gif|webp|bmp|avif)$/i;
 
 function isPicture({ name, bytes }: Contents): boolean {
-  const marks = ["\x89PNG", "\xff\xd8\xff", "GIF87a", "GIF89a"];
+  const marks = [pngMark, "\xff\xd8\xff", "GIF87a", "GIF89a"];
   return pictureName.test(name) || marks.some((mark) => startsWith(bytes, mark));
 }
 
@@ -115,8 +108,17 @@ async function readZip(reading: Reading, { name, bytes }: Contents, options: Rea
     return readMany(reading, name, files, options);
   }
   const { readWorkbook } = await reader("workbook");
-  const { json, notes } = await refusing(name, () => readWorkbook(files));
-  await readText(reading, json, options);
+  const xmlShare = 0.85; // of the time that reading a workbook takes
+  const { json, notes } = await refusing(name, () =>
+    readWorkbook(files, {
+      onProgress: (share) => reading.onProgress(share * xmlShare),
+      checkBytes: (size) => checkSize(`As a table, ${name} is`, size),
+      checkTable: core.checkTableSize,
+    }),
+  );
+  for (const file of files) free(file.bytes);
+  const onProgress = (share: number) => reading.onProgress(xmlShare + share * (1 - xmlShare));
+  await readText({ ...reading, onProgress }, json, options);
   note(reading, notes);
 }
 

@@ -1,0 +1,103 @@
+// The forms that programs give a workbook's XML. reading.test.ts reads one that openpyxl wrote.
+import { strToU8, zipSync } from "fflate";
+import { loadData } from "netling";
+import { expect, test } from "vitest";
+import { refusal } from "../support/engine.ts";
+
+interface Parts {
+  strings?: string;
+  styles?: string;
+  properties?: string;
+}
+
+/** A workbook of one sheet, from the XML of its rows. */
+function workbook(rows: string, { strings = "", styles = "", properties = "" }: Parts = {}) {
+  const link = (kind: string, target: string) =>
+    `<Relationship Id="${kind}" Type="http://purl.oclc.org/ooxml/${kind}" Target="${target}"/>`;
+  const links = [
+    link("worksheet", "/xl/rows.xml"),
+    link("sharedStrings", "../xl/Strings.xml"),
+    link("styles", "styles.xml"),
+  ];
+  const parts = {
+    "xl/workbook.xml": `<workbook>${properties}<sheets><sheet name="Rows" r:id="worksheet"/></sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${links.join("")}</Relationships>`,
+    "xl/rows.xml": `<?xml version="1.0"?>\n<worksheet><sheetData>${rows}</sheetData></worksheet>`,
+    "xl/strings.xml": `<sst>${strings}</sst>`,
+    "xl/styles.xml": `<styleSheet>${styles}</styleSheet>`,
+  };
+  return zipSync(Object.fromEntries(Object.entries(parts).map(([at, xml]) => [at, strToU8(xml)])));
+}
+
+const word = (text: string, at?: string) =>
+  `<c ${at ? `r="${at}"` : ""} t="inlineStr"><is><t>${text}</t></is></c>`;
+const number = (value: string | number, at: string) => `<c r="${at}"><v>${value}</v></c>`;
+
+/** How one cell is read, below a header and beside a number. */
+async function cellOf(xml: string, parts?: Parts) {
+  const rows = `<row>${word("n")}${word("cell")}</row><row><c><v>1</v></c>${xml}</row>`;
+  const [row] = await (await loadData(workbook(rows, parts), { header: true })).read([0]);
+  return row?.cell;
+}
+
+const styles = `<numFmts><numFmt numFmtId="164" formatCode="d\\ mmm\\ yy"/>
+  <numFmt numFmtId="165" formatCode="0.0&quot; days&quot;;[Red]0"/></numFmts>
+  <cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
+  <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs>`;
+const strings = `<si><t/></si>
+  <si><r><t xml:space="preserve">東京 </t></r><r><rPr><b/></rPr><t>A</t></r><rPh><t>とうきょう</t></rPh></si>`;
+
+test.each<[string, string, unknown]>([
+  ["a formula", "<c><f>A2*2</f><v>2.5</v></c>", 2.5],
+  ["a formula's text", '<c t="str"><f>"a"</f><v>a</v></c>', "a"],
+  ["an exponent", "<c><v>1.5E-3</v></c>", 0.0015],
+  ["a long id", "<c><v>12345678901234567891</v></c>", "12345678901234567891"],
+  ["a truth value", '<c t="b"><v>0</v></c>', "false"],
+  ["an error", '<c t="e"><v>#DIV/0!</v></c>', null],
+  ["a cell with only a style", '<c s="1"/>', null],
+  ["a built-in date", '<c s="1"><v>43861</v></c>', "2020-01-31"],
+  ["a date in a format of its own", '<c s="2"><v>43861</v></c>', "2020-01-31"],
+  ["a number whose format has letters", '<c s="3"><v>43861</v></c>', 43861],
+  ["a date as text", '<c t="d"><v>2020-01-31</v></c>', "2020-01-31"],
+  ["styled text with its reading", '<c t="s"><v>1</v></c>', "東京 A"],
+  ["escapes", word("&lt;&quot;&#233;&#128512;&amp;lt;_x0041_\\"), '<"é😀&lt;A\\'],
+  ["a CDATA section", word("<![CDATA[a&amp;<b]]>"), "a&amp;<b"],
+  ["prefixed names", '<x:c t="inlineStr"><x:is>\n <x:t>a</x:t>\n</x:is></x:c>', "a"],
+  ["text longer than a piece", word("é".repeat(200_000)), "é".repeat(200_000)],
+])("%s is read", async (_, xml, expected) => {
+  expect(await cellOf(xml, { styles, strings })).toEqual(expected);
+});
+
+test("a workbook may count its days from 1904", async () => {
+  const properties = '<workbookPr date1904="1"/>';
+  expect(await cellOf('<c s="1"><v>42399</v></c>', { styles, properties })).toBe("2020-01-31");
+});
+
+test("cells keep their places across gaps, and a late one adds a column", async () => {
+  const body = Array.from({ length: 400 }, (_, i) => {
+    const late = i === 399 ? word("check", `E${i + 4}`) : "";
+    return `<row r="${i + 4}">${number(i, `B${i + 4}`)}${i ? number(2, `C${i + 4}`) : ""}${late}</row>`;
+  });
+  const header = `<row r="3">${word("a", "B3")}${word("b", "C3")}</row>`;
+  const data = await loadData(workbook(header + body.join("")));
+  expect((await data.read([0, 399])).map(Object.values)).toEqual([
+    [0, null, null],
+    [399, 2, "check"],
+  ]);
+});
+
+test.each<[string, string, string, RegExp]>([
+  ["no cells", '<row><c s="1"/></row>', "bad-data", /empty/],
+  ["cells out of order", `<row>${number(1, "B1")}${number(1, "A1")}</row>`, "bad-data", /place/],
+  ["a missing string", '<row><c t="s"><v>7</v></c></row>', "bad-data", /damaged/],
+  ["broken XML", `<row>${number(1, "A1")}</c></row>`, "bad-data", /damaged/],
+  [
+    "a cell in the farthest corner",
+    `<row>${number(1, "A1")}</row><row r="1048576">${number(1, "XFD1048576")}</row>`,
+    "over-limit",
+    /cells/,
+  ],
+])("a sheet with %s is refused", async (_, rows, code, message) => {
+  const error = await refusal(loadData(workbook(rows)));
+  expect(error).toMatchObject({ code, message: expect.stringMatching(message) });
+});

@@ -1,0 +1,96 @@
+// One worksheet as the JSON list of rows that the core reads.
+import type { CellReader } from "./cells.ts";
+import { type Attributes, walk } from "./xml.ts";
+
+export interface Sheet {
+  /** The cells that hold something, and the last row and column that have one, from 1. */
+  cells: number;
+  rows: number;
+  columns: number;
+  /** The JSON, in UTF-8. */
+  pieces: Uint8Array[];
+}
+
+/** The column of an address such as AB12, from 1. */
+function columnOf(address: string): number {
+  let column = 0;
+  for (let i = 0; address.charCodeAt(i) >= 65; i++)
+    column = 26 * column + address.charCodeAt(i) - 64;
+  return column;
+}
+
+/** The largest row and column that a workbook can have. */
+const lastRow = 2 ** 20;
+const lastColumn = 2 ** 14;
+
+export function readSheet(
+  xml: Uint8Array,
+  cellJson: CellReader,
+  watch: { onRead(bytes: number): void; checkBytes(size: number): void },
+): Sheet {
+  const encoder = new TextEncoder();
+  const pieces: Uint8Array[] = [];
+  let bytes = 0;
+  /** What is not in `pieces` yet. The last row is always open. */
+  let json = "[[";
+  let [cells, rows, columns] = [0, 1, 0];
+  let firstRow: { pieces: number; columns: number } | undefined;
+  /** The cell at hand, and the last column that was written in the open row. */
+  let [row, column, written] = [0, 0, 0];
+  let cell: Attributes = {};
+
+  function add(value: string): void {
+    const inOrder = row > rows || (row === rows && column > written);
+    if (!(inOrder && row <= lastRow && column > 0 && column <= lastColumn)) {
+      throw new Error(`the workbook is damaged: a cell of row ${row} is out of place.`);
+    }
+    if (row > rows) {
+      if (!firstRow) {
+        flush();
+        firstRow = { pieces: pieces.length, columns };
+      }
+      json += "],[".repeat(row - rows);
+      [rows, written] = [row, 0];
+    }
+    if (written > 0) json += ",";
+    if (column > written + 1) json += "null,".repeat(column - written - 1);
+    json += value;
+    written = column;
+    columns = Math.max(columns, column);
+    cells++;
+    // Gaps and shared strings make the rows larger than their XML.
+    if (json.length > 1 << 16) flush();
+  }
+
+  function flush(): void {
+    pieces.push(encoder.encode(json));
+    bytes += json.length;
+    json = "";
+    watch.checkBytes(bytes);
+  }
+
+  // A row or cell without an address follows the one before.
+  walk(xml, {
+    open(name, attributes) {
+      if (name === "c") {
+        cell = attributes();
+        column = cell.r ? columnOf(cell.r) : column + 1;
+      } else if (name === "row") {
+        [row, column] = [Number(attributes().r ?? row + 1), 0];
+      }
+    },
+    close(name, text) {
+      const value = name === "c" && cellJson(cell, text);
+      if (value) add(value);
+    },
+    afterPiece: watch.onRead,
+  });
+  json += "]]";
+  flush();
+  // A row may leave out its empty last cells, once an earlier one has shown the table's width.
+  if (firstRow) {
+    const padding = ",null".repeat(columns - firstRow.columns).slice(firstRow.columns > 0 ? 0 : 1);
+    pieces.splice(firstRow.pieces, 0, encoder.encode(padding));
+  }
+  return { cells, rows, columns, pieces };
+}

@@ -1,0 +1,86 @@
+// Walks along one XML part of a workbook, piece by piece, and builds no document.
+import { decode, Parser } from "saxen";
+
+export type Attributes = Record<string, string | undefined>;
+
+export interface Visitor {
+  /** Names come without their prefix. Attributes keep theirs, and are not unescaped. */
+  open(name: string, attributes: () => Attributes): void;
+  /** `text` is that of the `<v>` and `<t>` elements since a string or cell began. */
+  close?(name: string, text: string): void;
+  /** Called after each piece, with its size in bytes. */
+  afterPiece?(bytes: number): void;
+}
+
+/** Small enough that the strings made of a piece die young. */
+const pieceBytes = 1 << 16;
+
+export function unescaped(text: string): string {
+  if (!text.includes("&")) return text;
+  // saxen cuts a character reference down to 16 bits.
+  return decode(
+    text.replace(/&#(\d{5,}|x[\da-f]{5,});/gi, (_, code) =>
+      String.fromCodePoint(Number(`0${code}`)),
+    ),
+  );
+}
+
+function localName(name: string): string {
+  return name.length > 2 ? name.slice(name.indexOf(":") + 1) : name;
+}
+
+export function walk(xml: Uint8Array | undefined, visitor: Visitor): void {
+  if (!xml) return;
+  let text = "";
+  let inValue = false;
+  let inPronunciation = false; // Japanese text carries its reading, which is no part of it.
+  let metTag = false;
+  const parser = new Parser();
+  parser.on("openTag", (tag, attributes) => {
+    const name = localName(tag);
+    metTag = true;
+    inValue = name === "v" || name === "t";
+    if (inValue) return;
+    if (name === "c" || name === "is" || name === "si") text = "";
+    else if (name === "rPh") inPronunciation = true;
+    visitor.open(name, attributes);
+  });
+  parser.on("text", (some) => {
+    if (inValue && !inPronunciation) text += unescaped(some);
+  });
+  parser.on("cdata", (some) => {
+    if (inValue && !inPronunciation) text += some;
+  });
+  parser.on("closeTag", (tag) => {
+    if (inValue) {
+      inValue = false;
+      return;
+    }
+    const name = localName(tag);
+    if (name === "rPh") inPronunciation = false;
+    visitor.close?.(name, text);
+  });
+
+  parser.on("error", ({ message }) => {
+    throw new Error(`the workbook is damaged (${message}).`);
+  });
+
+  const decoder = new TextDecoder();
+  for (let at = 0, size = pieceBytes; at < xml.length; ) {
+    const piece = xml.subarray(at, at + size);
+    at += size;
+    metTag = false;
+    parser.write(decoder.decode(piece, { stream: true }));
+    visitor.afterPiece?.(piece.length);
+    // The parser starts an unfinished text again with each piece, so a long one needs long pieces.
+    size = metTag ? pieceBytes : 2 * size;
+  }
+  parser.end();
+}
+
+/** The attributes of every element with this name. */
+export function elements(xml: Uint8Array | undefined, wanted: string): Attributes[] {
+  const found: Attributes[] = [];
+  walk(xml, { open: (name, attributes) => name === wanted && found.push(attributes()) });
+  return found;
+}
