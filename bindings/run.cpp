@@ -108,6 +108,9 @@ val outcomes_of(int id, const std::string& part, const val& options) {
   result.set("actual", answers(outcomes.classes, outcomes.values));
   result.set("predicted", answers(outcomes.predicted.classes, outcomes.predicted.values));
   result.set("probabilities", to_array(outcomes.predicted.probabilities));
+  if (options["inputs"].isTrue()) {
+    result.set("inputs", to_array(run_at(id).inputs(part_named(part), outcomes.rows)));
+  }
   return result;
 }
 

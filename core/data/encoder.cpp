@@ -182,17 +182,20 @@ Encoded Encoder::encode_with_answers(const Dataset& data) const {
   return encoded;
 }
 
-Encoded Encoder::encode_swapped(const Dataset& data, std::span<const Row> rows, int column,
-                                std::span<const Row> donors) const {
+Encoder::Swap Encoder::swapper(const Dataset& data, std::span<const Row> rows) const {
   Encoded encoded;
   encoded.shape = state_->shape;
   encoded.count = rows.size();
   std::vector<FeatureValues> values =
       read_features(state_->features, data.table(), state_->match_case, encoded.notes);
   for (FeatureValues& one : values) one.picks = rows;
-  values.at(column).picks = donors;
   encode_features(state_->features, state_->derived, values, encoded);
-  return encoded;
+  return [state = state_, values = std::move(values), encoded = std::move(encoded)](
+             int column, std::span<const Row> donors) mutable {
+    values.at(column).picks = donors;
+    encode_features(state->features, state->derived, values, encoded, &state->features[column]);
+    return encoded.examples();
+  };
 }
 
 double Encoder::unscale(int target, float output) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -72,10 +73,11 @@ class Encoder {
   [[nodiscard]] Encoded encode_with_answers(const Dataset& data) const;
   /// Encodes the points, [y][x], of a `SurfaceRequest` of web/engine/types.
   [[nodiscard]] Encoded encode_grid(const Json& request) const;
-  /// For permutation importance: example i holds the inputs of `rows[i]`, except that the value
-  /// in columns()[column] is that of `donors[i]`.
-  [[nodiscard]] Encoded encode_swapped(const Dataset& data, std::span<const Row> rows, int column,
-                                       std::span<const Row> donors) const;
+  /// For permutation importance. The function gives the inputs of `rows`, where example i has in
+  /// columns()[column] the value of row `donors[i]`. A swap costs only that column's encoding, and
+  /// lasts until the column's next one. So must `donors`; `data` and `rows` outlive the function.
+  using Swap = std::function<Examples(int column, std::span<const Row> donors)>;
+  [[nodiscard]] Swap swapper(const Dataset& data, std::span<const Row> rows) const;
 
   /// A network's output for one target, in that target's own units.
   [[nodiscard]] double unscale(int target, float output) const;

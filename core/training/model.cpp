@@ -8,7 +8,6 @@
 #include "common/error.h"
 #include "common/limits.h"
 #include "data/predictions_csv.h"
-#include "data/wording.h"
 #include "formats/recipe.h"
 #include "metrics/summary.h"
 #include "network/neurons.h"
@@ -167,12 +166,7 @@ Surface Model::surface(const Json& request) {
   surface.values = std::move(predictions.probabilities);
   surface.values.insert(surface.values.end(), predictions.values.begin(), predictions.values.end());
   if (request.contains("neurons") && request["neurons"] == true) {
-    const Examples points = grid.examples();
-    const auto width = static_cast<std::size_t>(grid.shape.size());
-    check_limit(4.0 * static_cast<double>(grid.count) * static_cast<double>(width),
-                limits::working_bytes, "bytes of inputs in a surface");
-    surface.inputs.resize(grid.count * width);
-    for (Row row = 0; row < grid.count; ++row) points.unpack(row, &surface.inputs[row * width]);
+    surface.inputs = unpack_inputs(grid, every_row(grid.count));
     surface.layers = activations(grid);
   }
   return surface;
@@ -215,6 +209,15 @@ void Model::note_edit() {
     report_["notes"].push_back("Weights were edited after these scores were measured.");
   }
   edited_ = true;
+}
+
+std::vector<float> unpack_inputs(const Encoded& encoded, std::span<const Row> rows) {
+  const Examples examples = encoded.examples();
+  const auto width = static_cast<std::size_t>(encoded.shape.size());
+  check_answer_size(rows.size(), static_cast<double>(width));
+  std::vector<float> inputs(rows.size() * width);
+  for (std::size_t i = 0; i < rows.size(); ++i) examples.unpack(rows[i], &inputs[i * width]);
+  return inputs;
 }
 
 void require_finite(const Predictions& predictions, std::span<const Row> rows) {

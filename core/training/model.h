@@ -96,6 +96,9 @@ class Model {
   bool edited_ = false;  ///< For the run that owns this model, which clears it.
 };
 
+/// [row][input], with each one-hot input written out.
+std::vector<float> unpack_inputs(const Encoded& encoded, std::span<const Row> rows);
+
 /// Refuses answers that overflowed, naming the first such row of `rows`.
 void require_finite(const Predictions& predictions, std::span<const Row> rows);
 

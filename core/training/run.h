@@ -59,6 +59,8 @@ class Run {
 
   /// With `limit`, an evenly spread sample of at most that many rows.
   Outcomes outcomes(Part part, std::size_t limit = 0);
+  /// What the network reads for some of a table's `rows` of outcomes(): [row][input].
+  [[nodiscard]] std::vector<float> inputs(Part part, std::span<const Row> rows) const;
   /// `Scores` of web/engine/types.
   Json scores(Part part, std::optional<float> threshold = {});
   /// `Curves` for `label` against the rest: by default the positive class, or else the first.

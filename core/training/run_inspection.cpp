@@ -56,6 +56,18 @@ double dead_share(const Tensor& outputs) {
 
 }  // namespace
 
+std::vector<float> Run::inputs(Part part, std::span<const Row> rows) const {
+  const std::optional<Encoded>& separate = state_->setup.separate_test;
+  const Encoded& encoded = part == Part::test && separate ? *separate : state_->encoded;
+  if (state_->data.kind() != Dataset::Kind::table) {
+    refuse(code::bad_argument, {"Only a table has encoded inputs. Other rows enter as they are."});
+  }
+  for (const Row row : rows) {
+    if (row >= encoded.count) refuse(code::bad_argument, {"Row ", row, " is not in the data."});
+  }
+  return unpack_inputs(encoded, rows);
+}
+
 Json Run::statistics() {
   State& run = *state_;
   run.take_up_edits();
@@ -113,9 +125,9 @@ Json Run::importance() {
   std::vector<Row> rows(sample.size());
   std::iota(rows.begin(), rows.end(), Row{0});
   std::vector<float> answers(rows.size() * outputs);
+  const Encoder::Swap swap = encoder.swapper(run.data, sample);
   const auto loss = [&](int column, const std::vector<Row>& donors) {
-    const Encoded swapped = encoder.encode_swapped(run.data, sample, column, donors);
-    Examples examples = swapped.examples();
+    Examples examples = swap(column, donors);
     examples.classes = classes;
     examples.targets = targets;
     return run.model.network().evaluate(examples, rows, answers);
@@ -131,6 +143,7 @@ Json Run::importance() {
       random.shuffle(std::span(shuffled));
       rises.push_back(loss(column, shuffled) - unshuffled);
     }
+    swap(column, sample);
     Json entry = fold_scores(rises);
     entry.erase("each");
     entry["column"] = columns[column];

@@ -1,4 +1,4 @@
-import { createRun, loadData, type Progress, type Run, train } from "netling";
+import { createRun, loadData, type Progress, plan, type Run, train } from "netling";
 import { expect, test } from "vitest";
 import { endlessRecipe, refusal, sampleRows, sideRecipe } from "../support/engine.ts";
 
@@ -126,6 +126,9 @@ test("its views agree with one another", async () => {
   expect((await run.scores("test")).accuracy).toBeCloseTo(right / 40, 6);
   expect((await run.report()).test).toEqual(await run.scores("test"));
   expect((await run.outcomes("train", { limit: 10 })).rows).toHaveLength(10);
+  const { encoded } = await plan(data, sideRecipe);
+  const { inputs = [] } = await run.outcomes("train", { inputs: true });
+  expect(inputs.slice(0, encoded.flat().length)).toEqual(Float32Array.from(encoded.flat()));
   expect((await run.curves("test")).recall.at(-1)).toBe(1);
   expect((await run.importance()).map(({ column }) => column).sort()).toEqual(["a", "b"]);
   expect((await run.statistics()).map(({ layer }) => layer)).toEqual([0, 1]);

@@ -166,8 +166,12 @@ TEST_CASE("derived inputs follow their columns, also on a grid and when one is s
     "derived":["squares","product",{"type":"sine","of":["a"]}])"));
   CHECK(fitted.input_names() == Json{"a", "b", "c=v", "a²", "b²", "a·b", "sin(a)"});
   CHECK(fitted.encode("a,b,c\n2,3,u\n") == Inputs{2, 3, 0, 4, 9, 6, std::sin(2.0F)});
-  CHECK(fitted.encoder.encode_swapped(fitted.data, std::vector<Row>{0}, 1, std::vector<Row>{1})
-            .values == fitted.encode("a,b,c\n2,7,u\n"));
+  const std::vector<Row> own{0};
+  const std::vector<Row> other{1};
+  const Encoder::Swap swap = fitted.encoder.swapper(fitted.data, own);
+  CHECK(std::ranges::equal(swap(1, other).values, fitted.encode("a,b,c\n2,7,u\n")));
+  CHECK(std::ranges::equal(swap(2, other).values, fitted.encode("a,b,c\n2,7,v\n")));
+  CHECK(std::ranges::equal(swap(2, own).values, fitted.encode("a,b,c\n2,7,u\n")));
   CHECK(fitted.encoder
             .encode_grid(Json::parse(R"({"size":2,"held":{"c":"V"},
           "x":{"column":"a","min":0,"max":1},"y":{"column":"b","min":4,"max":6}})"))

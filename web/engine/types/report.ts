@@ -119,6 +119,8 @@ export interface Outcomes {
   predicted: Float64Array;
   /** `[row][label]`; empty for regression. */
   probabilities: Float32Array;
+  /** `[row][input]`: a table's rows as the network reads them. Given when `inputs` is asked for. */
+  inputs?: Float32Array;
 }
 
 /** How much the validation loss rises when one column's values are shuffled. */

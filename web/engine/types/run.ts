@@ -86,7 +86,7 @@ export interface Run extends Predictor, EventTarget {
   /** Scores of the weights as they are now, optionally at another threshold. */
   scores(part: Part, options?: { threshold?: number }): Promise<Scores>;
   /** With `limit`, an evenly spread sample of at most that many rows. */
-  outcomes(part: Part, options?: { limit?: number }): Promise<Outcomes>;
+  outcomes(part: Part, options?: { limit?: number; inputs?: boolean }): Promise<Outcomes>;
   /** For `label` against the rest; the positive class by default. */
   curves(part: Part, options?: { label?: string }): Promise<Curves>;
   statistics(): Promise<LayerStatistics[]>;

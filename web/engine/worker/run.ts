@@ -140,7 +140,7 @@ export class HeldRun extends HeldPredictor {
     return core.scores(this.id, part, options);
   }
 
-  outcomes(part: Part, options: { limit?: number }) {
+  outcomes(part: Part, options: { limit?: number; inputs?: boolean }) {
     return core.outcomes(this.id, part, options);
   }
 
