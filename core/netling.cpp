@@ -58,7 +58,7 @@ Model train_once(const Dataset& data, const Json& recipe, const RunOptions& run_
 }
 
 /// The list of job(0), job(1), …, worked out on up to `threads` threads.
-Json in_parallel(int count, int threads, const std::function<Json(int)>& job) {
+Json::array_t in_parallel(int count, int threads, const std::function<Json(int)>& job) {
   Json::array_t results(count);
   std::vector<std::exception_ptr> errors(count);
   std::atomic<int> next = 0;
@@ -125,14 +125,21 @@ Json cross_validate(const Dataset& data, const Json& recipe, const TrainOptions&
 }
 
 Json search(const Dataset& data, const Json& recipe, const TrainOptions& options) {
-  const RunOptions run_options{.context = {options.registry}, .test = options.test};
-  const std::vector<Json> candidates = search_candidates(data, recipe, run_options);
+  const Context context{options.registry};
+  const std::vector<Json> candidates =
+      search_candidates(data, recipe, {.context = context, .test = options.test});
   const auto count = static_cast<int>(candidates.size());
-  return rank_trials(in_parallel(count, options.threads, [&](int index) {
-    Run run(data, candidates[index], run_options);
+  Json::array_t trials = in_parallel(count, options.threads, [&](int index) -> Json {
+    Run run(data, candidates[index], {.context = context});
     run.advance();
-    return Json{{"recipe", run.recipe()}, {"validation", run.scores(Part::validation)}};
-  }));
+    // A rate that is too high is one of the things that a search finds out.
+    if (const Json end = run.progress(); end["state"] == "diverged") return end["message"];
+    return {{"recipe", run.recipe()}, {"validation", run.scores(Part::validation)}};
+  });
+  const Json first = trials.front();
+  std::erase_if(trials, [](const Json& trial) { return trial.is_string(); });
+  if (trials.empty()) refuse(code::diverged, {first.get<std::string>()});
+  return rank_trials(trials);
 }
 
 void save_model(const Model& model, const std::filesystem::path& file) {

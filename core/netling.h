@@ -40,6 +40,7 @@ Model train(const Dataset& data, const Json& recipe, const TrainOptions& options
 Json cross_validate(const Dataset& data, const Json& recipe, const TrainOptions& options = {});
 
 /// Trains variants of a recipe in parallel. Returns `{recipe, validation}` for each, best first.
+/// One that diverges is left out.
 Json search(const Dataset& data, const Json& recipe, const TrainOptions& options = {});
 
 /// Replaces `file` only once the whole model is written.

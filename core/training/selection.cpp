@@ -42,8 +42,9 @@ std::vector<Json> search_candidates(const Dataset& data, const Json& recipe,
     refuse(code::bad_recipe, {"split.validation: a search compares its trials on validation rows, "
                               "and there are none. Set it above 0."});
   }
-  std::vector<Json> candidates;
-  for (const double size : {1.0, 0.5, 2.0}) {
+  std::vector<Json> candidates(1, setup.recipe);
+  // The slowest come early, so that workers in parallel end at about the same time.
+  for (const double size : {2.0, 1.0, 0.5}) {
     for (const double rate : {1.0, 0.3, 3.0}) {
       Json candidate = resized(setup.recipe, size);
       Json& step = candidate["optimizer"]["learningRate"];

@@ -60,6 +60,20 @@ TEST_CASE("a search tries rates and sizes, and ranks them by validation loss") {
         trials[0]["validation"]);
 }
 
+TEST_CASE("a search leaves out the trials that diverge, and refuses when all do") {
+  const auto at_rate = [](double rate) {
+    return search(
+        made_up_table(),
+        with(small_recipe("amount"), {{"layers", Json::parse(R"([{"type": "dense", "units": 1}])")},
+                                      {"optimizer", {{"type", "sgd"}, {"learningRate", rate}}},
+                                      {"epochs", 50}}));
+  };
+  const Json trials = at_rate(0.4);
+  REQUIRE(!trials.empty());
+  for (const Json& trial : trials) CHECK(trial["recipe"]["optimizer"]["learningRate"] < 1);
+  CHECK(refusal([&] { at_rate(1000); }) == doctest::Contains("diverged"));
+}
+
 TEST_CASE("files are read and replaced whole, and a failure names the file") {
   const auto folder =
       std::filesystem::temp_directory_path() / join({"netling-", std::random_device()()});

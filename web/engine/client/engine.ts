@@ -76,13 +76,17 @@ export async function startHelpers(count: number, work: (helper: Connection) => 
   const rest = count > 0 ? await home.ask((service) => service.rest()) : setup.rest;
   const most = Math.min((options.threads ?? cores()) - 1, mostHelpers);
   const started: Connection[] = [];
-  for (; started.length < count && helpers < most; helpers++) {
-    const helper = new Connection(scriptFiles().worker);
-    started.push(helper);
-    helper.start({ ...setup, rest, threads: 1 }).then(
-      () => work(helper),
-      () => helper.close(), // The other workers do its share.
-    );
+  try {
+    for (; started.length < count && helpers < most; helpers++) {
+      const helper = new Connection(scriptFiles().worker);
+      started.push(helper);
+      helper.start({ ...setup, rest, threads: 1 }).then(
+        () => work(helper),
+        () => helper.close(),
+      );
+    }
+  } catch {
+    // The other workers do the share of one that cannot be made, or that fails to start.
   }
   const close = () => {
     helpers -= started.length;

@@ -42,8 +42,10 @@ export async function inParallel<Value>(
     while (waiting.length > 0 || inHelpers.size > 0) {
       signal.throwIfAborted();
       const index = waiting.shift();
+      // The last job may have the cores that the helpers are about to leave.
+      const threads = helpers.count > 0 && waiting.length > 0 ? 1 : options.threads;
       if (index === undefined) await Promise.race(inHelpers).catch(() => {});
-      else results[index] = await job(index, home, helpers.count > 0 ? 1 : options.threads);
+      else results[index] = await job(index, home, threads);
     }
     return results;
   } finally {
