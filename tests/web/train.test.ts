@@ -127,6 +127,8 @@ describe("a model", () => {
     expect(await loaded.predict(data)).toEqual(await model.predict(data));
     expect((await loaded.weights())[0]?.weights[2]).toBe(0.25);
     expect(loaded.signature).toEqual(model.signature);
+    expect(model.report.notes.join()).toContain("Weights were edited");
+    expect(loaded.report).toEqual(model.report);
     expect(await loaded.summary()).toContain("above");
   });
 

@@ -9,15 +9,9 @@ import {
 } from "../engine/index.ts";
 import { readingProgress } from "./progress.ts";
 
-/** Separators that are awkward to type in a shell. */
-const separators = new Map([
-  ["tab", "\t"],
-  ["\\t", "\t"],
-  ["space", " "],
-]);
-
+/** Those of a command's options that say how to read a table. */
 export function readOptions({ separator, header, decimal, dateOrder }: ReadOptions): ReadOptions {
-  return { separator: separators.get(separator ?? "") ?? separator, header, decimal, dateOrder };
+  return { separator, header, decimal, dateOrder };
 }
 
 /** A command has several files, so a refusal that names none gets the name of the one being read. */

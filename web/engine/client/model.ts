@@ -27,11 +27,13 @@ export async function modelOf(file: Bytes, known?: ModelDescription): Promise<Mo
   const edit = (change: (call: Caller<HeldModel>) => Promise<void>) =>
     session(async (call) => {
       await change(call);
-      file = await call("save");
+      const edited = await call("pack");
+      file = edited.file;
+      Object.assign(model, edited.description); // Its report now notes that the scores are old.
     });
   const save = () => call("save");
 
-  return {
+  const model: Model = {
     ...description,
     ...questions(session, () => description.signature),
     setWeight: (from, to, weight) => edit((call) => call("setWeight", from, to, weight)),
@@ -56,6 +58,7 @@ export async function modelOf(file: Bytes, known?: ModelDescription): Promise<Mo
     },
     dispose: () => resource.dispose(),
   };
+  return model;
 }
 
 /** Opens a model file, as `model.save()` or `run.checkpoint()` wrote it. */

@@ -52,7 +52,7 @@ export class Rest {
       return module;
     } catch (error) {
       this.loading = undefined;
-      throw error instanceof NetlingError ? error : this.failure("download-failed", error);
+      throw this.failure("download-failed", error);
     }
   }
 
@@ -86,6 +86,9 @@ export class Rest {
   }
 
   private failure(code: NetlingError["code"], error: unknown): NetlingError {
+    if (error instanceof NetlingError) {
+      return code === "engine-failed" ? new NetlingError(code, error.message) : error;
+    }
     const message = `Cannot load ${this.source}, or it is from another build: ${messageOf(error)}`;
     return new NetlingError(code, message);
   }

@@ -20,7 +20,8 @@ export interface Kinds {
 const kinds = { data: HeldData, model: HeldModel, run: HeldRun };
 
 /** Methods that need the rest of the binary. One that is missing here only loads it less gently. */
-const beyondToys = /^(model|checkpoint|finish|importance|statistics)$/;
+const beyondToys =
+  /^(plan|checkFolds|searchCandidates|model|checkpoint|finish|importance|statistics)$/;
 /** Calls begin in the order in which they came, even when one has to wait for that download. */
 let earlierCalls: Promise<unknown> = Promise.resolve();
 
@@ -82,12 +83,14 @@ export const service = {
   ),
   rest: replying(loadRest),
   usage: replying(() => core.usage()),
-  schema: replying(() => core.schema()),
+  schema: replying(() => loadRest().then(() => core.schema())),
   foldScores: replying((each: Scores[]) => core.foldScores(each)),
   rankTrials: replying((trials: Trial[]) => core.rankTrials(trials)),
   contents: replying(contentsOf),
 
   download: replying((id: number, address: string) => {
+    // Reading the file will need the rest, and says so if that cannot be had.
+    loadRest().catch(() => {});
     const controller = new AbortController();
     downloads.set(id, controller);
     return download(address, shareReporter(id), controller.signal).finally(() =>
