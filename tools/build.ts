@@ -18,6 +18,6 @@ export async function main(): Promise<void> {
   await whenStale("dist/netling.js", library, buildLibrary);
   await whenStale("dist/engine/worker.js", library, buildWorker);
   await whenStale("dist/cli/netling.js", ["web/cli", "package.json", ...library], buildCommand);
-  await whenStale("dist/lessons", ["web/lessons"], buildLessons);
-  await whenStale("dist/index.html", ["web/studio", ...library], buildStudio);
+  await whenStale("dist/lessons", ["web/lessons", "web/studio/icon.svg"], buildLessons);
+  await whenStale("dist/index.html", ["web/studio", "web/lessons", ...library], buildStudio);
 }

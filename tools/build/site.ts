@@ -1,5 +1,6 @@
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { lessonPages } from "../../web/lessons/layout.ts";
 import { distDir, root } from "../setup/paths.ts";
 import { bundledLicenses } from "./licenses.ts";
 import { browserTargets, englishCharts, sharedEngine } from "./plugins.ts";
@@ -30,8 +31,12 @@ export async function buildStudio(): Promise<void> {
   });
 }
 
-/** The lessons are copied as they are: like any author's page, they need no build. */
+/** dist/lessons/: each lesson's text in the one layout. */
 export async function buildLessons(): Promise<void> {
-  rmSync(join(distDir, "lessons"), { recursive: true, force: true });
-  cpSync(join(root, "web/lessons"), join(distDir, "lessons"), { recursive: true });
+  const [from, to] = [join(root, "web/lessons"), join(distDir, "lessons")];
+  rmSync(to, { recursive: true, force: true });
+  cpSync(join(from, "lessons.css"), join(to, "lessons.css"));
+  cpSync(join(root, "web/studio/icon.svg"), join(to, "icon.svg"));
+  const pages = lessonPages((name) => readFileSync(join(from, `${name}.html`), "utf8"));
+  for (const [name, html] of pages) writeFileSync(join(to, `${name}.html`), html);
 }

@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { plural } from "../../elements/shared/format.ts";
+import { lessons } from "../../lessons/contents.ts";
 import logo from "../icon.svg";
 import { StudioElement } from "../shared/element.ts";
 import { icon } from "../shared/icons.ts";
@@ -14,14 +15,6 @@ const titles: Record<Step, string> = {
   judge: "Judge",
   use: "Use",
 };
-
-const lessons = [
-  ["neuron", "A neuron", "Connections, weights and layers"],
-  ["mutation", "Learning by mutation", "Try a change, keep it if it helps"],
-  ["backpropagation", "Backpropagation", "XOR, number by number"],
-  ["churn", "A real table", "Which customers will leave?"],
-  ["digits", "Handwritten digits", "Dense layers, then convolutions"],
-];
 
 /** The name of what is open, the five steps and the lessons. It fires `toggle-rail`. */
 @customElement("studio-header")
@@ -53,7 +46,7 @@ export class Header extends StudioElement {
       details { position: relative; grid-area: lessons; justify-self: end; }
       details > summary, details[open] > summary { margin: 0; color: var(--n-text); list-style: none; }
       summary::-webkit-details-marker { display: none; }
-      ol { position: absolute; top: calc(100% + 6px); right: 0; width: 280px; padding: 6px; border: 1px solid var(--n-border); border-radius: 12px; background: var(--n-background); box-shadow: var(--shadow); }
+      ol { position: absolute; top: calc(100% + 6px); right: 0; width: 330px; padding: 6px; border: 1px solid var(--n-border); border-radius: 12px; background: var(--n-background); box-shadow: var(--shadow); }
       li a { display: grid; padding: 8px 10px; border-radius: 8px; color: inherit; font-weight: 500; text-decoration: none; }
       li a:hover { background: var(--n-surface); }
       li .note { font-weight: 400; }
@@ -91,7 +84,7 @@ export class Header extends StudioElement {
   override render() {
     const { bench, step } = this.studio;
     return html`<header>
-      <div class="brand"><img src=${logo} alt="" width="26" height="26" />Netling</div>
+      <div class="brand"><img src=${logo} alt="" draggable="false" width="26" height="26" />Netling</div>
       <div class="title">
         <div>
           <h1 class="clip">${bench?.project.name ?? "Studio"}</h1>
@@ -113,8 +106,8 @@ export class Header extends StudioElement {
         <summary class="button">${icon("lesson")} Lessons</summary>
         <ol>
           ${lessons.map(
-            ([page, title, line]) =>
-              html`<li><a href="lessons/${page}.html">${title}<span class="note">${line}</span></a></li>`,
+            ({ name, title, line }) =>
+              html`<li><a href="lessons/${name}.html">${title}<span class="note">${line}</span></a></li>`,
           )}
         </ol>
       </details>
