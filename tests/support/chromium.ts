@@ -23,3 +23,8 @@ export function collectErrors(page: Page): string[] {
   });
   return errors;
 }
+
+/** Ends the engine's worker without a word, as a browser that is short of memory does. */
+export async function endWorker(page: Page): Promise<void> {
+  await page.workers()[0]?.evaluate("void setTimeout(close)");
+}

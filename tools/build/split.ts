@@ -26,10 +26,12 @@ const features = [
 
 /** What the worker and the views of a toy preset ask of the core, whatever a reader clicks. */
 function playToys(core: Core): void {
-  const [data, run] = [1, 2];
+  const ids: number[] = [];
   core.fileLimit();
   for (const { name, kind, source, recipe, size = 0, noise = 0 } of definitions) {
     if (kind !== "toy") continue;
+    const [data, run] = [ids.length + 1, ids.length + 2];
+    ids.push(data, run);
     const rows = JSON.stringify(source({ files: {} as never, size, noise, seed: 1 }).data);
     core.usage();
     core.holdTable(data, new TextEncoder().encode(rows), {}, () => {});
@@ -55,9 +57,9 @@ function playToys(core: Core): void {
     core.reseed(run, undefined);
     core.setWeight(run, "x1", core.neurons(run)[1]?.neurons[0]?.id ?? "", 1);
     core.setBias(run, "y1", 1);
-    core.release(run);
-    core.release(data);
   }
+  // Held together and freed out of order, as on a page with many trainers: that rebalances a map.
+  for (const id of ids.sort((a, b) => (a % 5) - (b % 5))) core.release(id);
 }
 
 /** Plays the toys on an instrumented binary, and gives the record of which functions ran. */

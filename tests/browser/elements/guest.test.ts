@@ -1,6 +1,7 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { accessibilityFaults } from "../../support/accessibility.ts";
+import { endWorker } from "../../support/chromium.ts";
 import { drawn, ready, tags, trained, usePages } from "./harness.ts";
 
 const { open, site } = usePages();
@@ -25,10 +26,29 @@ test("ten on a page share one download of the engine and one worker", async () =
   expect(new Set(losses).size).toBe(1);
   expect(losses[0]).toBeLessThan(0.0139);
   const binaries = site().requests.filter((path) => path.endsWith(".wasm"));
-  expect(binaries.filter((path) => !path.endsWith("-rest.wasm"))).toHaveLength(1);
-  expect(binaries).toEqual([...new Set(binaries)]);
+  expect(binaries, "toy problems need no second file").toHaveLength(1);
   expect(page.workers()).toHaveLength(1);
   expect(site().requests.filter((path) => /stepper|confusion|pad/.test(path))).toEqual([]);
+});
+
+test("a dead worker is said once, the pictures stay, and the trainer starts again", async () => {
+  const page = await open(
+    '<netling-trainer preset="xor" pace="50" views="boundary curves" autostart></netling-trainer>',
+  );
+  await drawn(page);
+  await endWorker(page);
+  await page.getByRole("button", { name: "Try again" }).waitFor();
+  expect(await page.getByRole("alert").allInnerTexts()).toEqual([
+    expect.stringContaining("worker stopped"),
+  ]);
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect.poll(async () => (await progress(page)).state).toBe("running");
+  await drawn(page);
+});
+
+test("an address that is none is said in place", async () => {
+  const page = await open('<netling-trainer data="http://" target="y"></netling-trainer>');
+  expect(await page.getByRole("alert").innerText()).toContain("is not an address");
 });
 
 test("off the screen nothing starts, a paced run waits and nothing is drawn", async () => {

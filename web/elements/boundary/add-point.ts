@@ -3,7 +3,7 @@ import { isDense, parameterCount } from "../network/graph.ts";
 import { settingsOf } from "../shared/source.ts";
 
 /** Weights are copied one by one, so a larger network starts afresh. */
-const mostCopied = 2000;
+const mostCopied = 10_000;
 
 async function copyWeights(from: Run, to: Run): Promise<void> {
   const count = parameterCount(from);

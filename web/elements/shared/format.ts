@@ -6,7 +6,7 @@ export function formatCount(value: number): string {
   return grouped.format(value);
 }
 
-/** A number to `digits` significant digits, with a true minus sign: −0.0139, 4,210, 7.5e-6. */
+/** A number to `digits` significant digits, with a true minus sign: −0.0139, 42,100, 7.5e-6. */
 export function formatNumber(value: number | undefined, digits = 3): string {
   if (value === undefined || !Number.isFinite(value)) return missing;
   const size = Math.abs(value);
@@ -14,7 +14,7 @@ export function formatNumber(value: number | undefined, digits = 3): string {
   if (size !== 0 && (size < 1e-4 || size >= 1e12)) {
     text = size.toExponential(digits - 1).replace(/\.?0+e/, "e");
   } else if (size >= Math.max(1000, 10 ** (digits - 1))) {
-    text = formatCount(size);
+    text = size < 10_000 ? size.toFixed() : formatCount(size); // Four digits are often a year.
   } else {
     text = String(Number(size.toPrecision(digits)));
   }

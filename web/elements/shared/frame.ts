@@ -1,12 +1,13 @@
 import { css } from "lit";
-import { theme } from "./theme.ts";
+import { tokens, widgets } from "./theme.ts";
 
 /**
  * The box around an element's content. A page's rules can reach the host, and its fonts and
  * colours would be inherited from there, so the frame inside it resets everything.
  */
 export const frameStyles = [
-  theme,
+  tokens,
+  widgets,
   css`
     :host { display: flex; flex-direction: column; min-width: 0; }
     .frame {

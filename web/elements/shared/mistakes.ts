@@ -19,6 +19,11 @@ export function isCancellation(error: unknown): boolean {
   return ["aborted", "disposed"].includes(codeOf(error));
 }
 
+/** Whether trying again may help, as it may after a broken download and will not after a mistake. */
+export function mayPass(error: unknown): boolean {
+  return ["download-failed", "engine-failed", "out-of-memory"].includes(codeOf(error));
+}
+
 /** The value of an attribute that must be one of `known`. */
 export function choice<Word extends string>(name: string, value: string, known: readonly Word[]) {
   const word = known.find((candidate) => candidate === value);

@@ -84,6 +84,13 @@ export function imageShape(shape: readonly number[]): ImageShape | undefined {
   return height && width ? { height, width, channels } : undefined;
 }
 
+/** Whether the network reads digits as the pad prepares them: grey, light on dark. */
+export function readsDigits({ signature }: Source): boolean {
+  return (
+    imageShape(signature.inputShape)?.channels === 1 && signature.labels.join("") === "0123456789"
+  );
+}
+
 /** The span of a number column to draw: that of its values, with a margin. */
 export function axisOf(source: Source, column: InputColumn) {
   const all = isRun(source) && source.data.columns.find(({ name }) => name === column.name);

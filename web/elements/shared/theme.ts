@@ -152,7 +152,6 @@ export const widgets = css`
     color: var(--n-muted);
     text-align: center;
   }
-  .visually-hidden { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); white-space: nowrap; }
 
   .icon.play, .icon.pause { fill: currentColor; }
   .key { display: inline-flex; align-items: center; gap: 5px; }
@@ -183,6 +182,3 @@ export const widgets = css`
     * { transition: none !important; animation: none !important; }
   }
 `;
-
-/** Everything that an element needs to look like the others: `static styles = [theme, …]`. */
-export const theme = [tokens, widgets];

@@ -115,6 +115,8 @@ export abstract class View<Shown> extends Panel {
       if (source !== this.source || !this.isConnected) return;
       // A script may dispose of a run a moment before it sets the next one.
       if ("error" in result && isCancellation(result.error)) return;
+      // The controls or the trainer say why a run has failed, and its last picture stays.
+      if (this.shown && isRun(source) && source.progress.state === "failed") return;
       this.#result = result;
       this.requestUpdate();
       await this.updateComplete;

@@ -14,7 +14,7 @@ import { formatCount, formatNumber, formatScore } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
 import { NothingToShow } from "../shared/mistakes.ts";
 import { hasEnded, playback } from "../shared/playback.ts";
-import { needRun, type Source, settingsOf } from "../shared/source.ts";
+import { isRun, needRun, type Source, settingsOf } from "../shared/source.ts";
 import { View } from "../shared/view.ts";
 import { segmented } from "../shared/widgets.ts";
 import { type Attempt, mutationDiagram, mutationWorking } from "./mutations.ts";
@@ -78,8 +78,7 @@ export class Stepper extends View<Shown> {
   /** @internal */
   override outdate(): void {
     // Changes are noted as they are reported, so that quick steps miss none.
-    const { step = 0, mutation } =
-      this.source && "progress" in this.source ? this.source.progress : {};
+    const { step = 0, mutation } = this.source && isRun(this.source) ? this.source.progress : {};
     const earlier = this.#attempts.filter((attempt) => attempt.step < step);
     const restarted = step < (this.#attempts[0]?.step ?? 0);
     this.#attempts =

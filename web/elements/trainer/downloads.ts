@@ -1,5 +1,5 @@
 // A large download waits until the reader asks for it, once for all the trainers of a page.
-import { address, hasOwnData, presetOf } from "./open.ts";
+import { hasOwnData, presetOf } from "./open.ts";
 import type { Setup } from "./setup.ts";
 
 const largeBytes = 1_000_000;
@@ -22,7 +22,7 @@ export async function largeDownload(setup: Setup, signal: AbortSignal) {
   const sizeOf = async (file?: string) => {
     if (!file?.match(/^(?!data:|blob:)/)) return 0;
     // The download that follows reports any failure, with its cause.
-    const response = await fetch(address(file), { method: "HEAD", signal }).catch(() => undefined);
+    const response = await fetch(file, { method: "HEAD", signal }).catch(() => undefined);
     return response?.ok ? Number(response.headers.get("content-length")) : 0;
   };
   const sizes = await Promise.all([setup.model, setup.data, setup.test].map(sizeOf));

@@ -1,14 +1,20 @@
 import { css } from "lit";
 import { mistake } from "../shared/mistakes.ts";
-import { imageShape, isPlanar, isRun, type Source, settingsOf } from "../shared/source.ts";
+import {
+  imageShape,
+  isPlanar,
+  isRun,
+  readsDigits,
+  type Source,
+  settingsOf,
+} from "../shared/source.ts";
 import { viewNames } from "../views.ts";
 
 /** The views that suit a run or model, for an author who has chosen none. */
 export function defaultViews(source: Source): string[] {
-  const { task, columns, labels, inputShape } = source.signature;
+  const { task, columns, inputShape } = source.signature;
   const image = imageShape(inputShape);
-  const digits = image?.channels === 1 && labels.join("") === "0123456789";
-  const use = digits ? ["pad"] : columns.length > 0 ? ["form"] : [];
+  const use = readsDigits(source) ? ["pad"] : columns.length > 0 ? ["form"] : [];
 
   if (!isRun(source)) {
     if (isPlanar(source)) return ["network", "boundary", "form"];

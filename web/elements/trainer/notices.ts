@@ -37,7 +37,8 @@ export function failure(session: Session, hasControls: boolean) {
   const message = session.error ?? (hasControls ? undefined : session.run?.progress.message);
   if (!message) return nothing;
   const retry = html`<p><button @click=${start(session)}>${icon("replay")}Try again</button></p>`;
-  return html`<p class="error" role="alert">${message}</p>${session.canRetry && !session.source ? retry : nothing}`;
+  const canRetry = session.source ? session.run?.progress.state === "failed" : session.canRetry;
+  return html`<p class="error" role="alert">${message}</p>${canRetry ? retry : nothing}`;
 }
 
 /** The data's name or credit, its size, and the report's notes. */

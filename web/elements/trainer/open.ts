@@ -13,10 +13,6 @@ import { choice } from "../shared/mistakes.ts";
 import { isRun, type Source } from "../shared/source.ts";
 import type { Setup } from "./setup.ts";
 
-export function address(text: string): URL {
-  return new URL(text, document.baseURI);
-}
-
 export function presetOf(setup: Setup): PresetInfo | undefined {
   if (!setup.preset) return undefined;
   const names = presets.map(({ name }) => name);
@@ -34,13 +30,12 @@ export function hasOwnData(setup: Setup): boolean {
 }
 
 function download(file: string, labels: string | undefined, options: LoadOptions): Promise<Data> {
-  const source = labels ? { images: address(file), labels: address(labels) } : address(file);
-  return loadData(source, options);
+  return loadData(labels ? { images: file, labels } : file, options);
 }
 
 /** Makes a set-up's run, on the reader's `file` when there is one, or loads its model. */
 export async function open(setup: Setup, file: File | undefined, options: LoadOptions) {
-  if (setup.model) return loadModel(address(setup.model));
+  if (setup.model) return loadModel(setup.model);
 
   const preset = presetOf(setup);
   const reading = { ...setup.read, ...options };

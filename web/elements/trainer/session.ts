@@ -1,7 +1,7 @@
 import type { ReactiveElement } from "lit";
 import type { PresetInfo, RowObject, Run, RunState } from "../../engine/index.ts";
 import { emit } from "../shared/define.ts";
-import { codeOf, isCancellation, messageOf } from "../shared/mistakes.ts";
+import { codeOf, isCancellation, mayPass, messageOf } from "../shared/mistakes.ts";
 import { playback, type Speed } from "../shared/playback.ts";
 import { isRun, type Source } from "../shared/source.ts";
 import { largeDownload, noteDownloaded, whenDownloaded } from "./downloads.ts";
@@ -14,8 +14,6 @@ export type Loading =
   | { state: "offered"; bytes?: number }
   | { state: "loading"; share?: number };
 
-const passing = ["download-failed", "engine-failed", "out-of-memory"];
-
 /**
  * The life of one set-up of a trainer: it loads and owns the run or model, and fires the
  * trainer's events. A trainer whose markup has a mistake has a session with no set-up.
@@ -27,7 +25,7 @@ export class Session {
   /** The notes of the report, once training has ended. */
   notes: string[] = [];
   usesReadersFile = false;
-  /** Whether the failure to start may pass, as a broken download may and a mistake will not. */
+  /** Whether the failure to start may pass. */
   canRetry = false;
 
   readonly setup?: Setup;
@@ -113,7 +111,7 @@ export class Session {
   readonly fail = (error: unknown): void => {
     if (isCancellation(error) || this.#lifetime.signal.aborted) return;
     this.error = messageOf(error);
-    this.canRetry = passing.includes(codeOf(error));
+    this.canRetry = mayPass(error);
     this.#set(this.source ? this.loading : { state: "failed" });
     emit(this.#host, "netling-error", { code: codeOf(error), message: this.error });
   };
