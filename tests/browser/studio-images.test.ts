@@ -55,7 +55,7 @@ describe.each([
 describe("a folder of pictures", () => {
   const { visit } = useStudio();
 
-  test("trains, is still there after a reload, and scores a new picture", async () => {
+  test("is picked or dropped, trains, is still there after a reload, and scores a new picture", async () => {
     const studio = await visit();
     const { page } = studio;
     const bar = async (upright: boolean, place: number) => {
@@ -74,23 +74,28 @@ describe("a folder of pictures", () => {
     };
     const root = await mkdtemp(join(tmpdir(), "netling-"));
     onTestFinished(() => rm(root, { recursive: true }));
+    // A dropped folder is listed a hundred entries at a time.
     for (const kind of ["upright", "flat"]) {
       await mkdir(join(root, "bars", kind), { recursive: true });
-      for (let index = 0; index < 40; index++) {
+      for (let index = 0; index < 110; index++) {
         await writeFile(
           join(root, "bars", kind, `${index}.png`),
-          await bar(kind === "upright", 1 + index * 0.3),
+          await bar(kind === "upright", 1 + index * 0.11),
         );
       }
     }
 
     await page.locator("input[name=folder]").setInputFiles(join(root, "bars"));
-    await studio.see("80 images");
+    await studio.opened("bars");
+    await studio.see("flat", "studio-thumbnails");
+    await studio.dropPath(join(root, "bars"));
+    await studio.opened("bars (2)");
+    await studio.see("220 images");
     await studio.see("upright", "studio-thumbnails");
     await studio.train();
     await expect.poll(async () => (await studio.stored()).runs).toBe(1);
     await page.reload();
-    await studio.opened("bars");
+    await studio.opened("bars (2)");
     await studio.go("Judge");
     expect(await studio.score("Accuracy")).toBeGreaterThan(0.9);
 

@@ -73,8 +73,8 @@ test("a classification table goes from a drop to a saved model", async () => {
   await studio.drop("customers.csv", customers());
   await studio.button("renews").click();
   await studio.see("How the rows are split");
-  expect(await studio.chosen("Use of customer_id")).toBe("Left out");
-  await studio.menu("Use of spend").selectOption("Left out");
+  expect(await studio.chosen("Use of customer_id")).toBe("Ignored");
+  await studio.menu("Use of spend").selectOption("Ignored");
   await studio.button("As the network sees them").click();
   await expect.poll(() => page.locator(".encoded th").allInnerTexts()).not.toContain("spend");
 
@@ -239,7 +239,7 @@ test("a table that can be read in two ways asks which, and keeps the chosen targ
   await studio.drop("dates.csv", ["when,sales", ...rows].join("\n"));
   await studio.button("sales").click();
   await studio.see(/ambiguous/, "[role=alert]");
-  await studio.menu("Dates").selectOption("Day first");
+  await studio.menu("Date order").selectOption("Day first (dmy)");
   await studio.see("How the rows are split");
   expect(await studio.chosen("Target")).toBe("sales");
   await studio.see("2020-02-01 to 2020-02-09");

@@ -45,6 +45,15 @@ export class StudioPage {
     await this.page.dispatchEvent("netling-studio", "drop", { dataTransfer });
   }
 
+  /** Drops a file or folder from the disk, as the system does. */
+  async dropPath(path: string) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+      await session.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data });
+    }
+  }
+
   async pick(input: string, name: string, contents: string | Buffer) {
     const file = { name, mimeType: "", buffer: Buffer.from(contents) };
     await this.page.locator(`input[name=${input}]`).setInputFiles(file);

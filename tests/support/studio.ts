@@ -2,7 +2,6 @@ import type { BrowserContextOptions } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { collectErrors, launchChromium } from "./chromium.ts";
 import { type ServeOptions, type Site, serve } from "./server.ts";
-
 import { StudioPage } from "./studio-page.ts";
 
 /**
@@ -34,7 +33,8 @@ export function useStudio(options: ServeOptions = {}) {
     });
     onTestFinished(async () => {
       await context.close();
-      expect(errors.flat()).toEqual([]);
+      // The browser itself logs each download that fails.
+      expect(errors.flat().filter((error) => !error.includes("net::ERR_"))).toEqual([]);
       expect(foreign).toEqual([]);
     });
     async function tab(address = site.url) {

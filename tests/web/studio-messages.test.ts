@@ -7,60 +7,18 @@ import { sampleRows, sideRecipe } from "../support/engine.ts";
 const rows = sampleRows();
 const withColumn = (make: (index: number) => string | number) =>
   rows.map((row, index) => ({ ...row, extra: make(index) }));
-const lines = (make: (index: number) => string, header = "") =>
-  new Blob([header, rows.map((_, index) => make(index)).join("\n")]);
 const side = { target: "side" };
 
 const cases: [wanted: string, data: Parameters<typeof plan>[0], recipe: Recipe][] = [
-  ["choose “Left out” for it", rows, side],
+  ["“Clip target”", withColumn((index) => (index % 70 ? index % 7 : 9999)), side],
+  ["“Keep together by” to “On”", [...rows, ...rows.slice(0, rows.length / 10)], side],
+  ["“Test the latest by”: ", rows, { target: "sum", split: { time: "side" } }],
+  ["“Early stopping” to “Off”", rows, { ...side, split: { validation: 0 }, earlyStopping: true }],
+  ["to “Mutation”", rows, { ...side, layers: [{ type: "dense", units: 1, activation: "step" }] }],
   [
-    "choose an input for it",
-    rows,
-    { ...side, columns: { a: "ignore", b: "ignore", sum: "ignore" } },
-  ],
-  ["set “Task” to “Regression”", withColumn((index) => index % 4), { target: "extra" }],
-  [
-    "Make it a one-hot category.",
+    'Column "extra": ',
     withColumn((index) => "xyz".charAt(index % 3)),
     { ...side, columns: { extra: "binary" } },
-  ],
-  ["turn off the column's “Clip”", withColumn((index) => (index % 70 ? index % 7 : 9999)), side],
-  [
-    "(“Keep together by”)",
-    withColumn((index) => index % 20),
-    { ...side, split: { group: "extra" } },
-  ],
-  [
-    "set “Keep together by” to “Identical rows”",
-    [...rows, ...rows.slice(0, rows.length / 10)],
-    side,
-  ],
-  ["choose it for “Test the latest by”", withColumn((index) => `${1800 + index}-01-15`), side],
-  ["Test the latest by: ", rows, { target: "sum", split: { time: "side" } }],
-  [
-    "Set “Validation” above 0, or turn off “Early stopping”",
-    rows,
-    { ...side, split: { validation: 0 }, earlyStopping: true },
-  ],
-  [
-    "Set “Optimiser” to “Mutation”",
-    rows,
-    { ...side, layers: [{ type: "dense", units: 1, activation: "step" }] },
-  ],
-  [
-    "set “First row” to “Column names”",
-    lines((index) => `${index % 7},${index % 2}`),
-    { target: "column2" },
-  ],
-  [
-    "“Dates” under “How the file is read”",
-    lines((index) => `0${(index % 9) + 1}/02/2020,${index % 2}`, "when,y\n"),
-    { target: "y" },
-  ],
-  [
-    "“Decimal mark” under “How the file is read”",
-    lines((index) => `1,${100 + index};${index % 2}`, "x;y\n"),
-    { target: "y" },
   ],
 ];
 
@@ -84,7 +42,9 @@ test("so does the advice of a run that has diverged", async () => {
   expect(inWords(run.progress.message ?? "")).toContain("set “Clip norm” to 1");
 });
 
-test("a user's own names stay as they are", () => {
-  const note = 'Left out 2 columns: "batchSize" (constant), "split.test" (an id).';
-  expect(inWords(note)).toBe(note);
+test.each([
+  'Left out 2 columns: "batchSize" (constant), "split.test" (an id), "layers[0].a" (empty).',
+  "Cannot read salesData.csv, or https://site.example/myData/rows.",
+])("a user's own names stay as they are: %s", (message) => {
+  expect(inWords(message)).toBe(message);
 });

@@ -1,5 +1,7 @@
+export type Contents = Uint8Array | string;
+
 /** Hands the user a file. */
-export function saveAs(name: string, contents: Uint8Array | string) {
+export function saveAs(name: string, contents: Contents) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([contents as BlobPart]));
   link.download = name;
@@ -8,8 +10,8 @@ export function saveAs(name: string, contents: Uint8Array | string) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** A name without its extensions, in characters that every file system takes. */
+/** A name without its extension, in characters that every file system takes. */
 export function stem(name: string): string {
-  const words = name.replace(/(\.[a-z0-9]{1,11})+$/i, "").match(/[\p{L}\p{N}_]+/gu);
+  const words = name.replace(/\.[a-z]\w*(\.gz)?(?=$| \()/i, "").match(/[\p{L}\p{M}\p{N}_]+/gu);
   return words?.join("-").toLowerCase() ?? "model";
 }

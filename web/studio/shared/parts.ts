@@ -128,10 +128,16 @@ export function listOf(names: string[]): string {
   return more > 0 ? `${names.slice(0, most).join(", ")} and ${more} more` : names.join(", ");
 }
 
-/** Why the engine refuses the recipe, with a way back. */
+export function retryButton(bench: Workbench, style: string) {
+  return html`<button class=${style} @click=${() => bench.retry()}>Try again</button>`;
+}
+
+/** Why the engine refuses the recipe or has stopped, with a way back or on. */
 export function refusal(bench: Workbench) {
   const undo = html`<button class="small" @click=${() => bench.undo()}>Undo the change</button>`;
-  return problem(bench.fault && inWords(bench.fault), bench.canUndo ? undo : nothing);
+  const way =
+    bench.remedy === "retry" ? retryButton(bench, "small") : bench.canUndo ? undo : nothing;
+  return problem(bench.fault && inWords(bench.fault), way);
 }
 
 /** What the engine dropped, changed or noticed. */

@@ -16,10 +16,10 @@ const options: [key: keyof ReadOptions, label: string, choices: Choice<unknown>[
   ],
   [
     "header",
-    "First row",
+    "Header",
     [
-      [true, "Column names"],
-      [false, "Data"],
+      [true, "On: column names"],
+      [false, "Off: all is data"],
     ],
   ],
   [
@@ -32,11 +32,11 @@ const options: [key: keyof ReadOptions, label: string, choices: Choice<unknown>[
   ],
   [
     "dateOrder",
-    "Dates",
+    "Date order",
     [
-      ["dmy", "Day first"],
-      ["mdy", "Month first"],
-      ["ymd", "Year first"],
+      ["dmy", "Day first (dmy)"],
+      ["mdy", "Month first (mdy)"],
+      ["ymd", "Year first (ymd)"],
     ],
   ],
 ];

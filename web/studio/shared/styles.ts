@@ -6,11 +6,10 @@ export const pageStyles = [
   widgets,
   css`
     :host { display: block; min-width: 0; }
-    h1, h2, h3, ul, ol, dl, dd, fieldset { margin: 0; padding: 0; }
+    h1, h2, h3, ul, ol, dl, dd { margin: 0; padding: 0; }
     h2 { font-size: 20px; font-weight: 650; letter-spacing: -0.015em; line-height: 1.25; }
     h3 { font-size: 14px; font-weight: 600; }
     ul, ol { list-style: none; }
-    fieldset { min-width: 0; border: 0; }
     a { color: var(--n-accent); }
     code, .code { font: 12.5px/1.55 var(--n-mono); }
     textarea { width: 100%; padding: 10px 12px; resize: vertical; }
@@ -46,6 +45,7 @@ export const pageStyles = [
     .fault { color: var(--n-danger); font-size: 12.5px; overflow-wrap: anywhere; }
     .check { display: flex; align-items: center; gap: 8px; min-height: 24px; cursor: pointer; }
     .check input { width: 16px; height: 16px; margin: 0; flex: none; }
+    .visually-hidden { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); white-space: nowrap; }
     .clip { min-width: 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
     button.small { min-height: 28px; padding: 0 10px; font-size: 13px; }
     button.square { width: 28px; min-height: 28px; padding: 0; flex: none; }
@@ -70,6 +70,7 @@ export const pageStyles = [
       box-shadow: var(--shadow);
     }
     dialog::backdrop { background: rgb(10 14 22 / 0.5); }
+    dialog h3 { font-size: 17px; }
     dialog .row { justify-content: end; }
     button.danger { border-color: transparent; background: var(--n-danger); color: var(--n-background); }
 

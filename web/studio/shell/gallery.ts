@@ -12,7 +12,6 @@ import { galleryId } from "../state/project.ts";
 /** The headings and rows of the rail. */
 export const listStyles = css`
   h2 { margin: 0 6px 4px; color: var(--n-muted); font-size: 12px; font-weight: 600; letter-spacing: 0; }
-  dialog h3 { font-size: 17px; }
   button.item { flex: 1; justify-content: start; gap: 9px; width: 100%; min-width: 0; min-height: 32px; padding: 0 6px; border: 0; text-align: left; }
   .item .icon { color: var(--n-muted); }
   button[aria-current="true"], button[aria-current="true"] .icon { background: var(--tint); color: var(--n-accent); }

@@ -9,6 +9,7 @@ import { readingFields } from "../shared/reading.ts";
 import { pageStyles } from "../shared/styles.ts";
 import { droppedFiles, modelIn } from "../state/files.ts";
 import { openFiles, openText } from "../state/intake.ts";
+import { asAddress } from "../state/link.ts";
 import { Studio } from "../state/studio.ts";
 import "./header.ts";
 import "./rail.ts";
@@ -108,14 +109,15 @@ export class Page extends StudioElement {
     void this.studio.start();
   }
 
-  /** A table or file pasted anywhere but in a field is opened. */
+  /** A table, a file or its address, pasted anywhere but in a field, is opened. */
   #paste(event: ClipboardEvent) {
     const [target] = event.composedPath();
     if (target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement) return;
     const text = event.clipboardData?.getData("text/plain") ?? "";
     const files = Array.from(event.clipboardData?.files ?? []);
     // Spreadsheets copy a picture of the cells beside their text.
-    if (/[\r\n]/.test(text.trim())) void openText(this.studio, text);
+    if (/[\r\n]|^\[\s*\{/.test(text.trim()) || asAddress(text.trim()))
+      void openText(this.studio, text);
     else if (files.length) void openFiles(this.studio, files);
   }
 

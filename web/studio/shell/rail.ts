@@ -59,7 +59,7 @@ export class Rail extends StudioElement {
         run: () => studio.remove(project),
       });
     return html`<li>
-      <button class="item" aria-current=${open} title=${project.name} @click=${() => open || studio.open(project)}>
+      <button class="item" aria-current=${open} title=${project.name} @click=${() => open || studio.openSaved(project)}>
         ${icon(icons[project.source.kind])}<span class="clip">${project.name}</span>
       </button>
       ${iconButton("close", `Remove ${project.name}`, remove)}

@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { blank, fileButton, listOf } from "../shared/parts.ts";
+import { blank, fileButton, listOf, retryButton } from "../shared/parts.ts";
 import { openFiles, openText } from "../state/intake.ts";
 import { inWords } from "../state/messages.ts";
 import { namesIn } from "../state/recipe.ts";
@@ -12,7 +12,7 @@ import "../steps/network/network.ts";
 import "../steps/train/train.ts";
 import "../steps/use/use.ts";
 
-/** A link or a saved model brings a recipe but no rows. */
+/** A link or a saved model brings a recipe but no rows, and storage may have refused a file. */
 function askForData(studio: Studio, { project, chosen }: Workbench) {
   const { source } = project;
   const { columns } = namesIn(chosen);
@@ -31,6 +31,10 @@ function askForData(studio: Studio, { project, chosen }: Workbench) {
       html`Nothing has been asked of that site yet. Loading <code>${address}</code> lets it see your visit.`,
       html`<button class="primary" @click=${() => openText(studio, address)}>Load it from ${host}</button>${choose}`,
     );
+  }
+  if (source.kind === "files") {
+    const line = `Its recipe and runs are safe. Add ${project.name} again to go on.`;
+    return blank("table", "The browser could not keep this data", line, choose);
   }
   const wanted = columns.length ? `a table with the columns ${listOf(columns)}` : "the images";
   return source.kind === "model"
@@ -51,6 +55,14 @@ function openStep(studio: Studio, bench: Workbench) {
   if (!bench.plan && bench.busy) return nothing;
   if (step === "network" && !bench.needsTarget) {
     return html`<studio-network .studio=${studio}></studio-network>`;
+  }
+  if (bench.fault && bench.remedy === "retry") {
+    return blank(
+      "alert",
+      "Training was interrupted",
+      inWords(bench.fault),
+      retryButton(bench, "primary"),
+    );
   }
   if (!bench.plan) {
     const back = html`<button class="primary" @click=${() => studio.go("data")}>Go to the data</button>`;

@@ -97,5 +97,8 @@ export async function download(address: URL, signal: AbortSignal): Promise<File>
     );
   });
   if (!response.ok) throw new Error(`${address.href} answered with status ${response.status}.`);
-  return new File([await response.blob()], address.pathname.split("/").pop() || address.host);
+  const contents = await response.blob().catch(() => {
+    throw new Error("Its download broke off. Try again.");
+  });
+  return new File([contents], address.pathname.split("/").pop() || address.host);
 }

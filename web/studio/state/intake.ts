@@ -36,6 +36,14 @@ export async function openText(studio: Studio, text: string) {
 /** Opens new data. The open recipe comes along if it was written for such columns. */
 async function adopt(studio: Studio, project: Project, files: Opening["files"]) {
   const from = studio.bench;
+  if (
+    from?.project.source.kind === "files" &&
+    !from.data &&
+    from.project.name.startsWith(project.name)
+  ) {
+    await studio.open(from.project, { files }); // It is the file that storage had no room for.
+    return;
+  }
   const link = from?.project.source.kind === "link" ? from.project.source : undefined;
   if (link && project.source.kind === "files") project.source.read = link.read;
   let carried = false;

@@ -19,6 +19,8 @@ export class Keeper {
   readonly #changed: () => void;
   #queue: Promise<unknown> = Promise.resolve();
   #run?: Run;
+  /** The watched run came from a checkpoint, so it has trained for longer than it knows. */
+  #resumed = false;
   #interval = checkpointMilliseconds;
   #timer?: ReturnType<typeof setTimeout>;
 
@@ -47,13 +49,16 @@ export class Keeper {
   /** Takes checkpoints of `run` from now on, and keeps it when it finishes. */
   watch(run: Run) {
     this.#run = run;
-    let last = run.progress.state;
+    this.#resumed = run.progress.step > 0;
+    let last = { state: run.progress.state, recipe: run.recipe };
     run.addEventListener("progress", () => {
       const { state } = run.progress;
-      const stopped = state !== "running" && state !== last;
-      last = state;
-      if (run !== this.#run || state === "failed") return;
-      if (stopped) void this.#flush(state === "done");
+      const stopped = state !== "running" && state !== last.state;
+      const edited = run.recipe !== last.recipe;
+      last = { state, recipe: run.recipe };
+      if (run !== this.#run) return;
+      if (state === "failed") this.#run = undefined;
+      else if (stopped || edited) void this.#flush(stopped && state === "done");
       else this.#timer ??= setTimeout(() => this.#flush(), this.#interval);
     });
   }
@@ -80,17 +85,26 @@ export class Keeper {
     await (this.#timer ? this.#flush() : this.#queue);
   }
 
-  /** Stops watching a run that is being replaced. Resolves when it is no longer needed. */
-  retire() {
-    const run = this.#run;
+  /**
+   * Lets go of training that is being replaced, and keeps it if it is unfinished and took a while.
+   * `resume` opens a checkpoint that has no run yet. Resolves when the run is no longer needed.
+   */
+  retire(resume: (checkpoint: Uint8Array) => Promise<Run>) {
+    const { checkpoint } = this;
+    const watched = this.#run;
+    const resumed = !watched || this.#resumed;
     this.#run = this.checkpoint = undefined;
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
     return this.#enqueue(async () => {
-      if (!run || run.progress.state === "done" || run.progress.seconds < worthKeepingSeconds)
-        return;
-      await run.pause();
-      await this.#keep(run, await run.checkpoint());
+      const run = watched ?? (checkpoint && (await resume(checkpoint)));
+      if (!run) return;
+      try {
+        await run.pause();
+        const { state, seconds } = run.progress;
+        if (state !== "paused" || (!resumed && seconds < worthKeepingSeconds)) return;
+        await this.#keep(run, await run.checkpoint());
+      } finally {
+        if (!watched) run.dispose();
+      }
     });
   }
 
@@ -119,8 +133,14 @@ export class Keeper {
     await this.load();
   }
 
+  /** Forgets a kept run, and gives a function that brings it back. */
   async remove(run: KeptRun) {
+    const checkpoint = await this.#library.checkpoint(run.id);
     await this.#library.removeRun(run.id);
     await this.load();
+    return async () => {
+      if (checkpoint) await this.#library.addRun(run, checkpoint);
+      await this.load();
+    };
   }
 }

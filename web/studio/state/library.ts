@@ -23,7 +23,7 @@ export class Library {
     this.fault = fault;
     this.#changed();
   });
-  readonly #unsavedProjects = new WeakSet<Project>();
+  readonly #unsavedProjects = new Map<string, { project: Project; checkpoint?: Uint8Array }>();
   readonly #unsavedFiles = new Map<string, File[]>();
   readonly #unsavedRuns = new Map<string, { run: KeptRun; checkpoint: Uint8Array }>();
   /** Whether the open project is this tab's to write. */
@@ -37,7 +37,7 @@ export class Library {
   /** Reads the projects, which other tabs may have added to. */
   async refresh() {
     const stored = await this.#storage.projects();
-    const unsaved = this.projects.filter((project) => this.#unsavedProjects.has(project));
+    const unsaved = this.projects.filter(({ id }) => this.#unsavedProjects.has(id));
     this.projects = [...unsaved, ...stored.filter(({ id }) => !unsaved.some((p) => p.id === id))];
     this.#changed();
   }
@@ -83,19 +83,56 @@ export class Library {
     const result = this.#owned ? await this.#storage.saveProject(project, checkpoint) : "taken";
     if (result === "taken") {
       Object.assign(project, { id: newId(), name: `${project.name} (copy)`, revision: 0 });
+      project.name = this.freeName(project);
       await this.claim(project.id);
       return this.save(project, checkpoint);
     }
-    if (result) project.revision++;
-    this.#unsavedProjects[result ? "delete" : "add"](project);
+    this.#noteSaved(Boolean(result), project, checkpoint);
     this.projects = [project, ...this.projects.filter(({ id }) => id !== project.id)];
     this.#changed();
   }
 
+  #noteSaved(saved: boolean, project: Project, checkpoint?: Uint8Array) {
+    if (saved) project.revision++;
+    if (saved) this.#unsavedProjects.delete(project.id);
+    else this.#unsavedProjects.set(project.id, { project, checkpoint });
+  }
+
+  /** Removes a project, and its files and runs unless another project shares them. */
   async remove(project: Project) {
-    this.projects = this.projects.filter(({ id }) => id !== project.id);
+    this.#unsavedProjects.delete(project.id);
+    await this.#storage.delete("projects", project.id);
+    await this.refresh();
+    const data = dataKey(project);
+    if (!this.projects.some((other) => dataKey(other) === data)) {
+      this.#unsavedFiles.delete(data);
+      await this.#storage.delete("files", data);
+      for (const { id } of await this.runs(project)) await this.#deleteRun(id);
+    }
+    await this.#saveTheRest();
+  }
+
+  /** Full storage may have room now for what it refused. If it has not, the fault comes back. */
+  async #saveTheRest() {
+    if (this.fault !== "full") return;
+    this.fault = undefined;
+    for (const [key, files] of [...this.#unsavedFiles]) await this.addFiles(key, files);
+    for (const { run, checkpoint } of [...this.#unsavedRuns.values()])
+      await this.addRun(run, checkpoint);
+    for (const { project, checkpoint } of [...this.#unsavedProjects.values()]) {
+      const result = await this.#storage.saveProject(project, checkpoint);
+      if (result === "saved") this.#noteSaved(true, project);
+    }
     this.#changed();
-    await this.#storage.deleteProject(project);
+  }
+
+  /** Its name, with a number after it if it is new and another project has that name. */
+  freeName({ id, name }: Project): string {
+    if (this.projects.some((project) => project.id === id)) return name;
+    const taken = new Set(this.projects.map((project) => project.name));
+    let free = name;
+    for (let number = 2; taken.has(free); number++) free = `${name} (${number})`;
+    return free;
   }
 
   async addFiles(key: string, files: File[]) {
@@ -114,17 +151,23 @@ export class Library {
   }
 
   async addRun(run: KeptRun, checkpoint: Uint8Array) {
-    if (await this.#storage.saveRun(run, checkpoint)) return;
-    this.#unsavedRuns.set(run.id, { run, checkpoint });
+    if (await this.#storage.saveRun(run, checkpoint)) this.#unsavedRuns.delete(run.id);
+    else this.#unsavedRuns.set(run.id, { run, checkpoint });
   }
 
   async removeRun(id: string) {
-    if (!this.#unsavedRuns.delete(id)) await this.#storage.deleteRun(id);
+    await this.#deleteRun(id);
+    await this.#saveTheRest();
+  }
+
+  async #deleteRun(id: string) {
+    if (!this.#unsavedRuns.delete(id)) await this.#storage.delete("runs", id);
   }
 
   /** Of a project or a kept run. */
   async checkpoint(id: string): Promise<Uint8Array | undefined> {
-    return this.#unsavedRuns.get(id)?.checkpoint ?? (await this.#storage.checkpoint(id));
+    const unsaved = this.#unsavedProjects.get(id) ?? this.#unsavedRuns.get(id);
+    return unsaved ? unsaved.checkpoint : this.#storage.checkpoint(id);
   }
 
   async erase() {

@@ -5,6 +5,7 @@ import {
   loadModel,
   loadPreset,
   type Model,
+  type Plan,
   type PresetInfo,
   presets,
   type Recipe,
@@ -13,7 +14,7 @@ import { assignRoles } from "./files.ts";
 import type { Project } from "./project.ts";
 import { layersOf, namesIn } from "./recipe.ts";
 
-/** What a project's source gives: data, a saved model, or for a link nothing yet. */
+/** What a project's source gives: data, a saved model, or nothing until files are added. */
 export interface Loaded {
   data?: Data;
   test?: Data;
@@ -30,7 +31,8 @@ export async function loadSource(
     const { data, test } = await loadPreset(source.preset, { ...source.generation, ...options });
     return { data, test };
   }
-  if (!files) throw new Error(`The browser no longer holds ${name}. Drop the file here again.`);
+  if (!files && source.kind === "files") return {};
+  if (!files) throw new Error("The browser does not hold it any more. Drop the file here again.");
   if (source.kind === "model") return { model: await loadModel(files[0] as File) };
 
   const roles = assignRoles(files);
@@ -52,6 +54,26 @@ export function release({ data, test, model }: Loaded) {
 
 export function findPreset(name: string): PresetInfo | undefined {
   return presets.find((preset) => preset.name === name);
+}
+
+/** False for a table that lacks the recipe's target, or whose recipe names none. */
+export function hasTargets(data: Data, recipe: Recipe): boolean {
+  return data.kind !== "table" || suits({ target: recipe.target }, data);
+}
+
+/** The separate test set. A table without the target, as competitions hand out, is none. */
+export function testFor({ test }: Loaded, recipe: Recipe = {}): Data | undefined {
+  return test && hasTargets(test, recipe) ? test : undefined;
+}
+
+/** What reading and the recipe have dropped, changed or noticed. */
+export function notesOn({ data, test }: Loaded, plan?: Plan): string[] {
+  const notes = [...new Set([...(data?.notes ?? []), ...(plan?.notes ?? [])])];
+  if (!test || !plan || hasTargets(test, plan.recipe)) return notes;
+  return [
+    `"${test.name}" lacks the target, so it is no test set. Score it at the Use step.`,
+    ...notes,
+  ];
 }
 
 /** Whether a recipe is meant for such data: a table with every column that it names, or images. */

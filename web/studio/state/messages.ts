@@ -2,47 +2,29 @@
 import { titleOf } from "../../elements/shared/names.ts";
 import { type Path, placeOf } from "./recipe.ts";
 
-const named = (key: string) => `“${titleOf(key)}”`;
-const reading = (menu: string) => `“${menu}” under “How the file is read”`;
+/** A setting's key: `clipNorm`, or one with its place, as `split.group`. Not part of a file's name. */
+const key = /(?<![\w./-])(?:(?:split|optimizer|schedule)\.(\w+)|([a-z]+[A-Z]\w*))(?!\.?[\w/-])/g;
 
-/** Each piece of advice as the engine words it, and as the page does. */
-const advice: [RegExp, (...found: string[]) => string][] = [
-  [/layers\[(\d+)\]\.?(?=(\w?))/g, (index, next) => `layer ${Number(index) + 1}${next && ", "}`],
-  [/^columns\.(?=.*: )/g, () => "Column "],
-  [/^(?:split|optimizer|schedule)\.(\w+): /g, (key) => `${titleOf(key)}: `],
-  [/^([a-z]+[A-Z]\w*): /g, (key) => `${titleOf(key)}: `],
-  [/set it to "ignore" under columns/g, () => "choose “Left out” for it under “Columns”"],
-  [/give it an encoding under columns/g, () => "choose an input for it under “Columns”"],
-  [
-    /Use "oneHot"( or "ignore")?\./g,
-    (or) => `Make it a one-hot category${or ? ", or leave it out" : ""}.`,
-  ],
-  [/(?<=[Ss]et )task to "(\w+)"/g, (task) => `“Task” to ${named(task)}`],
-  [
-    /set header to (true|false)/g,
-    (on) => `set “First row” to ${on === "true" ? "“Column names”" : "“Data”"}`,
-  ],
-  [/the date order \(dateOrder\) to "dmy", "mdy" or "ymd"/g, () => reading("Dates")],
-  [/the decimal mark \(decimal\) to "\." or ","/g, () => reading("Decimal mark")],
-  [/ The setting is (?:dateOrder|decimal)\./g, () => ""],
-  [/\(split\.group\)/g, () => `(${named("group")})`],
-  [/set split\.group to true/g, () => `set ${named("group")} to “Identical rows”`],
-  [/name it as split\.time/g, () => `choose it for ${named("time")}`],
-  [/set clip \(or clipTarget\) to false/g, () => "turn off the column's “Clip”, or “Clip target”"],
-  [/(?<=Set )split\.(validation|test)/g, named],
-  [/earlyStopping to false/g, () => "turn off “Early stopping”"],
-  [/the optimizer to \{"type": "mutation"\}/g, () => "“Optimiser” to “Mutation”"],
-  [/classWeights "balanced"/g, () => "balanced “Class weights”"],
-  [/(?<=(?:set|Use a|a lower) )(clipNorm|batchSize|maxCategories)\b/g, named],
-];
+function withTitles(text: string): string {
+  return text
+    .replace(
+      /layers\[(\d+)\](\.(?=\w))?/g,
+      (_, index, dot) => `layer ${Number(index) + 1}${dot ? ", " : ""}`,
+    )
+    .replace(key, (_, inner, plain) => `“${titleOf(inner ?? plain)}”`)
+    .replace(/(?<= to )(true|false)\b/g, (value) => `“${titleOf(value === "true")}”`);
+}
 
-/** A message as a sentence, with layers counted from 1 and settings named as the forms have them. */
+/**
+ * A message as a sentence, with layers counted from 1 and settings named as the forms have them.
+ * It knows how keys are written, and none of the engine's sentences. What is in quotes is the user's.
+ */
 export function inWords(message: string): string {
-  const text = advice.reduce(
-    (text, [pattern, reword]) => text.replace(pattern, (_, ...found) => reword(...found)),
-    message,
-  );
-  return text.replace(/^[a-z](?=[a-z]*:? )/, (letter) => letter.toUpperCase());
+  return message
+    .replace(/^columns\.(.*?): /, 'Column "$1": ')
+    .replace(/\{"type": "(\w+)"\}/g, (_, type) => `“${titleOf(type)}”`)
+    .replace(/"[^"]*"|[^"]+/g, (part) => (part.startsWith('"') ? part : withTitles(part)))
+    .replace(/^[a-z](?=[a-z]*:? )/, (letter) => letter.toUpperCase());
 }
 
 /** What a message says about exactly this place, or with `inside` about anything within it. */

@@ -1,5 +1,5 @@
 import { type DBSchema, deleteDB, type IDBPDatabase, openDB } from "idb";
-import { dataKey, formatVersion, type KeptRun, type Project } from "./project.ts";
+import { formatVersion, type KeptRun, type Project } from "./project.ts";
 
 const databaseName = "netling-studio";
 
@@ -110,22 +110,14 @@ export class Storage {
     });
   }
 
-  deleteRun(id: string) {
+  /** Deletes a record, and the checkpoint that has its id. */
+  delete(store: "projects" | "runs" | "files", id: string) {
     return this.#use((database) =>
-      Promise.all([database.delete("runs", id), database.delete("checkpoints", id)]),
+      Promise.all([
+        database.delete(store, id),
+        store !== "files" && database.delete("checkpoints", id),
+      ]),
     );
-  }
-
-  /** Deletes a project, and its files and runs unless another project shares them. */
-  async deleteProject(project: Project) {
-    const { id } = project;
-    await this.#use((database) =>
-      Promise.all([database.delete("projects", id), database.delete("checkpoints", id)]),
-    );
-    const data = dataKey(project);
-    if ((await this.projects()).some((other) => dataKey(other) === data)) return;
-    await this.#use((database) => database.delete("files", data));
-    for (const run of await this.runs(data)) await this.deleteRun(run.id);
   }
 
   /** Erases everything, and stops this tab and all others from saving more. */

@@ -9,7 +9,7 @@ import {
 } from "../../engine/index.ts";
 import { Library } from "./library.ts";
 import { isLink, readLink } from "./link.ts";
-import { findPreset, loadSource, release, suits } from "./load.ts";
+import { findPreset, loadSource, release } from "./load.ts";
 import { inWords } from "./messages.ts";
 import { type Generation, galleryId, type KeptRun, newProject, type Project } from "./project.ts";
 import { same } from "./recipe.ts";
@@ -58,6 +58,7 @@ export class Studio extends EventTarget {
 
   readonly #changed = () => void this.dispatchEvent(new Event("change"));
   readonly library = new Library(this.#changed);
+  #switching: Promise<unknown> = Promise.resolve();
 
   /** Opens what the address asks for, or else the work that was open last. */
   async start() {
@@ -138,6 +139,7 @@ export class Studio extends EventTarget {
         return false;
       }
       if (loaded.data) opening.prepare?.(loaded.data);
+      project.name = this.library.freeName(project);
       if (loaded.model) project.chosen = loaded.model.recipe;
       if (key && added) await this.library.addFiles(key, added);
       await this.#replace(new Workbench(project, loaded, this.library, this.#changed), opening);
@@ -153,15 +155,14 @@ export class Studio extends EventTarget {
 
   #failToOpen(error: unknown, project: Project, opening: Opening) {
     const { source } = project;
-    const text = `${project.name} could not be opened. ${messageOf(error)}`;
-    const decidable = codeOf(error) === "ambiguous-data" || /separator|header/.test(text);
+    const cause = messageOf(error);
+    const decidable = codeOf(error) === "ambiguous-data" || /separator|header/.test(cause);
     const retry = (read: ReadOptions) =>
       this.open({ ...project, source: { ...source, read } } as Project, opening);
     const reading = source.kind === "files" && decidable ? { read: source.read, retry } : undefined;
-    this.say({ text: inWords(text), error: true, reading });
+    const text = `${project.name} could not be opened. ${inWords(cause)}`;
+    this.say({ text, error: true, reading });
   }
-
-  #switching: Promise<unknown> = Promise.resolve();
 
   #replace(bench: Workbench, { checkpoint, changed, step }: Opening) {
     const replace = async () => {
@@ -170,7 +171,7 @@ export class Studio extends EventTarget {
       const reopened = last?.project.id === project.id;
       bench.autoplay = reopened && last.run?.progress.state === "running";
       if (reopened) bench.speed = last.run ? playback(last.run).speed : last.speed;
-      await last?.close();
+      await last?.close(reopened && changed);
       // Closing may have saved it once more, perhaps as a copy.
       const { id, name, revision } = reopened ? last.project : project;
       Object.assign(project, { id, name, revision });
@@ -192,12 +193,15 @@ export class Studio extends EventTarget {
     return newProject(title, source, recipe, galleryId(name));
   }
 
-  /** Opens a preset as the user left it. */
-  async openPreset(preset: PresetInfo) {
-    const id = galleryId(preset.name);
-    if (this.bench?.project.id === id) return this.go("train");
+  /** Opens a project as it was last saved, which may have been in another tab. */
+  async openSaved(project: Project) {
+    if (this.bench?.project.id === project.id) return this.go(this.bench.model ? "use" : "train");
     await this.library.refresh();
-    await this.open(this.library.projects.find((p) => p.id === id) ?? this.#fresh(preset));
+    await this.open(this.library.projects.find(({ id }) => id === project.id) ?? project);
+  }
+
+  openPreset(preset: PresetInfo) {
+    return this.openSaved(this.#fresh(preset));
   }
 
   /** Makes the open project's data again with other settings. */
@@ -205,17 +209,17 @@ export class Studio extends EventTarget {
     if (!this.bench) return;
     const { project } = this.bench;
     // A recipe that waits only for the file to be read another way is tried again.
-    const { chosen = this.bench.ambiguous ? this.bench.chosen : project.chosen, checkpoint } = more;
+    const {
+      chosen = this.bench.remedy === "reread" ? this.bench.chosen : project.chosen,
+      checkpoint,
+    } = more;
     const next = {
       ...project,
       source: { ...project.source, ...change },
       chosen,
       resolved: undefined,
     };
-    const prepare = (data: Data) => {
-      if (data.kind === "table" && !suits(chosen, data)) next.chosen = {};
-    };
-    await this.open(next, { changed: true, step: this.step, checkpoint, prepare });
+    await this.open(next, { changed: true, step: this.step, checkpoint });
   }
 
   regenerate(generation: Generation, chosen?: Recipe) {

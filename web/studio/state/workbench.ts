@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "../../elements/shared/mistakes.ts";
+import { codeOf, mayPass, messageOf } from "../../elements/shared/mistakes.ts";
 import { hasEnded, playback, type Speed } from "../../elements/shared/playback.ts";
 import {
   createRun,
@@ -12,7 +12,8 @@ import {
 } from "../../engine/index.ts";
 import { Keeper } from "./keeper.ts";
 import type { Library } from "./library.ts";
-import { findPreset, type Loaded, release } from "./load.ts";
+import { editLive } from "./live.ts";
+import { findPreset, hasTargets, type Loaded, notesOn, release, testFor } from "./load.ts";
 import type { Project } from "./project.ts";
 import {
   dataSettings,
@@ -26,14 +27,10 @@ import {
 } from "./recipe.ts";
 import { Search } from "./search.ts";
 
-/** The settings that a run takes without starting again, by their place in the recipe. */
-const liveSettings = new Set(["optimizer.learningRate", "batchSize", "l1", "l2"]);
-
 /** One open project: its data, its recipe as it is edited, and the run that follows from them. */
 export class Workbench {
   readonly project: Project;
   readonly data?: Data;
-  readonly test?: Data;
   /** A saved model that was opened without its data. */
   readonly model?: Model;
   readonly preset?: PresetInfo;
@@ -44,10 +41,10 @@ export class Workbench {
   /** Of the last recipe that the engine accepted. */
   plan?: Plan;
   run?: Run;
-  /** Why the engine refuses the recipe. */
+  /** Why the engine refuses the recipe, or has stopped. */
   fault?: string;
-  /** True when that is because the file can be read in two ways. */
-  ambiguous = false;
+  /** What helps against that fault, where a change to the recipe need not. */
+  remedy?: "reread" | "retry";
   busy = false;
   /** Start the run as soon as it is ready. */
   autoplay = false;
@@ -57,6 +54,7 @@ export class Workbench {
   /** JSON that has been typed and not yet applied. It waits here while other steps are in view. */
   typed?: string;
 
+  readonly #loaded: Loaded;
   readonly #changed: () => void;
   readonly #earlier: Recipe[] = [];
   #draft: Recipe;
@@ -69,7 +67,7 @@ export class Workbench {
   constructor(project: Project, loaded: Loaded, library: Library, changed: () => void) {
     this.project = project;
     this.data = loaded.data;
-    this.test = loaded.test;
+    this.#loaded = loaded;
     this.model = loaded.model;
     this.preset = project.source.kind === "preset" ? findPreset(project.source.preset) : undefined;
     this.speed = this.preset?.stepsPerSecond ? "watch" : "full";
@@ -79,8 +77,17 @@ export class Workbench {
     this.#changed = changed;
   }
 
+  /** Also when the file is now read in a way that has no such column. The recipe then waits. */
   get needsTarget(): boolean {
-    return this.data?.kind === "table" && this.#draft.target === undefined;
+    return !!this.data && !hasTargets(this.data, this.#draft);
+  }
+
+  get test(): Data | undefined {
+    return testFor(this.#loaded, this.recipe);
+  }
+
+  get notes(): string[] {
+    return notesOn(this.#loaded, this.plan).filter((note) => note !== this.fault);
   }
 
   /** The run, or until it is ready the one before it, so that live views do not flicker. */
@@ -106,7 +113,8 @@ export class Workbench {
         if (this.data && !this.#closed) await job(this.data);
       } catch (error) {
         this.fault = messageOf(error);
-        this.ambiguous = codeOf(error) === "ambiguous-data";
+        if (codeOf(error) === "ambiguous-data") this.remedy = "reread";
+        else if (mayPass(error)) this.remedy = "retry";
       }
       this.busy = this.#queue !== done;
       if (!this.busy && this.#wantsRun) this.#playIfAsked();
@@ -137,9 +145,8 @@ export class Workbench {
   }
 
   async #plan(data: Data, chosen: Recipe) {
-    this.plan = await plan(data, chosen, { test: this.test });
+    this.plan = await plan(data, chosen, { test: testFor(this.#loaded, chosen) });
     this.fault = undefined;
-    this.ambiguous = false;
     this.project.chosen = chosen;
     this.project.resolved = this.plan.recipe;
     if (chosen === this.#draft) this.recipe = this.plan.recipe;
@@ -148,17 +155,21 @@ export class Workbench {
   /** A run encodes every row, so there is none while only the data or the network is in view. */
   async wantRun(wanted: boolean) {
     this.#wantsRun = wanted;
-    if (wanted && (!this.run || this.autoplay))
-      await this.#enqueue((data) => this.#createRun(data));
+    if (wanted && (!this.run || this.autoplay)) await this.#enqueue(() => this.#createRun());
   }
 
-  async #createRun(data: Data) {
+  #runOf(recipe: Recipe | undefined, resume?: Uint8Array) {
+    return createRun(this.data as Data, recipe, { test: testFor(this.#loaded, recipe), resume });
+  }
+
+  async #createRun() {
     if (this.run || !this.plan || this.fault) return;
     const resume = this.keeper.checkpoint;
-    // A checkpoint that fails is tried only once.
-    this.keeper.checkpoint = undefined;
-    const run = await createRun(data, this.project.resolved, { test: this.test, resume });
-    this.keeper.checkpoint = resume;
+    const run = await this.#runOf(this.project.resolved, resume).catch((error) => {
+      if (!resume || mayPass(error)) throw error;
+      this.keeper.checkpoint = undefined; // So that trying again works.
+      throw new Error("The saved training does not fit this data, so it has to start afresh.");
+    });
     this.run = run;
     this.keeper.watch(run);
     this.#follow(run);
@@ -171,6 +182,7 @@ export class Workbench {
     let phase = "";
     run.addEventListener("progress", () => {
       if (run !== this.run) return;
+      if (run.progress.state === "failed") return this.#lose(run);
       const changes = recipe === run.recipe ? [] : differences(recipe, run.recipe);
       recipe = run.recipe;
       for (const path of changes) {
@@ -190,9 +202,20 @@ export class Workbench {
     });
   }
 
-  #dropRun() {
+  /** The run's worker has died. Its last checkpoint stays, for `retry`. */
+  #lose(run: Run) {
+    this.fault = run.progress.message;
+    this.remedy = "retry";
+    this.speed = playback(run).speed;
+    this.run = undefined;
+    run.dispose();
+    this.#changed();
+  }
+
+  /** Ends the training of `recipe`, which is being replaced. */
+  #dropRun(recipe?: Recipe) {
     const { run } = this;
-    const retired = this.keeper.retire();
+    const retired = this.keeper.retire((checkpoint) => this.#runOf(recipe, checkpoint));
     if (!run) return;
     this.autoplay ||= this.#wantsRun && run.progress.state === "running";
     this.speed = playback(run).speed;
@@ -211,20 +234,21 @@ export class Workbench {
     return this.#enqueue(async (data) => {
       if (chosen !== this.#draft) return; // A later edit is waiting.
       const before = this.project.resolved;
+      this.remedy = undefined;
       if (this.needsTarget) {
         this.plan = this.fault = this.project.resolved = undefined;
         this.recipe = this.project.chosen = chosen;
       } else {
         await this.#plan(data, chosen);
       }
-      if (checkpoint || !same(before, this.project.resolved)) this.#dropRun();
+      if (checkpoint || !same(before, this.project.resolved)) this.#dropRun(before);
       if (!same(pick(before ?? {}, dataSettings), pick(this.recipe, dataSettings))) {
         this.search?.cancel();
         this.search = undefined;
       }
       this.keeper.checkpoint = checkpoint ?? this.keeper.checkpoint;
       void this.keeper.save();
-      if (this.#wantsRun) await this.#createRun(data);
+      if (this.#wantsRun) await this.#createRun();
     });
   }
 
@@ -234,23 +258,9 @@ export class Workbench {
     return this.#apply(chosen, checkpoint);
   }
 
-  /** Gives edits to the run in hand, if it is under way and can take them all as it goes. */
-  async #editLive(edits: [Path, unknown][]): Promise<boolean> {
-    const { run } = this;
-    const underWay = run?.progress.state === "running" || run?.progress.state === "paused";
-    const live = edits.every(([path, to]) => to !== undefined && liveSettings.has(path.join(".")));
-    if (!underWay || !live || this.fault) return false;
-    try {
-      await run.set(Object.fromEntries(edits.map(([path, value]) => [path.at(-1), value])));
-      return true;
-    } catch {
-      return false; // Planning refuses it too, and shows the fault in its place.
-    }
-  }
-
   /** Changes settings, or with undefined leaves one to its default. */
   async edit(...edits: [Path, unknown][]) {
-    if (await this.#editLive(edits)) return;
+    if (this.run && !this.fault && (await editLive(this.run, edits))) return;
     // While only the data is being prepared, the network goes on following it.
     const preparing =
       !this.#wantsRun && edits.every(([[key]]) => dataSettings.includes(String(key)));
@@ -260,6 +270,11 @@ export class Workbench {
       if (value !== undefined) this.recipe = withValue(this.recipe, path, value);
     }
     await this.choose(chosen);
+  }
+
+  /** Goes on from the last checkpoint, after a fault that may have passed. */
+  retry() {
+    return this.#apply(this.#draft);
   }
 
   undo() {
@@ -274,14 +289,15 @@ export class Workbench {
     this.#changed();
   }
 
-  /** Saves what is due and frees the engine's memory. */
-  async close() {
+  /** Saves what is due and frees the engine's memory. With `replaced`, its training ends here. */
+  async close(replaced = false) {
     this.#closed = true;
     this.search?.cancel();
     await this.#queue;
     if (this.run?.progress.state === "running") await this.run.pause().catch(() => {});
+    if (replaced) this.#dropRun(this.project.resolved);
     await this.keeper.settle();
     this.run?.dispose();
-    release(this);
+    release(this.#loaded);
   }
 }

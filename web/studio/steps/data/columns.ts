@@ -20,7 +20,7 @@ const encodings: Record<string, [label: string, forCategories?: boolean]> = {
   raw: ["Input, as it is", false],
   oneHot: ["Input, one-hot", true],
   binary: ["Input, 0 or 1", true],
-  ignore: ["Left out"],
+  ignore: ["Ignored"],
 };
 
 function spreadOf({ type, min, max, distinct, top }: ColumnSummary): string {
@@ -42,7 +42,7 @@ export class Columns extends BenchElement {
       th, td { padding-block: 5px; }
       tr > :first-child { padding-left: 0; }
       tbody th { max-width: 220px; }
-      .shape { display: grid; grid-template-columns: 84px minmax(0, max-content); align-items: center; gap: 10px; max-width: 290px; }
+      .shape { display: grid; grid-template-columns: 84px minmax(100px, max-content); align-items: center; gap: 10px; max-width: 290px; }
       .kind select { width: 104px; border-color: transparent; }
       .kind select:hover { border-color: var(--n-border); }
       .type { padding-left: 11px; }

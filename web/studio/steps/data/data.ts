@@ -37,7 +37,6 @@ export class DataStep extends BenchElement {
       .ask h3 { font-size: 16px; }
       .ask .chip { max-width: 240px; min-height: 34px; padding: 0 14px; font-size: 14px; }
       .ask .chip:hover { border-color: var(--n-accent); background: var(--tint); }
-      .narrow { grid-template-columns: repeat(auto-fill, minmax(112px, 1fr)); gap: 10px; }
       .encoded { border: 1px solid var(--n-border); border-radius: var(--n-radius); font-size: 13px; }
       .encoded th { background: var(--n-surface); }
       .fields button { align-self: end; }
@@ -46,6 +45,10 @@ export class DataStep extends BenchElement {
 
   @state() private page = 0;
   @state() private form: "read" | "encoded" = "read";
+
+  protected override willUpdate() {
+    if (this.page * pageWidth >= (this.bench.data?.columns.length ?? 0)) this.page = 0;
+  }
 
   #ask(columns: ColumnSummary[]) {
     const used = columns.filter((column) => column.used);
@@ -143,11 +146,8 @@ export class DataStep extends BenchElement {
     const { data, plan, preset, fault } = bench;
     if (!data) return nothing;
     const all = plan?.columns ?? data.columns;
-    const page = this.page * pageWidth < all.length ? this.page : 0;
-    const columns = all.slice(page * pageWidth, (page + 1) * pageWidth);
-    const notes = [...new Set([...data.notes, ...(plan?.notes ?? [])])].filter(
-      (note) => note !== fault,
-    );
+    const columns = all.slice(this.page * pageWidth, (this.page + 1) * pageWidth);
+    const ambiguous = bench.remedy === "reread";
     const size =
       data.kind === "table"
         ? `${plural(data.rows, "row")} and ${plural(all.length, "column")}.`
@@ -163,16 +163,16 @@ export class DataStep extends BenchElement {
               <button class="primary" ?disabled=${Boolean(fault)} @click=${() => studio.train()}>${icon("play")}Train</button>`,
       )}
       ${refusal(bench)}
-      ${bench.ambiguous ? this.#origin(data) : nothing}
+      ${ambiguous ? this.#origin(data) : nothing}
       ${
         bench.needsTarget
           ? this.#ask(all)
           : html`<div class="pair">${targetCard(studio, bench)}${plan ? splitCard(studio, bench) : nothing}</div>`
       }
-      ${notesCard(notes)}
+      ${notesCard(bench.notes)}
       ${data.kind === "table" ? this.#table(data, columns) : nothing}
       ${data.kind === "images" ? html`<section class="card stack"><h3>Images by class</h3><studio-thumbnails .data=${data}></studio-thumbnails></section>` : nothing}
-      ${bench.ambiguous ? nothing : this.#origin(data)}
+      ${ambiguous ? nothing : this.#origin(data)}
     </div>`;
   }
 }

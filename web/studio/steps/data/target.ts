@@ -7,6 +7,7 @@ import type { Plan } from "../../../engine/index.ts";
 import { splitShare } from "../../shared/menus.ts";
 import { bars, type Choice, field, menu } from "../../shared/parts.ts";
 import { settings } from "../../shared/setting.ts";
+import { suits } from "../../state/load.ts";
 import { dataSettings, pick, targetsOf, valueAt, withValue } from "../../state/recipe.ts";
 import type { Studio } from "../../state/studio.ts";
 import type { Workbench } from "../../state/workbench.ts";
@@ -19,6 +20,7 @@ const parts = [
 ] as const;
 
 export const targetStyles = css`
+  .narrow { grid-template-columns: repeat(auto-fill, minmax(112px, 1fr)); gap: 10px; }
   .split { display: flex; gap: 2px; height: 12px; overflow: hidden; border-radius: 6px; }
   .legend { gap: 4px 18px; font-size: 13px; }
   .legend i { width: 9px; height: 9px; border-radius: 3px; }
@@ -27,7 +29,9 @@ export const targetStyles = css`
 
 /** Changes what is predicted. The network is chosen afresh, as its output depends on that. */
 export function setTargets(bench: Workbench, targets: string[], task?: unknown) {
-  let recipe = pick(bench.chosen, ["columns", "derived", "split", "matchCase", "seed"]);
+  // After the file is read another way, the recipe may name columns that are gone.
+  const kept = bench.data && suits(bench.chosen, bench.data) ? bench.chosen : {};
+  let recipe = pick(kept, ["columns", "derived", "split", "matchCase", "seed"]);
   for (const name of recipe.columns ? [...targets, ...targetsOf(bench.recipe)] : []) {
     recipe = withValue(recipe, ["columns", name], undefined);
   }
@@ -111,7 +115,7 @@ export function splitCard(studio: Studio, bench: Workbench) {
   const byColumn = (key: string) => {
     const path = ["split", key];
     const value = valueAt(bench.recipe, path) ?? false;
-    const copies: Choice<unknown>[] = key === "group" ? [[true, "Identical rows"]] : [];
+    const copies: Choice<unknown>[] = key === "group" ? [[true, "On: identical rows"]] : [];
     const control = menu([[false, "No column"], ...copies, ...columns], value, (name) =>
       bench.edit([path, name]),
     );

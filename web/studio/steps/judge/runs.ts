@@ -36,6 +36,13 @@ export class Runs extends BenchElement {
       this.#picked.set(run.id, (target as HTMLInputElement).checked);
       this.requestUpdate();
     };
+    const forget = async () => {
+      const undo = await this.bench.keeper.remove(run);
+      this.studio.say({
+        text: `Run ${number} is forgotten.`,
+        action: { label: "Undo", run: undo },
+      });
+    };
     return html`<tr>
       <th scope="row">
         <label class="check">
@@ -49,7 +56,7 @@ export class Runs extends BenchElement {
       <td class="number"><strong>${measures[report.headline].format(report.validation?.[report.headline])}</strong></td>
       <td class="actions"><div>
         <button class="small" aria-label="Go back to run ${number}" @click=${() => this.studio.restore(run)}>Go back</button>
-        ${iconButton("close", `Forget run ${number}`, () => this.bench.keeper.remove(run))}
+        ${iconButton("close", `Forget run ${number}`, forget)}
       </div></td>
     </tr>`;
   }

@@ -66,8 +66,7 @@ export class Train extends BenchElement {
         /* The result follows the play button at once, and the settings come after it. */
         .controls { display: contents; }
         .play { grid-area: controls; }
-        .settings { grid-area: settings; }
-        .settings { grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)); }
+        .settings { grid-area: settings; grid-template-columns: repeat(auto-fit, minmax(88px, 1fr)); }
         .play, .settings { padding: 12px; border: 1px solid var(--n-border); border-radius: 12px; background: var(--n-background); }
         .card { padding: 12px; }
         .view { flex: none; container-type: normal; --fixed-plot: 420px; }

@@ -4,7 +4,6 @@ import { formatCount } from "../../../elements/shared/format.ts";
 import type { Recipe, RowObject } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
-
 import { pageStyles } from "../../shared/styles.ts";
 import { baseFault, writeEmbed } from "../../state/embed.ts";
 import { assignRoles, type Roles } from "../../state/files.ts";
@@ -114,7 +113,7 @@ export class Share extends BenchElement {
       base: fault ? "netling/" : base,
       source: project.source,
       recipe,
-      files,
+      files: files && { ...files, test: this.bench.test && files.test },
       rows,
       mnist,
     });

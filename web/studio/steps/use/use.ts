@@ -1,9 +1,9 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { messageOf } from "../../../elements/shared/mistakes.ts";
-import { imageShape, isRun, type Source } from "../../../elements/shared/source.ts";
+import { isRun, readsDigits, type Source } from "../../../elements/shared/source.ts";
 import type { History, Model } from "../../../engine/index.ts";
-import { saveAs, stem } from "../../shared/download.ts";
+import { type Contents, saveAs, stem } from "../../shared/download.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
 import { fileButton, heading, problem } from "../../shared/parts.ts";
@@ -12,6 +12,13 @@ import { untrained } from "../../shared/untrained.ts";
 import { openModel } from "../../state/intake.ts";
 import { inWords } from "../../state/messages.ts";
 import "./share.ts";
+
+const modelFiles = [
+  ["Model", "Opens here, in JavaScript and in C++", ".safetensors", "save"],
+  ["ONNX", "For other runtimes, with the preprocessing", ".onnx", "toOnnx"],
+  ["PyTorch script", "Rebuilds the network and loads the model file", ".py", "toPyTorch"],
+  ["Report", "The scores as plain text", "-report.txt", "summary"],
+] as const;
 
 /** The curves that were measured, a column each. */
 function historyCsv(history: History): string {
@@ -103,63 +110,39 @@ export class Use extends BenchElement {
 
   #saveCard(source: Source) {
     const name = stem(this.bench.project.name);
-    const save = (
-      title: string,
-      line: string,
-      file: string,
-      make: () => Promise<Uint8Array | string>,
-    ) =>
-      html`<button @click=${() =>
+    const button = (title: string, line: string, ending: string, make: () => Promise<Contents>) => {
+      const save = () =>
         make().then(
-          (contents) => saveAs(file, contents),
+          (contents) => saveAs(name + ending, contents),
           (error) => this.studio.fail(error),
-        )}>
-        ${icon("download")}<span>${title}<span class="note">${line}</span></span>
-      </button>`;
-    const from = (job: (model: Model) => Promise<Uint8Array | string>) => () =>
-      this.#withModel(source, job);
+        );
+      return html`<button @click=${save}>${icon("download")}<span>${title}<span class="note">${line}</span></span></button>`;
+    };
     return html`<section class="card stack">
       <h3>Take it with you</h3>
       <div class="saves">
-        ${save(
-          "Model",
-          "Opens here, in JavaScript and in C++",
-          `${name}.safetensors`,
-          from((model) => model.save()),
+        ${modelFiles.map(([title, line, ending, method]) =>
+          button(title, line, ending, () =>
+            this.#withModel<Contents>(source, (model) => model[method]()),
+          ),
         )}
-        ${save(
-          "ONNX",
-          "For other runtimes, with the preprocessing",
-          `${name}.onnx`,
-          from((model) => model.toOnnx()),
-        )}
-        ${save(
-          "PyTorch script",
-          "Rebuilds the network and loads the model file",
-          `${name}.py`,
-          from((model) => model.toPyTorch()),
-        )}
-        ${save(
-          "Report",
-          "The scores as plain text",
-          `${name}-report.txt`,
-          from((model) => model.summary()),
-        )}
-        ${isRun(source) ? save("History", "The learning curves as CSV", `${name}-history.csv`, () => source.history().then(historyCsv)) : nothing}
+        ${isRun(source) ? button("History", "The learning curves as CSV", "-history.csv", () => source.history().then(historyCsv)) : nothing}
       </div>
     </section>`;
   }
 
   #predictor(source: Source) {
-    const { columns, inputShape } = source.signature;
-    if (columns.length) return html`<netling-form .source=${source}></netling-form>`;
-    if (imageShape(inputShape)) return html`<netling-pad .source=${source}></netling-pad>`;
-    return html`<netling-scores .source=${source}></netling-scores>`;
+    if (source.signature.columns.length)
+      return html`<netling-form .source=${source}></netling-form>`;
+    if (readsDigits(source)) return html`<netling-pad .source=${source}></netling-pad>`;
+    return isRun(source)
+      ? html`<netling-predictions .source=${source}></netling-predictions>`
+      : nothing;
   }
 
   override render() {
     const { studio } = this;
-    const { run, model } = this.bench;
+    const { run, model, data } = this.bench;
     const source = this.#source;
     const open = fileButton("Open a saved model", {
       name: "model",
@@ -179,7 +162,7 @@ export class Use extends BenchElement {
               "Once it has, you can ask it for predictions and save it. Its set-up can be shared already.",
             )
       }
-      ${source && imageShape(source.signature.inputShape) ? html`<netling-features .source=${source}></netling-features>` : nothing}
+      ${source && (readsDigits(source) || data?.kind === "images") ? html`<netling-features .source=${source}></netling-features>` : nothing}
       ${model && html`<netling-scores .source=${model}></netling-scores>`}
       <studio-share .studio=${studio}></studio-share>
     </div>`;
