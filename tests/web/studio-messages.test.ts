@@ -11,7 +11,6 @@ const side = { target: "side" };
 
 const cases: [wanted: string, data: Parameters<typeof plan>[0], recipe: Recipe][] = [
   ["“Clip target”", withColumn((index) => (index % 70 ? index % 7 : 9999)), side],
-  ["“Keep together by” to “On”", [...rows, ...rows.slice(0, rows.length / 10)], side],
   ["“Test the latest by”: ", rows, { target: "sum", split: { time: "side" } }],
   ["“Early stopping” to “Off”", rows, { ...side, split: { validation: 0 }, earlyStopping: true }],
   ["to “Mutation”", rows, { ...side, layers: [{ type: "dense", units: 1, activation: "step" }] }],

@@ -203,7 +203,9 @@ test("the columns view shows a row as the network gets it", async () => {
   const page = await open(`<netling-trainer preset="churn">${tags("columns")}</netling-trainer>`);
   await page.getByRole("button", { name: "Another row" }).click();
   const row =
-    Number((await page.getByRole("columnheader", { name: /^Row/ }).innerText()).slice(4)) - 1;
+    Number(
+      (await page.getByRole("columnheader", { name: /^Row/ }).innerText()).replace(/\D/g, ""),
+    ) - 1;
   const { inputs } = await page.evaluate((row) => window.run().trace({ rows: [row] }), row);
   const shown = (await page.locator(".input").allInnerTexts()).map((text) =>
     Number(text.replace("−", "-").split(" ").at(-1)),

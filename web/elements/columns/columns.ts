@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { state } from "lit/decorators.js";
-import { type ColumnSummary, type Plan, plan, type RowObject } from "../../engine/index.ts";
+import type { ColumnSummary, RowObject, Signature } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
 import { formatCell } from "../shared/examples.ts";
 import { formatCount, formatNumber, plural } from "../shared/format.ts";
@@ -11,6 +11,7 @@ import { View } from "../shared/view.ts";
 
 const mostColumns = 100;
 const mostInputs = 6;
+const examples = 8;
 
 const encodings: Record<string, string> = {
   standardize: "Standardised",
@@ -20,11 +21,11 @@ const encodings: Record<string, string> = {
 };
 
 interface Shown {
-  plan: Plan;
   seed: number;
-  /** The rows of `plan.encoded` as the file has them, and their places in it. */
-  rows: RowObject[];
+  /** Some training rows: their places in the file, their cells, and their `[row][input]` inputs. */
   indexes: Uint32Array;
+  rows: RowObject[];
+  inputs?: Float32Array;
 }
 
 function encodingOf(column: string, { columns = {} }: Settings): string {
@@ -35,11 +36,8 @@ function encodingOf(column: string, { columns = {} }: Settings): string {
 }
 
 /** Each encoded input's column: the one with the longest name that the input's name starts with. */
-function owners({ inputNames, columns }: Plan, targets: string[]): (string | undefined)[] {
-  const names = columns
-    .filter(({ used, name }) => used && !targets.includes(name))
-    .map(({ name }) => name);
-  names.sort((a, b) => b.length - a.length);
+function owners({ inputNames, columns }: Signature): (string | undefined)[] {
+  const names = columns.map(({ name }) => name).sort((a, b) => b.length - a.length);
   return inputNames.map((input) =>
     names.find((name) => input.startsWith(name) && /^($|[ =:])/.test(input.slice(name.length))),
   );
@@ -92,9 +90,11 @@ export class Columns extends View<Shown> {
     if (run.data.kind !== "table") throw new NothingToShow("This view needs a table.");
     const { seed } = settingsOf(run);
     if (this.#known?.seed === seed) return this.#known;
-    const planned = await plan(run.data, run.recipe, { test: run.test });
-    const indexes = (await run.outcomes("train")).rows.slice(0, planned.encoded.length);
-    const known = { plan: planned, seed, indexes, rows: await run.data.read(indexes) };
+    const { rows: indexes, inputs } = await run.outcomes("train", {
+      limit: examples,
+      inputs: true,
+    });
+    const known = { seed, indexes, inputs, rows: await run.data.read(indexes) };
     if (run === this.source) this.#known = known;
     return known;
   }
@@ -103,22 +103,19 @@ export class Columns extends View<Shown> {
     return this.shown ? html`<button @click=${() => this.example++}>Another row</button>` : nothing;
   }
 
-  protected content({ plan, rows, indexes }: Shown, source: Source) {
+  protected content({ rows, indexes, inputs: encoded }: Shown, source: Source) {
     const { data } = needRun(source);
-    const { targets } = source.signature;
+    const { targets, inputNames, columns } = source.signature;
     const at = this.example % rows.length;
-    const owner = owners(plan, targets);
+    const owner = owners(source.signature);
     const inputsOf = (column?: string) => {
-      const inputs = plan.inputNames.flatMap((name, index) =>
-        owner[index] === column
-          ? [
-              {
-                name: name.slice(column?.length).replace(/^[ =:]+/, ""),
-                value: plan.encoded[at]?.[index],
-              },
-            ]
-          : [],
-      );
+      const inputs = inputNames
+        .map((name, index) => ({ name, value: encoded?.[at * inputNames.length + index] }))
+        .filter((_, index) => owner[index] === column)
+        .map(({ name, value }) => ({
+          name: name.slice(column?.length).replace(/^[ =:]+/, ""),
+          value,
+        }));
       // Of a long one-hot list, the input that is on matters most.
       const shown =
         inputs.length > mostInputs
@@ -128,7 +125,8 @@ export class Columns extends View<Shown> {
         ${shown.map(({ name, value }) => html`<span class="input">${name ? html`<small>${name}</small> ` : nothing}${formatNumber(value)}</span>`)}
         ${shown.length < inputs.length ? html`<span class="muted">and ${formatCount(inputs.length - shown.length)} more</span>` : nothing}</span>`;
     };
-    const line = ({ name, type, used, reason, missing, histogram: bins, top }: ColumnSummary) => {
+    const line = ({ name, type, reason, missing, histogram: bins, top }: ColumnSummary) => {
+      const used = columns.find((column) => column.name === name);
       const isTarget = targets.includes(name);
       const use = isTarget
         ? html`<span role="cell" class="wide"><b>The answer to learn</b></span>`
@@ -136,7 +134,7 @@ export class Columns extends View<Shown> {
           ? html`<span role="cell">${encodingOf(name, settingsOf(source))}</span>${inputsOf(name)}`
           : html`<span role="cell" class="wide">Left out${reason ? `: ${reason}` : ""}</span>`;
       return html`<div role="row" class="line ${used || isTarget ? "" : "unused"}">
-        <span role="rowheader"><b>${name}</b><span class="note">${type}${missing ? `, ${formatCount(missing)} missing` : ""}</span></span>
+        <span role="rowheader"><b>${name}</b><span class="note">${used?.type ?? type}${missing ? `, ${formatCount(missing)} missing` : ""}</span></span>
         <span role="cell">${histogram(bins ?? top?.map(({ count }) => count) ?? [])}</span>
         <span role="cell">${formatCell(rows[at]?.[name])}</span>${use}
       </div>`;
@@ -150,13 +148,13 @@ export class Columns extends View<Shown> {
       "Encoding",
       "The network gets",
     ];
-    const cut = plan.columns.length > mostColumns ? ` The first ${mostColumns} are listed.` : "";
+    const cut = data.columns.length > mostColumns ? ` The first ${mostColumns} are listed.` : "";
     return html`<div class="list" part="table" role="table" aria-label="Columns">
         <div role="row" class="line top">${headings.map((heading) => html`<span role="columnheader">${heading}</span>`)}</div>
-        ${plan.columns.slice(0, mostColumns).map(line)}
+        ${data.columns.slice(0, mostColumns).map(line)}
         ${owner.includes(undefined) ? derived : nothing}
       </div>
       <p class="note">${plural(data.rows, "row")}${data.generated ? " of generated data" : ""}.
-        ${plural(plan.columns.length, "column")} become ${plural(plan.inputNames.length, "input")}.${cut}</p>`;
+        ${plural(data.columns.length, "column")} become ${plural(inputNames.length, "input")}.${cut}</p>`;
   }
 }

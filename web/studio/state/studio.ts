@@ -113,7 +113,7 @@ export class Studio extends EventTarget {
   }
 
   fail(error: unknown) {
-    this.say({ text: messageOf(error), error: true });
+    this.say({ text: inWords(messageOf(error)), error: true });
   }
 
   /** Opens a project. Until its data has loaded, and if it does not, the open one is untouched. */

@@ -115,7 +115,7 @@ export function splitCard(studio: Studio, bench: Workbench) {
   const byColumn = (key: string) => {
     const path = ["split", key];
     const value = valueAt(bench.recipe, path) ?? false;
-    const copies: Choice<unknown>[] = key === "group" ? [[true, "On: identical rows"]] : [];
+    const copies: Choice<unknown>[] = key === "group" ? [[true, "Identical rows"]] : [];
     const control = menu([[false, "No column"], ...copies, ...columns], value, (name) =>
       bench.edit([path, name]),
     );
