@@ -77,6 +77,18 @@ test.each([
   },
 );
 
+test("so does going back to the start", async () => {
+  const studio = await visit();
+  const epoch = await trainAWhile(studio);
+  await studio.page.reload();
+  await studio.see("Paused");
+  await studio.button("Back to the start, with new random weights").click();
+  await studio.go("Judge");
+  await studio.button("Go back to run 1").click();
+  await studio.see("Paused");
+  expect(await studio.epoch()).toBe(epoch);
+});
+
 test("a bad file, a broken download and a wrong separator leave the work as it was", async () => {
   const studio = await visit();
   await studio.drop("customers.csv", customers());

@@ -1,4 +1,4 @@
-import type { Run } from "../../engine/index.ts";
+import type { Progress, Recipe, Run } from "../../engine/index.ts";
 import type { Library } from "./library.ts";
 import { dataKey, type KeptRun, newId, type Project } from "./project.ts";
 import { same } from "./recipe.ts";
@@ -7,6 +7,9 @@ import { same } from "./recipe.ts";
 const checkpointMilliseconds = 2000;
 /** An unfinished run is kept, when it is replaced, if it took this long to train. */
 const worthKeepingSeconds = 1;
+
+/** Makes a run of a checkpoint. */
+type Resume = (recipe: Recipe | undefined, checkpoint: Uint8Array) => Promise<Run>;
 
 /** Saves one open project: its recipe, a recent checkpoint and its finished runs. */
 export class Keeper {
@@ -17,6 +20,7 @@ export class Keeper {
   readonly #library: Library;
   readonly #project: Project;
   readonly #changed: () => void;
+  readonly #resume: Resume;
   #queue: Promise<unknown> = Promise.resolve();
   #run?: Run;
   /** The watched run came from a checkpoint, so it has trained for longer than it knows. */
@@ -24,10 +28,11 @@ export class Keeper {
   #interval = checkpointMilliseconds;
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(library: Library, project: Project, changed: () => void) {
+  constructor(library: Library, project: Project, changed: () => void, resume: Resume) {
     this.#library = library;
     this.#project = project;
     this.#changed = changed;
+    this.#resume = resume;
   }
 
   /** Jobs run one at a time, in order. One fails only with its run, which says so itself. */
@@ -50,17 +55,27 @@ export class Keeper {
   watch(run: Run) {
     this.#run = run;
     this.#resumed = run.progress.step > 0;
-    let last = { state: run.progress.state, recipe: run.recipe };
+    let last = { progress: run.progress, recipe: run.recipe };
     run.addEventListener("progress", () => {
-      const { state } = run.progress;
-      const stopped = state !== "running" && state !== last.state;
-      const edited = run.recipe !== last.recipe;
-      last = { state, recipe: run.recipe };
       if (run !== this.#run) return;
+      const { progress, recipe } = last;
+      last = { progress: run.progress, recipe: run.recipe };
+      const { state, step } = run.progress;
+      if (step === 0 && this.#isWorthKeeping(progress)) {
+        // It went back to the start, so only its last checkpoint has what it had learned.
+        void this.#enqueue(() => this.#keepCheckpoint(recipe, this.checkpoint));
+      }
+      this.#resumed &&= step > 0;
+      const stopped = state !== "running" && state !== progress.state;
       if (state === "failed") this.#run = undefined;
-      else if (stopped || edited) void this.#flush(stopped && state === "done");
+      else if (stopped || run.recipe !== recipe) void this.#flush(stopped && state === "done");
       else this.#timer ??= setTimeout(() => this.#flush(), this.#interval);
     });
+  }
+
+  #isWorthKeeping({ state, seconds }: Progress): boolean {
+    const unfinished = state === "running" || state === "paused";
+    return unfinished && (this.#resumed || seconds >= worthKeepingSeconds);
   }
 
   /** Saves the watched run as it is now. */
@@ -85,27 +100,26 @@ export class Keeper {
     await (this.#timer ? this.#flush() : this.#queue);
   }
 
-  /**
-   * Lets go of training that is being replaced, and keeps it if it is unfinished and took a while.
-   * `resume` opens a checkpoint that has no run yet. Resolves when the run is no longer needed.
-   */
-  retire(resume: (checkpoint: Uint8Array) => Promise<Run>) {
+  /** Lets go of the training of `recipe`, which is being replaced. Resolves when its run may go. */
+  retire(recipe?: Recipe) {
     const { checkpoint } = this;
-    const watched = this.#run;
-    const resumed = !watched || this.#resumed;
+    const run = this.#run;
+    const wanted = run && this.#isWorthKeeping(run.progress);
     this.#run = this.checkpoint = undefined;
     return this.#enqueue(async () => {
-      const run = watched ?? (checkpoint && (await resume(checkpoint)));
-      if (!run) return;
-      try {
-        await run.pause();
-        const { state, seconds } = run.progress;
-        if (state !== "paused" || (!resumed && seconds < worthKeepingSeconds)) return;
-        await this.#keep(run, await run.checkpoint());
-      } finally {
-        if (!watched) run.dispose();
-      }
+      if (!run) return this.#keepCheckpoint(recipe, checkpoint);
+      if (!wanted) return;
+      await run.pause();
+      await this.#keep(run, await run.checkpoint());
     });
+  }
+
+  /** Keeps unfinished training of which there is no run, only a checkpoint. */
+  async #keepCheckpoint(recipe?: Recipe, checkpoint?: Uint8Array) {
+    if (!checkpoint) return;
+    const run = await this.#resume(recipe, checkpoint);
+    const kept = run.progress.state === "paused" ? this.#keep(run, checkpoint) : Promise.resolve();
+    await kept.finally(() => run.dispose());
   }
 
   /** Keeps the watched run as it is now, finished or not. */

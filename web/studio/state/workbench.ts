@@ -71,7 +71,7 @@ export class Workbench {
     this.model = loaded.model;
     this.preset = project.source.kind === "preset" ? findPreset(project.source.preset) : undefined;
     this.speed = this.preset?.stepsPerSecond ? "watch" : "full";
-    this.keeper = new Keeper(library, project, changed);
+    this.keeper = new Keeper(library, project, changed, this.#runOf.bind(this));
     this.#draft = project.chosen;
     this.recipe = project.resolved ?? project.chosen;
     this.#changed = changed;
@@ -215,7 +215,7 @@ export class Workbench {
   /** Ends the training of `recipe`, which is being replaced. */
   #dropRun(recipe?: Recipe) {
     const { run } = this;
-    const retired = this.keeper.retire((checkpoint) => this.#runOf(recipe, checkpoint));
+    const retired = this.keeper.retire(recipe);
     if (!run) return;
     this.autoplay ||= this.#wantsRun && run.progress.state === "running";
     this.speed = playback(run).speed;
