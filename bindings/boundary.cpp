@@ -59,6 +59,11 @@ void copy_bytes(const val& bytes, std::span<std::byte> target) {
       .call<void>("set", bytes.call<val>("subarray", 0, target.size()));
 }
 
+FileBytes::FileBytes(const val& bytes)
+    : size_(bytes.isUndefined() ? 0 : bytes["length"].as<std::size_t>()), bytes_(new char[size_]) {
+  if (size_ > 0) copy_bytes(bytes, std::as_writable_bytes(std::span(bytes_.get(), size_)));
+}
+
 val to_js(const std::vector<Tensor>& tensors) {
   val list = val::array();
   for (const Tensor& tensor : tensors) {

@@ -6,8 +6,10 @@
 #include <emscripten/val.h>
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/json.h"
@@ -36,7 +38,20 @@ val to_bytes(const std::string& text);
 /// Fills `target` from a Uint8Array of at least that many bytes.
 void copy_bytes(const val& bytes, std::span<std::byte> target);
 
-/// A std::string or std::vector with the contents of a Uint8Array; empty for `undefined`.
+/// The contents of a Uint8Array; empty for `undefined`. A std::string would first be filled with
+/// zeros, which takes far longer than the copy.
+class FileBytes {
+ public:
+  explicit FileBytes(const val& bytes);
+
+  [[nodiscard]] std::string_view view() const { return {bytes_.get(), size_}; }
+
+ private:
+  std::size_t size_;
+  std::unique_ptr<char[]> bytes_;  // NOLINT(*-c-arrays)
+};
+
+/// A std::vector with the contents of a Uint8Array; empty for `undefined`.
 template <class Items>
 Items from_bytes(const val& bytes) {
   Items items;

@@ -13,7 +13,7 @@
 namespace netling::bindings {
 namespace {
 
-val is_array(const val& head) { return val(is_array_file(from_bytes<std::string>(head))); }
+val is_array(const val& head) { return val(is_array_file(FileBytes(head).view())); }
 
 val check_size_of_table(std::size_t rows, std::size_t columns) {
   check_table_size(rows, columns);
@@ -22,7 +22,8 @@ val check_size_of_table(std::size_t rows, std::size_t columns) {
 
 /// Returns false, and holds nothing, when the text is not UTF-8.
 val hold_table(int id, const val& bytes, const val& options, const val& on_progress) {
-  const auto text = from_bytes<std::string>(bytes);
+  const FileBytes file(bytes);
+  const std::string_view text = file.view();
   if (!is_utf8(text)) return val(false);
   ReadOptions settings = read_options(from_js(options));
   settings.on_progress = [&](double share) { on_progress(share); };
@@ -31,7 +32,7 @@ val hold_table(int id, const val& bytes, const val& options, const val& on_progr
 }
 
 val hold_arrays(int id, const val& examples, const val& labels) {
-  return hold(id, read_arrays(from_bytes<std::string>(examples), from_bytes<std::string>(labels)));
+  return hold(id, read_arrays(FileBytes(examples).view(), FileBytes(labels).view()));
 }
 
 val hold_pictures(int id, const val& pixels, const val& shape, const val& labels) {

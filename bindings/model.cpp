@@ -12,7 +12,7 @@ namespace netling::bindings {
 namespace {
 
 val hold_model(int id, const val& file, int threads) {
-  return hold(id, Model::load(from_bytes<std::string>(file), context_with(threads)));
+  return hold(id, Model::load(FileBytes(file).view(), context_with(threads)));
 }
 
 val recipe_of(int id) { return to_js(model_at(id).recipe()); }

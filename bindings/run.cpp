@@ -22,7 +22,7 @@ val hold_run(int id, const std::string& recipe, const val& options, const val& c
   if (checkpoint.isUndefined()) {
     return hold(id, Run(data, parse_recipe(recipe), run_options(settings)));
   }
-  return hold(id, Run::resume(data, from_bytes<std::string>(checkpoint), parse_recipe(recipe),
+  return hold(id, Run::resume(data, FileBytes(checkpoint).view(), parse_recipe(recipe),
                               run_options(settings)));
 }
 

@@ -106,8 +106,9 @@ describe("train", () => {
     });
   });
 
-  test("a printed recipe trains to the same scores", async () => {
-    write("printed.json", (await netling(...sides, "--print-recipe")).stdout);
+  test("a printed recipe trains to the same scores, also as PowerShell saves it", async () => {
+    const { stdout } = await netling(...sides, "--print-recipe");
+    write("printed.json", Buffer.from(`\ufeff${stdout}`, "utf16le"));
     const again = await json("train", "points.csv", "--recipe", "printed.json", "--json");
     expect(again.test).toEqual(report.test);
   });

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import serveStatic from "serve-static";
 import { packageDir, refuse } from "./files.ts";
 import { print, Refusal, say } from "./terminal.ts";
 
@@ -25,6 +24,7 @@ async function listen(server: Server, port: number): Promise<boolean> {
 }
 
 export async function serveStudio(asked: number | undefined): Promise<void> {
+  const { default: serveStatic } = await import("serve-static"); // The other commands start sooner.
   const files = serveStatic(packageDir);
   const server = createServer((request, response) => {
     response.setHeaders(new Map(Object.entries(isolationHeaders)));

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import {
   type Data,
   loadPreset,
@@ -54,7 +55,10 @@ async function readStart(file: string | undefined, options: Options): Promise<St
 }
 
 async function readRecipe(path: string, data: Data): Promise<Recipe> {
-  const text = new TextDecoder().decode(await readFile(path).catch(refuse(`read ${path}`)));
+  // Windows PowerShell redirects a printed recipe as UTF-16, with a byte order mark.
+  const text = await readFile(path)
+    .then((bytes) => legacyHookDecode(bytes, "utf-8"))
+    .catch(refuse(`read ${path}`));
   try {
     const recipe = JSON.parse(text);
     if (recipe?.constructor === Object) return recipe;
