@@ -1,4 +1,5 @@
 import {
+  createRun,
   crossValidate,
   loadData,
   loadModel,
@@ -117,6 +118,12 @@ describe("train", () => {
     expect(await model.weights()).not.toEqual(await plain.weights());
     expect((await loadModel(await model.save())).report).toEqual(model.report);
   });
+
+  test("the folds of a resumed run are of the checkpoint's recipe", async () => {
+    const resume = await (await createRun(data, sideRecipe)).checkpoint();
+    const { report } = await train(data, { target: "side" }, { resume, folds: 2 });
+    expect(report.folds).toEqual(await crossValidate(data, sideRecipe, { folds: 2 }));
+  });
 });
 
 describe("a model", () => {
@@ -211,6 +218,14 @@ test.each<[string, () => Promise<unknown>, string, RegExp]>([
   ["too many folds", () => crossValidate(data, sideRecipe, { folds: 201 }), "bad-recipe", /201/],
   ["half a fold", () => crossValidate(data, sideRecipe, { folds: 2.5 }), "bad-argument", /2\.5/],
   ["no threads", () => train(data, sideRecipe, { threads: 0 }), "bad-argument", /threads/],
+  [
+    "a stray option",
+    () => train(data, sideRecipe, { epochs: 2 } as never),
+    "bad-argument",
+    /"epochs"/,
+  ],
+  ["a bare count", () => crossValidate(data, sideRecipe, 3 as never), "bad-argument", /folds/],
+  ["a bare row", () => data.read(3 as never), "bad-argument", /list/],
   ["a missing await", () => train(loadData(rows) as never), "bad-argument", /await/],
   ["a wild rate", () => train(data, reckless), "diverged", /rate/i],
   ["another file as a model", () => loadModel(new Blob(["a,b\n1,2\n"])), "bad-model", /model/],

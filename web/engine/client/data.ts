@@ -3,6 +3,7 @@ import type { Data, DataSource, LoadOptions, ReadOptions } from "../types/data.t
 import type { Recipe } from "../types/recipe.ts";
 import type { Plan } from "../types/report.ts";
 import { cancellable, whileWatching } from "./abort.ts";
+import { checkOptions, readOptionNames, wrongArgument } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
 import { homeWorker } from "./engine.ts";
 import { isAddress, originOf } from "./origin.ts";
@@ -22,6 +23,11 @@ export function isData(source: unknown): source is Data {
 function nameOf(origin: Origin): string {
   if (origin.kind === "file") return origin.file.name;
   return (origin.kind === "folder" && origin.files[0]?.name.split("/")[0]) || "rows";
+}
+
+function listOf(rows: ArrayLike<number>): number[] {
+  if (typeof rows !== "object" || !rows) throw wrongArgument(rows, "a list of rows, such as [0]");
+  return Array.from(rows);
 }
 
 /** `loadData`, for data that may be a preset's invention. */
@@ -52,8 +58,8 @@ export function load(source: DataSource, options: LoadOptions, generated: boolea
       name: options.name ?? nameOf(origin),
       generated,
       ...description,
-      read: (rows) => resource.call("read", Array.from(rows)),
-      pictures: (rows) => resource.call("pictures", Array.from(rows)),
+      read: async (rows) => resource.call("read", listOf(rows)),
+      pictures: async (rows) => resource.call("pictures", listOf(rows)),
       dispose: () => resource.dispose(),
     };
     resources.set(data, resource);
@@ -62,7 +68,8 @@ export function load(source: DataSource, options: LoadOptions, generated: boolea
 }
 
 /** Reads a table, images or encoded rows. The reading happens in a worker. */
-export function loadData(source: DataSource, options: LoadOptions = {}): Promise<Data> {
+export async function loadData(source: DataSource, options: LoadOptions = {}): Promise<Data> {
+  checkOptions(options, [...readOptionNames, "name", "onProgress", "signal"]);
   return load(source, options, false);
 }
 
@@ -100,7 +107,7 @@ export async function idOn(worker: Connection, data: Data): Promise<number> {
 /** Lends `work` rows to predict. Typed rows travel with the call, and are never held. */
 export async function withRows<Value>(
   source: Data | DataSource,
-  options: ReadOptions | undefined,
+  options: ReadOptions,
   work: (rows: Rows) => Promise<Value>,
 ): Promise<Value> {
   if (!isData(source)) return work(await originOf(source, options));
@@ -113,6 +120,7 @@ export async function plan(
   recipe: Recipe | string = {},
   options: { test?: Data | DataSource } = {},
 ): Promise<Plan> {
+  checkOptions(options, ["test"]);
   const text = recipeText(recipe);
   return withData(source, undefined, (data) =>
     resourceOf(data).session((call) =>

@@ -1,9 +1,11 @@
 // The workers of one page: a home worker that holds everything, and helpers for parallel work.
+
 import { scriptFiles } from "../assets.ts";
 import { compile } from "../compile.ts";
-import { NetlingError } from "../errors.ts";
+import type { NetlingError } from "../errors.ts";
 import type { Setup } from "../protocol.ts";
 import type { EngineInfo, EngineOptions } from "../types/run.ts";
+import { checkOptions } from "./arguments.ts";
 import { type Binary, chooseBinary, cores, filesOf } from "./binary.ts";
 import { Connection, connections } from "./connection.ts";
 
@@ -107,13 +109,8 @@ export async function engineInfo(): Promise<EngineInfo> {
  * Without options the engine chooses again.
  */
 export function configureEngine(next: EngineOptions = {}): void {
-  checkThreads(next.threads);
+  checkOptions(next, ["simd", "threads"]);
   options = { ...next };
   current = undefined;
   for (const connection of connections) connection.close();
-}
-
-export function checkThreads(threads: number | undefined): void {
-  if (threads === undefined || (Number.isInteger(threads) && threads > 0)) return;
-  throw new NetlingError("bad-argument", `threads must be a whole number from 1, not ${threads}.`);
 }

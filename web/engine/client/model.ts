@@ -3,6 +3,7 @@ import type { Bytes } from "../protocol.ts";
 import type { FileSource } from "../types/data.ts";
 import type { Model } from "../types/model.ts";
 import type { HeldModel } from "../worker/predictor.ts";
+import { checkOptions, readOptionNames } from "./arguments.ts";
 import { withRows } from "./data.ts";
 import { homeWorker } from "./engine.ts";
 import { bytesOf } from "./origin.ts";
@@ -39,8 +40,10 @@ export async function modelOf(file: Bytes, known?: ModelDescription): Promise<Mo
     setWeight: (from, to, weight) => edit((call) => call("setWeight", from, to, weight)),
     setBias: (neuron, bias) => edit((call) => call("setBias", neuron, bias)),
     summary: () => call("summary"),
-    score: (source, options) =>
-      session((call) => withRows(source, options, (rows) => call("score", rows))),
+    async score(source, options = {}) {
+      checkOptions(options, readOptionNames);
+      return session((call) => withRows(source, options, (rows) => call("score", rows)));
+    },
     save,
     async toOnnx() {
       const [bytes, exporter] = await Promise.all([

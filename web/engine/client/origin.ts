@@ -1,9 +1,11 @@
 // Turns each form of a data source into an Origin, without reading any file on this thread.
+
 import { messageOf, NetlingError } from "../errors.ts";
 import { addressOf } from "../host.ts";
 import type { Bytes, NamedBytes, Origin } from "../protocol.ts";
 import type { DataSource, EncodedRows, FileSource, ReadOptions } from "../types/data.ts";
 import { whileWatching } from "./abort.ts";
+import { wrongArgument } from "./arguments.ts";
 import { listeners } from "./connection.ts";
 import { homeWorker } from "./engine.ts";
 import { newId } from "./resource.ts";
@@ -57,30 +59,20 @@ async function download(file: string | URL, { onProgress, signal }: Watch): Prom
 export async function bytesOf(file: FileSource, name: string, watch: Watch = {}) {
   if (isAddress(file)) return download(file, watch);
   if (file instanceof Blob) return { name: (file as File).name || name, bytes: file };
-  if (!isFile(file)) throw wrongSource(file, "a File, an address or bytes");
+  if (!isFile(file)) throw wrongArgument(file, "a File, an address or bytes");
   return { name, bytes: keep(file instanceof ArrayBuffer ? new Uint8Array(file) : file) };
 }
 
-function wrongSource(source: unknown, expected: string): NetlingError {
-  const kind = source instanceof Promise ? "a promise (await it first)" : describe(source);
-  return new NetlingError("bad-argument", `Expected ${expected}, but got ${kind}.`);
-}
-
-function describe(value: unknown): string {
-  if (value === null || value === undefined) return String(value);
-  return typeof value === "object" ? (value.constructor?.name ?? "Object") : `a ${typeof value}`;
-}
-
 function encodedOrigin({ x, y, shape }: EncodedRows): Origin {
-  if (!(x instanceof Float32Array)) throw wrongSource(x, "x to be a Float32Array");
+  if (!(x instanceof Float32Array)) throw wrongArgument(x, "x to be a Float32Array");
   if (!Array.isArray(shape) || !shape.every((size) => Number.isInteger(size) && size < 2 ** 31)) {
-    throw wrongSource(shape, "shape to list one row's sizes as whole numbers, such as [784]");
+    throw wrongArgument(shape, "shape to list one row's sizes as whole numbers, such as [784]");
   }
   const origin = { kind: "encoded" as const, x: keep(x), shape: [...shape] };
   if (y === undefined) return origin;
   if (y instanceof Int32Array) return { ...origin, classes: keep(y) };
   if (y instanceof Float32Array) return { ...origin, values: keep(y) };
-  throw wrongSource(y, "y to be an Int32Array of class numbers or a Float32Array of values");
+  throw wrongArgument(y, "y to be an Int32Array of class numbers or a Float32Array of values");
 }
 
 /** JSON would drop an undefined cell with its column's name, and refuse a bigint. */
@@ -137,7 +129,7 @@ export async function originOf(
     }
     if ("x" in source && typeof source.x === "object") return encodedOrigin(source);
   }
-  throw wrongSource(
+  throw wrongArgument(
     source,
     "a File, an address, bytes, a list of row objects, { images, labels } or { x, y, shape }",
   );

@@ -2,6 +2,7 @@ import { definitions } from "../../../datasets/presets.ts";
 import { dataFiles } from "../assets.ts";
 import { NetlingError } from "../errors.ts";
 import type { Preset, PresetInfo, PresetOptions } from "../types/run.ts";
+import { checkOptions } from "./arguments.ts";
 import { load } from "./data.ts";
 
 /** Every preset, without its data. */
@@ -15,6 +16,7 @@ function checkRange(name: string, value: number, min: number, max: number, whole
 
 /** A preset with its data. Its recipe is a copy, free to change. */
 export async function loadPreset(name: string, options: PresetOptions = {}): Promise<Preset> {
+  checkOptions(options, ["size", "noise", "seed", "onProgress", "signal"]);
   const definition = definitions.find((preset) => preset.name === name);
   if (!definition) {
     const names = definitions.map((preset) => preset.name).join(", ");

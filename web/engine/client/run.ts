@@ -5,9 +5,10 @@ import type { Recipe } from "../types/recipe.ts";
 import type { Part } from "../types/report.ts";
 import type { LiveSettings, Progress, Run, RunOptions } from "../types/run.ts";
 import type { HeldRun, RunArguments, RunDescription } from "../worker/run.ts";
+import { checkOptions } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
 import { idOn, isData, loadData } from "./data.ts";
-import { checkThreads, homeWorker } from "./engine.ts";
+import { homeWorker } from "./engine.ts";
 import { modelOf } from "./model.ts";
 import { keep } from "./origin.ts";
 import { questions } from "./predictor.ts";
@@ -16,9 +17,8 @@ import { type Caller, Resource, type Session } from "./resource.ts";
 
 export type RunSetup = Omit<RunArguments, "data" | "test"> & { data: Data; test?: Data };
 
-/** The options that `createRun` and `train` share, checked and copied. */
+/** The options that `createRun` and `train` share, as a run keeps them. */
 export function commonSetup({ threads, resume }: RunOptions) {
-  checkThreads(threads);
   if (resume !== undefined && !ArrayBuffer.isView(resume)) {
     throw new NetlingError("bad-argument", "resume must be the bytes that checkpoint() gave.");
   }
@@ -79,7 +79,8 @@ export class RunHandle extends EventTarget implements Run {
     return this.setup.test;
   }
 
-  start(options: { stepsPerSecond?: number } = {}): Promise<void> {
+  async start(options: { stepsPerSecond?: number } = {}): Promise<void> {
+    checkOptions(options, ["stepsPerSecond"]);
     const started = this.call("start", options.stepsPerSecond);
     // While this call is open, the run is not collected, Node stays up, and a crash is noticed.
     this.settled();
@@ -133,9 +134,9 @@ export class RunHandle extends EventTarget implements Run {
   set = (settings: LiveSettings) => this.call("set", settings);
   history = () => this.call("history");
   trace: Run["trace"] = (options = {}) => this.call("trace", options);
-  scores: Run["scores"] = (part, options = {}) => this.call("scores", part, options);
-  outcomes: Run["outcomes"] = (part, options = {}) => this.call("outcomes", part, options);
-  curves: Run["curves"] = (part, options = {}) => this.call("curves", part, options);
+  scores: Run["scores"] = (part, options = {}) => this.call("scores", `${part}`, options);
+  outcomes: Run["outcomes"] = (part, options = {}) => this.call("outcomes", `${part}`, options);
+  curves: Run["curves"] = (part, options = {}) => this.call("curves", `${part}`, options);
   statistics = () => this.call("statistics");
   importance = () => this.call("importance");
   report = () => this.call("report");
@@ -148,6 +149,7 @@ export async function createRun(
   recipe: Recipe | string = {},
   options: RunOptions = {},
 ): Promise<Run> {
+  checkOptions(options, ["test", "threads", "resume"]);
   const setup = { ...commonSetup(options), recipe: recipeText(recipe), watched: true };
   const owned: Data[] = [];
   const dataOf = async (given: Data | DataSource) => {

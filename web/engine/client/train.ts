@@ -1,4 +1,5 @@
 // Training from start to end: one model, the folds of one recipe, or a search over many.
+
 import { NetlingError } from "../errors.ts";
 import type { Data, DataSource } from "../types/data.ts";
 import type { Model } from "../types/model.ts";
@@ -6,9 +7,10 @@ import type { Recipe } from "../types/recipe.ts";
 import type { Folds, Report } from "../types/report.ts";
 import type { FoldOptions, Progress, SearchOptions, TrainOptions, Trial } from "../types/run.ts";
 import { cancellable, whileWatching } from "./abort.ts";
+import { checkOptions } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
 import { idOn, resourceOf, withData, withTest } from "./data.ts";
-import { checkThreads, homeWorker } from "./engine.ts";
+import { homeWorker } from "./engine.ts";
 import { modelOf } from "./model.ts";
 import { inParallel } from "./parallel.ts";
 import { recipeText } from "./recipe.ts";
@@ -66,11 +68,12 @@ async function runFolds(
 }
 
 /** Trains a model. With only a `target`, Netling chooses everything else. */
-export function train(
+export async function train(
   source: Data | DataSource,
   recipe: Recipe | string = {},
   options: TrainOptions = {},
 ): Promise<Model> {
+  checkOptions(options, ["test", "onProgress", "signal", "threads", "folds", "refit", "resume"]);
   return cancellable(options.signal, async (signal, guard) => {
     const common = { ...commonSetup(options), recipe: recipeText(recipe) };
     const report = guard(options.onProgress);
@@ -83,17 +86,23 @@ export function train(
         signal,
         onProgress: (progress: Progress) => report(stage ? { ...progress, stage } : progress),
       });
-      if (options.folds !== undefined) await checkFolds(data, setup.recipe, options.folds);
+      const { folds: count } = options;
+      if (count !== undefined && !setup.resume) await checkFolds(data, setup.recipe, count);
+
+      async function foldsOf(run: RunHandle) {
+        if (count === undefined) return undefined;
+        // With a checkpoint, the stated recipe is not the whole of what was trained.
+        const recipe = setup.resume ? recipeText(run.recipe) : setup.recipe;
+        if (setup.resume) await checkFolds(data, recipe, count);
+        return runFolds({ ...setup, recipe }, count, signal, (foldsDone) =>
+          report({ ...run.progress, state: "running", stage: "folds", foldsDone }),
+        );
+      }
 
       const finish = (run: RunHandle, folds?: Folds, refitOf?: Report) =>
         run.call("finish", { folds, refitOf });
       return complete(setup, job(undefined), async (run) => {
-        const reportFolds = (foldsDone: number) =>
-          report({ ...run.progress, state: "running", stage: "folds", foldsDone });
-        const folds =
-          options.folds === undefined
-            ? undefined
-            : await runFolds(setup, options.folds, signal, reportFolds);
+        const folds = await foldsOf(run);
         if (!options.refit) return finish(run, folds);
 
         const refit = await run.call("planRefit");
@@ -111,13 +120,14 @@ export function train(
 }
 
 /** k-fold cross-validation, with a fresh model and a freshly fitted encoder in each fold. */
-export function crossValidate(
+export async function crossValidate(
   source: Data | DataSource,
   recipe: Recipe | string = {},
-  { folds = 10, threads, signal, onProgress }: FoldOptions = {},
+  options: FoldOptions = {},
 ): Promise<Folds> {
+  checkOptions(options, ["folds", "threads", "onProgress", "signal"]);
+  const { folds = 10, threads, signal, onProgress } = options;
   return cancellable(signal, async (stopped, guard) => {
-    checkThreads(threads);
     const text = recipeText(recipe);
     return withData(source, stopped, async (data) => {
       await checkFolds(data, text, folds);
@@ -127,13 +137,13 @@ export function crossValidate(
 }
 
 /** Tries learning rates and layer sizes around a recipe. Best first, by validation rows alone. */
-export function search(
+export async function search(
   source: Data | DataSource,
   recipe: Recipe | string = {},
   options: SearchOptions = {},
 ): Promise<Trial[]> {
+  checkOptions(options, ["test", "threads", "onTrial", "signal"]);
   return cancellable(options.signal, async (signal, guard) => {
-    checkThreads(options.threads);
     const text = recipeText(recipe);
     const onTrial = guard(options.onTrial);
 

@@ -1,0 +1,36 @@
+// Checks of what callers pass. What goes on to the core, such as a recipe, is checked there.
+import { NetlingError } from "../errors.ts";
+
+export function wrongArgument(given: unknown, expected: string): NetlingError {
+  const kind = given instanceof Promise ? "a promise (await it first)" : describe(given);
+  return new NetlingError("bad-argument", `Expected ${expected}, but got ${kind}.`);
+}
+
+function describe(value: unknown): string {
+  if (value === null || value === undefined) return String(value);
+  return typeof value === "object" ? (value.constructor?.name ?? "Object") : `a ${typeof value}`;
+}
+
+/** Refuses options that are no object, and an option that would be passed over in silence. */
+export function checkOptions<Options extends object>(
+  options: Options,
+  known: readonly (keyof Options & string)[],
+): void {
+  const names = known.join(", ");
+  if (typeof options !== "object" || !options) throw wrongArgument(options, `{ ${names} }`);
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined) continue;
+    if (!known.includes(name as never)) {
+      throw new NetlingError("bad-argument", `"${name}" is not an option here. Use ${names}.`);
+    }
+    if (name === "signal" && !value?.addEventListener) throw wrongArgument(value, "an AbortSignal");
+    if (name === "threads" && !(Number.isInteger(value) && value > 0)) {
+      throw new NetlingError(
+        "bad-argument",
+        `threads must be a whole number from 1, not ${value}.`,
+      );
+    }
+  }
+}
+
+export const readOptionNames = ["separator", "header", "decimal", "dateOrder"] as const;
