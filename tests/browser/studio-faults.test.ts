@@ -117,17 +117,21 @@ test("a bad file, a broken download and a wrong separator leave the work as it w
   expect(await studio.chosen("Batch size")).toBe("4");
 });
 
-test("a test file without the target is set aside", async () => {
+test.each([
+  ["without the target is set aside", customers(50).replace(/,\w+$/gm, ""), "lacks the target"],
+  [
+    "that spells the target another way is used",
+    customers(50).replace("renews", "Renews"),
+    "are a separate set",
+  ],
+])("a test file %s", async (_, rows, said) => {
   const studio = await visit();
   const file = (name: string, text: string) => ({ name, mimeType: "", buffer: Buffer.from(text) });
   await studio.page
     .locator("input[name=data]")
-    .setInputFiles([
-      file("train.csv", customers()),
-      file("test.csv", customers(50).replace(/,\w+$/gm, "")),
-    ]);
+    .setInputFiles([file("train.csv", customers()), file("test.csv", rows)]);
   await studio.button("renews").click();
-  await studio.see('"test.csv" lacks the target');
+  await studio.see(said);
   await studio.train();
 });
 

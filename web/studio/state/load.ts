@@ -1,3 +1,4 @@
+import { codeOf } from "../../elements/shared/mistakes.ts";
 import {
   type Data,
   type LoadOptions,
@@ -5,8 +6,8 @@ import {
   loadModel,
   loadPreset,
   type Model,
-  type Plan,
   type PresetInfo,
+  plan,
   presets,
   type Recipe,
 } from "../../engine/index.ts";
@@ -56,24 +57,21 @@ export function findPreset(name: string): PresetInfo | undefined {
   return presets.find((preset) => preset.name === name);
 }
 
-/** False for a table that lacks the recipe's target, or whose recipe names none. */
-export function hasTargets(data: Data, recipe: Recipe): boolean {
-  return data.kind !== "table" || suits({ target: recipe.target }, data);
-}
-
-/** The separate test set. A table without the target, as competitions hand out, is none. */
-export function testFor({ test }: Loaded, recipe: Recipe = {}): Data | undefined {
-  return test && hasTargets(test, recipe) ? test : undefined;
-}
-
-/** What reading and the recipe have dropped, changed or noticed. */
-export function notesOn({ data, test }: Loaded, plan?: Plan): string[] {
-  const notes = [...new Set([...(data?.notes ?? []), ...(plan?.notes ?? [])])];
-  if (!test || !plan || hasTargets(test, plan.recipe)) return notes;
-  return [
-    `"${test.name}" lacks the target, so it is no test set. Score it at the Use step.`,
-    ...notes,
-  ];
+/**
+ * Plans a recipe, and gives the separate test set that goes with it. One that lacks a column, as
+ * those of competitions lack the target, is set aside with a note.
+ */
+export async function planWithTest(data: Data, recipe: Recipe, test?: Data) {
+  try {
+    return { plan: await plan(data, recipe, { test }), test };
+  } catch (error) {
+    if (!test || codeOf(error) !== "unknown-column") throw error;
+    const alone = await plan(data, recipe);
+    alone.notes.unshift(
+      `"${test.name}" lacks the target or another column, so the test rows come from "${data.name}". You can score it at the Use step.`,
+    );
+    return { plan: alone, test: undefined };
+  }
 }
 
 /** Whether a recipe is meant for such data: a table with every column that it names, or images. */

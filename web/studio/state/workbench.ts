@@ -6,14 +6,13 @@ import {
   type Model,
   type Plan,
   type PresetInfo,
-  plan,
   type Recipe,
   type Run,
 } from "../../engine/index.ts";
 import { Keeper } from "./keeper.ts";
 import type { Library } from "./library.ts";
 import { editLive } from "./live.ts";
-import { findPreset, hasTargets, type Loaded, notesOn, release, testFor } from "./load.ts";
+import { findPreset, type Loaded, planWithTest, release } from "./load.ts";
 import type { Project } from "./project.ts";
 import {
   dataSettings,
@@ -40,6 +39,8 @@ export class Workbench {
   recipe: Recipe;
   /** Of the last recipe that the engine accepted. */
   plan?: Plan;
+  /** The separate test set of that plan. */
+  test?: Data;
   run?: Run;
   /** Why the engine refuses the recipe, or has stopped. */
   fault?: string;
@@ -77,17 +78,8 @@ export class Workbench {
     this.#changed = changed;
   }
 
-  /** Also when the file is now read in a way that has no such column. The recipe then waits. */
   get needsTarget(): boolean {
-    return !!this.data && !hasTargets(this.data, this.#draft);
-  }
-
-  get test(): Data | undefined {
-    return testFor(this.#loaded, this.recipe);
-  }
-
-  get notes(): string[] {
-    return notesOn(this.#loaded, this.plan).filter((note) => note !== this.fault);
+    return this.data?.kind === "table" && this.#draft.target === undefined;
   }
 
   /** The run, or until it is ready the one before it, so that live views do not flicker. */
@@ -145,7 +137,7 @@ export class Workbench {
   }
 
   async #plan(data: Data, chosen: Recipe) {
-    this.plan = await plan(data, chosen, { test: testFor(this.#loaded, chosen) });
+    ({ plan: this.plan, test: this.test } = await planWithTest(data, chosen, this.#loaded.test));
     this.fault = undefined;
     this.project.chosen = chosen;
     this.project.resolved = this.plan.recipe;
@@ -159,7 +151,7 @@ export class Workbench {
   }
 
   #runOf(recipe: Recipe | undefined, resume?: Uint8Array) {
-    return createRun(this.data as Data, recipe, { test: testFor(this.#loaded, recipe), resume });
+    return createRun(this.data as Data, recipe, { test: this.test, resume });
   }
 
   async #createRun() {

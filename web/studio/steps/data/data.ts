@@ -8,10 +8,11 @@ import { icon } from "../../shared/icons.ts";
 import { inputSwitches } from "../../shared/inputs.ts";
 import { generation } from "../../shared/menus.ts";
 import { type Choice, heading, iconButton, menu, notesCard, refusal } from "../../shared/parts.ts";
+import { readingFields } from "../../shared/reading.ts";
 import { settingStyles } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
+import { suits } from "../../state/load.ts";
 import "./columns.ts";
-import { readingFields } from "../../shared/reading.ts";
 import "./rows.ts";
 import { setTargets, splitCard, targetCard, targetStyles } from "./target.ts";
 import "./thumbnails.ts";
@@ -147,6 +148,9 @@ export class DataStep extends BenchElement {
     if (!data) return nothing;
     const all = plan?.columns ?? data.columns;
     const columns = all.slice(this.page * pageWidth, (this.page + 1) * pageWidth);
+    const notes = [...new Set([...data.notes, ...(plan?.notes ?? [])])];
+    // Read another way, a file may have lost its target. The recipe waits until another is chosen.
+    const lost = data.kind === "table" && !plan && !suits({ target: bench.chosen.target }, data);
     const ambiguous = bench.remedy === "reread";
     const size =
       data.kind === "table"
@@ -165,11 +169,11 @@ export class DataStep extends BenchElement {
       ${refusal(bench)}
       ${ambiguous ? this.#origin(data) : nothing}
       ${
-        bench.needsTarget
+        bench.needsTarget || lost
           ? this.#ask(all)
           : html`<div class="pair">${targetCard(studio, bench)}${plan ? splitCard(studio, bench) : nothing}</div>`
       }
-      ${notesCard(bench.notes)}
+      ${notesCard(notes.filter((note) => note !== fault))}
       ${data.kind === "table" ? this.#table(data, columns) : nothing}
       ${data.kind === "images" ? html`<section class="card stack"><h3>Images by class</h3><studio-thumbnails .data=${data}></studio-thumbnails></section>` : nothing}
       ${ambiguous ? nothing : this.#origin(data)}

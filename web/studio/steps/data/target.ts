@@ -7,7 +7,6 @@ import type { Plan } from "../../../engine/index.ts";
 import { splitShare } from "../../shared/menus.ts";
 import { bars, type Choice, field, menu } from "../../shared/parts.ts";
 import { settings } from "../../shared/setting.ts";
-import { suits } from "../../state/load.ts";
 import { dataSettings, pick, targetsOf, valueAt, withValue } from "../../state/recipe.ts";
 import type { Studio } from "../../state/studio.ts";
 import type { Workbench } from "../../state/workbench.ts";
@@ -29,8 +28,7 @@ export const targetStyles = css`
 
 /** Changes what is predicted. The network is chosen afresh, as its output depends on that. */
 export function setTargets(bench: Workbench, targets: string[], task?: unknown) {
-  // After the file is read another way, the recipe may name columns that are gone.
-  const kept = bench.data && suits(bench.chosen, bench.data) ? bench.chosen : {};
+  const kept = bench.plan ? bench.chosen : {}; // A recipe without a plan may name columns that are gone.
   let recipe = pick(kept, ["columns", "derived", "split", "matchCase", "seed"]);
   for (const name of recipe.columns ? [...targets, ...targetsOf(bench.recipe)] : []) {
     recipe = withValue(recipe, ["columns", name], undefined);
