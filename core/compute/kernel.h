@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "compute/matrix.h"
+#include "compute/nonzeros.h"
 #include "compute/simd.h"
 
 namespace netling {
@@ -51,6 +52,36 @@ template <int Rows, int Vecs, class Left, class Right, class Start, class Out>
 inline auto rows_of(Matrix matrix) {
   return [matrix](int row) { return matrix.row(row); };
 }
+
+/// The rows of a matrix that a list names, as the `right` of multiply_tile. Each address is found
+/// some steps early. Loads that wait for theirs clog the processor, and take a quarter longer.
+class ListedRows {
+ public:
+  ListedRows(const Nonzeros::Entry* list, Matrix matrix) : list_(list), matrix_(matrix) {
+    for (int step = 0; step < ahead; ++step) next_[step] = find(step);
+  }
+
+  /// For each step in turn.
+  const float* operator()(int step) {
+    const float* const row = next_[0];
+    for (int at = 1; at < ahead; ++at) next_[at - 1] = next_[at];
+    next_.back() = find(step + ahead);
+    return row;
+  }
+
+ private:
+  static constexpr int ahead = Nonzeros::look_ahead;
+
+  [[nodiscard]] const float* find(int step) const {
+    const float* row = matrix_.row(list_[step].index);
+    asm volatile("" : "+r"(row));  // or the compiler moves this back to where the row is used
+    return row;
+  }
+
+  const Nonzeros::Entry* list_;
+  Matrix matrix_;
+  std::array<const float*, ahead> next_{};
+};
 
 /// Writes four rows of `width` numbers as four columns of `out`. Those from `count` on are zeros.
 [[gnu::always_inline]] inline void transpose_rows(const float* rows, int count, int width,

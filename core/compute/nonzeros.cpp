@@ -42,7 +42,7 @@ float density(Matrix matrix, int rows, int columns) {
 
 void Nonzeros::reserve(int lists, int length) {
   // An odd number of cache lines for each list spreads them over the cache's sets.
-  room_ = std::max(room_, (divide_up(length, 8) | 1) * 8);
+  room_ = std::max(room_, (divide_up(length + look_ahead, 8) | 1) * 8);
   lengths_.resize(std::max(lengths_.size(), static_cast<std::size_t>(lists)));
   entries_.resize(lengths_.size() * room_);
 }

@@ -18,6 +18,9 @@ class Nonzeros {
     float value = 0;
   };
 
+  /// A reader may look this many entries past the end of a list.
+  static constexpr int look_ahead = 2;
+
   /// Makes room for `lists` lists of up to `length` entries. It never shrinks.
   void reserve(int lists, int length);
 

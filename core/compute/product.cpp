@@ -67,7 +67,7 @@ template <int Vecs>
     const auto list = left.list(first + row);
     multiply_tile<1, Vecs>(
         static_cast<int>(list.size()), [&](int /*row*/, int step) { return list[step].value; },
-        [&](int step) { return product.right.row(list[step].index); },
+        ListedRows(list.data(), product.right),
         rows_of(product.start.from(row)), rows_of(product.out.from(row)));
   }
 }
