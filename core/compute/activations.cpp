@@ -1,6 +1,7 @@
 #include "compute/activations.h"
 
 #include <array>
+#include <type_traits>
 
 #include "compute/maths.h"
 #include "compute/row_lanes.h"
@@ -13,27 +14,30 @@ using simd::Vec;
 // Each function gives its `output` from the sum, and its slope from the output or, failing that,
 // from the sum.
 
-struct Linear {
+/// Marks a function that never falls.
+struct Rising {};
+
+struct Linear : Rising {
   static Vec output(Vec sum) { return sum; }
   static Vec slope_at_output(Vec /*output*/) { return simd::splat(1); }
 };
 
-struct Sigmoid {
+struct Sigmoid : Rising {
   static Vec output(Vec sum) { return simd::sigmoid(sum); }
   static Vec slope_at_output(Vec output) { return output * (1 - output); }
 };
 
-struct Tanh {
+struct Tanh : Rising {
   static Vec output(Vec sum) { return simd::tanh(sum); }
   static Vec slope_at_output(Vec output) { return 1 - output * output; }
 };
 
-struct Relu {
+struct Relu : Rising {
   static Vec output(Vec sum) { return simd::max(sum, Vec{}); }
   static Vec slope_at_output(Vec output) { return simd::keep(output > 0, simd::splat(1)); }
 };
 
-struct LeakyRelu {
+struct LeakyRelu : Rising {
   static constexpr float leak = 0.01F;
   static Vec output(Vec sum) { return simd::max(sum, leak * sum); }
   static Vec slope_at_output(Vec output) { return output > 0 ? simd::splat(1) : simd::splat(leak); }
@@ -54,7 +58,7 @@ struct Gaussian {
 };
 
 /// The hard limit: 1 from a sum of 0 upwards.
-struct Step {
+struct Step : Rising {
   static Vec output(Vec sum) { return simd::keep(sum >= 0, simd::splat(1)); }
   static Vec slope_at_output(Vec /*output*/) { return Vec{}; }
 };
@@ -84,12 +88,27 @@ class BuiltIn final : public Activation {
   }
 
   [[nodiscard]] bool needs_sums() const override { return takes_sums; }
+  [[nodiscard]] bool never_falls() const override { return std::is_base_of_v<Rising, Function>; }
 };
 
 template <class Function>
 const BuiltIn<Function> built_in;
 
 }  // namespace
+
+void Activation::forward_in_place(Matrix values, int rows, int columns) const {
+  if (values.stride == columns) return forward(values.data, values.data, rows * columns);
+  for (int row = 0; row < rows; ++row) forward(values.row(row), values.row(row), columns);
+}
+
+void Activation::backward_in_place(Matrix outputs, Matrix gradient, int rows, int columns) const {
+  if (outputs.stride == columns) {
+    return backward(outputs.data, gradient.data, gradient.data, rows * columns);
+  }
+  for (int row = 0; row < rows; ++row) {
+    backward(outputs.row(row), gradient.row(row), gradient.row(row), columns);
+  }
+}
 
 std::span<const NamedActivation> built_in_activations() {
   static constexpr auto table = std::to_array<NamedActivation>({

@@ -18,8 +18,15 @@ class Activation {
   virtual void backward(const float* values, const float* output_gradient, float* sum_gradient,
                         int count) const = 0;
 
+  /// The same two on a part of a matrix, for a function that does not need the sums.
+  void forward_in_place(Matrix values, int rows, int columns) const;
+  void backward_in_place(Matrix outputs, Matrix gradient, int rows, int columns) const;
+
   /// Whether the slope takes the sum. If not, the outputs can overwrite the sums.
   [[nodiscard]] virtual bool needs_sums() const = 0;
+
+  /// Whether it is known that a larger sum never gives a smaller output.
+  [[nodiscard]] virtual bool never_falls() const { return false; }
 };
 
 struct NamedActivation {

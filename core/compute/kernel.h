@@ -14,6 +14,19 @@ namespace netling {
 /// As a tile's start: its sums begin at 0.
 inline constexpr std::nullptr_t from_zero = nullptr;
 
+/// A row of the right operand that lies in runs of `Length` vectors, `stride` apart.
+template <int Length>
+struct Runs {
+  float* data = nullptr;
+  int stride = 0;
+};
+
+inline const float* vector_at(const float* row, int vec) { return row + vec * lanes; }
+template <int Length>
+float* vector_at(Runs<Length> row, int vec) {
+  return row.data + vec / Length * row.stride + vec % Length * lanes;
+}
+
 /// out = start + left × right, for one tile of `Rows` rows and `Vecs` vectors that stays in
 /// registers. Each step broadcasts one number from each row of the left operand, so that operand
 /// can be laid out in any way: `left(row, step)` reads it. `right(step)`, `start(row)` and
@@ -23,29 +36,38 @@ template <int Rows, int Vecs, class Left, class Right, class Start, class Out>
                                                  Out out) {
   std::array<std::array<simd::Vec, Vecs>, Rows> sums{};
   if constexpr (!std::is_null_pointer_v<Start>) {
-#pragma GCC unroll 8
+#pragma GCC unroll 10
     for (int row = 0; row < Rows; ++row) {
-#pragma GCC unroll 8
+#pragma GCC unroll 10
       for (int vec = 0; vec < Vecs; ++vec) sums[row][vec] = simd::load(start(row) + vec * lanes);
     }
   }
   for (int step = 0; step < steps; ++step) {
-    const float* factors = right(step);
-#pragma GCC unroll 8
+    const auto factors = right(step);
+#pragma GCC unroll 10
     for (int row = 0; row < Rows; ++row) {
       const simd::Vec value = simd::splat(left(row, step));
-#pragma GCC unroll 8
+#pragma GCC unroll 10
       for (int vec = 0; vec < Vecs; ++vec) {
         sums[row][vec] =
-            simd::multiply_add(value, simd::load(factors + vec * lanes), sums[row][vec]);
+            simd::multiply_add(value, simd::load(vector_at(factors, vec)), sums[row][vec]);
       }
     }
   }
-#pragma GCC unroll 8
+#pragma GCC unroll 10
   for (int row = 0; row < Rows; ++row) {
-#pragma GCC unroll 8
+#pragma GCC unroll 10
     for (int vec = 0; vec < Vecs; ++vec) simd::store(out(row) + vec * lanes, sums[row][vec]);
   }
+}
+
+/// Calls `use.operator()<N>()` with a `size` from 1 to `Most` as N, to choose a tile at run time.
+template <int Most, class Use>
+[[gnu::always_inline]] inline void with_constant(int size, Use use) {
+  if constexpr (Most > 1) {
+    if (size < Most) return with_constant<Most - 1>(size, use);
+  }
+  use.template operator()<Most>();
 }
 
 /// A matrix as an argument of multiply_tile.
@@ -62,8 +84,8 @@ class ListedRows {
   }
 
   /// For each step in turn.
-  const float* operator()(int step) {
-    const float* const row = next_[0];
+  float* operator()(int step) {
+    float* const row = next_[0];
     for (int at = 1; at < ahead; ++at) next_[at - 1] = next_[at];
     next_.back() = find(step + ahead);
     return row;
@@ -72,15 +94,15 @@ class ListedRows {
  private:
   static constexpr int ahead = Nonzeros::look_ahead;
 
-  [[nodiscard]] const float* find(int step) const {
-    const float* row = matrix_.row(list_[step].index);
+  [[nodiscard]] float* find(int step) const {
+    float* row = matrix_.row(list_[step].index);
     asm volatile("" : "+r"(row));  // or the compiler moves this back to where the row is used
     return row;
   }
 
   const Nonzeros::Entry* list_;
   Matrix matrix_;
-  std::array<const float*, ahead> next_{};
+  std::array<float*, ahead> next_{};
 };
 
 /// Writes four rows of `width` numbers as four columns of `out`. Those from `count` on are zeros.

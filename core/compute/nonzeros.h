@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -29,6 +31,20 @@ class Nonzeros {
 
   /// Lists the columns of the matrix whose rows `by_rows` lists.
   void list_columns(const Nonzeros& by_rows, int rows, int columns);
+
+  /// Makes one list of what `source(offer)` passes to `offer(index, value)`, less the zeros.
+  template <class Source>
+  void list_by(int list, Source source) {
+    Entry* const first = entries_.data() + list * room_;
+    Entry* next = first;
+    // Without a branch, which the processor would guess wrong half of the time. Comparing floats
+    // would bring one back, for NaN.
+    source([&](int index, float value) {
+      *next = {index, value};
+      next += std::bit_cast<std::uint32_t>(value) << 1 != 0 ? 1 : 0;
+    });
+    lengths_[list] = static_cast<int>(next - first);
+  }
 
   [[nodiscard]] std::span<const Entry> list(int index) const {
     return {entries_.data() + index * room_, static_cast<std::size_t>(lengths_[index])};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "compute/kernel.h"
 #include "compute/product.h"
@@ -9,13 +10,40 @@
 namespace netling {
 namespace {
 
-/// to += factor × from: the kernel with one step, on one vector.
-[[gnu::always_inline]] inline void add_scaled(float factor, const float* from, float* to) {
-  const auto target = [to](int /*row*/) { return to; };
-  multiply_tile<1, 1>(
-      1, [factor](int /*row*/, int /*step*/) { return factor; },
-      [from](int /*step*/) { return from; }, target, target);
+using Entries = std::span<const Nonzeros::Entry>;
+
+/// Of a patch, in one tile.
+constexpr int most_vectors = 10;
+
+/// sums += Σ value × patch, on `Vecs` vectors of each listed patch.
+template <int Vecs, int Length>
+[[gnu::noinline]] void add_patches(Entries list, Runs<Length> images, float* sums) {
+  ListedRows patches(list.data(), {images.data, 1});
+  multiply_tile<1, Vecs>(
+      static_cast<int>(list.size()), [&](int /*row*/, int step) { return list[step].value; },
+      [&](int step) { return Runs<Length>{patches(step), images.stride}; }, rows_of({sums}),
+      rows_of({sums}));
 }
+
+/// patch += value × weights, on the same vectors.
+template <int Vecs, int Length>
+[[gnu::noinline]] void add_to_patches(Entries list, const float* weights, Runs<Length> images) {
+  std::array<simd::Vec, Vecs> factors;
+  for (int vec = 0; vec < Vecs; ++vec) factors[vec] = simd::load(weights + vec * lanes);
+  ListedRows patches(list.data(), {images.data, 1});
+  for (int step = 0; step < std::ssize(list); ++step) {
+    const Runs<Length> patch{patches(step), images.stride};
+    const simd::Vec value = simd::splat(list[step].value);
+#pragma GCC unroll 10
+    for (int vec = 0; vec < Vecs; ++vec) {
+      float* const to = vector_at(patch, vec);
+      simd::store(to, simd::multiply_add(value, factors[vec], simd::load(to)));
+    }
+  }
+}
+
+/// The size of the fewest equal parts, of at most `most`, that cover `count`.
+int even_part(int count, int most) { return divide_up(count, divide_up(count, most)); }
 
 }  // namespace
 
@@ -32,7 +60,8 @@ void Patches::add_product(Matrix sum_gradient, int filters, Matrix turned_weight
           ByRows{sum_gradient.from(first)},
           {rows, filters, width, turned_weights.from(0, column), no_start(), {tile.data(), width}});
       for (int at = 0; at < width; at += lanes) {
-        float* const base = image_gradient + vectors[(column + at) / lanes];
+        float* const base =
+            image_gradient + (column + at) / run * image_stride + (column + at) % run;
         for (int row = 0; row < rows; ++row) {
           float* const target = base + corners[row];
           simd::store(target, simd::load(target) + simd::load(&tile[row * width + at]));
@@ -42,26 +71,28 @@ void Patches::add_product(Matrix sum_gradient, int filters, Matrix turned_weight
   }
 }
 
-void Patches::add_listed(std::span<const Nonzeros::Entry> sum_gradient, int pitch,
-                         const float* image, Matrix turned_gradient, Matrix turned_weights,
-                         float* image_gradient) const {
-  const std::span<const int> offsets = vectors;
-  for (const auto [index, gradient] : sum_gradient) {
-    const int corner = positions[index / pitch];
-    float* by_weight = turned_gradient.row(index % pitch);
-    const float* weights = turned_weights.row(index % pitch);
-    if (image_gradient == nullptr) {
-      for (const int offset : offsets) {
-        add_scaled(gradient, image + corner + offset, by_weight);
-        by_weight += lanes;
-      }
-      continue;
-    }
-    for (const int offset : offsets) {
-      add_scaled(gradient, image + corner + offset, by_weight);
-      add_scaled(gradient, weights, image_gradient + corner + offset);
-      by_weight += lanes;
-      weights += lanes;
+void Patches::add_listed(const Nonzeros& sum_gradient, int filters, float* images,
+                         Matrix turned_gradient, Matrix turned_weights,
+                         float* image_gradients) const {
+  // A tile is a part of a long run, or several short ones.
+  const int length = even_part(run / lanes, most_vectors);
+  const int height = even_part(runs, most_vectors / length);
+  for (int y = 0; y < runs; y += height) {
+    for (int x = 0; x < run; x += length * lanes) {
+      const int in_image = y * image_stride + x;
+      const int in_patch = y * run + x;
+      with_constant<most_vectors>(std::min(length, (run - x) / lanes), [&]<int Length>() {
+        with_constant<most_vectors / Length>(std::min(height, runs - y), [&]<int Height>() {
+          for (int filter = 0; filter < filters; ++filter) {
+            const Entries list = sum_gradient.list(filter);
+            add_patches<Height * Length, Length>(list, {images + in_image, image_stride},
+                                                 turned_gradient.row(filter) + in_patch);
+            if (image_gradients == nullptr) continue;
+            add_to_patches<Height * Length, Length>(list, turned_weights.row(filter) + in_patch,
+                                                    {image_gradients + in_image, image_stride});
+          }
+        });
+      });
     }
   }
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "compute/matrix.h"
@@ -8,21 +7,24 @@
 
 namespace netling {
 
-/// Where a convolution's patches lie in an image, so that they are never copied. A turned matrix
-/// has one row for each filter, which holds a patch vector by vector.
+/// Where a convolution's patches lie in an image, so that they are never copied. Each row of a
+/// patch is one run of memory. A turned matrix has a row for each filter, which holds those runs.
 struct Patches {
+  int runs = 0;
+  int run = 0;                 ///< Its length, in whole vectors.
+  int image_stride = 0;        ///< From one run to the next.
   std::vector<int> positions;  ///< Of each patch in the image.
-  std::vector<int> numbers;    ///< Within a patch: of each number, in the order of the weights,
-  std::vector<int> vectors;    ///< and of each vector.
+  std::vector<int> numbers;    ///< Of each number within a patch, in the order of the weights.
 
   /// Adds ∂sums × turned weights, which is [positions][patch], to where those patches lie.
   void add_product(Matrix sum_gradient, int filters, Matrix turned_weights,
                    float* image_gradient) const;
 
-  /// Both of a convolution's gradients, from the non-zeros of ∂sums, [positions][pitch]. Each adds
-  /// its patch to its filter's gradient and, unless that is null, its filter to the image's.
-  void add_listed(std::span<const Nonzeros::Entry> sum_gradient, int pitch, const float* image,
-                  Matrix turned_gradient, Matrix turned_weights, float* image_gradient) const;
+  /// Both of a convolution's gradients, from each filter's list of ∂sums by the offset of their
+  /// patch in `images`. An entry adds its patch to its filter's gradient and, unless
+  /// `image_gradients` is null, its filter to its patch's.
+  void add_listed(const Nonzeros& sum_gradient, int filters, float* images, Matrix turned_gradient,
+                  Matrix turned_weights, float* image_gradients) const;
 };
 
 }  // namespace netling

@@ -32,16 +32,6 @@ template <int Rows, class Left>
   tiles.template operator()<1>();
 }
 
-/// Calls multiply_rows for a height that is known only at run time.
-template <int Rows, class Left>
-[[gnu::always_inline]] inline void multiply_up_to(int height, const Left& left,
-                                                  const Product& product, int first) {
-  if constexpr (Rows > 1) {
-    if (height < Rows) return multiply_up_to<Rows - 1>(height, left, product, first);
-  }
-  multiply_rows<Rows>(left, product, first);
-}
-
 template <class Left>
 void multiply_dense(const Left& left, const Product& product) {
   constexpr int most = simd::tile_rows;
@@ -50,25 +40,22 @@ void multiply_dense(const Left& left, const Product& product) {
     const int height = remaining <= most      ? remaining
                        : remaining < 2 * most ? (remaining + 1) / 2
                                               : most;
-    multiply_up_to<most>(height, left, product, first);
+    with_constant<most>(height, [&]<int Rows>() { multiply_rows<Rows>(left, product, first); });
     first += height;
     remaining -= height;
   }
 }
 
-/// A panel of `Vecs` vectors, or of fewer, times lists of non-zeros.
+/// A panel of `Vecs` vectors times lists of non-zeros.
 template <int Vecs>
 [[gnu::noinline]] void multiply_lists(const Nonzeros& left, int first, const Product& given) {
-  if constexpr (Vecs > 1) {
-    if (given.columns < Vecs * lanes) return multiply_lists<Vecs - 1>(left, first, given);
-  }
   const Product product = given;
   for (int row = 0; row < product.rows; ++row) {
     const auto list = left.list(first + row);
     multiply_tile<1, Vecs>(
         static_cast<int>(list.size()), [&](int /*row*/, int step) { return list[step].value; },
-        ListedRows(list.data(), product.right),
-        rows_of(product.start.from(row)), rows_of(product.out.from(row)));
+        ListedRows(list.data(), product.right), rows_of(product.start.from(row)),
+        rows_of(product.out.from(row)));
   }
 }
 
@@ -79,7 +66,8 @@ void multiply(const ByColumns& left, const Product& product) { multiply_dense(le
 void multiply(const ByOffsets& left, const Product& product) { multiply_dense(left, product); }
 
 void multiply(const Nonzeros& left, int first, const Product& product) {
-  multiply_lists<Panels::full_width / lanes>(left, first, product);
+  with_constant<Panels::full_width / lanes>(
+      product.columns / lanes, [&]<int Vecs>() { multiply_lists<Vecs>(left, first, product); });
 }
 
 void transpose(const float* weights, Panels panels, int first, int width, float* out) {

@@ -11,11 +11,10 @@
 #include "compute/matrix.h"
 
 namespace netling {
-namespace {
 
 /// Waits for a condition: by spinning at first, since the next work is mostly microseconds away,
 /// and then asleep.
-class Waiter {
+class ThreadPool::Waiter {
  public:
   template <class Condition>
   void wait_until(Condition condition) {
@@ -56,7 +55,7 @@ class Waiter {
 
 /// One thread's pieces, as a range of their numbers in one atomic word. The owner takes from the
 /// front and the others from the back.
-class Share {
+class ThreadPool::Share {
  public:
   static constexpr int most = (1 << 14) - 1;
 
@@ -81,8 +80,6 @@ class Share {
 
   std::atomic<int> word_ = 0;
 };
-
-}  // namespace
 
 class ThreadPool::Team {
  public:

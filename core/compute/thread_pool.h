@@ -67,6 +67,8 @@ class ThreadPool {
   using Call = void (*)(const void* task, Piece piece);
   void share(const Work& work, const void* task, Call call);
 
+  class Waiter;
+  class Share;
   class Team;
   int threads_;
   std::unique_ptr<Team> team_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <ranges>
 #include <utility>
 
 #include "common/error.h"
@@ -66,19 +67,39 @@ Batch::Batch(const Graph& graph, int capacity, Purpose purpose, int threads)
         flow.output_gradient = take(layer->output.stride());
       }
     }
-    layer->reserve(capacity, threads);
+    layer->reserve({.rows = capacity, .threads = threads, .learns = purpose != Purpose::predict});
     stages_.push_back({layer.get(), flow});
   }
-  before_loss_ = std::span(stages_).first(stages_.size() - (graph.loss.takes_sums() ? 1 : 0));
-  learning_ = before_loss_.subspan(first_learning);
+  const auto before_loss =
+      std::span(stages_).first(stages_.size() - (graph.loss.takes_sums() ? 1 : 0));
+  order_stages(before_loss, first_learning, purpose);
 
-  const Flow& last = before_loss_.back().flow;
+  const Flow& last = before_loss.back().flow;
   loss_.columns = graph.output().shape.channels;
   loss_.outputs = last.output;
   loss_.gradient = purpose == Purpose::predict ? take(last.output.stride) : last.output_gradient;
   loss_.targets = {take(loss_.columns).data, rows};
   loss_.weights = row_weights_ = take(1).data;
   loss_.delta = graph.loss.delta;
+}
+
+/// Leaves out of each pass the activations that the stage which runs just before can apply.
+void Batch::order_stages(std::span<const Stage> stages, std::size_t first_learning,
+                         Purpose purpose) {
+  const auto append = [&](std::vector<Stage>& order, const Stage& stage,
+                          const Activation* Flow::* side) {
+    const Activation* const activation = stage.layer->activation();
+    if (activation != nullptr && shares_buffers(*stage.layer, purpose) && !order.empty() &&
+        order.back().layer->applies_activations()) {
+      order.back().flow.*side = activation;
+    } else {
+      order.push_back(stage);
+    }
+  };
+  for (const Stage& stage : stages) append(forward_, stage, &Flow::output_activation);
+  for (const Stage& stage : std::views::reverse(stages.subspan(first_learning))) {
+    append(backward_, stage, &Flow::input_activation);
+  }
 }
 
 void Batch::load_inputs(ThreadPool& pool, const Examples& examples, std::span<const Row> rows) {

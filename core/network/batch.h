@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <ranges>
 #include <span>
 #include <vector>
 
@@ -34,13 +33,12 @@ class Batch {
 
   /// Runs the stages up to where the loss starts.
   void forward(const Pass& pass) const {
-    for (const Stage& stage : before_loss_) stage.layer->forward(pass, stage.flow);
+    for (const Stage& stage : forward_) stage.layer->forward(pass, stage.flow);
   }
   /// The mean loss of the rows with answers loaded. It also finds the gradient.
   [[nodiscard]] float loss() const { return graph_.loss.type->sum(loss_); }
   void backward(const Pass& pass) const {
-    for (const Stage& stage : std::views::reverse(learning_))
-      stage.layer->backward(pass, stage.flow);
+    for (const Stage& stage : backward_) stage.layer->backward(pass, stage.flow);
   }
   /// Runs the output activation that forward() left out, if any. It may overwrite the sums.
   void finish(const Pass& pass) const;
@@ -53,6 +51,7 @@ class Batch {
   [[nodiscard]] Matrix values_after(int stages) const {
     return stages == 0 ? stages_.front().flow.input : stages_[stages - 1].flow.output;
   }
+  [[nodiscard]] Matrix outputs() const { return stages_.back().flow.output; }
   [[nodiscard]] float target(int row, int output) const { return loss_.targets.row(output)[row]; }
 
  private:
@@ -61,12 +60,14 @@ class Batch {
     Flow flow;
   };
 
+  void order_stages(std::span<const Stage> stages, std::size_t first_learning, Purpose purpose);
+
   const Graph& graph_;
   int capacity_;
   Buffer memory_;
   std::vector<Stage> stages_;
-  std::span<const Stage> before_loss_;
-  std::span<const Stage> learning_;  // those of them that need a backward pass
+  std::vector<Stage> forward_;  // what each pass runs, in its order
+  std::vector<Stage> backward_;
   LossInput loss_;
   float* row_weights_ = nullptr;
   int evenly_weighted_ = 0;  // the number of rows that row_weights_ is evenly set for

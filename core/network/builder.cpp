@@ -22,8 +22,8 @@ std::span<const LayerType* const> layer_types() {
   return table;
 }
 
-Builder::Builder(Shape input, const Registry& registry)
-    : registry_(registry), layout_(Layout::compact(input)) {}
+Builder::Builder(Shape input, const Registry& registry, bool may_merge)
+    : registry_(registry), layout_(Layout::compact(input)), may_merge_(may_merge) {}
 
 void Builder::build(const Settings& settings, int index) {
   index_ = index;

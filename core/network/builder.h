@@ -33,7 +33,8 @@ using Layers = std::vector<std::unique_ptr<Layer>>;
 /// Turns a recipe's layers into stages, checking that they fit. It allocates no buffers.
 class Builder {
  public:
-  Builder(Shape input, const Registry& registry);
+  /// With `may_merge`, a layer may join the stage before it, whose own output is then never stored.
+  Builder(Shape input, const Registry& registry, bool may_merge);
 
   /// Appends the recipe's layer number `index`.
   void build(const Settings& settings, int index);
@@ -46,6 +47,14 @@ class Builder {
   /// Takes the same numbers in another shape, without moving them.
   void reshape(Layout layout) { layout_ = layout; }
 
+  [[nodiscard]] bool may_merge() const { return may_merge_; }
+  [[nodiscard]] bool has_merged() const { return has_merged_; }
+  /// Says that a layer has joined the stages so far, which now give `layout`.
+  void merged(Layout layout) {
+    layout_ = layout;
+    has_merged_ = true;
+  }
+
   /// Refuses unless the stages so far give an image of at least `side` × `side`.
   void require_image(const Settings& settings, int side) const;
   /// Refuses a shape whose examples would be too large.
@@ -56,6 +65,8 @@ class Builder {
  private:
   const Registry& registry_;
   Layout layout_;
+  bool may_merge_;
+  bool has_merged_ = false;
   int index_ = 0;
   std::string source_ = "the data";  // of layout_, for messages
   std::string advice_ = "Use dense layers, or give images.";

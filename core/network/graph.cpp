@@ -21,18 +21,19 @@ void each_named(const Layers& layers, std::size_t size, std::string_view prefix,
   }
 }
 
-Builder start_building(Shape input, const Settings& recipe, const Registry& registry) {
+Builder start_building(Shape input, const Settings& recipe, const Registry& registry,
+                       bool may_merge) {
   if (input.height < 1 || input.width < 1 || input.channels < 1) {
     refuse(code::bad_data, {"A network needs at least one input."});
   }
   Builder::require_room(recipe["layers"], input);
-  return {input, registry};
+  return {input, registry, may_merge};
 }
 
 }  // namespace
 
-Graph::Graph(Shape input, const Settings& recipe, const Registry& registry)
-    : Graph(start_building(input, recipe, registry), recipe) {}
+Graph::Graph(Shape input, const Settings& recipe, const Registry& registry, bool may_merge)
+    : Graph(start_building(input, recipe, registry, may_merge), recipe) {}
 
 Graph::Graph(Builder builder, const Settings& recipe)
     : input(builder.layout()), loss(build(builder, recipe)) {
@@ -70,6 +71,7 @@ Loss Graph::build(Builder& builder, const Settings& recipe) {
     ends.push_back({static_cast<int>(builder.layers.size()), builder.layout()});
     plan.push_back({builder.layout().shape, count});
   }
+  has_merged = builder.has_merged();
   layers = std::move(builder.layers);
 
   const Settings last = list[list.size() - 1];

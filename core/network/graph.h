@@ -22,7 +22,8 @@ struct LayerPlan {
 /// block. Weights, gradients and optimiser state are such blocks.
 class Graph {
  public:
-  Graph(Shape input, const Settings& recipe, const Registry& registry);
+  /// Parameters have the same places whether layers may merge or not.
+  Graph(Shape input, const Settings& recipe, const Registry& registry, bool may_merge = true);
 
   [[nodiscard]] const Layout& output() const { return ends.back().layout; }
   /// Where the parameters of this kind end in a block, and those of the next begin.
@@ -50,6 +51,8 @@ class Graph {
   Layers layers;
   std::vector<End> ends;
   std::vector<LayerPlan> plan;
+  /// Whether some layers share a stage, so that `ends` does not hold for the first of them.
+  bool has_merged = false;
   Loss loss;
 
  private:

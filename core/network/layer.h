@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "compute/activations.h"
 #include "compute/matrix.h"
 #include "compute/thread_pool.h"
 #include "compute/update.h"
@@ -48,12 +49,23 @@ struct Pass {
   const Update* update = nullptr;
 };
 
+/// What a layer makes room for, so that its passes allocate nothing.
+struct Room {
+  int rows = 0;  ///< At most, in a pass.
+  int threads = 1;
+  bool learns = false;  ///< Whether there will be backward passes.
+};
+
 /// One layer's buffers, with one row for each example.
 struct Flow {
   Matrix input;
   Matrix output;
   Matrix input_gradient;  ///< Null when nothing before this layer learns.
   Matrix output_gradient;
+
+  // For a layer that applies_activations(), in place of stages of their own. Either may be null.
+  const Activation* input_activation = nullptr;   ///< Its slope multiplies the input's gradient.
+  const Activation* output_activation = nullptr;  ///< It is applied to the output.
 };
 
 /// One stage of a network. A layer of a recipe is one or more: a dense layer on an image is a
@@ -63,14 +75,18 @@ class Layer {
   Layer(Layout input, Layout output) : input(input), output(output) {}
   virtual ~Layer() = default;
 
-  /// Makes room for passes over up to `rows` rows, which then allocate nothing.
-  virtual void reserve(int /*rows*/, int /*threads*/) {}
+  /// Called for each batch that the layer serves, so it may grow its buffers but not shrink them.
+  virtual void reserve(const Room& /*room*/) {}
   virtual void forward(const Pass& pass, const Flow& flow) = 0;
   /// Follows forward() on the same batch. It sets gradients, and does not add to them.
   virtual void backward(const Pass& pass, const Flow& flow) = 0;
 
   /// Whether the output may overwrite the input, and the input's gradient the output's.
   [[nodiscard]] virtual bool works_in_place() const { return false; }
+  /// The function that it applies to every number, if that is all it does.
+  [[nodiscard]] virtual const Activation* activation() const { return nullptr; }
+  /// Whether it can apply the activations on either side to each piece, while that is in its cache.
+  [[nodiscard]] virtual bool applies_activations() const { return false; }
   /// Whether it cannot learn from batches of one row.
   [[nodiscard]] virtual bool compares_rows() const { return false; }
   /// Sets to 0 what must stay 0 in a block of parameters or gradients.

@@ -31,6 +31,7 @@ Network::Network(Shape input, const Json& recipe, const Registry& registry, Thre
       layers_(recipe.at("layers")),
       pool_(pool != nullptr ? pool : &alone_),
       parameters_(graph_.block_size()) {
+  if (graph_.has_merged) unmerged_.emplace(input, Settings(recipe), registry, false);
   const auto seed = static_cast<std::uint64_t>(Settings(recipe)["seed"].precise());
   std::uint64_t learning = 0;
   for (const auto& layer : graph_.layers) {
@@ -44,24 +45,25 @@ Network::Network(Shape input, const Json& recipe, const Registry& registry, Thre
 }
 
 template <class Visit>
-void Network::each_batch(const Examples& examples, std::span<const Row> rows, Visit visit) {
+void Network::each_batch(const Graph& graph, std::unique_ptr<Batch>& batch,
+                         const Examples& examples, std::span<const Row> rows, Visit visit) {
   // As many rows as keep the buffers in the L2 cache, in whole tiles.
   constexpr std::int64_t cache_floats = 200'000;
-  const std::int64_t per_row = Batch::floats_per_row(graph_, Batch::Purpose::predict);
+  const std::int64_t per_row = Batch::floats_per_row(graph, Batch::Purpose::predict);
   const std::int64_t fewest = per_row > 10 * cache_floats ? lanes : 24;
   const auto step = static_cast<std::size_t>(
       std::clamp<std::int64_t>(cache_floats / per_row / 12 * 12, fewest, 240));
   const auto needed = static_cast<int>(std::min(step, rows.size()));
-  if (needed > (batch_ ? batch_->capacity() : 0)) {
-    batch_ = std::make_unique<Batch>(graph_, needed, Batch::Purpose::predict, pool_->threads());
+  if (needed > (batch ? batch->capacity() : 0)) {
+    batch = std::make_unique<Batch>(graph, needed, Batch::Purpose::predict, pool_->threads());
   }
 
   Pass run = pass();
   for (std::size_t first = 0; first < rows.size(); first += step) {
     const auto some = rows.subspan(first, std::min(step, rows.size() - first));
     run.rows = static_cast<int>(some.size());
-    batch_->load_inputs(*pool_, examples, some);
-    batch_->forward(run);
+    batch->load_inputs(*pool_, examples, some);
+    batch->forward(run);
     visit(run, some);
   }
 }
@@ -80,14 +82,13 @@ double Network::evaluate(const Examples& examples, std::span<const Row> rows,
   const bool has_answers = !examples.classes.empty() || !examples.targets.empty();
   float* next = outputs.data();
   double total = 0;
-  each_batch(examples, rows, [&](const Pass& run, std::span<const Row> some) {
+  each_batch(graph_, batch_, examples, rows, [&](const Pass& run, std::span<const Row> some) {
     if (has_answers) {
       batch_->load_answers(examples, some);
       total += static_cast<double>(batch_->loss()) * run.rows;
     }
     batch_->finish(run);
-    next =
-        copy_out(batch_->values_after(graph_.ends.back().stages), graph_.output(), run.rows, next);
+    next = copy_out(batch_->outputs(), graph_.output(), run.rows, next);
   });
   return total / static_cast<double>(rows.size());
 }
@@ -111,11 +112,13 @@ std::vector<Tensor> Network::activations(const Examples& examples, std::span<con
                        std::vector<float>(rows.size() * shape.size())});
     next.push_back(tensors.back().values.data());
   }
-  each_batch(examples, rows, [&](const Pass& run, std::span<const Row> /*some*/) {
-    batch_->finish(run);
+  const Graph& graph = unmerged_ ? *unmerged_ : graph_;
+  std::unique_ptr<Batch>& batch = unmerged_ ? unmerged_batch_ : batch_;
+  each_batch(graph, batch, examples, rows, [&](const Pass& run, std::span<const Row> /*some*/) {
+    batch->finish(run);
     for (std::size_t layer = 0; layer < next.size(); ++layer) {
-      const Graph::End& end = graph_.ends[layer];
-      next[layer] = copy_out(batch_->values_after(end.stages), end.layout, run.rows, next[layer]);
+      const Graph::End& end = graph.ends[layer];
+      next[layer] = copy_out(batch->values_after(end.stages), end.layout, run.rows, next[layer]);
     }
   });
   return tensors;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -62,9 +63,11 @@ class Network {
   }
 
  private:
-  /// Calls `visit(first)` with each run of `rows` loaded in the batch.
+  /// Calls `visit(pass, some)` after a forward pass on each run of `rows`. It makes or grows
+  /// `batch`.
   template <class Visit>
-  void each_batch(const Examples& examples, std::span<const Row> rows, Visit visit);
+  void each_batch(const Graph& graph, std::unique_ptr<Batch>& batch, const Examples& examples,
+                  std::span<const Row> rows, Visit visit);
 
   Graph graph_;
   Json layers_;
@@ -72,6 +75,9 @@ class Network {
   ThreadPool* pool_;
   Buffer parameters_;
   std::unique_ptr<Batch> batch_;  // for predicting; made when first needed
+  // For activations(), if graph_ has merged some layers.
+  std::optional<Graph> unmerged_;
+  std::unique_ptr<Batch> unmerged_batch_;
 };
 
 }  // namespace netling

@@ -28,9 +28,9 @@ Trainer::Trainer(Network& network, const Examples& examples, std::span<const Row
     optimizer_.emplace(network.graph(), network.parameters(), settings);
   }
   gradients_.resize(network.graph().learned_size());
-  for (const auto& layer : network.graph().layers) {
-    const double weights = layer->parameters.empty() ? 0 : layer->parameters[0].panels.size();
-    cost_per_row_ += weights * layer->output.shape.pixels() + element_cost * layer->output.stride();
+  for (const LayerPlan& layer : network.graph().plan) {
+    cost_per_row_ += static_cast<double>(layer.parameters * layer.output.pixels() +
+                                         2 * element_cost * layer.output.size());
   }
   configure(recipe);
 }
@@ -132,13 +132,17 @@ float Trainer::step(Pass& run) {
 
   const Update& update = optimizer_->update_for(position_.step, learning_rate());
   // Clipping needs every gradient before any update.
-  const bool fused = !optimizer_->clips();
-  run.update = fused ? &update : nullptr;
+  run.update = optimizer_->clips() ? nullptr : &update;
   const float loss = find_gradients(*batch_, run);
-  if (!fused) optimizer_->clip(gradients_);
-  const int first = fused ? network_.graph().end_of(Parameter::Kind::fused) : 0;
-  update.apply(first, gradients_.data() + first, static_cast<int>(gradients_.size()) - first);
+  finish_update(run, update);
   return loss;
+}
+
+/// Updates the parameters that the layers did not, during this pass.
+void Trainer::finish_update(const Pass& pass, const Update& update) {
+  if (optimizer_->clips()) optimizer_->clip(gradients_);
+  const int first = pass.update != nullptr ? network_.graph().end_of(Parameter::Kind::fused) : 0;
+  update.apply(first, gradients_.data() + first, static_cast<int>(gradients_.size()) - first);
 }
 
 double Trainer::take_steps(std::int64_t steps) {
@@ -220,8 +224,7 @@ Json Trainer::trace(std::span<const Row> rows, bool apply) {
     const Update& update = optimizer_->update_for(position_.step, rate);
     loss = find_gradients(batch, run);
     gradients = gradients_;
-    if (optimizer_->clips()) optimizer_->clip(gradients_);
-    update.apply(0, gradients_.data(), static_cast<int>(gradients_.size()));
+    finish_update(run, update);
   } else {
     batch.forward(run);
     loss = batch.loss();

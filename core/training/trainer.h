@@ -91,6 +91,7 @@ class Trainer {
   /// Returns the sum of their rows' losses.
   [[gnu::noinline]] double take_steps(std::int64_t steps);
   float find_gradients(const Batch& batch, const Pass& pass);
+  void finish_update(const Pass& pass, const Update& update);
   void move_on();
 
   Network& network_;

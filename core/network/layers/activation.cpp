@@ -30,6 +30,7 @@ class Activate final : public Layer {
   }
 
   [[nodiscard]] bool works_in_place() const override { return in_place_; }
+  [[nodiscard]] const Activation* activation() const override { return function_.get(); }
 
  private:
   template <class Visit>
@@ -64,8 +65,8 @@ class ActivateEach final : public Layer {
   ActivateEach(Layout layout, std::vector<std::shared_ptr<const Activation>> functions)
       : Layer(layout, layout), functions_(std::move(functions)) {}
 
-  void reserve(int rows, int /*threads*/) override {
-    const std::size_t size = padded(rows * input.shape.pixels());
+  void reserve(const Room& room) override {
+    const std::size_t size = padded(room.rows * input.shape.pixels());
     values_.resize(std::max(values_.size(), size));
     gradient_.resize(values_.size());
   }

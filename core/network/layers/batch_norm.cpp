@@ -24,7 +24,7 @@ class BatchNorm final : public Layer {
     parameters.emplace_back("running_var", shape, Parameter::Kind::statistics, ones);
   }
 
-  void reserve(int /*rows*/, int /*threads*/) override {
+  void reserve(const Room& /*room*/) override {
     mean_.resize(input.pitch);
     inverse_deviation_.resize(input.pitch);
   }

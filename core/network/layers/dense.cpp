@@ -4,7 +4,6 @@
 #include <array>
 #include <utility>
 
-#include "compute/product.h"
 #include "network/layers/narrow_dense.h"
 #include "network/layers/rearrange.h"
 #include "network/layers/tapering_dense.h"
@@ -74,15 +73,17 @@ bool Dense::may_skip_zeros(int rows) const {
          std::int64_t{rows} * panels_.depth <= most_entries;
 }
 
-void Dense::reserve(int rows, int threads) {
-  const int width = std::min(padded(panels_.depth), Panels::full_width);
-  transposed_.resize(static_cast<std::size_t>(threads) * padded(panels_.columns) * width);
-  if (rows > listed_rows_ && may_skip_zeros(rows)) {
-    listed_rows_ = rows;
-    by_rows_.reserve(rows, panels_.depth);
-    by_columns_.resize(threads);
-    for (ColumnLists& columns : by_columns_) columns.lists.reserve(panels_.depth, rows);
+void Dense::reserve(const Room& room) {
+  if (may_skip_zeros(room.rows)) {
+    listed_rows_ = std::max(listed_rows_, room.rows);
+    by_rows_.reserve(room.rows, panels_.depth);
   }
+  if (!room.learns) return;
+  const int width = std::min(padded(panels_.depth), Panels::full_width);
+  transposed_.resize(static_cast<std::size_t>(room.threads) * padded(panels_.columns) * width);
+  by_columns_.resize(room.threads);
+  if (!may_skip_zeros(room.rows)) return;
+  for (ColumnLists& columns : by_columns_) columns.lists.reserve(panels_.depth, room.rows);
 }
 
 void Dense::list_nonzeros(const Pass& pass, Matrix inputs) {
@@ -97,22 +98,31 @@ void Dense::list_nonzeros(const Pass& pass, Matrix inputs) {
       [&](Piece piece) { by_rows_.list_rows(inputs, piece.first, piece.end, panels_.depth); });
 }
 
+Product Dense::sums_of(const Pass& pass, Matrix sums, Piece piece) const {
+  const int column = piece.part * Panels::full_width;
+  return {
+      .rows = piece.count(),
+      .depth = panels_.depth,
+      .columns = panels_.width(piece.part),
+      .right = panels_.matrix(pass.parameters + weights().offset, piece.part),
+      .start = {pass.parameters + biases().offset + column, 0},
+      .out = sums.from(piece.first, column),
+  };
+}
+
 void Dense::forward(const Pass& pass, const Flow& flow) {
   skips_zeros_ = false;
   if (pass.rows <= listed_rows_) list_nonzeros(pass, flow.input);
 
   pass.pool->run({panels_.count(), pass.rows, row_grain, cost(pass.rows)}, [&](Piece piece) {
-    const int column = piece.part * Panels::full_width;
-    const Product product{
-        .rows = piece.count(),
-        .depth = panels_.depth,
-        .columns = panels_.width(piece.part),
-        .right = panels_.matrix(pass.parameters + weights().offset, piece.part),
-        .start = {pass.parameters + biases().offset + column, 0},
-        .out = flow.output.from(piece.first, column),
-    };
-    if (skips_zeros_) return multiply(by_rows_, piece.first, product);
-    multiply(ByRows{flow.input.from(piece.first)}, product);
+    const Product product = sums_of(pass, flow.output, piece);
+    if (skips_zeros_) {
+      multiply(by_rows_, piece.first, product);
+    } else {
+      multiply(ByRows{flow.input.from(piece.first)}, product);
+    }
+    if (flow.output_activation == nullptr) return;
+    flow.output_activation->forward_in_place(product.out, product.rows, product.columns);
   });
 }
 
@@ -138,9 +148,12 @@ void Dense::find_input_gradient(const Pass& pass, const Flow& flow) {
     const int width = turned.width(piece.part);
     float* const panel = transposed_.data() + piece.thread * turned.depth * turned.width(0);
     transpose(pass.parameters + weights().offset, panels_, first_input, width, panel);
+    const Matrix gradient = flow.input_gradient.from(piece.first, first_input);
     multiply(ByRows{flow.output_gradient.from(piece.first)},
-             {piece.count(), panels_.columns, width, Matrix{panel, width}, no_start(),
-              flow.input_gradient.from(piece.first, first_input)});
+             {piece.count(), panels_.columns, width, Matrix{panel, width}, no_start(), gradient});
+    if (flow.input_activation == nullptr) return;
+    flow.input_activation->backward_in_place(flow.input.from(piece.first, first_input), gradient,
+                                             piece.count(), width);
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/nonzeros.h"
+#include "compute/product.h"
 #include "network/builder.h"
 
 namespace netling {
@@ -12,9 +13,10 @@ class Dense : public Layer {
  public:
   Dense(Layout input, const Settings& settings);
 
-  void reserve(int rows, int threads) override;
+  void reserve(const Room& room) override;
   void forward(const Pass& pass, const Flow& flow) override;
   void backward(const Pass& pass, const Flow& flow) override;
+  [[nodiscard]] bool applies_activations() const override { return true; }
 
   [[nodiscard]] const Parameter& weights() const { return parameters[0]; }
   [[nodiscard]] const Parameter& biases() const { return parameters[1]; }
@@ -34,6 +36,9 @@ class Dense : public Layer {
   [[nodiscard]] std::int64_t cost(int rows) const {
     return std::int64_t{rows + 2} * panels_.size();
   }
+
+  /// The product that gives some rows of one panel of `sums`.
+  [[nodiscard]] Product sums_of(const Pass& pass, Matrix sums, Piece piece) const;
 
  private:
   struct alignas(64) ColumnLists {

@@ -10,7 +10,7 @@ class NarrowDense final : public Dense {
  public:
   using Dense::Dense;
 
-  void reserve(int /*rows*/, int /*threads*/) override {
+  void reserve(const Room& /*room*/) override {
     narrow_ = {input.shape.channels, output.shape.channels, weights().offset, biases().offset};
   }
 
@@ -25,6 +25,8 @@ class NarrowDense final : public Dense {
     }
     narrow_weight_gradient(narrow_, pass.gradients, pass.rows, flow.input, flow.output_gradient);
   }
+
+  [[nodiscard]] bool applies_activations() const override { return false; }
 
  private:
   Narrow narrow_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/simd.h"
+#include "network/layers/pooled_conv2d.h"
 #include "network/layers/rearrange.h"
 
 namespace netling {
@@ -12,14 +13,10 @@ namespace {
 template <bool takes_largest>
 class Pool2d final : public Layer {
  public:
-  Pool2d(Layout input, int size, int stride)
-      : Layer(input, Layout::aligned(Shape::image((input.shape.height - size) / stride + 1,
-                                                  (input.shape.width - size) / stride + 1,
-                                                  input.shape.channels))),
-        size_(size),
-        stride_(stride) {}
+  Pool2d(Layout input, Layout output, int size, int stride)
+      : Layer(input, output), size_(size), stride_(stride) {}
 
-  void reserve(int /*rows*/, int /*threads*/) override {
+  void reserve(const Room& /*room*/) override {
     if (!window_.empty()) return;
     for (int at = 0; at < size_ * size_; ++at) window_.push_back(input.at(at / size_, at % size_));
     for (int y = 0; y < output.shape.height; ++y) {
@@ -101,9 +98,13 @@ template <bool takes_largest>
 void build_pool2d(Builder& builder, const Settings& settings) {
   const int size = settings["size"].whole();
   builder.require_image(settings, size);
+  const int stride = settings.has("stride") ? settings["stride"].whole() : size;
+  const Shape image = builder.layout().shape;
+  const Layout pooled = Layout::aligned(Shape::image(
+      (image.height - size) / stride + 1, (image.width - size) / stride + 1, image.channels));
+  if (takes_largest && pool_in_convolution(builder, pooled, size, stride)) return;
   align_pixels(builder);
-  builder.add(std::make_unique<Pool2d<takes_largest>>(
-      builder.layout(), size, settings.has("stride") ? settings["stride"].whole() : size));
+  builder.add(std::make_unique<Pool2d<takes_largest>>(builder.layout(), pooled, size, stride));
 }
 
 constexpr const char* pool2d_schema = R"({

@@ -14,10 +14,10 @@ class TaperingDense final : public Dense {
  public:
   using Dense::Dense;
 
-  void reserve(int rows, int threads) override {
-    Dense::reserve(0, threads);
+  void reserve(const Room& room) override {
+    Dense::reserve({.rows = 0, .threads = room.threads, .learns = room.learns});
     second_half_.resize(
-        std::max(second_half_.size(), static_cast<std::size_t>(rows) * output.stride()));
+        std::max(second_half_.size(), static_cast<std::size_t>(room.rows) * output.stride()));
   }
 
   void forward(const Pass& pass, const Flow& flow) override {
@@ -27,16 +27,17 @@ class TaperingDense final : public Dense {
     pass.pool->run({2, pass.rows, row_grain, cost(pass.rows)}, [&](Piece piece) {
       const bool is_first = piece.part == 0;
       const int from = is_first ? 0 : middle;
-      for (int panel = 0; panel < panels.count(); ++panel) {
-        const int column = panel * Panels::full_width;
-        multiply(ByRows{flow.input.from(piece.first, from)},
-                 {piece.count(), is_first ? middle : panels.depth - middle, panels.width(panel),
-                  panels.matrix(pass.parameters + weights().offset, panel).from(from),
-                  is_first ? Matrix{pass.parameters + biases().offset + column, 0} : no_start(),
-                  (is_first ? flow.output : second).from(piece.first, column)});
+      for (piece.part = 0; piece.part < panels.count(); ++piece.part) {
+        Product half = sums_of(pass, is_first ? flow.output : second, piece);
+        half.depth = is_first ? middle : panels.depth - middle;
+        half.right = half.right.from(from);
+        if (!is_first) half.start = no_start();
+        multiply(ByRows{flow.input.from(piece.first, from)}, half);
       }
     });
     sum_rows(second, 1, pass.rows * second.stride, flow.output.data, flow.output.data);
+    if (flow.output_activation == nullptr) return;
+    flow.output_activation->forward_in_place(flow.output, pass.rows, flow.output.stride);
   }
 
  private:

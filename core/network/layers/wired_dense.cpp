@@ -44,8 +44,9 @@ WiredDense::WiredDense(Layout input, const Settings& settings, const Registry& r
   }
 }
 
-void WiredDense::reserve(int rows, int threads) {
-  Dense::reserve(rows, threads);
+void WiredDense::reserve(const Room& room) {
+  Dense::reserve(room);
+  const int rows = room.rows;
   if (own_units_.empty()) return;
   grow(weights_, input.pitch);
   grow(inputs_, connections_.empty() ? 0 : rows * input.pitch);

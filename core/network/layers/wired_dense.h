@@ -13,10 +13,11 @@ class WiredDense final : public Dense {
  public:
   WiredDense(Layout input, const Settings& settings, const Registry& registry);
 
-  void reserve(int rows, int threads) override;
+  void reserve(const Room& room) override;
   void forward(const Pass& pass, const Flow& flow) override;
   void backward(const Pass& pass, const Flow& flow) override;
   void constrain(float* block) const override;
+  [[nodiscard]] bool applies_activations() const override { return false; }
 
   [[nodiscard]] bool connects(int unit, int source) const override;
   [[nodiscard]] float weighted_input(int unit, float value, float weight) const override;

@@ -129,9 +129,8 @@ TEST_CASE("patches' gradients match Eigen's, with and without skipping zeros") {
   // Patches of two rows of 20 numbers, in an image that is one row of 90; many overlap.
   constexpr int filters = 6;
   constexpr int patch = 40;
-  const Patches patches{.positions = {0, 4, 8, 28, 32},
-                        .numbers = {},
-                        .vectors = {0, 4, 8, 12, 16, 28, 32, 36, 40, 44}};
+  const Patches patches{
+      .runs = 2, .run = 20, .image_stride = 28, .positions = {0, 4, 8, 28, 32}, .numbers = {}};
   Random random(4);
   Operand image(1, 90, random);
   Operand weights(filters, patch, random);
@@ -142,8 +141,7 @@ TEST_CASE("patches' gradients match Eigen's, with and without skipping zeros") {
   Eigen::MatrixXd copied(5, patch);
   Eigen::MatrixXd by_pixel = Eigen::MatrixXd::Zero(1, 90);
   for (int at = 0; at < 5 * patch; ++at) {
-    const int pixel =
-        patches.positions[at / patch] + patches.vectors[at % patch / lanes] + at % lanes;
+    const int pixel = patches.positions[at / patch] + at % patch / 20 * 28 + at % 20;
     copied(at / patch, at % patch) = image.numbers[pixel];
     by_pixel(pixel) += by_patch(at / patch, at % patch);
   }
@@ -153,12 +151,17 @@ TEST_CASE("patches' gradients match Eigen's, with and without skipping zeros") {
   CHECK(is_near(dense, by_pixel, 5 * filters));
 
   Nonzeros lists;
-  lists.reserve(1, 5 * padded(filters));
-  lists.list_rows(sum_gradient.matrix(), 0, 1, 5 * padded(filters));
+  lists.reserve(filters, 5);
+  for (int filter = 0; filter < filters; ++filter) {
+    lists.list_by(filter, [&](auto offer) {
+      for (int at = 0; at < 5; ++at)
+        offer(patches.positions[at], sum_gradient.matrix().row(at)[filter]);
+    });
+  }
   Operand listed(1, 90, random, 0);
   Operand by_weight(filters, patch, random, 0);
-  patches.add_listed(lists.list(0), padded(filters), image.numbers.data(), by_weight.matrix(),
-                     weights.matrix(), listed.numbers.data());
+  patches.add_listed(lists, filters, image.numbers.data(), by_weight.matrix(), weights.matrix(),
+                     listed.numbers.data());
   CHECK(is_near(listed, by_pixel, 5 * filters));
   CHECK(is_near(by_weight, sum_gradient.exact().transpose() * copied, 5));
 }

@@ -9,8 +9,7 @@ namespace {
 TEST_CASE("conv2d matches PyTorch") { check_against_pytorch("conv2d"); }
 TEST_CASE("conv2d matches finite differences") { check_finite_differences("conv2d"); }
 
-TEST_CASE("conv2d matches finite differences when it skips the zeros that pooling passes back") {
-  // Windows of 4×4 leave under 7% of each gradient, far below where lists begin to pay.
+TEST_CASE("conv2d matches finite differences when it pools its own sums") {
   Rig rig(R"({"batchSize": 2, "layers": [
     {"type": "conv2d", "filters": 5, "kernel": 5, "activation": "tanh"},
     {"type": "maxPool2d", "size": 4},

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <string>
 
+#include "common/random.h"
 #include "support/rig.h"
 #include "training/thread_choice.h"
 
@@ -31,6 +32,11 @@ constexpr const char* wide_conv = R"({"batchSize": 21, "shuffle": true, "layers"
   {"type": "maxPool2d"}, {"type": "conv2d", "filters": 34, "activation": "tanh"},
   {"type": "averagePool2d"}, {"type": "dense", "units": 3}]})";
 
+constexpr const char* pooled_conv = R"({"batchSize": 21, "shuffle": true, "layers": [
+  {"type": "conv2d", "filters": 6, "padding": 1, "activation": "relu"}, {"type": "maxPool2d"},
+  {"type": "conv2d", "filters": 34, "activation": "tanh"}, {"type": "maxPool2d"},
+  {"type": "dense", "units": 3}]})";
+
 /// Random rows in which only every `spacing`-th input is not zero.
 testing::Sample spaced_sample(Shape shape, std::size_t spacing) {
   testing::Sample sample = testing::random_sample(shape, 50, 3);
@@ -45,7 +51,7 @@ std::vector<float> after_steps(const Json& recipe, const testing::Sample& sample
   ThreadPool pool(threads);
   Network network(sample.shape, rig.recipe, {}, &pool);
   Trainer trainer(network, rig.examples, rig.rows, rig.recipe);
-  // Trainer::gradients and predictions always take the threads, whichever way is faster.
+  // So few steps end before the thread choice first tries one thread.
   std::vector<float> numbers(rig.rows.size() * network.output_size());
   trainer.advance(4);
   network.predict(rig.examples, rig.rows, numbers);
@@ -96,6 +102,67 @@ TEST_CASE("a tapering layer matches the general one, with the same bits on any t
   testing::check_close(tapering, after_steps(recipe, sample), 1e-5);
 }
 
+TEST_CASE("a dense layer that applies its neighbours' activations gives the bits of a trace") {
+  const char* const recipe = R"({"batchSize": 2, "layers": [
+    {"type": "dense", "units": 260, "activation": "relu"},
+    {"type": "dense", "units": 37, "activation": "tanh"},
+    {"type": "dense", "units": 12, "activation": "sigmoid"}, {"type": "dense", "units": 9}]})";
+  const testing::Sample sample = testing::random_sample(Shape::flat(5), 4, 9);
+  testing::Rig stepped(recipe, sample);
+  testing::Rig traced(recipe, sample);
+  stepped.trainer().advance(2);
+  for (int step = 0; step < 2; ++step) traced.trainer().trace({}, true);
+  CHECK(stepped.network.parameters() == traced.network.parameters());
+}
+
+TEST_CASE("a convolution that pools its own sums matches the separate layers") {
+  Random random(7);
+  const auto from = [&](int low, int high) {
+    return low + static_cast<int>(random.below(high - low + 1));
+  };
+  for (const std::string activation : {"relu", "tanh", "linear", "leakyRelu", "sigmoid"}) {
+    for (int round = 0; round < 6; ++round) {
+      const int window = round == 0 ? 10 : from(2, 3);
+      const int filters = round == 1 ? 35 : from(1, 9);
+      const Json conv{{"type", "conv2d"},     {"filters", filters},    {"kernel", from(1, 5)},
+                      {"stride", from(1, 2)}, {"padding", from(0, 1)}, {"activation", activation}};
+      Json recipe = Json::parse(R"({"batchSize": 50, "optimizer": {"type": "sgd"}, "layers": []})");
+      // A layer before it makes it find its input's gradient.
+      if (round % 2 == 1) {
+        recipe["layers"].push_back({{"type", "conv2d"}, {"filters", from(1, 14)}, {"kernel", 1}});
+      }
+      const std::size_t place = recipe["layers"].size();
+      recipe["layers"].push_back(conv);
+      recipe["layers"].push_back(
+          {{"type", "maxPool2d"}, {"size", window}, {"stride", window + from(0, 1)}});
+      recipe["layers"].push_back({{"type", "dense"}, {"units", 3}});
+      const int side = round == 0 || round == 2 ? 23 : 9;
+      const testing::Sample sample = testing::random_sample(
+          Shape::image(side + from(0, 2), side + from(0, 2), from(1, 3)), from(1, 35), 3);
+      CAPTURE(recipe.dump());
+
+      testing::Rig merged(recipe, sample);
+      recipe["layers"][place]["activation"] = Json(filters, activation);
+      testing::Rig separate(recipe, sample);
+      REQUIRE(merged.network.graph().has_merged);
+      REQUIRE_FALSE(separate.network.graph().has_merged);
+
+      // Only the order of the gradients' sums differs, and tanh's last digit need not rise.
+      testing::check_close(merged.outputs(), separate.outputs(), 1e-6);
+      const auto views = merged.network.activations(merged.examples, merged.rows);
+      const auto separate_views = separate.network.activations(merged.examples, merged.rows);
+      for (std::size_t at = 0; at < views.size(); ++at) {
+        CHECK(views[at].values == separate_views[at].values);
+      }
+      const auto gradients = merged.trainer().gradients(merged.rows);
+      const auto separate_gradients = separate.trainer().gradients(merged.rows);
+      for (std::size_t at = 0; at < gradients.size(); ++at) {
+        testing::check_close(gradients[at].values, separate_gradients[at].values, 1e-5);
+      }
+    }
+  }
+}
+
 TEST_CASE("a row's answer is the same whether zeros are skipped in its batch or not") {
   // Alone, the sparse first row makes a sparse batch. The dense rows make it a dense one.
   testing::Sample sample = spaced_sample(Shape::flat(75), 1);
@@ -112,7 +179,8 @@ TEST_CASE("one, two and four threads give the same bits") {
   for (const auto& [text, sample] :
        {std::pair{wide_dense, spaced_sample(Shape::flat(700), 7)},
         std::pair{wide_dense, spaced_sample(Shape::flat(75), 1)},
-        std::pair{wide_conv, spaced_sample(Shape::image(16, 15, 3), 1)}}) {
+        std::pair{wide_conv, spaced_sample(Shape::image(16, 15, 3), 1)},
+        std::pair{pooled_conv, spaced_sample(Shape::image(16, 15, 3), 1)}}) {
     const std::vector<float> alone = after_steps(Json::parse(text), sample);
     for (const int threads : {2, 4})
       CHECK(after_steps(Json::parse(text), sample, threads) == alone);
@@ -165,7 +233,8 @@ TEST_CASE("a training step allocates nothing") {
     "units": 3, "connections": [[0], [1, 2], []], "combine": "squaredDistance"}]})";
   for (const auto& [text, shape] :
        {std::pair{wide_dense, Shape::flat(75)}, std::pair{mutated, Shape::flat(3)},
-        std::pair{wide_conv, Shape::image(9, 9, 1)}}) {
+        std::pair{wide_conv, Shape::image(9, 9, 1)},
+        std::pair{pooled_conv, Shape::image(9, 9, 1)}}) {
     const int at_start = allocations;
     testing::Rig rig(text, spaced_sample(shape, 7));
     Trainer& trainer = rig.trainer();
