@@ -12,7 +12,7 @@ async function appearing(locator: Locator): Promise<void> {
   const start = performance.now();
   while (!(await locator.first().isVisible())) {
     const waited = performance.now() - start;
-    if (waited > 120_000) throw new Error(`${locator} did not appear.`);
+    if (waited > 60_000) throw new Error(`${locator} did not appear.`);
     await setTimeout(Math.max(10, waited / 25));
   }
 }
@@ -27,14 +27,17 @@ export async function studioTimes({ folder, match, threads }: Job): Promise<Time
     page
       .locator(`input[name=${input}]`)
       .setInputFiles(files.flatMap((file) => (file ? join(folder, file) : [])));
-  const press = (name: string | RegExp) => studio.button(name).dispatchEvent("click");
+  const ready = (name: string | RegExp) =>
+    page.getByRole("button", { name, exact: true, disabled: false });
+  const press = (name: string | RegExp) =>
+    appearing(ready(name)).then(() => ready(name).dispatchEvent("click"));
   const see = (text: string | RegExp) => appearing(page.getByText(text).filter({ visible: true }));
   const opened = (name: string) => appearing(page.getByRole("heading", { level: 1, name }));
   const open = (name: string, labels?: string) =>
     pick("data", name, labels).then(() => opened(name));
-  const step = async (name: Parameters<StudioPage["go"]>[0], sign: string) => {
+  const step = async (name: Parameters<StudioPage["go"]>[0], sign: Locator) => {
     await page.getByRole("navigation").getByRole("link", { name }).dispatchEvent("click");
-    await appearing(page.locator(sign));
+    await appearing(sign);
   };
 
   try {
@@ -45,13 +48,19 @@ export async function studioTimes({ folder, match, threads }: Job): Promise<Time
       await time(`read ${format}`, () => open(...files));
     await need("read CSV", () => open("table.csv"));
     await need("plan", () => press(defaults.target).then(() => see("How the rows are split")));
-    await need("encode and build", () => step("Train", "netling-controls button"));
+    await need("encode and build", () =>
+      step("Train", page.locator("netling-controls").locator(ready("Train"))),
+    );
     await need("train, defaults", () => press("Train").then(() => see(/Finished|Stopped early/)));
-    await need("evaluate", () => step("Judge", "netling-scores .figure"));
-    await need("importance", () => appearing(page.locator("studio-importance .bars")));
+    await need("evaluate", () => step("Judge", page.locator("netling-scores .figure")));
+    await need("importance", async () => {
+      // For a large table it waits to be asked.
+      if (await ready("Measure it").isVisible()) await press("Measure it");
+      await appearing(page.locator("studio-importance .bars"));
+    });
     await time("10 folds", () => press("Run 10 folds").then(() => see("one of 10 folds")));
     await time("search", () => press("Search").then(() => see("Search again")));
-    await need("predict one", () => step("Use", "netling-form .figure strong"));
+    await need("predict one", () => step("Use", page.locator("netling-form .figure strong")));
     await time("score a file", () => studio.download(() => pick("score", "table.csv")));
     await time("export ONNX", () => studio.download(() => press(/^ONNX/)));
     await time("export PyTorch", () => studio.download(() => press(/^PyTorch/)));

@@ -48,7 +48,7 @@ export function chooseBinary(
   if (typeof WebAssembly === "undefined" || !supports(bitSelect)) {
     throw new NetlingError(
       "unsupported",
-      "Netling needs WebAssembly with SIMD: Chrome 95, Firefox 114, Safari 16.4 or newer.",
+      "Netling needs WebAssembly with SIMD: Chrome 111, Firefox 115, Safari 16.4 or newer.",
     );
   }
   const noRelaxed =

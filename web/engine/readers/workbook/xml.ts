@@ -1,4 +1,5 @@
 // Walks along one XML part of a workbook, piece by piece, and builds no document.
+/// <reference path="./saxen.d.ts" />
 import { decode, Parser } from "saxen";
 
 export type Attributes = Record<string, string | undefined>;
