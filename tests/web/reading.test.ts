@@ -43,6 +43,10 @@ test.each<[string, DataSource]>([
   ["big-endian UTF-16", Buffer.from(utf16).swap16()],
   ["Windows-1252", windows1252],
   ["gzip", gzipSync(windows1252)],
+  [
+    "joined gzip files",
+    Buffer.concat([gzipSync(utf8.subarray(0, 30)), gzipSync(utf8.subarray(30))]),
+  ],
   ["a Mac's zip", zipSync({ "cafes.csv": utf8, "__MACOSX/._cafes.csv": utf16 })],
   ["a workbook", fixture("cafes.xlsx")],
   ["a zipped workbook", zipSync({ "cafes.xlsx": readFileSync(fixture("cafes.xlsx")) })],
