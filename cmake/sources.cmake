@@ -10,10 +10,12 @@ file(GLOB hot_sources CONFIGURE_DEPENDS
      core/network/layers/*.cpp core/network/batch.cpp core/network/network.cpp
      core/network/parameter.cpp core/training/mutation.cpp core/training/optimizer.cpp
      core/training/schedule.cpp core/training/trainer.cpp
-     core/data/cells.cpp core/data/distinct.cpp core/data/encoding/features.cpp
+     core/data/cells.cpp core/data/characters.cpp
+     core/data/distinct.cpp core/data/encoding/features.cpp
      core/data/reading/dates.cpp core/data/reading/delimited.cpp core/data/reading/json_scanner.cpp
      core/data/reading/json_rows.cpp core/data/problem/copies.cpp
-     core/data/reading/numbers.cpp core/data/reading/records.cpp core/data/reading/survey.cpp)
+     core/data/reading/numbers.cpp core/data/reading/records.cpp core/data/reading/survey.cpp
+     core/data/reading/units.cpp)
 list(REMOVE_ITEM other_sources ${compute_sources} ${hot_sources})
 
 # Gives `target` the project's warnings and arithmetic. Under CMAKE_UNITY_BUILD each folder is one

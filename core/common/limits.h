@@ -14,6 +14,10 @@ inline constexpr std::int64_t inputs = 100'000;    // that one row of a table is
 /// The size of a number in a table, so that sums of squares stay finite. A larger one is a stray.
 inline constexpr double number = 1e100;
 inline constexpr std::int64_t json_depth = 32;
+/// In one object of a recipe or a model file, where finding a key takes time for each of them.
+inline constexpr std::int64_t json_keys = columns + 1'000;
+/// Of a name such as `outer.inner` in JSON rows. Each inner name holds a copy of the outer ones.
+inline constexpr std::int64_t nested_name_bytes = 1'000;
 inline constexpr std::int64_t layers = 100;
 inline constexpr std::int64_t parameters = 30'000'000;
 /// For the encoded rows, and again for a network with its batch and optimiser state.

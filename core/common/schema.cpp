@@ -3,74 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <numeric>
 #include <vector>
 
 #include "common/error.h"
-#include "common/limits.h"
 
 namespace netling {
 namespace {
-
-/// "line 3, column 14" for a byte of `text`.
-std::string position_of(std::string_view text, std::size_t byte) {
-  const std::string_view before = text.substr(0, byte);
-  const std::size_t line_start = before.rfind('\n') + 1;  // npos + 1 is 0
-  return join(
-      {"line ", std::ranges::count(before, '\n') + 1, ", column ", before.size() - line_start + 1});
-}
-
-/// Refuses nesting that would overflow the stack of a later copy, and objects so large that
-/// looking up their keys, which is linear, would take long.
-void check_size(std::string_view text, const char* code, std::string_view what) {
-  constexpr std::int64_t most_keys = limits::columns + 1'000;
-  std::vector<std::int64_t> keys{0};  // of each open object or list
-  bool quoted = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
-    if (quoted) {
-      if (letter == '\\') ++at;
-      quoted = letter != '"';
-    } else if (letter == '"') {
-      quoted = true;
-    } else if (letter == '{' || letter == '[') {
-      if (std::ssize(keys) > limits::json_depth) {
-        refuse(code, {what, " is nested more than ", limits::json_depth, " deep, at ",
-                      position_of(text, at), "."});
-      }
-      keys.push_back(0);
-    } else if ((letter == '}' || letter == ']') && keys.size() > 1) {
-      keys.pop_back();
-    } else if (letter == ':' && ++keys.back() > most_keys) {
-      refuse(code, {what, " has an object of more than ", most_keys, " keys."});
-    }
-  }
-}
-
-char lower(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
-
-/// Edits between two names, whatever their letter case. Swapping neighbours is one edit.
-std::size_t distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> older(b.size() + 1);
-  std::vector<std::size_t> last(b.size() + 1);
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), std::size_t{0});
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    older.swap(last);
-    last.swap(row);
-    row[0] = i;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t change = lower(a[i - 1]) == lower(b[j - 1]) ? 0 : 1;
-      row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + change});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-        row[j] = std::min(row[j], older[j - 2] + 1);
-      }
-    }
-  }
-  return row.back();
-}
 
 [[noreturn]] void complain(const std::string& place, std::initializer_list<TextPart> message) {
   refuse(code::bad_recipe, {place.empty() ? "recipe" : place.c_str(), ": ", join(message)});
@@ -253,25 +191,6 @@ Json resolve_choice(Json value, const Json& schema, const std::string& place) {
 
 }  // namespace
 
-Json parse_json(std::string_view text, const char* code, std::string_view what) {
-  check_size(text, code, what);
-  try {
-    Json json = Json::parse(text);
-    // The library takes a zero byte for the end of the text.
-    if (text.find('\0') != std::string_view::npos) refuse(code, {what, " holds a zero byte."});
-    return json;
-  } catch (const Json::parse_error& error) {
-    if (error.byte > text.size()) {
-      refuse(code, {what, " is not valid JSON: it ends too early, at ",
-                    position_of(text, text.size()), "."});
-    }
-    refuse(code, {what, " is not valid JSON, at ", position_of(text, error.byte - 1),
-                  ". Look there for a missing or extra comma, quote or bracket."});
-  } catch (const Json::out_of_range&) {
-    refuse(code, {what, " holds a number that is too large."});
-  }
-}
-
 Json resolve(const Json& value, const Json& schema, const std::string& place) {
   if (!has_type(value, schema)) complain_of_type(value, schema, place);
   if (schema.contains("anyOf")) {
@@ -285,32 +204,6 @@ Json resolve(const Json& value, const Json& schema, const std::string& place) {
   if (value.is_array()) return resolve_list(value, schema, place);
   if (value.is_object() && schema.contains("type")) return resolve_object(value, schema, place);
   return value;
-}
-
-std::string suggest(std::string_view name, std::span<const std::string> known) {
-  constexpr std::size_t longest_compared = 64;
-  constexpr std::size_t most_listed = 24;
-  name = name.substr(0, longest_compared);
-  const std::string* nearest = nullptr;
-  std::size_t least = std::max<std::size_t>(1, (name.size() + 1) / 3) + 1;
-  for (const std::string& candidate : known) {
-    std::size_t edits = distance(name, std::string_view(candidate).substr(0, longest_compared));
-    // A name cut short, such as "batch" for "batchSize", is near however much is missing.
-    if (name.size() >= 4 && candidate.starts_with(name)) edits = 1;
-    if (edits < least) {
-      least = edits;
-      nearest = &candidate;
-    }
-  }
-  if (nearest != nullptr) return join({"Did you mean \"", *nearest, "\"?"});
-  if (known.empty()) return "There is nothing to choose from.";
-
-  std::string list = "The choices are ";
-  for (std::size_t i = 0; i < std::min(known.size(), most_listed); ++i) {
-    list += join({i == 0 ? "" : ", ", "\"", known[i], "\""});
-  }
-  if (known.size() > most_listed) list += join({" and ", known.size() - most_listed, " more"});
-  return list + ".";
 }
 
 }  // namespace netling

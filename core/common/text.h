@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -28,5 +29,12 @@ class TextPart {
 /// Joins parts: `join({"layers[", 2, "]"})`. Whole numbers are written in full and others to six
 /// digits. It stands in for std::format and iostreams, which add 115 and 52 KB to the wasm build.
 std::string join(std::initializer_list<TextPart> parts);
+
+/// `line 3, column 14` for a byte of `text`.
+std::string position_of(std::string_view text, std::size_t byte);
+
+/// The sentence that ends a message about an unknown name: `Did you mean "relu"?` when one of
+/// `known` is near, and otherwise the list of choices.
+std::string suggest(std::string_view name, std::span<const std::string> known);
 
 }  // namespace netling

@@ -7,16 +7,45 @@
 #include "data/reading/numbers.h"
 
 namespace netling {
+namespace {
+
+/// Letters alone may be codes: `T`, `Y` and `N` can be three colours.
+bool are_answers(const Distinct& exact, const Column& column) {
+  bool has_word = false;
+  bool has_y = false;
+  bool has_t_or_f = false;
+  for (const Row row : exact.rows) {
+    const std::string key = category_key(column.spelling(row), false);
+    if (answer_of(key) == Answer::none) return false;
+    has_word = has_word || key.size() > 1;
+    has_y = has_y || key == "y";
+    has_t_or_f = has_t_or_f || key == "t" || key == "f";
+  }
+  return has_word || (has_y && !has_t_or_f);
+}
+
+}  // namespace
+
+Answer answer_of(std::string_view spelling) {
+  const std::string key = category_key(spelling, false);
+  if (is_one_of(key, "1 y yes t true ja wahr oui vrai si si\u0301 sim")) return Answer::yes;
+  return is_one_of(key, "0 n no f false nein nee falsch non faux nao na\u0303o") ? Answer::no
+                                                                                 : Answer::none;
+}
 
 Distinct merge_spellings(Distinct exact, const Column& column, bool match_case) {
+  const bool by_answer = !match_case && are_answers(exact, column);
   Distinct merged;
   Dictionary keys;
   std::vector<std::int32_t> merged_codes(exact.size());
   std::vector<std::uint32_t> best_counts;
   for (std::size_t code = 0; code < exact.size(); ++code) {
     const Row row = exact.rows[code];
+    const std::string spelling = column.spelling(row);
     const std::int32_t to = merged_codes[code] =
-        keys.add(category_key(column.spelling(row), match_case));
+        keys.add(!by_answer                           ? category_key(spelling, match_case)
+                 : answer_of(spelling) == Answer::yes ? "1"
+                                                      : "0");
     if (keys.size() > merged.size()) {
       merged.rows.push_back(row);
       merged.counts.push_back(0);
@@ -79,13 +108,24 @@ std::vector<std::int32_t> match_categories(const Column& column,
                                            bool match_case) {
   Dictionary known;
   for (const std::string& spelling : spellings) known.add(category_key(spelling, match_case));
+  // Where the spellings are a yes and a no, any way of saying either matches.
+  const bool by_answer = !match_case && spellings.size() == 2 &&
+                         answer_of(spellings[0]) != Answer::none &&
+                         answer_of(spellings[1]) != Answer::none;
   Distinct values = categories_of(column, match_case);
+  // What this column takes for one answer may be several of the spellings.
+  if (spellings.size() > 2 && values.size() <= 2 && column.type == ColumnType::category) {
+    values = distinct_cells(column.cells);
+  }
   std::vector<std::int32_t> matches;
   matches.reserve(values.size());
   for (const Row row : values.rows) {
     // This file may have judged `$5` a number where the training file had it among words.
     std::int32_t match = known.find(category_key(column.written(row), match_case));
     if (match < 0) match = known.find(category_key(column.spelling(row), match_case));
+    for (int at = 0; by_answer && match < 0 && at < 2; ++at) {
+      if (answer_of(spellings[at]) == answer_of(column.written(row))) match = at;
+    }
     matches.push_back(match < 0 ? unknown_category : match);
   }
   for (std::int32_t& code : values.codes) {

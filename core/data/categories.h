@@ -13,7 +13,13 @@ namespace netling {
 /// What two spellings of one category have in common: `Yes` and `YES`, or `1` and `1.0`.
 std::string category_key(std::string_view spelling, bool match_case);
 
-/// Gives one code to those of a column's different cells, `exact`, that share a key.
+enum class Answer : std::uint8_t { no, yes, none };
+
+/// What `Y`, `yes`, `TRUE`, `1` and their opposites say.
+Answer answer_of(std::string_view spelling);
+
+/// Gives one code to those of a column's different cells, `exact`, that share a key. In a column
+/// of nothing but answers, all that say the same share one.
 Distinct merge_spellings(Distinct exact, const Column& column, bool match_case);
 
 /// Any column as categories. Each code's row holds its commonest spelling.

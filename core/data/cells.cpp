@@ -7,54 +7,9 @@
 #include <new>
 
 #include "common/limits.h"
+#include "data/characters.h"
 
 namespace netling {
-namespace {
-
-/// The length of the space that `text` starts or ends with, or 0.
-std::size_t space_length(std::string_view text, bool at_end) {
-  if (text.empty()) return 0;
-  const char edge = at_end ? text.back() : text.front();
-  if (edge == ' ' || edge == '\t' || edge == '\r' || edge == '\n') return 1;
-  if ((edge & 0x80) == 0) return 0;
-  for (const std::string_view space : {"\u00a0", "\u202f", "\ufeff"}) {
-    if (at_end ? text.ends_with(space) : text.starts_with(space)) return space.size();
-  }
-  return 0;
-}
-
-/// For the characters that UTF-8 writes in two bytes.
-std::uint32_t lower_case(std::uint32_t c) {
-  if ((c >= 0xc0 && c <= 0xde && c != 0xd7) || (c >= 0x391 && c <= 0x3ab) ||
-      (c >= 0x410 && c <= 0x42f)) {
-    return c + 0x20;
-  }
-  if (c >= 0x400 && c <= 0x40f) return c + 0x50;
-  if (c == 0x3c2) return 0x3c3;  // the final sigma
-  // Latin Extended-A has pairs, which start at an even or an odd place.
-  if ((c >= 0x100 && c <= 0x137) || (c >= 0x14a && c <= 0x177)) return c | 1U;
-  if ((c >= 0x139 && c <= 0x148) || (c >= 0x179 && c <= 0x17e)) return c + (c & 1U);
-  return c;
-}
-
-/// Writes an accented Latin letter as a letter and a combining mark, as macOS does in names, so
-/// that both ways of writing it compare equal.
-void append_decomposed(std::string& out, std::uint32_t c) {
-  // For U+00E0 to U+017F: the letter, and the mark's distance from U+0300 counted from '0'.
-  constexpr std::string_view letters =
-      "aaaaaa ceeeeiiii nooooo  uuuuy yaaaaaaccccccccdd  eeeeeeeeeegggggggghh  iiiiiiii"
-      "    jjkk llllll    nnnnnn   oooooo  rrrrrrsssssssstttt  uuuuuuuuuuuuwwyyyzzzzzz ";
-  constexpr std::string_view marks =
-      "01238: W01280128 301238  01281 84466XX112277<<<<  446677XX<<226677WW22  334466XX"
-      "    22WW 11WW<<    11WW<<   4466;;  11WW<<1122WW<<WW<<  334466::;;XX222281177<< ";
-  if (const std::uint32_t at = c - 0xe0; at < letters.size() && letters[at] != ' ') {
-    out += letters[at];
-    c = 0x300 + (marks[at] - '0');
-  }
-  append_utf8(out, c);
-}
-
-}  // namespace
 
 RawBytes::RawBytes(const RawBytes& other) {
   if (other.size_ > 0) std::memcpy(extend(other.size_), other.bytes_, other.size_);
@@ -119,36 +74,6 @@ std::string_view Cells::operator[](std::size_t index) const {
   return {text_.data() + start, start_of(index + 1) - start};
 }
 
-bool has_digit(std::string_view text) {
-  for (const char letter : text) {
-    if (is_digit(letter)) return true;
-  }
-  return false;
-}
-
-std::string_view trimmed(std::string_view text) {
-  // Nearly every cell starts and ends with visible ASCII.
-  const auto visible = [](char byte) { return static_cast<signed char>(byte) > ' '; };
-  if (text.empty() || (visible(text.front()) && visible(text.back()))) return text;
-  while (const std::size_t length = space_length(text, false)) text.remove_prefix(length);
-  while (const std::size_t length = space_length(text, true)) text.remove_suffix(length);
-  return text;
-}
-
-bool is_one_of(std::string_view word, std::string_view words) {
-  constexpr std::size_t mismatch = std::string_view::npos;
-  std::size_t matched = 0;  // letters of the current word
-  for (const char letter : words) {
-    if (letter == ' ') {
-      if (matched == word.size()) return true;
-      matched = 0;
-    } else {
-      matched = matched < word.size() && word[matched] == letter ? matched + 1 : mismatch;
-    }
-  }
-  return matched == word.size();
-}
-
 bool is_missing(std::string_view cell) {
   if (cell.empty()) return true;
   const char first = cell.front();
@@ -157,41 +82,6 @@ bool is_missing(std::string_view cell) {
   if (is_letter(first) && ((first | 32) != 'n' || cell.size() < 2 || (cell[1] | 32) == 'o'))
     return false;
   return is_one_of(cell, "NA na N/A n/a N.A. n.a. NaN nan NAN NaT null NULL Null ? #N/A <NA> \\N");
-}
-
-std::string folded(std::string_view text) {
-  std::string out;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    std::uint32_t c = static_cast<unsigned char>(text[at]);
-    if ((c & 0xe0U) == 0xc0 && at + 1 < text.size()) {
-      c = lower_case((c & 0x1fU) << 6U | (static_cast<unsigned char>(text[++at]) & 0x3fU));
-    } else if (const std::string_view three = text.substr(at, 3);
-               c == 0xef && three > "\uff00" && three < "\uff5f" && three.size() == 3) {
-      // The full-width forms of ASCII.
-      c = 0x20 + ((three[1] & 1U) << 6U | (three[2] & 0x3fU));
-      at += 2;
-    } else if (c >= 0x80) {
-      out += text[at];
-      continue;
-    }
-    if (c >= 'A' && c <= 'Z') c |= 32U;
-    if (c > ' ' && c != 0xa0) {
-      append_decomposed(out, c);
-    } else if (!out.ends_with(' ')) {
-      out += ' ';
-    }
-  }
-  return out;
-}
-
-void append_utf8(std::string& out, std::uint32_t character) {
-  if (character < 0x80) {
-    out += static_cast<char>(character);
-    return;
-  }
-  unsigned more = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-  out += static_cast<char>((0xff80U >> more) | (character >> (6 * more)));
-  while (more-- > 0) out += static_cast<char>(0x80U | ((character >> (6 * more)) & 0x3fU));
 }
 
 }  // namespace netling

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "data/characters.h"
+
 namespace netling {
 namespace {
 

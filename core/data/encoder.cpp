@@ -5,7 +5,6 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "common/schema.h"
 #include "data/categories.h"
 #include "data/encoding/matching.h"
 #include "data/encoding/state.h"
@@ -32,7 +31,14 @@ const Column& answer_column(const Table& table, const Encoder::State& state, std
   }
   if (table.columns.empty())
     refuse(code::bad_data, {"These rows have no labels to score against."});
-  return table.columns[ColumnFinder(table).require(state.targets[target].name, "target")];
+  const std::string& name = state.targets[target].name;
+  const int index = ColumnFinder(table).find(name);
+  if (index < 0) {
+    refuse(code::unknown_column, {"The test set has no column ", in_quotes(name),
+                                  ", which is the target. Rows without their answers can be "
+                                  "predicted, but not scored."});
+  }
+  return table.columns[index];
 }
 
 void encode_classes(const Table& table, const Encoder::State& state, Encoded& encoded) {

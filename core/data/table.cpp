@@ -3,9 +3,8 @@
 #include <cmath>
 
 #include "common/error.h"
-#include "common/schema.h"
 #include "data/reading/dates.h"
-#include "data/reading/numbers.h"
+#include "data/reading/units.h"
 
 namespace netling {
 namespace {
@@ -94,7 +93,7 @@ std::string doubt_message(const Table& table, const Column& column) {
       if (!std::isnan(days)) meanings += join({meanings.empty() ? "" : " or ", date_text(days)});
     }
   } else {
-    const NumberReading reading = read_number(cell);
+    const NumberReading reading = read_measure(cell, column.convention.unit);
     meanings = join({number_text(reading.with_point), " or ", number_text(reading.with_comma)});
   }
   return join({"In ", in_quotes(column.name), ", ", in_quotes(cell), " (", table.place(row),

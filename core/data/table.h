@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "data/cells.h"
+#include "data/characters.h"
 #include "data/distinct.h"
 #include "data/read_options.h"
 #include "data/wording.h"
@@ -22,8 +23,7 @@ ColumnType type_named(std::string_view name);
 struct Convention {
   char decimal = '.';
   DateOrder date_order = DateOrder::dmy;
-
-  bool operator==(const Convention&) const = default;
+  std::string unit{};  ///< What every number has after it, as unit_of() gives it.
 };
 
 /// Whether a file settles what a cell such as `1,234` or `01/02/2020` means.

@@ -1,7 +1,7 @@
 #include "data/wording.h"
 
 #include "common/error.h"
-#include "data/cells.h"
+#include "data/characters.h"
 
 namespace netling {
 namespace {

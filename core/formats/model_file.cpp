@@ -5,7 +5,6 @@
 #include <cstdlib>
 
 #include "common/error.h"
-#include "common/schema.h"
 #include "formats/safetensors.h"
 
 namespace netling {

@@ -7,7 +7,6 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "common/schema.h"
 
 // A file is the length of a JSON header in eight bytes, the header, and the tensors' bytes.
 static_assert(std::endian::native == std::endian::little, "Numbers are copied as they are stored.");

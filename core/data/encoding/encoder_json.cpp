@@ -27,6 +27,7 @@ Json feature_json(const Feature& feature) {
   }
   put_text(json, "decimal", {&feature.convention.decimal, 1});
   put_text(json, "dateOrder", order_name(feature.convention.date_order));
+  if (!feature.convention.unit.empty()) put_text(json, "unit", feature.convention.unit);
   put_number(json, "fill", feature.fill);
   const Scaling& scaling = feature.scaling;
   put_number(json, "min", scaling.min);
@@ -141,6 +142,7 @@ Feature feature_from(const Json& json, bool match_case) {
   }
   feature.convention = {stored.text("decimal", ". ,")[0],
                         order_named(stored.text("dateOrder", "dmy mdy ymd"))};
+  if (field(json, "unit") != nullptr) feature.convention.unit = stored.text("unit");
   feature.fill = stored.number("fill");
   Scaling& scaling = feature.scaling;
   scaling.min = stored.number("min");

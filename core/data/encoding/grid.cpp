@@ -1,7 +1,6 @@
 #include <array>
 
 #include "common/error.h"
-#include "common/schema.h"
 #include "data/encoding/matching.h"
 #include "data/encoding/state.h"
 #include "data/json_fields.h"

@@ -6,6 +6,7 @@
 #include "data/categories.h"
 #include "data/reading/dates.h"
 #include "data/reading/survey.h"
+#include "data/reading/units.h"
 
 namespace netling {
 namespace {
@@ -37,6 +38,13 @@ FeatureValues read_feature(const Feature& feature, const Table& table, const Col
   if (feature.type == ColumnType::category) {
     return {.codes = match_categories(column, feature.categories, match_case)};
   }
+  const std::string& unit = column.convention.unit;
+  if (!unit.empty() && !is_same_unit(unit, feature.convention.unit)) {
+    const std::string& trained = feature.convention.unit;
+    refuse(code::bad_data, {in_quotes(column.name), " has the unit ", in_quotes(unit), ", but had ",
+                            trained.empty() ? "none" : in_quotes(trained),
+                            " in training. Give it as it was there."});
+  }
   // A program gives a date as the days since 1970 that the signature speaks of.
   const bool as_days =
       feature.type == ColumnType::date && column.type == ColumnType::number && column.json_numbers;
@@ -52,7 +60,9 @@ FeatureValues read_feature(const Feature& feature, const Table& table, const Col
                      " is ambiguous, so the column is read as in the training file: ", how,
                      ". The setting is ", is_date ? "dateOrder." : "decimal."});
   }
-  FeatureValues values{.owned = read_cells(column, feature.type, feature.convention)};
+  Convention convention = feature.convention;
+  if (column.is_numeric()) convention.unit = unit;  // plain numbers need none
+  FeatureValues values{.owned = read_cells(column, feature.type, convention)};
   check_readable(feature, table, column, values.owned);
   return values;
 }

@@ -59,25 +59,16 @@ void use_times(Problem::State& state, int index) {
             column.missing > 0 ? ", and those without a time count as earliest." : "."});
 }
 
-/// Keeps rows with the same inputs together, when `asked` to or when many are copies. Returns
+/// Keeps rows with the same inputs together, when `asked` to or when they are copies. Returns
 /// whether it does.
-bool group_copies(Problem::State& state, bool asked) {
+bool keep_copies_together(Problem::State& state, bool asked) {
   if (state.data.kind() != Dataset::Kind::table) {
     if (asked) refuse(code::bad_recipe, {"split.group: true is for tables. Remove it."});
     return false;
   }
-  if (asked) {
-    state.splitter.groups = group_alike_rows(state.table(), state.usages, state.target);
-  } else if (Copies copies = find_copies(state.table(), state.usages, state.target); copies.many) {
-    state.splitter.groups = std::move(copies.groups);
-  } else {
-    if (20 * copies.count >= state.target.rows.size()) {
-      add_note(state.notes, {"The table repeats ", counted(copies.count, "row"),
-                             " exactly. If they are copies and not separate cases, set split.group "
-                             "to true, which keeps them together."});
-    }
-    return false;
-  }
+  const auto group = asked ? group_alike_rows : group_copies;
+  state.splitter.groups = group(state.table(), state.usages, state.target);
+  if (state.splitter.groups.empty()) return false;
   add_note(state.notes, {"Identical rows stay together in the split and in folds (split.group)."});
   return true;
 }
@@ -105,7 +96,7 @@ void choose_split(Problem::State& state, const Json& recipe, const SplitDefaults
   if (judges_group) group = repeating_id(state);
   const bool asked_copies = stated_group != nullptr && *stated_group == true;
   const bool by_copies = (asked_copies || (judges_group && group < 0 && !is_small)) &&
-                         group_copies(state, asked_copies);
+                         keep_copies_together(state, asked_copies);
   if (time >= 0) use_times(state, time);
   if (group >= 0) {
     state.splitter.groups = categories_of(table.columns[group], state.match_case).codes;

@@ -6,7 +6,6 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "common/schema.h"
 #include "data/categories.h"
 #include "data/json_fields.h"
 #include "data/problem/target.h"

@@ -47,7 +47,9 @@ std::vector<std::int32_t> group_alike_rows(const Table& table, std::span<const U
   return alike_rows(compared_columns(table, usages, target), table.rows).codes;
 }
 
-Copies find_copies(const Table& table, std::span<const Usage> usages, const Target& target) {
+std::vector<std::int32_t> group_copies(const Table& table, std::span<const Usage> usages,
+                                       const Target& target) {
+  constexpr std::size_t fewest_copies = 5;
   const std::vector<const Column*> columns = compared_columns(table, usages, target);
   double possible = 1;  // different rows; coarse columns, which often go together, do not count
   for (const Column* column : columns) {
@@ -59,26 +61,13 @@ Copies find_copies(const Table& table, std::span<const Usage> usages, const Targ
 
   std::size_t copies = 0;
   std::size_t differing = 0;
-  // For each class, its different rows and those of them that have copies.
-  std::vector<std::size_t> different(std::max<std::size_t>(target.labels.size(), 1));
-  std::vector<std::size_t> copied(different.size());
   for (const Row row : target.rows) {
-    const std::int32_t code = alike.codes[row];
-    if (const Row first = alike.rows[code]; first != row) {
-      ++(same_target(table, target, first, row) ? copies : differing);
-      continue;
-    }
-    const std::int32_t label = target.labels.empty() ? 0 : target.classes[row];
-    ++different[label];
-    if (alike.counts[code] > 1) ++copied[label];
+    const Row first = alike.rows[alike.codes[row]];
+    if (first != row) ++(same_target(table, target, first, row) ? copies : differing);
   }
   // Rows that are alike but for the target are separate observations, and so are their fellows.
-  if (10 * differing > copies) return {};
-  bool many = false;
-  for (std::size_t label = 0; label < different.size(); ++label) {
-    many = many || (copied[label] >= 5 && 4 * copied[label] >= different[label]);
-  }
-  return {std::move(alike.codes), copies, many};
+  if (copies < fewest_copies || 10 * differing > copies) return {};
+  return std::move(alike.codes);
 }
 
 }  // namespace netling

@@ -1,11 +1,12 @@
 #include "common/error.h"
-#include "common/schema.h"
+#include "common/limits.h"
 #include "data/problem.h"
 
 namespace netling {
+namespace {
 
-const Json& data_schema() {
-  static constexpr std::string_view text = R"json({
+std::string schema_text() {
+  return join({R"json({
 "target": {"description": "The column to predict, or several for regression.",
   "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}, "minItems": 1}]},
 "task": {"description": "Whether the target is a class or a number.",
@@ -32,13 +33,16 @@ const Json& data_schema() {
     "base": {"description": "The category that gets no input.",
       "anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}]},
     "minCount": {"description": "Categories in fewer rows share one input.", "type": "integer",
-      "minimum": 1, "maximum": 20000000},
+      "minimum": 1, "maximum": )json",
+               limits::rows, R"json(},
     "maxCategories": {"description": "The most categories with an input of their own.",
-      "type": "integer", "minimum": 2, "maximum": 1000},
+      "type": "integer", "minimum": 2, "maximum": )json",
+               limits::categories, R"json(},
     "flagMissing": {"description": "Add an input that is 1 where the value is missing.",
       "type": "boolean"}}}]}},
 "derived": {"description": "Extra inputs worked out from number columns.", "advanced": true,
-  "type": "array", "default": [], "maxItems": 100000, "items": {"anyOf": [
+  "type": "array", "default": [], "maxItems": )json",
+               limits::inputs, R"json(, "items": {"anyOf": [
   {"enum": ["squares", "product", "sines"]},
   {"type": "object", "required": ["type", "of"], "properties": {
     "type": {"enum": ["square", "product", "sine"]},
@@ -54,8 +58,13 @@ const Json& data_schema() {
     "advanced": true, "anyOf": [{"type": "string"}, {"type": "boolean"}]},
   "time": {"description": "The latest rows by this column are held out.", "advanced": true,
     "anyOf": [{"type": "string"}, {"const": false}]}}}
-})json";
-  static const Json schema = parse_json(text, code::bad_recipe, "The schema");
+})json"});
+}
+
+}  // namespace
+
+const Json& data_schema() {
+  static const Json schema = parse_json(schema_text(), code::bad_recipe, "The schema");
   return schema;
 }
 

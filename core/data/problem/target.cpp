@@ -5,7 +5,6 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "common/schema.h"
 #include "data/categories.h"
 #include "data/json_fields.h"
 #include "data/problem/usage.h"
@@ -116,6 +115,22 @@ int choose_positive(const Target& target, const Json* named, bool match_case) {
                             suggest(name, target.labels)});
 }
 
+/// Beside a `Maybe`, there is no being sure that `Y` and `Yes` are one class.
+void note_like_answers(std::span<const std::string> labels, Notes& notes) {
+  for (const Answer answer : {Answer::yes, Answer::no}) {
+    Mentions alike;
+    bool has_word = false;
+    for (const std::string& label : labels) {
+      if (answer_of(label) != answer) continue;
+      alike.add({in_quotes(label)});
+      has_word = has_word || label.size() > 1;
+    }
+    if (alike.count() < 2 || !has_word) continue;
+    alike.note(notes, "These labels are separate classes: ",
+               ". If they are one answer, spell them alike.");
+  }
+}
+
 void find_classes(Target& target, const Table& table, const Json& recipe, Notes& notes) {
   const bool match_case = flag_at(recipe, "matchCase");
   const Column& column = table.columns[target.columns[0]];
@@ -138,6 +153,7 @@ void find_classes(Target& target, const Table& table, const Json& recipe, Notes&
     std::swap(target.counts[0], target.counts[1]);
     for (const Row row : target.rows) target.classes[row] = 1 - target.classes[row];
   }
+  if (!match_case) note_like_answers(target.labels, notes);
   Mentions single;
   for (std::size_t label = 0; label < target.labels.size(); ++label) {
     if (target.counts[label] == 1) single.add({in_quotes(target.labels[label])});
@@ -172,8 +188,7 @@ void find_values(Target& target, const Table& table) {
 
 int true_like(const std::string& first, const std::string& second) {
   const auto says_yes = [](const std::string& label) {
-    return is_one_of(category_key(label, false),
-                     "1 yes true y t positive pos + ja oui si sí sim wahr vrai");
+    return answer_of(label) == Answer::yes || is_one_of(folded(label), "positive pos +");
   };
   return says_yes(second) ? 1 : says_yes(first) ? 0 : -1;
 }

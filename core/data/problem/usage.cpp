@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/reading/numbers.h"
-
 namespace netling {
 namespace {
 
@@ -119,20 +117,6 @@ bool has_id_spelling(const Column& column) {
   return 10 * unlike <= looked_at;
 }
 
-/// True for text that is numbers with one unit after them: `12.5 kg`.
-bool has_units(const Column& column) {
-  const auto unit_of = [&](Row row) {
-    const std::string_view cell = column.cells[row];
-    const std::size_t end = cell.find_first_not_of("-0123456789.,");
-    return end == 0 || end == std::string_view::npos ? std::string_view() : cell.substr(end);
-  };
-  const std::span<const Row> rows =
-      std::span(column.values.rows).first(std::min<std::size_t>(column.distinct, 100));
-  const std::string_view unit = unit_of(rows[rows.size() / 2]);
-  const auto alike = std::ranges::count_if(rows, [&](Row row) { return unit_of(row) == unit; });
-  return !unit.empty() && 10 * alike >= 9 * std::ssize(rows);
-}
-
 bool names_a_measure(std::string_view name) {
   return name_has(name, time_words) || name_has(name, quantity_words);
 }
@@ -187,8 +171,6 @@ const char* Usage::reason() const {
       return "an id, different in every row";
     case Kind::repeating_id:
       return "an id that repeats";
-    case Kind::measures:
-      return "text, until the unit after each number is removed";
     case Kind::text:
       return "free text, with too many different values";
     default:
@@ -204,7 +186,9 @@ Usage judge_usage(const Table& table, std::size_t index) {
   // One value and blanks, such as a column of ticks, still says something.
   if (column.distinct == 1 && table.rows > 1 && 50 * column.missing < table.rows) return {constant};
   if (column.type == ColumnType::date) return {used};
-  if (column.type == ColumnType::number && !is_whole(column)) return {used};
+  if (column.type == ColumnType::number && (!column.convention.unit.empty() || !is_whole(column))) {
+    return {used};
+  }
 
   // The index that pandas and R write is no column of the table, however short that is.
   const bool is_index = (index == 0 && column.unnamed) || column.name.starts_with("Unnamed: 0");
@@ -213,8 +197,7 @@ Usage judge_usage(const Table& table, std::size_t index) {
     return {row_number};
   }
   const Usage::Kind kind = present < few_rows ? used : judge_ids(column, index, present);
-  if (kind != used || column.type != ColumnType::text) return {kind};
-  return {has_units(column) ? measures : text};
+  return {kind == used && column.type == ColumnType::text ? text : kind};
 }
 
 bool names_an_owner(std::string_view name) {

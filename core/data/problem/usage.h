@@ -19,7 +19,6 @@ struct Usage {
     row_number,
     id,
     repeating_id,
-    measures,  ///< Text that is numbers with a unit.
     text,
   };
 

@@ -6,7 +6,7 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "data/cells.h"
+#include "data/characters.h"
 #include "data/dataset.h"
 #include "data/reading/numbers.h"
 #include "data/wording.h"

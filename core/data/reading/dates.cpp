@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "data/cells.h"
+#include "data/characters.h"
 
 namespace netling {
 namespace {
@@ -192,6 +192,12 @@ DateReading read_date(std::string_view cell) {
   reading.by_order = days_by_order(fields, count);
   for (double& days : reading.by_order) days += seconds / day_seconds;
   return reading;
+}
+
+double read_time(std::string_view cell) {
+  DateScanner scanner(cell);
+  const double seconds = scanner.time();
+  return scanner.done() ? seconds : no_number;
 }
 
 std::string date_text(double days) {

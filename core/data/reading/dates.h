@@ -23,6 +23,9 @@ struct DateReading {
 /// or `2020-01`, with or without a weekday before it and a time and zone after it.
 DateReading read_date(std::string_view cell);
 
+/// Reads `13:45` or `1:45:30 pm` as seconds after midnight UTC. NaN for any other cell.
+double read_time(std::string_view cell);
+
 /// `2020-01-31`, or `2020-01-31T12:00:00Z` when there is a time of day.
 std::string date_text(double days);
 

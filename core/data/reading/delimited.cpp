@@ -11,6 +11,27 @@ namespace {
 
 constexpr bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
 
+/// Counts the lines after the first byte that do not start inside quotes. Those that start with
+/// `gap` may be empty rows, and are passed over like blank ones.
+[[gnu::noinline]] std::size_t count_row_starts(std::string_view text, char gap, bool& quoted) {
+  const auto starts_line = [&](std::size_t at) {
+    const char letter = text[at];
+    return is_line_end(text[at - 1]) && !is_line_end(letter) && letter != gap;
+  };
+  std::size_t rows = 0;
+  if (!quoted && text.find('"') == std::string_view::npos) {  // this loop is vectorised
+    for (std::size_t at = 1; at < text.size(); ++at) rows += starts_line(at) ? 1 : 0;
+    return rows;
+  }
+  bool inside = quoted;
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    if (text[at - 1] <= '\r' && !inside && starts_line(at)) ++rows;
+    inside = inside != (text[at] == '"');
+  }
+  quoted = inside;
+  return rows;
+}
+
 }  // namespace
 
 void DelimitedReader::rewind() {
@@ -26,25 +47,14 @@ bool DelimitedReader::hides_empty_cells() const {
   return dialect_.separator == ' ' && dialect_.column_starts.empty();
 }
 
-void DelimitedReader::check_size(std::size_t width) const {
-  const auto most_rows = static_cast<std::size_t>(
-      std::min(limits::rows, limits::cells / static_cast<std::int64_t>(width)));
-  // Line breaks are quick to count. Only when there are too many do blank and quoted ones matter.
-  std::size_t breaks = 0;
-  const char line_break = text_.find('\n') == std::string_view::npos ? '\r' : '\n';
-  for (std::size_t at = 0; breaks <= most_rows && (at = text_.find(line_break, at) + 1) != 0;)
-    ++breaks;
-  if (breaks <= most_rows) return;
+std::size_t DelimitedReader::rows_left(std::size_t most) const {
+  const char gap = dialect_.separator == ' ' ? '\n' : dialect_.separator;
   std::size_t rows = 0;
   bool quoted = false;
-  char last = '\n';
-  for (const char letter : text_) {
-    quoted = quoted != (letter == '"');
-    if (is_line_end(letter) && !quoted && !is_line_end(last) && ++rows > most_rows + 1) {
-      check_table_size(rows, width);
-    }
-    last = letter;
+  for (std::size_t at = at_; at < text_.size() && rows <= most; at += stretch_bytes) {
+    rows += count_row_starts(text_.substr(at - 1, stretch_bytes + 1), gap, quoted);
   }
+  return rows;
 }
 
 bool DelimitedReader::ends_cell(char letter) const {

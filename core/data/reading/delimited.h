@@ -24,11 +24,11 @@ class DelimitedReader final : public RecordReader {
 
   bool next(Record& record) override;
   void rewind() override;
-  [[nodiscard]] double share() const override;
   [[nodiscard]] bool hides_empty_cells() const override;
-  void check_size(std::size_t width) const override;
 
  private:
+  [[nodiscard]] double share() const override;
+  [[nodiscard]] std::size_t rows_left(std::size_t most) const override;
   void cut_separated(Record& record);
   void cut_aligned(Record& record);
   bool take_quoted(Record& record);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/error.h"
+#include "common/limits.h"
 #include "data/reading/json_scanner.h"
 #include "data/reading/records.h"
 
@@ -67,11 +68,14 @@ class JsonListReader final : public RecordReader {
     row_ = 0;
   }
 
-  [[nodiscard]] double share() const override { return walk_.scanner.share(); }
-
   std::vector<std::uint8_t> has_numbers;  ///< For each column.
 
  private:
+  [[nodiscard]] double share() const override { return walk_.scanner.share(); }
+  [[nodiscard]] std::size_t rows_left(std::size_t most) const override {
+    return JsonScanner(walk_.scanner).skip_items(most);
+  }
+
   JsonRowWalk start_;
   JsonRowWalk walk_;
   Cells cells_;
@@ -89,7 +93,7 @@ Table read_lists(const JsonRowWalk& walk, const ReadOptions& options) {
 }
 
 /// Rows that are objects. An object inside a row gives the columns `outer.inner`.
-class JsonObjectReader {
+class JsonObjectReader final : public RowSource {
  public:
   explicit JsonObjectReader(const JsonRowWalk& walk) : walk_(walk) {}
 
@@ -97,7 +101,7 @@ class JsonObjectReader {
     while (walk_.next('{')) {
       expected_ = 0;
       read_object(2);
-      finish_row(table_, walk_.scanner.share(), options);
+      finish_row(table_, options);
     }
     check_table_size(table_.rows, table_.columns.size());
     for (Column& column : table_.columns) column.cells.pad_to(table_.rows);
@@ -105,6 +109,11 @@ class JsonObjectReader {
   }
 
  private:
+  [[nodiscard]] double share() const override { return walk_.scanner.share(); }
+  [[nodiscard]] std::size_t rows_left(std::size_t most) const override {
+    return JsonScanner(walk_.scanner).skip_items(most);
+  }
+
   void read_object(int depth) {
     JsonScanner& scanner = walk_.scanner;
     scanner.check_depth(depth);
@@ -112,8 +121,8 @@ class JsonObjectReader {
     for (bool is_first = true; scanner.next_item('}', is_first); is_first = false) {
       path_ += trimmed(scanner.key(buffer_));
       if (scanner.take('{')) {
-        constexpr double longest_path = 1'000;  // each inner name would hold a copy of it
-        check_limit(static_cast<double>(path_.size()), longest_path, "letters in a nested name");
+        check_limit(static_cast<double>(path_.size()), limits::nested_name_bytes,
+                    "bytes in a nested name");
         path_ += '.';
         read_object(depth + 1);
       } else {
@@ -159,7 +168,7 @@ JsonRowWalk rows_of_object(const JsonScanner& start, Notes& notes) {
   JsonScanner best = start;
   std::string buffer;
   std::string best_key;
-  std::size_t longest = 0;
+  double longest = 0;
   bool only_nested = true;
   bool lists_columns = false;
   scanner.take('{');
@@ -167,11 +176,16 @@ JsonRowWalk rows_of_object(const JsonScanner& start, Notes& notes) {
     const std::string key(scanner.key(buffer));
     JsonScanner inside = scanner;
     only_nested = only_nested && (scanner.peek() == '[' || scanner.peek() == '{');
-    const std::size_t length = scanner.value(buffer, 1).size();
-    if (!inside.take('[')) continue;
-    const bool has_rows = inside.peek() == '{' || inside.peek() == '[';
-    lists_columns = lists_columns || (key == "columns" && !has_rows);
-    if (has_rows && length > longest) {
+    const bool is_list = inside.take('[');
+    if (!is_list || (inside.peek() != '{' && inside.peek() != '[')) {
+      lists_columns = lists_columns || (is_list && key == "columns");
+      scanner.value(buffer, 1);
+      continue;
+    }
+    scanner = inside;
+    check_table_size(scanner.skip_items(limits::rows), 0);
+    if (!scanner.take(']')) return {inside, true, false};  // reading them says where they break
+    if (const double length = scanner.share() - inside.share(); length > longest) {
       longest = length;
       best = inside;
       best_key = key;

@@ -4,10 +4,41 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "data/cells.h"
+#include "data/characters.h"
 #include "data/wording.h"
 
 namespace netling {
+namespace {
+
+/// Follows the brackets of a text that comes in stretches.
+struct Brackets {
+  std::size_t outermost = 0;  ///< How many have opened at depth 0.
+  int depth = 0;
+  bool quoted = false;
+
+  /// Reads one stretch, unless the depth falls below 0 first. Returns how far it came.
+  [[gnu::noinline]] std::size_t follow(std::string_view text) {
+    const std::size_t end = std::min(text.size(), stretch_bytes);
+    Brackets state = *this;  // a copy stays in registers
+    std::size_t at = 0;
+    for (; at < end; ++at) {
+      const char letter = text[at];
+      if (letter == '"') state.quoted = !state.quoted;
+      if (letter < '[') continue;
+      if (state.quoted) {
+        if (letter == '\\') ++at;
+      } else if (letter == '{' || letter == '[') {
+        if (state.depth++ == 0) ++state.outermost;
+      } else if ((letter == '}' || letter == ']') && --state.depth < 0) {
+        break;
+      }
+    }
+    *this = state;
+    return std::min(at, text.size());
+  }
+};
+
+}  // namespace
 
 char JsonScanner::peek() {
   for (; at_ < text_.size(); ++at_) {
@@ -67,6 +98,14 @@ std::string_view JsonScanner::value(std::string& buffer, int depth) {
   return word;
 }
 
+std::size_t JsonScanner::skip_items(std::size_t most) {
+  Brackets brackets;
+  while (at_ < text_.size() && brackets.depth >= 0 && brackets.outermost <= most) {
+    at_ += brackets.follow(text_.substr(at_));
+  }
+  return brackets.outermost;
+}
+
 void JsonScanner::check_depth(int depth) const {
   check_limit(depth, limits::json_depth, "levels of nesting");
 }
@@ -76,10 +115,8 @@ void JsonScanner::fail(std::string_view expected) const {
     refuse(code::bad_data,
            {"The JSON ends where ", expected, " should follow. The file may be cut short."});
   }
-  const std::string_view before = text_.substr(0, at_);
   refuse(code::bad_data,
-         {"The JSON is broken at line ", std::ranges::count(before, '\n') + 1, ", column ",
-          at_ - (before.rfind('\n') + 1) + 1, ": expected ", expected, "."});
+         {"The JSON is broken at ", position_of(text_, at_), ": expected ", expected, "."});
 }
 
 std::string_view JsonScanner::string(std::string& buffer) {

@@ -23,6 +23,10 @@ class JsonScanner {
   /// Takes any value as a cell: null is empty, and a list or an object stays JSON text.
   std::string_view value(std::string& buffer, int depth);
 
+  /// Skips to the end of the list or text that the scanner is in, without checking it, and counts
+  /// the lists and objects there. It may stop past `most` of them.
+  std::size_t skip_items(std::size_t most);
+
   /// Refuses nesting past the limit.
   void check_depth(int depth) const;
   [[noreturn]] void fail(std::string_view expected) const;

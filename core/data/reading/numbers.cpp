@@ -7,7 +7,7 @@
 #include <cstdio>
 
 #include "common/limits.h"
-#include "data/cells.h"
+#include "data/characters.h"
 
 namespace netling {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "common/schema.h"
 #include "data/dataset.h"
 #include "data/json_fields.h"
 #include "data/reading/dates.h"
@@ -14,42 +13,9 @@
 namespace netling {
 namespace {
 
-/// The length of the longest start of `bytes` that is well-formed UTF-8.
-std::size_t utf8_length(std::string_view bytes) {
-  std::size_t at = 0;
-  while (at < bytes.size()) {
-    std::uint64_t eight = 0x80;
-    if (bytes.size() - at >= 8) std::memcpy(&eight, bytes.data() + at, 8);
-    if ((eight & 0x8080808080808080U) == 0) {
-      at += 8;
-      continue;
-    }
-    const auto lead = static_cast<unsigned char>(bytes[at]);
-    const std::size_t length = lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    if (length > 1) {
-      if (lead < 0xc2 || lead > 0xf4 || bytes.size() - at < length) break;
-      // These bounds rule out overlong forms, surrogates, and what lies past U+10FFFF.
-      const auto second = static_cast<unsigned char>(bytes[at + 1]);
-      if (second < (lead == 0xe0   ? 0xa0
-                    : lead == 0xf0 ? 0x90
-                                   : 0x80) ||
-          second > (lead == 0xed   ? 0x9f
-                    : lead == 0xf4 ? 0x8f
-                                   : 0xbf) ||
-          (length > 2 && !is_continuation(bytes[at + 2])) ||
-          (length > 3 && !is_continuation(bytes[at + 3]))) {
-        break;
-      }
-    }
-    at += length;
-  }
-  return at;
-}
-
 void check_text(std::string_view text) {
   check_limit(static_cast<double>(text.size()), limits::file_bytes, "bytes");
-  const std::size_t bad = std::min(utf8_length(text), text.find('\0'));
-  if (bad < text.size()) {
+  if (const std::size_t bad = text_length(text); bad < text.size()) {
     refuse(code::bad_data, {"The file is not a table in UTF-8 text: byte ", bad + 1,
                             " is no character. Save it as CSV, in UTF-8."});
   }
@@ -72,7 +38,13 @@ std::string_view without_wrapping(std::string_view text) {
 
 }  // namespace
 
-bool is_utf8(std::string_view bytes) { return utf8_length(bytes) == bytes.size(); }
+bool is_utf8(std::string_view bytes) {
+  // A zero byte is no text, but it is UTF-8.
+  for (std::size_t at = 0; (at += text_length(bytes.substr(at))) < bytes.size(); ++at) {
+    if (bytes[at] != 0) return false;
+  }
+  return true;
+}
 
 ReadOptions read_options(const Json& options) {
   static constexpr std::string_view schema = R"({"type":"object","properties":{

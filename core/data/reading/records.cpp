@@ -64,13 +64,20 @@ void check_table_size(std::size_t rows, std::size_t columns) {
   check_limit(static_cast<double>(rows) * static_cast<double>(columns), limits::cells, "cells");
 }
 
-void finish_row(Table& table, double share, const ReadOptions& options) {
+void RowSource::finish_row(Table& table, const ReadOptions& options) {
   constexpr std::size_t rows_between_checks = 256;
   if (++table.rows % rows_between_checks != 0) return;
-  check_table_size(table.rows, table.columns.size());
-  for (Column& column : table.columns) column.cells.expect(share);
+  const std::size_t width = table.columns.size();
+  const std::size_t most =
+      std::min<std::size_t>(limits::rows, limits::cells / std::max<std::size_t>(width, 1));
+  // Only a file that is heading for half of a limit pays for being counted first.
+  if (all_rows_ == 0 && static_cast<double>(2 * table.rows) > share() * static_cast<double>(most)) {
+    all_rows_ = table.rows + rows_left(most);
+  }
+  check_table_size(std::max(all_rows_, table.rows), width);
+  for (Column& column : table.columns) column.cells.expect(share());
   if (options.on_progress && table.rows % (16 * rows_between_checks) == 0) {
-    options.on_progress(share / 2);
+    options.on_progress(share() / 2);
   }
 }
 
@@ -108,7 +115,6 @@ Table tabulate(RecordReader& reader, const ReadOptions& options) {
   const Heading heading = find_heading(reader, options.header, table.notes);
   const std::size_t width = heading.names.size();
   check_table_size(0, width);
-  reader.check_size(width);
   table.columns.resize(width);
   for (std::size_t at = 0; at < width; ++at) {
     table.columns[at].name = heading.names[at];
@@ -149,8 +155,9 @@ Table tabulate(RecordReader& reader, const ReadOptions& options) {
       table.columns[at].cells.add(at < extent ? record.cells[at] : "");
     }
     table.lines.push_back(record.line);
-    finish_row(table, reader.share(), options);
+    reader.finish_row(table, options);
   }
+  check_table_size(table.rows, width);
   if (table.rows == 0) {
     refuse(code::bad_data, {"The table has a header but no rows. If that line is a row, set "
                             "header to false."});

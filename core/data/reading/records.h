@@ -15,31 +15,39 @@ struct Record {
   std::uint32_t line = 0;
 };
 
-/// A file as rows of cells, before anything is known of titles, headers or types.
-class RecordReader {
+/// A file that is read row by row into a table, within the limits.
+class RowSource {
  public:
-  RecordReader() = default;
-  RecordReader(const RecordReader&) = delete;
-  RecordReader& operator=(const RecordReader&) = delete;
-  virtual ~RecordReader() = default;
+  RowSource() = default;
+  RowSource(const RowSource&) = delete;
+  RowSource& operator=(const RowSource&) = delete;
+  virtual ~RowSource() = default;
 
+  /// Counts a row whose cells have been added to the table's columns. Now and then it checks the
+  /// size, makes room for the rest and reports progress; reading is the first half of the work.
+  void finish_row(Table& table, const ReadOptions& options);
+
+ private:
+  /// How much of the file has been read, from 0 to 1.
+  [[nodiscard]] virtual double share() const = 0;
+  /// Counts the rows still to come, much faster than reading them would. It may stop past `most`.
+  [[nodiscard]] virtual std::size_t rows_left(std::size_t most) const = 0;
+
+  std::size_t all_rows_ = 0;  ///< Once they have been counted.
+};
+
+/// A file as rows of cells, before anything is known of titles, headers or types.
+class RecordReader : public RowSource {
+ public:
   /// Reads the next record; false at the end.
   virtual bool next(Record& record) = 0;
   virtual void rewind() = 0;
-  /// How much of the file has been read, from 0 to 1.
-  [[nodiscard]] virtual double share() const = 0;
   /// True when an empty cell leaves no trace, so that a short row cannot be placed.
   [[nodiscard]] virtual bool hides_empty_cells() const { return false; }
-  /// Refuses at once a file that has too many rows of `width` cells, where that is quick to tell.
-  virtual void check_size(std::size_t /*width*/) const {}
 };
 
 /// Refuses a table past the limits on rows, columns and cells.
 void check_table_size(std::size_t rows, std::size_t columns);
-
-/// Counts a row whose cells have been added to the table's columns. Now and then it makes room
-/// for the rest and reports progress; reading is the first half of the work.
-void finish_row(Table& table, double share, const ReadOptions& options);
 
 /// Drops the columns with neither a name nor cells, names the other unnamed ones `column1`,
 /// `column2`, … by their place, and numbers repeated names.

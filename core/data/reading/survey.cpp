@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "data/reading/dates.h"
-#include "data/reading/numbers.h"
+#include "data/reading/units.h"
 
 namespace netling {
 namespace {
@@ -13,8 +13,8 @@ void add_twofold(Survey& survey, Row row) {
   if (survey.twofold++ == 0) survey.first_twofold = row;
 }
 
-double survey_number(Survey& survey, Row row, std::string_view cell) {
-  const NumberReading reading = read_number(cell);
+double survey_number(Survey& survey, Row row, std::string_view cell, std::string_view unit) {
+  const NumberReading reading = unit.empty() ? read_number(cell) : read_measure(cell, unit);
   if (reading.is_plain_whole) return reading.with_point;
   survey.all_plain = survey.all_plain && cell.empty();
   const double number = reading.value('.');
@@ -55,6 +55,7 @@ double survey_date(Survey& survey, Row row, std::string_view cell) {
 Survey survey_column(Column& column, ColumnType type) {
   Survey survey;
   const std::size_t rows = column.cells.size();
+  const std::string_view unit = column.convention.unit;
   column.numbers.resize(rows);
   // The first few different words, which need not be read again when they recur.
   std::array<std::string_view, 8> words;
@@ -65,7 +66,7 @@ Survey survey_column(Column& column, ColumnType type) {
                                     [&](std::string_view word) { return same_text(word, cell); });
     const double value = recurs                     ? no_number
                          : type == ColumnType::date ? survey_date(survey, row, cell)
-                                                    : survey_number(survey, row, cell);
+                                                    : survey_number(survey, row, cell, unit);
     column.numbers[row] = value;
     if (!std::isnan(value)) {
       ++survey.values;
@@ -80,12 +81,14 @@ Survey survey_column(Column& column, ColumnType type) {
   return survey;
 }
 
-std::vector<double> read_cells(const Column& column, ColumnType type, Convention convention) {
+std::vector<double> read_cells(const Column& column, ColumnType type,
+                               const Convention& convention) {
   std::vector<double> numbers(std::max(column.cells.size(), column.numbers.size()));
   for (Row row = 0; row < numbers.size(); ++row) {
     const std::string cell = column.written(row);
-    numbers[row] = type == ColumnType::date ? read_date(cell).value(convention.date_order)
-                                            : read_number(cell).value(convention.decimal);
+    numbers[row] = type == ColumnType::date
+                       ? read_date(cell).value(convention.date_order)
+                       : read_measure(cell, convention.unit).value(convention.decimal);
   }
   return numbers;
 }

@@ -27,7 +27,7 @@ struct Survey {
 Survey survey_column(Column& column, ColumnType type);
 
 /// Reads a column's cells as numbers or dates, whatever its own type. NaN where that fails.
-std::vector<double> read_cells(const Column& column, ColumnType type, Convention convention);
+std::vector<double> read_cells(const Column& column, ColumnType type, const Convention& convention);
 
 /// True for a cell that, among numbers or dates, stands for a missing one: `NA`, `-`, `none`.
 bool is_placeholder(std::string_view cell);

@@ -6,7 +6,7 @@
 #include "common/limits.h"
 #include "data/categories.h"
 #include "data/reading/conventions.h"
-#include "data/reading/numbers.h"
+#include "data/reading/units.h"
 
 namespace netling {
 namespace {
@@ -28,6 +28,14 @@ bool words_are_strays(const Column& column, const Survey& survey) {
   if (count_distinct(column.numbers) > 10) return true;
   return (few && survey.words < 5) || 50 * survey.words <= survey.values ||
          (survey.words == words.size() && survey.values >= 3 * survey.words);
+}
+
+/// True when every cell says yes or no.
+bool holds_answers(const Cells& cells) {
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    if (!is_missing(cells[row]) && answer_of(cells[row]) == Answer::none) return false;
+  }
+  return true;
 }
 
 /// Categories repeat, and text does not.
@@ -78,12 +86,40 @@ void make_categories(Column& column, Mentions& respelt) {
   }
 }
 
-/// Sets the type of a column of numbers or dates, and makes any other a category.
-Survey try_values(Column& column) {
-  const std::size_t rows = column.cells.size();
+/// The unit that two neighbours share first among the column's first cells, or nothing.
+std::string_view likely_unit(const Cells& cells) {
+  std::string_view last;
+  for (std::size_t row = 0, tries = 0; row < cells.size() && tries < 4; ++row) {
+    if (is_placeholder(cells[row])) continue;
+    const std::string_view unit = unit_of(cells[row]);
+    if (!unit.empty() && unit == last) return unit;
+    last = unit;
+    ++tries;
+  }
+  return {};
+}
 
-  const Survey numbers = survey_column(column, ColumnType::number);
-  const bool is_number = words_are_strays(column, numbers);
+/// Reads a column as numbers if one unit runs through it. A few values that repeat, such as `36
+/// months` and `60 months`, are better left as categories.
+bool try_measures(Column& column, Survey& survey) {
+  column.convention.unit = likely_unit(column.cells);
+  if (column.convention.unit.empty()) return false;
+  survey = survey_column(column, ColumnType::number);
+  const std::size_t distinct = count_distinct(column.numbers);
+  if (survey.values > survey.words && survey.words <= 1 + survey.values / 50 &&
+      (distinct > 10 || 2 * distinct > survey.values)) {
+    return true;
+  }
+  column.convention.unit.clear();
+  return false;
+}
+
+/// Leaves a column of numbers with that type, and makes any other a date or a category.
+Survey try_values(Column& column) {
+  Survey numbers = survey_column(column, ColumnType::number);
+  // A `yes` among ones and zeros is no stray.
+  const bool is_number =
+      words_are_strays(column, numbers) && (numbers.words == 0 || !holds_answers(column.cells));
   // Eight digits are a date, 20200131, only if they are so in every row.
   const auto is_no_date = [](double number) { return number < 1900'0000 || number >= 2100'0000; };
   if (is_number && std::ranges::any_of(column.numbers, is_no_date)) {
@@ -98,9 +134,11 @@ Survey try_values(Column& column) {
     return dates;
   }
   bool is_empty = true;
-  for (Row row = 0; row < rows && is_empty; ++row) is_empty = is_missing(column.cells[row]);
-  column.type = is_number || is_empty ? ColumnType::number : ColumnType::category;
-  return is_number ? survey_column(column, ColumnType::number) : numbers;
+  for (Row row = 0; row < column.cells.size() && is_empty; ++row)
+    is_empty = is_missing(column.cells[row]);
+  if (is_number) return survey_column(column, ColumnType::number);
+  if (!is_empty && !try_measures(column, numbers)) column.type = ColumnType::category;
+  return numbers;
 }
 
 void count_numbers(Column& column) {

@@ -112,6 +112,8 @@ TEST_CASE("encoded rows keep their class numbers and need no target") {
   CHECK(refusal([&] { (void)encoder.encode(from_encoded(x, std::array{3})); }) == Contains("[2]"));
   CHECK(refusal([&] { from_encoded(x, std::array{4}); }) == Contains("whole number of rows"));
   CHECK(refusal([&] { from_encoded(x, std::array{65536, 65536}); }) == Contains("over-limit"));
+  CHECK(refusal([&] { from_pictures({1}, std::array{65536, 65536, 1}); }) ==
+        Contains("over-limit"));
   CHECK(refusal([&] { from_encoded({1, NAN}, shape); }) == Contains("Row 1"));
   CHECK(refusal([&] { from_encoded({1, 2}, shape, std::array{2'000'000'000}); }) ==
         Contains("over-limit"));

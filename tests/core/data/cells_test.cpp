@@ -1,7 +1,6 @@
-#include "data/cells.h"
-
 #include <cmath>
 
+#include "data/characters.h"
 #include "data/data_helpers.h"
 #include "data/reading/dates.h"
 #include "data/reading/numbers.h"

@@ -42,6 +42,27 @@ TEST_CASE("the positive class is the true-like one, otherwise the rarer, and com
   CHECK(labels("a", "A", R"({"target":"y","matchCase":true})") == Labels{"A", "a"});
 }
 
+TEST_CASE("the ways of saying yes and no are two classes, and other letters stay apart") {
+  const auto fit = [](const std::vector<const char*>& cells) {
+    return Fitted(with_target([&](int row) { return cells[row % cells.size()]; }),
+                  R"({"target":"y"})");
+  };
+  const auto classes = [](const Fitted& model, const Fitted& rows) {
+    return model.encoder.encode_with_answers(rows.data).classes;
+  };
+  const Fitted clean = fit({"Yes", "No"});
+  for (const Fitted& typed :
+       {fit({"Yes", "No", "Y", "n", "yes", "FALSE", "1", "0"}), fit({"Y", "0", "1", "N"}),
+        fit({"1", "0", "1", "0", "1", "0", "1", "0", "1", "0", "sí", "0"})}) {
+    CHECK(classes(typed, typed) == classes(clean, clean));
+    CHECK(classes(clean, typed) == classes(clean, clean));
+  }
+  CHECK(fit({"y", "t", "n"}).encoder.labels().size() == 3);
+  const Fitted unsure = fit({"Yes", "Y", "Maybe"});
+  CHECK(said(unsure.problem.notes()) == Contains(R"(separate classes: "Y", "Yes")"));
+  CHECK(classes(unsure, fit({"Yes", "Y", "No"}))[1] == classes(unsure, unsure)[1]);
+}
+
 TEST_CASE("rows without a target are counted and left out") {
   const Fitted fitted(with_target([](int row) { return row % 10 == 3 ? "NA" : join({row % 2}); }),
                       R"({"target":"y"})");

@@ -142,6 +142,7 @@ TEST_CASE("a broken table is refused with its cause") {
   CHECK(why("<!DOCTYPE html><html>") == Contains("web page"));
   CHECK(why("[{\"a\":1},\n{\"a\" 2}]") == Contains("line 2, column 6: expected a colon"));
   CHECK(why("[{\"a\":1},{\"a\":") == Contains("cut short"));
+  CHECK(why(R"({"rows":[{"a":"x},{"a":"y"}]})") == Contains("line 1, column 21"));
   CHECK(why(R"([{"a":1,"a":2}])") == Contains("twice"));
   CHECK(why(R"({"a":{"0":1,"1":2},"b":{"0":3,"1":4}})") == Contains("orient=\"records\""));
   CHECK(refusal([] { read_options(Json::parse(R"({"dateorder":"dmy"})")); }) ==
@@ -162,6 +163,26 @@ TEST_CASE("a table past a limit is refused") {
   sparse += "{";
   for (int key = 0; key < 9'000; ++key) sparse += join({"\"k", key, "\":1,"});
   CHECK(why(sparse + "}") == Contains("cells, which is the limit"));
+}
+
+TEST_CASE("rows are counted ahead, so a table past a limit is refused before its end is read") {
+  // 4,000 columns leave room for 16,000 rows.
+  constexpr int width = 4'000;
+  constexpr int most = limits::cells / width;
+  const auto why = [](const std::string& start, std::string_view row, int rows, const char* end) {
+    std::string text = start;
+    for (int count = 0; count < rows; ++count) text += row;
+    // Reading would be refused at the end, and in another way.
+    return refusal([&] { read_table(text + end); });
+  };
+  std::string keys = "{";
+  for (int key = 0; key < width; ++key) keys += join({"\"", key, "\":1,"});
+  keys += "},";
+  constexpr const char* row = R"({"0":["\"{\\",{}]},)";
+  for (const char* wrapping : {"", "[", R"({"rows":[)"}) {
+    CHECK(why(wrapping + keys, row, most, "broken") == Contains("cells, which is the limit"));
+    CHECK(why(wrapping + keys, row, most - 1, "broken") == Contains("JSON is broken"));
+  }
 }
 
 TEST_CASE("progress rises to 1, and throwing from it cancels") {

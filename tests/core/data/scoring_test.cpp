@@ -77,8 +77,10 @@ TEST_CASE("a test set's labels are matched to the training labels") {
   CHECK(test.answered == std::vector<Row>{0, 3});
   CHECK(test.classes == std::vector<std::int32_t>{1, 0, 0, 0});
   CHECK(said(test.notes) == Contains("\"maybe\" (line 3)"));
-  CHECK(refusal([&] { (void)model.encoder.encode_with_answers(read_table("x,y\n1,1\n2,0\n")); }) ==
+  CHECK(refusal([&] { (void)model.encoder.encode_with_answers(read_table("x,y\n1,u\n2,v\n")); }) ==
         Contains("label that training never saw"));
+  CHECK(refusal([&] { (void)model.encoder.encode_with_answers(read_table("x,z\n1,u\n")); }) ==
+        Contains("The test set has no column \"y\""));
 }
 
 TEST_CASE("predictions follow the rows as they were written, and formulas stay text") {

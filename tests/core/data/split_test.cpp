@@ -114,6 +114,7 @@ TEST_CASE("copies of a row stay on one side, and rows that are alike by chance n
     return Json(Fitted(text, recipe).problem.settings()["split"]["group"]);
   };
   CHECK(group(table(540), R"({"target":"y","split":{"group":false}})") == false);
+  CHECK(group(table(320)) == true);
   CHECK(group(table(303)) == false);
   CHECK(group(csv_of("a,b,y", 400, [](int row) {
           return join({row % 2, ",", row / 2 % 2, ",", (row + row / 2) % 2});

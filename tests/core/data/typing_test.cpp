@@ -54,7 +54,6 @@ TEST_CASE("row numbers, ids, constants and free text are left out with their rea
   }
   CHECK(reason("Customer Name", [](int row) { return join({"Ann ", row % 40}); }) ==
         Contains("repeats"));
-  CHECK(reason("a", [](int row) { return join({noise(row), " kg"}); }) == Contains("unit"));
   CHECK(reason("a", [](int) { return "same"; }) == Contains("constant"));
   CHECK(reason("a", [](int) { return "NA"; }) == Contains("missing"));
   CHECK(reason("a", [](int row) { return join({"word ", row, " more"}); }) == Contains("text"));
@@ -74,6 +73,35 @@ TEST_CASE("row numbers, ids, constants and free text are left out with their rea
   CHECK(reason("tick", [](int row) { return row % 4 == 0 ? "x" : ""; }) == "used");
   CHECK(summary_of(read_table(csv_of("id", 19, count)), "id")["used"] == true);
   CHECK(summary_of(read_table(",a\n0,5\n1,7\n"), "column1")["used"] == false);
+}
+
+TEST_CASE("one unit throughout a column, or times of day, make it numbers") {
+  CHECK(rows_in("a;b;c;d\n12,5 kg;1 day;13:45;-3°C\n1.200,5kg;2 days;6:30 pm;4 °C\nNA;30 "
+                "days;0:00:36;5°C\n") ==
+        rows_in("a,b,c,d\n12.5,1,13.75,-3\n1200.5,2,18.5,4\n,30,0.01,5\n"));
+  const auto with = [](const char* usual, int every, const char* other) {
+    return judged("a", [=](int row) { return join({row + 2, row % every == 1 ? other : usual}); });
+  };
+  CHECK(with(" m2", 1, "")["max"] == 201);
+  CHECK(with(" kg", 1, "")["used"] == true);
+  CHECK(with(" kg", 200, " g")["missing"] == 1);
+  CHECK(with(" kg", 5, " g")["type"] == "text");
+  CHECK(with("k", 5, "")["type"] == "text");
+  CHECK(with(".jpg", 1, "")["type"] == "text");
+  CHECK(with(":30", 1, "")["type"] == "text");  // minutes and seconds
+  CHECK(judged("a", [](int row) { return row < 99 ? "36 months" : "60 months"; })["type"] ==
+        "category");
+}
+
+TEST_CASE("a model takes its column's unit or none, and refuses another") {
+  const Fitted fitted("a,y\n1 kg,u\n3 kg,v\n", R"({"target":"y"})");
+  const Encoder stored = Encoder::from_json(fitted.encoder.to_json());
+  for (const char* rows : {R"({"a":"4 kg"})", R"({"a":4})", "a,b\n4 kg,1\n5 kg,2\n"}) {
+    CHECK(stored.encode(read_table(rows)).values[0] == 2);
+  }
+  CHECK(refusal([&] { (void)fitted.encode("a,b\n4 lb,1\n5 lb,2\n"); }) ==
+        Contains(R"("lb", but had "kg")"));
+  CHECK(refusal([&] { (void)fitted.encode(R"({"a":"4 lb"})"); }) == Contains(R"(has "4 lb")"));
 }
 
 TEST_CASE("the rest of the file settles a number or a date with two meanings") {

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace netling {
+
+/// A pass over a whole file takes this much of it in each call, because browsers swap in optimised
+/// code only between calls.
+inline constexpr std::size_t stretch_bytes = 65'536;
+
+/// The length of the longest start of `bytes` that is well-formed UTF-8 and has no zero byte.
+std::size_t text_length(std::string_view bytes);
+
+constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+constexpr bool is_letter(char letter) { return (letter | 32) >= 'a' && (letter | 32) <= 'z'; }
+/// True for the second and later bytes of a UTF-8 character.
+constexpr bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
+
+bool has_digit(std::string_view text);
+
+/// `a == b`, without the call of memcmp that costs more than comparing a cell.
+constexpr bool same_text(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  for (std::size_t at = 0; at < a.size(); ++at) {
+    if (a[at] != b[at]) return false;
+  }
+  return true;
+}
+
+/// `text` without the spaces around it, no-break spaces and byte order marks included.
+std::string_view trimmed(std::string_view text);
+
+/// True when `word` is one of the space-separated `words`.
+bool is_one_of(std::string_view word, std::string_view words);
+
+/// `text` as it is compared: in lower case (Latin, Greek and Cyrillic letters), with runs of spaces
+/// as one, and with one way of writing accents and full-width letters.
+std::string folded(std::string_view text);
+
+void append_utf8(std::string& out, std::uint32_t character);
+
+}  // namespace netling
