@@ -13,7 +13,7 @@ file(GLOB hot_sources CONFIGURE_DEPENDS
      core/data/cells.cpp core/data/characters.cpp
      core/data/distinct.cpp core/data/encoding/features.cpp
      core/data/reading/dates.cpp core/data/reading/delimited.cpp core/data/reading/json_scanner.cpp
-     core/data/reading/json_rows.cpp core/data/problem/copies.cpp
+     core/data/reading/json_rows.cpp core/data/problem/copies.cpp core/data/predictions_csv.cpp
      core/data/reading/numbers.cpp core/data/reading/records.cpp core/data/reading/survey.cpp
      core/data/reading/units.cpp)
 list(REMOVE_ITEM other_sources ${compute_sources} ${hot_sources})

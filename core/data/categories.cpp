@@ -78,8 +78,7 @@ std::string category_key(std::string_view spelling, bool match_case) {
 
 Distinct categories_of(const Column& column, bool match_case) {
   if (column.cells.size() == 0) return distinct_numbers(column.numbers);
-  if (!match_case && column.type == ColumnType::category && !column.values.codes.empty())
-    return column.values;
+  if (!match_case && column.merged) return column.values;
   return merge_spellings(distinct_cells(column.cells), column, match_case);
 }
 

@@ -117,6 +117,7 @@ Dataset from_pictures(std::vector<std::uint8_t> pixels, std::span<const int> sha
       column.cells.add(trimmed(label));
     }
     column.values = categories_of(column, false);
+    column.merged = true;
     column.distinct = column.values.size();
     add_labels(store->table, std::move(column));
   }

@@ -10,8 +10,11 @@ namespace {
 
 /// A spreadsheet runs a cell that starts with one of these signs, unless it is only a number.
 bool is_formula(std::string_view cell) {
-  if (cell.empty() || std::string_view("=+-@\t\r").find(cell[0]) == std::string_view::npos)
+  const char first = cell.empty() ? ' ' : cell[0];
+  if (first != '=' && first != '+' && first != '-' && first != '@' && first != '\t' &&
+      first != '\r') {
     return false;
+  }
   return cell != "-" && cell != "+" && !read_number(cell).is_number();
 }
 
@@ -65,7 +68,13 @@ std::string predictions_csv(const Dataset& data, const Encoder& encoder,
 
   append_header(csv, table, encoder);
   for (Row row = 0; row < table.rows; ++row) {
-    for (const Column& column : table.columns) append_cell(csv, column.written(row));
+    for (const Column& column : table.columns) {
+      if (column.cells.size() > 0) {
+        append_cell(csv, column.cells[row]);
+      } else {
+        csv.append(column.written(row)) += ',';
+      }
+    }
     if (!classes.empty()) append_cell(csv, encoder.labels()[classes[row]]);
     for (const double value : values.subspan(row * width, width)) {
       csv += number_text(value, digits);

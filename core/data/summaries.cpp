@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/error.h"
 #include "common/limits.h"
 #include "data/categories.h"
 #include "data/json_fields.h"
@@ -73,17 +72,6 @@ Json summarize_classes(const Column& column) {
   return classes;
 }
 
-void check_rows(const Dataset& data, std::span<const Row> rows, std::size_t bytes_each) {
-  check_limit(static_cast<double>(rows.size()) * static_cast<double>(bytes_each),
-              limits::working_bytes, "bytes in the rows asked for");
-  for (const Row row : rows) {
-    if (row >= data.rows()) {
-      refuse(code::bad_argument,
-             {"There is no row ", row, " in ", counted(data.rows(), "row"), "."});
-    }
-  }
-}
-
 }  // namespace
 
 Json summarize_column(const Column& column, ColumnType type, const char* reason) {
@@ -145,57 +133,6 @@ Json describe(const Dataset& data) {
   }
   put_texts(summary, "notes", notes);
   return summary;
-}
-
-Json row_objects(const Dataset& data, std::span<const Row> rows) {
-  const Table& table = data.table();
-  constexpr std::size_t json_cell_bytes = 128;
-  check_rows(data, rows, json_cell_bytes * table.columns.size());
-  const bool has_labels =
-      data.kind() != Dataset::Kind::table && table.answers != Table::Answers::values;
-  Json objects = Json::array();
-  for (const Row row : rows) {
-    Json object = Json::object();
-    for (const Column& column : table.columns) {
-      if (column.is_numeric() ? std::isnan(column.numbers[row]) : column.values.codes[row] < 0) {
-        put(object, column.name, nullptr);
-      } else if (column.type == ColumnType::number && !has_labels) {
-        put_number(object, column.name, column.numbers[row]);
-      } else {
-        const bool is_category = column.type == ColumnType::category;
-        put_text(object, column.name,
-                 column.spelling(is_category ? column.values.rows[column.values.codes[row]] : row));
-      }
-    }
-    objects.push_back(std::move(object));
-  }
-  return objects;
-}
-
-std::vector<std::uint8_t> picture_bytes(const Dataset& data, std::span<const Row> rows) {
-  if (data.kind() == Dataset::Kind::table) refuse(code::bad_argument, {"A table has no pictures."});
-  const Examples inputs = data.inputs();
-  const auto size = static_cast<std::size_t>(inputs.shape.size());
-  check_rows(data, rows, size);
-  std::vector<std::uint8_t> pixels(rows.size() * size);
-  auto pixel = pixels.begin();
-  for (const Row row : rows) {
-    if (!inputs.bytes.empty()) {
-      pixel = std::ranges::copy(inputs.bytes.subspan(row * size, size), pixel).out;
-      continue;
-    }
-    // 0 to 1 is black to white, and a wider range is squeezed into that.
-    double least = 0;
-    double most = 1;
-    for (const double value : inputs.values.subspan(row * size, size)) {
-      least = std::min(least, value);
-      most = std::max(most, value);
-    }
-    for (const double value : inputs.values.subspan(row * size, size)) {
-      *pixel++ = static_cast<std::uint8_t>(std::nearbyint(255 * (value - least) / (most - least)));
-    }
-  }
-  return pixels;
 }
 
 }  // namespace netling

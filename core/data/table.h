@@ -49,6 +49,10 @@ struct Column {
   bool unnamed = false;       ///< Its place in the header was blank.
   bool json_numbers = false;  ///< It holds JSON numbers, whose decimal mark is the point.
 
+  /// Whether `values` has one code for all spellings of a value. Comparing those of a great many
+  /// names or ids would take long and change nothing.
+  bool merged = false;
+
   [[nodiscard]] bool is_numeric() const {
     return type == ColumnType::number || type == ColumnType::date;
   }

@@ -28,7 +28,9 @@ function safetensors(header: string): Buffer {
 /** A zip whose entries each state `size` as their unpacked size. */
 function zipStating(size: number, entries: number): Buffer {
   const entry = new Uint8Array(size >>> 10); // No data packs much tighter.
-  const file = Buffer.from(zipSync(Object.fromEntries(Array(entries).fill(entry).entries()), { level: 0 }));
+  const file = Buffer.from(
+    zipSync(Object.fromEntries(Array(entries).fill(entry).entries()), { level: 0 }),
+  );
   for (let at = 0, left = entries; left > 0; left--) {
     at = file.indexOf("PK\x01\x02", at + 1);
     file.writeUInt32LE(size, at + 24);

@@ -108,11 +108,13 @@ void choose_split(Problem::State& state, const Json& recipe, const SplitDefaults
   state.split = state.splitter.split(rows, state.validation, test);
   if ((test > 0 && state.split.test.empty()) ||
       (state.validation > 0 && state.split.validation.empty())) {
-    refuse(code::bad_recipe, {"split: there are too few ",
-                              group >= 0 || by_copies ? "groups"
-                              : time >= 0             ? "different times"
-                                                      : "rows of each class",
-                              " to hold any out. Set validation and test to 0, or bring more."});
+    refuse(code::bad_recipe,
+           {"split: there are too few ",
+            group >= 0  ? join({"groups in ", in_quotes(table.columns[group].name)})
+            : by_copies ? "different rows"
+            : time >= 0 ? "different times"
+                        : "rows of each class",
+            " to hold any out. Set validation and test to 0, or bring more."});
   }
 
   Json split;

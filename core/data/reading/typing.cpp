@@ -61,16 +61,12 @@ void make_categories(Column& column, Mentions& respelt) {
   column.numbers = std::vector<double>();
   column.type = ColumnType::category;
   column.values = distinct_cells(column.cells);
-  // Comparing the spellings of a great many names or ids would take long and change nothing.
-  if (column.values.size() > 10 * limits::categories &&
-      2 * column.values.size() > column.cells.size()) {
-    column.type = ColumnType::text;
-  } else {
-    column.values = merge_spellings(std::move(column.values), column, false);
-  }
+  column.merged = column.values.size() <= 10 * limits::categories ||
+                  2 * column.values.size() <= column.cells.size();
+  if (column.merged) column.values = merge_spellings(std::move(column.values), column, false);
   column.distinct = column.values.size();
   column.missing = std::ranges::count(column.values.codes, Distinct::missing);
-  if (is_free_text(column)) {
+  if (!column.merged || is_free_text(column)) {
     column.type = ColumnType::text;
     return;
   }
