@@ -57,6 +57,8 @@ export interface Core {
   // objects.cpp
   release(id: number): void;
   usage(): { memoryBytes: number; usedBytes: number };
+  /** Starts the threads of runs on this many, which would otherwise wait for the first large step. */
+  startThreads(threads: number): void;
   fileLimit(): number;
 
   // data.cpp

@@ -52,6 +52,11 @@ val usage() {
   return result;
 }
 
+val start_threads(int threads) {
+  if (const auto pool = context_with(threads).pool) pool->start();
+  return val::undefined();
+}
+
 val file_limit() { return val(static_cast<double>(limits::file_bytes)); }
 
 }  // namespace
@@ -103,6 +108,7 @@ RunOptions run_options(const Json& options) {
 EMSCRIPTEN_BINDINGS(objects) {
   expose<release>("release");
   expose<usage>("usage");
+  expose<start_threads>("startThreads");
   expose<file_limit>("fileLimit");
 }
 

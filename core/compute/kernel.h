@@ -3,16 +3,12 @@
 // The micro-kernel, on which every product rests.
 
 #include <array>
-#include <type_traits>
 
 #include "compute/matrix.h"
 #include "compute/nonzeros.h"
 #include "compute/simd.h"
 
 namespace netling {
-
-/// As a tile's start: its sums begin at 0.
-inline constexpr std::nullptr_t from_zero = nullptr;
 
 /// A row of the right operand that lies in runs of `Length` vectors, `stride` apart.
 template <int Length>
@@ -29,17 +25,19 @@ float* vector_at(Runs<Length> row, int vec) {
 
 /// out = start + left × right, for one tile of `Rows` rows and `Vecs` vectors that stays in
 /// registers. Each step broadcasts one number from each row of the left operand, so that operand
-/// can be laid out in any way: `left(row, step)` reads it. `right(step)`, `start(row)` and
-/// `out(row)` point to rows. Every sum runs in the order of the steps, whatever the tile.
-template <int Rows, int Vecs, class Left, class Right, class Start, class Out>
-[[gnu::always_inline]] inline void multiply_tile(int steps, Left left, Right right, Start start,
+/// can be laid out in any way: `left(row, step)` reads it. `right(step)` and `out(row)` point
+/// to rows, and `start` may be `from_zero`. Every sum runs in the order of the steps, whatever the
+/// tile.
+template <int Rows, int Vecs, class Left, class Right, class Out>
+[[gnu::always_inline]] inline void multiply_tile(int steps, Left left, Right right, Matrix start,
                                                  Out out) {
   std::array<std::array<simd::Vec, Vecs>, Rows> sums{};
-  if constexpr (!std::is_null_pointer_v<Start>) {
+  if (start.data != nullptr) {
 #pragma GCC unroll 10
     for (int row = 0; row < Rows; ++row) {
 #pragma GCC unroll 10
-      for (int vec = 0; vec < Vecs; ++vec) sums[row][vec] = simd::load(start(row) + vec * lanes);
+      for (int vec = 0; vec < Vecs; ++vec)
+        sums[row][vec] = simd::load(start.row(row) + vec * lanes);
     }
   }
   for (int step = 0; step < steps; ++step) {

@@ -27,6 +27,9 @@ struct Matrix {
   }
 };
 
+/// As the start of a product: its sums begin at 0.
+inline constexpr Matrix from_zero{};
+
 /// The layout of weights, [depth][columns], as panels of 32 columns that are each contiguous. A
 /// product streams through one panel at a time, and a thread keeps to the same panels. 32 columns
 /// are the 8 vectors that hide the latency of a multiply-add when there is only one row.

@@ -10,15 +10,14 @@ namespace {
 // `Vecs` is the layer's width in vectors, and so also the stride of its weights and its sums.
 
 template <int Vecs>
-[[gnu::always_inline]] inline void forward_tiles(Narrow layer, const float* parameters, int rows,
+[[gnu::always_inline]] inline void forward_tiles(Narrow layer, float* parameters, int rows,
                                                  Matrix inputs, float* sums) {
   constexpr int width = Vecs * lanes;
   const float* const weights = parameters + layer.weights;
   for (int first = 0; first < rows; first += lanes) {
     multiply_tile<lanes, Vecs>(
         layer.inputs, [&](int row, int step) { return inputs.row(first + row)[step]; },
-        [&](int step) { return weights + step * width; },
-        [&](int /*row*/) { return parameters + layer.biases; },
+        [&](int step) { return weights + step * width; }, {parameters + layer.biases, 0},
         rows_of({sums + first * width, width}));
   }
 }
@@ -82,7 +81,7 @@ template <int Vecs>
 
 }  // namespace
 
-void narrow_forward(const Narrow& layer, const float* parameters, int rows, const Matrix& inputs,
+void narrow_forward(const Narrow& layer, float* parameters, int rows, const Matrix& inputs,
                     const Matrix& sums) {
   if (layer.units <= lanes) return forward_tiles<1>(layer, parameters, rows, inputs, sums.data);
   forward_tiles<2>(layer, parameters, rows, inputs, sums.data);

@@ -21,7 +21,7 @@ struct Narrow {
 // Matrices have room for whole vectors of rows.
 
 /// sums = inputs × weights + biases
-void narrow_forward(const Narrow& layer, const float* parameters, int rows, const Matrix& inputs,
+void narrow_forward(const Narrow& layer, float* parameters, int rows, const Matrix& inputs,
                     const Matrix& sums);
 
 /// ∂weights = inputsᵀ × ∂sums, and ∂biases.

@@ -21,7 +21,7 @@ template <int Vecs, int Length>
   ListedRows patches(list.data(), {images.data, 1});
   multiply_tile<1, Vecs>(
       static_cast<int>(list.size()), [&](int /*row*/, int step) { return list[step].value; },
-      [&](int step) { return Runs<Length>{patches(step), images.stride}; }, rows_of({sums}),
+      [&](int step) { return Runs<Length>{patches(step), images.stride}; }, {sums},
       rows_of({sums}));
 }
 
@@ -58,7 +58,7 @@ void Patches::add_product(Matrix sum_gradient, int filters, Matrix turned_weight
       const int width = std::min(Panels::full_width, turned_weights.stride - column);
       multiply(
           ByRows{sum_gradient.from(first)},
-          {rows, filters, width, turned_weights.from(0, column), no_start(), {tile.data(), width}});
+          {rows, filters, width, turned_weights.from(0, column), from_zero, {tile.data(), width}});
       for (int at = 0; at < width; at += lanes) {
         float* const base =
             image_gradient + (column + at) / run * image_stride + (column + at) % run;

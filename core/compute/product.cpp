@@ -21,7 +21,7 @@ template <int Rows, class Left>
     for (; column + Vecs * lanes <= product.columns; column += Vecs * lanes) {
       multiply_tile<Rows, Vecs>(
           product.depth, [&](int row, int step) { return rows[row][left.step(step)]; },
-          rows_of(product.right.from(0, column)), rows_of(product.start.from(first, column)),
+          rows_of(product.right.from(0, column)), product.start_from(first, column),
           rows_of(product.out.from(first, column)));
     }
   };
@@ -54,7 +54,7 @@ template <int Vecs>
     const auto list = left.list(first + row);
     multiply_tile<1, Vecs>(
         static_cast<int>(list.size()), [&](int /*row*/, int step) { return list[step].value; },
-        ListedRows(list.data(), product.right), rows_of(product.start.from(row)),
+        ListedRows(list.data(), product.right), product.start_from(row, 0),
         rows_of(product.out.from(row)));
   }
 }
@@ -81,14 +81,13 @@ void transpose(const float* weights, Panels panels, int first, int width, float*
   }
 }
 
-void sum_rows(Matrix matrix, int rows, int columns, const float* start, float* sums) {
+void sum_rows(Matrix matrix, int rows, int columns, float* start, float* sums) {
   int column = 0;
   const auto tiles = [&]<int Vecs>() __attribute__((always_inline)) {
     for (; column + Vecs * lanes <= columns; column += Vecs * lanes) {
       multiply_tile<1, Vecs>(
           rows, [](int /*row*/, int /*step*/) { return 1.0F; }, rows_of(matrix.from(0, column)),
-          [&](int /*row*/) { return start != nullptr ? start + column : no_start().data; },
-          rows_of({sums + column}));
+          start != nullptr ? Matrix{start + column} : from_zero, rows_of({sums + column}));
     }
   };
   tiles.template operator()<8>();

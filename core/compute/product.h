@@ -11,15 +11,13 @@ struct Product {
   int depth = 0;
   int columns = 0;  ///< Whole vectors, and at most a panel.
   Matrix right;     ///< [depth][columns]
-  Matrix start;     ///< Biases with a stride of 0, `out` itself to add to it, or no_start().
+  Matrix start;     ///< Biases with a stride of 0, `out` itself to add to it, or from_zero.
   Matrix out;       ///< [rows][columns]
-};
 
-/// Zeros, as a product's start.
-inline Matrix no_start() {
-  alignas(64) static const float zeros[Panels::full_width] = {};  // NOLINT(*-c-arrays)
-  return {const_cast<float*>(zeros), 0};                          // NOLINT(*-const-cast): only read
-}
+  [[nodiscard]] Matrix start_from(int row, int column) const {
+    return start.data == nullptr ? from_zero : start.from(row, column);
+  }
+};
 
 /// A left operand stored as [rows][depth].
 struct ByRows {
@@ -58,6 +56,6 @@ void transpose(const float* weights, Panels panels, int first, int width, float*
 
 /// sums[column] = start[column] + the sum of that column. `columns` is whole vectors, and `start`
 /// may be null or `sums` itself.
-void sum_rows(Matrix matrix, int rows, int columns, const float* start, float* sums);
+void sum_rows(Matrix matrix, int rows, int columns, float* start, float* sums);
 
 }  // namespace netling

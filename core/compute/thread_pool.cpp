@@ -45,7 +45,9 @@ class ThreadPool::Waiter {
  private:
   // About 0.3 ms: longer than the gap between two slices of a run, and far under a time slice.
   static constexpr int most_spins = 800'000;
-  static constexpr int fewest_spins = most_spins / 32;
+  // About 40 µs, which outlasts the work that one thread does alone within a step. With less, a
+  // thread would fall asleep at every step, and never learn that spinning pays again.
+  static constexpr int fewest_spins = most_spins / 8;
 
   int spins_ = most_spins;
   alignas(64) std::atomic<bool> asleep_ = false;
@@ -173,11 +175,14 @@ ThreadPool::ThreadPool(int threads)
 
 ThreadPool::~ThreadPool() = default;
 
+void ThreadPool::start() {
+  if (team_ || !has_threads) return;
+  team_ = std::make_unique<Team>(threads_);
+  team_->start();
+}
+
 void ThreadPool::share(const Work& work, const void* task, Call call) {
-  if (!team_) {
-    team_ = std::make_unique<Team>(threads_);
-    team_->start();
-  }
+  start();
   team_->run(work, task, call);
 }
 

@@ -37,6 +37,9 @@ class ThreadPool {
 
   [[nodiscard]] int threads() const { return threads_; }
 
+  /// Starts the threads now, for a caller that knows that such work will come.
+  void start();
+
   /// Whether work of this cost is worth sharing.
   [[nodiscard]] bool shares(std::int64_t cost) const {
     return has_threads && cost >= least_shared_cost && threads_ > 1;

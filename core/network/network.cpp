@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cmath>
 
 #include "common/limits.h"
 
@@ -128,6 +129,13 @@ std::vector<Tensor> Network::tensors() const {
   std::vector<Tensor> tensors;
   graph_.read(parameters_, "", tensors);
   return tensors;
+}
+
+bool Network::is_finite() const {
+  // Without an early way out, this loop runs on whole vectors.
+  int faults = 0;
+  for (const float number : parameters_) faults |= std::isfinite(number) ? 0 : 1;
+  return faults == 0;
 }
 
 void Network::load(std::span<const Tensor> tensors) { graph_.write(tensors, "", parameters_); }

@@ -50,6 +50,8 @@ class Network {
   /// absent connection has weight 0.
   [[nodiscard]] std::vector<Tensor> tensors() const;
 
+  [[nodiscard]] bool is_finite() const;
+
   /// Takes what tensors() gave, and passes over other names. Refuses a missing or misshapen one.
   void load(std::span<const Tensor> tensors);
 

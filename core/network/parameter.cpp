@@ -53,15 +53,18 @@ void Parameter::initialise(float* block, Random& random) const {
 
 std::vector<float> Parameter::read(const float* block) const {
   std::vector<float> values(count());
-  for (int unit = 0, next = 0; unit < panels.columns; ++unit) {
-    for (int row = 0; row < panels.depth; ++row) values[next++] = block[at(unit, row)];
+  float* next = values.data();
+  for (int unit = 0; unit < panels.columns; ++unit) {
+    const float* const first = block + at(unit);
+    for (int row = 0, step = stride(unit); row < panels.depth; ++row) *next++ = first[row * step];
   }
   return values;
 }
 
 void Parameter::write(const float* values, float* block) const {
   for (int unit = 0; unit < panels.columns; ++unit) {
-    for (int row = 0; row < panels.depth; ++row) block[at(unit, row)] = *values++;
+    float* const first = block + at(unit);
+    for (int row = 0, step = stride(unit); row < panels.depth; ++row) first[row * step] = *values++;
   }
 }
 

@@ -33,6 +33,8 @@ struct Parameter {
 
   /// Where one unit's `input`-th number is in the block.
   [[nodiscard]] int at(int unit, int input = 0) const { return offset + panels.index(input, unit); }
+  /// From one of a unit's numbers to its next.
+  [[nodiscard]] int stride(int unit) const { return panels.width(unit / Panels::full_width); }
   [[nodiscard]] int count() const { return panels.depth * panels.columns; }
 
   void initialise(float* block, Random& random) const;

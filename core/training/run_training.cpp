@@ -18,17 +18,13 @@ constexpr double cheap_work = 3e5;
 constexpr double examples_per_watched_row = 8;
 constexpr double examples_per_unwatched_row = 64;
 
-/// A snapshot and its probe cost about as much as training on 30 examples.
-constexpr std::int64_t examples_per_snapshot = 16'384;
+/// Between the snapshots that a diverged run goes back to. One costs as much as training on 30
+/// examples, or on 200 when it has to fetch the weights from other threads.
+constexpr std::int64_t examples_per_watched_snapshot = 16'384;
+constexpr std::int64_t examples_per_unwatched_snapshot = 65'536;
 
 /// The work in one piece of an epoch's validation: a few milliseconds.
 constexpr double validation_work = 1e8;
-
-bool all_finite(const std::vector<Tensor>& tensors) {
-  return std::ranges::all_of(tensors, [](const Tensor& tensor) {
-    return std::ranges::all_of(tensor.values, [](float value) { return std::isfinite(value); });
-  });
-}
 
 }  // namespace
 
@@ -145,9 +141,9 @@ void Run::State::add_point(bool last) {
     }
   }
   course.history.add_point(point);
-  if (seen - course.probed_at >= std::min(course.probed_at, examples_per_snapshot)) {
-    keep_if_healthy();
-  }
+  const std::int64_t interval =
+      options.watched ? examples_per_watched_snapshot : examples_per_unwatched_snapshot;
+  if (seen - course.probed_at >= std::min(course.probed_at, interval)) keep_if_healthy();
 }
 
 bool Run::State::validation_due() const {
@@ -179,7 +175,7 @@ void Run::State::conclude_if_over() {
   const bool stopped = course.stopping && course.stopping->out_of_patience();
   if (!stopped && trainer->position().epoch < epochs) return;
   // A step's loss is from before its update, so the last update is still to be checked.
-  if (!all_finite(model.network().tensors()) || !std::isfinite(probe_loss())) {
+  if (!model.network().is_finite() || !std::isfinite(probe_loss())) {
     diverge();
     return;
   }
@@ -208,7 +204,7 @@ void Run::State::diverge() {
   const std::int64_t step = trainer->position().step;
   const bool has_snapshot = !course.snapshot.numbers.empty();
   if (has_snapshot) trainer->restore(course.snapshot);
-  if (!has_snapshot || !all_finite(model.network().tensors())) restart();
+  if (!has_snapshot || !model.network().is_finite()) restart();
 
   const std::int64_t back = trainer->position().step;
   course.history.rewind(epoch());

@@ -8,8 +8,10 @@ namespace netling {
 void ThreadChoice::record(std::int64_t examples, double seconds) {
   // Long beside waking a thread and moving the weights to its cache.
   constexpr double window_seconds = 0.0015;
-  // With this many windows between trials, a trial at half the speed costs under 0.5%.
-  constexpr int longest_interval = 128;
+  // Windows between trials. One thread cannot get faster, but all of them can when a core comes
+  // free.
+  constexpr int longest_when_shared = 1024;
+  constexpr int longest_when_alone = 128;
 
   examples_ += examples;
   seconds_ += seconds;
@@ -21,18 +23,23 @@ void ThreadChoice::record(std::int64_t examples, double seconds) {
     // A fading mean over the last windows, in which a stalled one counts for all of its time.
     best_examples_ = 0.9 * best_examples_ + window_examples;
     best_seconds_ = 0.9 * best_seconds_ + window;
-    trying_other_ = ++windows_ >= interval_;
+    const bool overtaken = windows_ >= 8 && best_examples_ / best_seconds_ < other_speed_;
+    trying_other_ = ++windows_ >= interval_ || overtaken;
     return;
   }
-  const double ratio = window_examples / window / (best_examples_ / best_seconds_);
-  if (ratio > 1) {
+  const double best_speed = best_examples_ / best_seconds_;
+  const double speed = window_examples / window;
+  other_speed_ = std::min(speed, best_speed);
+  if (speed > best_speed) {
     best_shares_ = !best_shares_;
     best_examples_ = best_seconds_ = 0;
+    interval_ = 2;
+  } else if (speed < 0.75 * best_speed) {
+    interval_ = std::min(8 * interval_, best_shares_ ? longest_when_shared : longest_when_alone);
+  } else {
+    // A close result, such as while threads are starting, is checked again sooner.
+    interval_ = std::min(2 * interval_, longest_when_alone / (best_shares_ ? 1 : 8));
   }
-  // A clear result is checked less often than a close one, such as while threads are starting.
-  const bool clear = ratio < 0.75;
-  const int longest = clear || best_shares_ ? longest_interval : longest_interval / 8;
-  interval_ = ratio > 1 ? 2 : std::min((clear ? 8 : 2) * interval_, longest);
   trying_other_ = false;
   windows_ = 0;
 }

@@ -18,8 +18,9 @@ class ThreadChoice {
   bool trying_other_ = false;
   double best_examples_ = 0;  // of the last windows on the better way
   double best_seconds_ = 0;
-  int windows_ = 0;    // since the last trial
-  int interval_ = 16;  // between trials; the first waits for the threads to start
+  double other_speed_ = 0;  // when it was last measured
+  int windows_ = 0;         // since the last trial
+  int interval_ = 16;       // between trials; the first waits for the threads to start
   std::int64_t examples_ = 0;
   double seconds_ = 0;
 };

@@ -37,7 +37,7 @@ class Conv2d : public Layer {
   void each_weight(Visit visit) const {
     for (int filter = 0; filter < panels_.columns; ++filter) {
       const int first = weights().at(filter);
-      const int step = panels_.width(filter / Panels::full_width);
+      const int step = weights().stride(filter);
       const int turned = filter * turned_stride();
       for (int at = 0; at < panels_.depth; ++at) {
         visit(first + at * step, turned + turned_places_[at]);

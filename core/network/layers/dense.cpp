@@ -150,7 +150,7 @@ void Dense::find_input_gradient(const Pass& pass, const Flow& flow) {
     transpose(pass.parameters + weights().offset, panels_, first_input, width, panel);
     const Matrix gradient = flow.input_gradient.from(piece.first, first_input);
     multiply(ByRows{flow.output_gradient.from(piece.first)},
-             {piece.count(), panels_.columns, width, Matrix{panel, width}, no_start(), gradient});
+             {piece.count(), panels_.columns, width, Matrix{panel, width}, from_zero, gradient});
     if (flow.input_activation == nullptr) return;
     flow.input_activation->backward_in_place(flow.input.from(piece.first, first_input), gradient,
                                              piece.count(), width);
@@ -172,7 +172,7 @@ void Dense::find_weight_gradient(const Pass& pass, const Flow& flow, Piece piece
     const int count = std::min(fused_rows, piece.end - first);
     const int offset = weights().offset + panels_.offset(piece.part) + first * width;
     float* const gradient = fused ? tile.data() : pass.gradients + offset;
-    const Product product{count, pass.rows, width, sum_gradient, no_start(), {gradient, width}};
+    const Product product{count, pass.rows, width, sum_gradient, from_zero, {gradient, width}};
     if (skips_zeros_) {
       multiply(list_columns(pass.rows, piece.thread), first, product);
     } else {

@@ -31,7 +31,7 @@ class TaperingDense final : public Dense {
         Product half = sums_of(pass, is_first ? flow.output : second, piece);
         half.depth = is_first ? middle : panels.depth - middle;
         half.right = half.right.from(from);
-        if (!is_first) half.start = no_start();
+        if (!is_first) half.start = from_zero;
         multiply(ByRows{flow.input.from(piece.first, from)}, half);
       }
     });

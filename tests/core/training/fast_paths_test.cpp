@@ -218,8 +218,8 @@ TEST_CASE("the thread choice settles on the faster way, and follows a change") {
     }
     return shared / 1000.0;
   };
-  CHECK(share_of_threads(180, 100) > 0.98);
-  CHECK(share_of_threads(60, 100) < 0.2);
+  CHECK(share_of_threads(180, 100) > 0.99);
+  CHECK(share_of_threads(60, 100) < 0.05);
   CHECK(share_of_threads(180, 100) > 0.85);  // a change is seen within 128 windows
 }
 

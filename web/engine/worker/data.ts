@@ -1,8 +1,16 @@
 import type { Origin, Rows } from "../protocol.ts";
 import type { Pictures } from "../types/data.ts";
-import { core, withOwnId } from "./core.ts";
+import { core, loadRest, setup, withOwnId } from "./core.ts";
 import { shareReporter } from "./port.ts";
 import { readOrigin } from "./reading.ts";
+
+/** Whether training on it is likely to use threads: pictures, or more than a few megabytes. */
+function isLarge(origin: Origin): boolean {
+  if (origin.kind === "folder") return true;
+  const bytes =
+    origin.kind === "file" ? origin.file.bytes : origin.kind === "rows" ? origin.json : origin.x;
+  return (bytes instanceof Blob ? bytes.size : bytes.byteLength) > 4e6;
+}
 
 /** A data set in this worker. */
 export class HeldData {
@@ -11,6 +19,11 @@ export class HeldData {
   private constructor(private readonly id: number) {}
 
   static async create(id: number, origin: Origin): Promise<HeldData> {
+    if (setup.threads > 1 && isLarge(origin)) {
+      // They start on other cores while this one reads, and not during the first steps.
+      await loadRest();
+      core.startThreads(setup.threads);
+    }
     await readOrigin({ id, onProgress: shareReporter(id) }, origin);
     return new HeldData(id);
   }
