@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 
 #include "common/error.h"
 #include "formats/safetensors.h"
@@ -14,10 +15,12 @@ namespace {
 class Crc32 {
  public:
   Crc32() {
-    for (std::uint32_t byte = 0; byte < table_.size(); ++byte) {
+    for (std::uint32_t byte = 0; byte < 256; ++byte) {
       std::uint32_t crc = byte;
-      for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * 0xEDB88320U);
-      table_[byte] = crc;
+      for (auto& table : tables_) {
+        for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ ((crc & 1) * 0xEDB88320U);
+        table[byte] = crc;
+      }
     }
   }
 
@@ -25,15 +28,24 @@ class Crc32 {
   std::uint32_t operator()(std::string_view name, std::string_view content) const {
     std::uint32_t crc = ~0U;
     for (const std::string_view part : {name, content}) {
-      for (const char byte : part) {
-        crc = table_[(crc ^ static_cast<std::uint8_t>(byte)) & 255] ^ (crc >> 8);
+      const char* next = part.data();
+      for (std::size_t words = part.size() / 4; words > 0; --words, next += 4) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, next, 4);
+        word ^= crc;
+        crc = tables_[3][word & 255] ^ tables_[2][word >> 8 & 255] ^ tables_[1][word >> 16 & 255] ^
+              tables_[0][word >> 24];
+      }
+      for (const char byte : part.substr(part.size() / 4 * 4)) {
+        crc = tables_[0][(crc ^ static_cast<std::uint8_t>(byte)) & 255] ^ (crc >> 8);
       }
     }
     return ~crc;
   }
 
  private:
-  std::array<std::uint32_t, 256> table_{};
+  /// Table n is for a byte that n more follow, so that four bytes are looked up at once.
+  std::array<std::array<std::uint32_t, 256>, 4> tables_{};
 };
 
 /// The sum of each entry's CRC. A sum does not depend on their order, which other programs change
