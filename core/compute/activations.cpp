@@ -96,20 +96,6 @@ const BuiltIn<Function> built_in;
 
 }  // namespace
 
-void Activation::forward_in_place(Matrix values, int rows, int columns) const {
-  if (values.stride == columns) return forward(values.data, values.data, rows * columns);
-  for (int row = 0; row < rows; ++row) forward(values.row(row), values.row(row), columns);
-}
-
-void Activation::backward_in_place(Matrix outputs, Matrix gradient, int rows, int columns) const {
-  if (outputs.stride == columns) {
-    return backward(outputs.data, gradient.data, gradient.data, rows * columns);
-  }
-  for (int row = 0; row < rows; ++row) {
-    backward(outputs.row(row), gradient.row(row), gradient.row(row), columns);
-  }
-}
-
 std::span<const NamedActivation> built_in_activations() {
   static constexpr auto table = std::to_array<NamedActivation>({
       {"relu", &built_in<Relu>},

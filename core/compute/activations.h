@@ -19,8 +19,18 @@ class Activation {
                         int count) const = 0;
 
   /// The same two on a part of a matrix, for a function that does not need the sums.
-  void forward_in_place(Matrix values, int rows, int columns) const;
-  void backward_in_place(Matrix outputs, Matrix gradient, int rows, int columns) const;
+  void forward_in_place(Matrix values, int rows, int columns) const {
+    if (values.stride == columns) return forward(values.data, values.data, rows * columns);
+    for (int row = 0; row < rows; ++row) forward(values.row(row), values.row(row), columns);
+  }
+  void backward_in_place(Matrix outputs, Matrix gradient, int rows, int columns) const {
+    if (outputs.stride == columns) {
+      return backward(outputs.data, gradient.data, gradient.data, rows * columns);
+    }
+    for (int row = 0; row < rows; ++row) {
+      backward(outputs.row(row), gradient.row(row), gradient.row(row), columns);
+    }
+  }
 
   /// Whether the slope takes the sum. If not, the outputs can overwrite the sums.
   [[nodiscard]] virtual bool needs_sums() const = 0;

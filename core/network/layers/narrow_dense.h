@@ -16,6 +16,8 @@ class NarrowDense final : public Dense {
 
   void forward(const Pass& pass, const Flow& flow) override {
     narrow_forward(narrow_, pass.parameters, pass.rows, flow.input, flow.output);
+    if (flow.output_activation == nullptr) return;
+    flow.output_activation->forward_in_place(flow.output, pass.rows, flow.output.stride);
   }
 
   void backward(const Pass& pass, const Flow& flow) override {
@@ -23,10 +25,12 @@ class NarrowDense final : public Dense {
       narrow_input_gradient(narrow_, pass.parameters, pass.rows, flow.output_gradient,
                             flow.input_gradient);
     }
+    if (flow.input_activation != nullptr) {
+      flow.input_activation->backward_in_place(flow.input, flow.input_gradient, pass.rows,
+                                               flow.input.stride);
+    }
     narrow_weight_gradient(narrow_, pass.gradients, pass.rows, flow.input, flow.output_gradient);
   }
-
-  [[nodiscard]] bool applies_activations() const override { return false; }
 
  private:
   Narrow narrow_;
