@@ -32,7 +32,8 @@ export async function studioTimes({ folder, match, threads }: Job): Promise<Time
   const press = (name: string | RegExp) =>
     appearing(ready(name)).then(() => ready(name).dispatchEvent("click"));
   const see = (text: string | RegExp) => appearing(page.getByText(text).filter({ visible: true }));
-  const opened = (name: string) => appearing(page.getByRole("heading", { level: 1, name }));
+  const opened = (name: string) =>
+    appearing(page.getByRole("heading", { level: 1, name, exact: true }));
   const open = (name: string, labels?: string) =>
     pick("data", name, labels).then(() => opened(name));
   const step = async (name: Parameters<StudioPage["go"]>[0], sign: Locator) => {
