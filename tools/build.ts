@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { copyBinaries } from "./build/binaries.ts";
 import { buildCommand, buildLibrary, buildWorker } from "./build/library.ts";
+import { clearLicenses } from "./build/licenses.ts";
 import { buildLessons, buildStudio } from "./build/site.ts";
 import { whenStale } from "./build/stale.ts";
 import { buildWasm } from "./build/wasm.ts";
@@ -10,6 +11,7 @@ const library = ["web/engine", "web/elements", "datasets"];
 
 /** `npm run build`: brings dist/ up to date. */
 export async function main(): Promise<void> {
+  await whenStale("dist", [], clearLicenses); // when the lock changes, as every bundle is then stale
   await copyBinaries(await buildWasm());
   await whenStale("dist/data", ["datasets"], async () => {
     const { buildDatasets } = await import("../datasets/build.ts");

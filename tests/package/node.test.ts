@@ -69,7 +69,8 @@ test("the manifest describes every tag", () => {
 test("every link and picture in the shipped manual leads to a shipped file", () => {
   const pages = filesUnder(installed).filter((file) => file.endsWith(".md"));
   const targets = pages.flatMap((page) => {
-    const links = readFileSync(page, "utf8").match(/(?<=\]\()(?!https?:)[^)#]+/g) ?? [];
+    const prose = readFileSync(page, "utf8").replace(/^```.*?^```$/gms, "");
+    const links = prose.match(/(?<=\]\()(?!https?:)[^)#]+/g) ?? [];
     return links.map((link) => join(dirname(page), link));
   });
   expect(targets).toContain(join(installed, "docs/studio.png"));

@@ -1,7 +1,12 @@
-import { copyFileSync, mkdirSync, readdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "rolldown";
 import { distDir } from "../setup/paths.ts";
+
+/** Forgets the licences of packages that may have gone. Each bundle then ships its own again. */
+export async function clearLicenses(): Promise<void> {
+  rmSync(join(distDir, "licenses"), { recursive: true, force: true });
+}
 
 /** Ships `file` as dist/licenses/NAME.txt. */
 export function shipLicense(name: string, file: string): void {
