@@ -54,6 +54,8 @@ const newCustomers: Table = [
   { joined: "2400-01-01" },
   { country: "?", member: "nan", floor: "N/A", age: "NA", spend: "-", joined: "NaT" },
   { country: "SPAIN", member: "Yes", floor: "2.0" },
+  { member: "TRUE" },
+  { member: 1 },
 ].map((changes, at) => ({ ...customer(200 + at), ...changes }));
 
 const columns = {

@@ -4,7 +4,7 @@ import { loadData, train } from "netling";
 import { expect, test } from "vitest";
 import { toOnnx } from "../../web/engine/exports/onnx.ts";
 import { toPyTorch } from "../../web/engine/exports/pytorch.ts";
-import { missingMarks, placeholders } from "../../web/engine/exports/stored.ts";
+import { answers, missingMarks, placeholders } from "../../web/engine/exports/spellings.ts";
 import { dense, onArrays } from "../support/exported-models.ts";
 
 test.each([toOnnx, toPyTorch])("%o refuses a layer that it lacks, by name", async (write) => {
@@ -24,4 +24,14 @@ test("the marks that the exports read as missing are missing to the core", async
   };
   expect(await missingAmong(missingMarks, (row) => `kind ${row % 3}`)).toBe(missingMarks.length);
   expect(await missingAmong(placeholders, (row) => `${row / 8}`)).toBe(placeholders.length);
+});
+
+test("the ways of saying yes and no are alike to the core", async () => {
+  const rows = ["yes", "no"].map((said, y) => ({ said, y }));
+  const model = await train(rows, { target: "y", epochs: 1 });
+  const predict = (cells: string[]) => model.predict(cells.map((said) => ({ said })));
+  for (const [at, ways] of answers.entries()) {
+    expect(await predict(ways)).toEqual(await predict(ways.map(() => rows[at]?.said as string)));
+  }
+  expect(await predict(["yes"])).not.toEqual(await predict(["no"]));
 });

@@ -57,11 +57,6 @@ export interface Encoder {
   labels: string[];
 }
 
-/** What the core reads as missing in any column, and what also among numbers and dates. */
-export const missingMarks =
-  " NA na N/A n/a N.A. n.a. NaN nan NAN NaT null NULL Null ? #N/A <NA> \\N".split(" ");
-export const placeholders = "- -- --- – — . .. None none NONE nil".split(" ");
-
 export interface StoredTensor {
   shape: number[];
   /** Little-endian float32. */

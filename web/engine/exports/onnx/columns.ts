@@ -1,13 +1,8 @@
 // The encoder as a graph: from a table's columns, each [N, 1], to the network's inputs.
 
 import { NetlingError } from "../../errors.ts";
-import {
-  type CategoryColumn,
-  type Encoder,
-  known,
-  missingMarks,
-  type NumberColumn,
-} from "../stored.ts";
+import { answers, missingMarks } from "../spellings.ts";
+import { type CategoryColumn, type Encoder, known, type NumberColumn } from "../stored.ts";
 import type { Graph } from "./graph.ts";
 
 /** A column's part of the inputs and, for a number, its scaled value for derived inputs. */
@@ -33,6 +28,17 @@ function slotsByText(column: CategoryColumn, matchCase: boolean): Map<string, nu
   add(missingMarks, column.missingSlot);
   for (const [at, category] of column.categories.entries()) {
     add(otherSpellings(category, matchCase), column.slots[at]);
+  }
+  const meanings = column.categories.map((text) =>
+    answers.find((ways) => ways.includes(text.toLowerCase())),
+  );
+  if (!matchCase && meanings.length === 2 && meanings.every(Boolean)) {
+    for (const [at, ways = []] of meanings.entries()) {
+      add(
+        ways.flatMap((way) => [way, ...otherSpellings(way, false)]),
+        column.slots[at],
+      );
+    }
   }
   return slotOf;
 }

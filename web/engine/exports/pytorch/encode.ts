@@ -1,6 +1,6 @@
 // The Python that turns raw rows into a network's inputs, by the encoder in the model file.
 
-import { missingMarks, placeholders } from "../stored.ts";
+import { answers, missingMarks, placeholders } from "../spellings.ts";
 
 const pythonSet = (texts: string[]) => `{${texts.map((text) => JSON.stringify(text)).join(", ")}}`;
 
@@ -12,6 +12,8 @@ from datetime import datetime, timezone`;
 
 export const encodeTable = `MISSING = ${pythonSet(missingMarks)}
 PLACEHOLDERS = ${pythonSet(placeholders)}  # among numbers and dates
+ANSWERS = [
+${answers.map((ways) => `    ${pythonSet(ways)},\n`).join("")}]
 
 
 def is_missing(value):
@@ -33,6 +35,11 @@ def encode_category(column, values, match_case):
     """One-hot. A slot of -1 leaves every input at 0."""
     keys = [category_key(each, match_case) for each in column["categories"]]
     slot_of = dict(zip(keys, column["slots"]))
+    answers = [{category_key(way, False) for way in ways} for ways in ANSWERS]
+    meanings = [ways for key in keys for ways in answers if key in ways]
+    if not match_case and len(keys) == len(meanings) == 2:
+        for ways, slot in zip(meanings, column["slots"]):
+            slot_of = dict.fromkeys(ways, slot) | slot_of
     missing, other = column["missingSlot"], column["otherSlot"]
     slots = [
         missing if is_missing(value) else slot_of.get(category_key(value, match_case), other)
