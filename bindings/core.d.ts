@@ -56,7 +56,7 @@ export interface CoreRunOptions {
 export interface Core {
   // objects.cpp
   release(id: number): void;
-  usage(): { memoryBytes: number; usedBytes: number };
+  usage(): { memoryBytes: number; usedBytes: number; mostThreads: number };
   /** Starts the threads of runs on this many, which would otherwise wait for the first large step. */
   startThreads(threads: number): void;
   fileLimit(): number;

@@ -49,6 +49,7 @@ val usage() {
   val result = val::object();
   result.set("memoryBytes", emscripten_get_heap_size());
   result.set("usedBytes", mallinfo().uordblks);
+  result.set("mostThreads", static_cast<int>(limits::threads));
   return result;
 }
 

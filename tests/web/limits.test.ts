@@ -1,6 +1,7 @@
 // Each limit of docs/limits.md is enforced in a process with too little memory to do the work.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { configureEngine, engineInfo } from "netling";
 import { beforeAll, describe, expect, test } from "vitest";
 import { type Attempt, type Caps, underCaps } from "../support/capped.ts";
 import { temporaryFolder } from "../support/command.ts";
@@ -138,6 +139,12 @@ describe.runIf(process.platform === "linux")("under caps on memory and time", ()
       }
     },
   );
+
+  test("more threads than the limit are not used", async () => {
+    configureEngine({ threads: 1000 });
+    const { threads } = await engineInfo();
+    expect(threads).toBe(limits.find(({ what }) => what.startsWith("Threads"))?.number);
+  });
 
   test("impossible sizes", async () => {
     const outcomes = await underCaps(

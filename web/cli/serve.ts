@@ -44,6 +44,7 @@ export async function serveStudio(asked: number | undefined): Promise<void> {
   if (asked === undefined && port !== defaultPort) {
     say(`Port ${defaultPort} is in use. Work that was saved in the studio there stays there.`);
   }
-  print(`The studio is at http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  const bound = server.address() as AddressInfo;
+  print(`The studio is at http://${bound.address}:${bound.port}/`);
   say("Press Ctrl+C to stop.");
 }

@@ -1,5 +1,6 @@
 #include "common/limits.h"
 #include "data/data_helpers.h"
+#include "data/reading/delimited.h"
 
 namespace netling::data_test {
 
@@ -182,6 +183,26 @@ TEST_CASE("rows are counted ahead, so a table past a limit is refused before its
   for (const char* wrapping : {"", "[", R"({"rows":[)"}) {
     CHECK(why(wrapping + keys, row, most, "broken") == Contains("cells, which is the limit"));
     CHECK(why(wrapping + keys, row, most - 1, "broken") == Contains("JSON is broken"));
+  }
+}
+
+TEST_CASE("counting the rows of CSV passes over blank lines, empty rows and quoted line breaks") {
+  // As if the 256th row of the widest table had just been read, which leaves room for so many.
+  constexpr int room = limits::cells / limits::columns - 256;
+  const auto why = [](const std::string& row, int rows) {
+    const std::string text = csv_of("first", rows, [&](int) { return row; });
+    DelimitedReader reader(text, {','});
+    Record record;
+    reader.next(record);
+    Table table;
+    table.columns.resize(limits::columns);
+    table.rows = 255;
+    return refusal([&] { reader.finish_row(table, {}); });
+  };
+  const std::string filler(50, 'x');  // so that the text is several stretches long
+  for (const std::string& row : {filler + ",1\r\n\r\n,,\r", "\"a\n" + filler + "\"\"\nb\",1"}) {
+    CHECK(why(row, room) == "accepted");
+    CHECK(why(row, room + 1) == Contains("cells, which is the limit"));
   }
 }
 

@@ -100,8 +100,8 @@ export async function startHelpers(count: number, work: (helper: Connection) => 
 /** Which binary runs and why, and the memory that it holds. Starts the engine. */
 export async function engineInfo(): Promise<EngineInfo> {
   const { binary, home } = await engine();
-  const usage = await home.ask((service) => service.usage());
-  return { ...binary, ...usage };
+  const { mostThreads, ...usage } = await home.ask((service) => service.usage());
+  return { ...binary, ...usage, threads: Math.min(binary.threads, mostThreads) };
 }
 
 /**
