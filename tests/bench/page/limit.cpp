@@ -5,8 +5,10 @@ namespace {
 
 /// Enough independent sums to hide each operation's latency, and few enough for 16 registers.
 constexpr int chains = 12;
+/// Rounds in one turn of the loop. With one, Firefox's own cost for each turn takes a quarter off.
+constexpr int unrolled = 8;
 
-v128_t step(v128_t sum, v128_t factor, v128_t term) {
+v128_t multiply_add_once(v128_t sum, v128_t factor, v128_t term) {
 #ifdef __wasm_relaxed_simd__
   return wasm_f32x4_relaxed_madd(factor, term, sum);
 #else
@@ -24,8 +26,12 @@ extern "C" [[clang::export_name("multiply_add")]] double multiply_add(int rounds
                                                                       float b) {
   v128_t sums[chains];
   for (v128_t& sum : sums) sum = sink;
-  for (int round = 0; round < rounds; ++round) {
-    for (v128_t& sum : sums) sum = step(sum, wasm_f32x4_splat(a), wasm_f32x4_splat(b));
+  for (int round = 0; round < rounds; round += unrolled) {
+#pragma unroll
+    for (int step = 0; step < unrolled * chains; ++step) {
+      v128_t& sum = sums[step % chains];
+      sum = multiply_add_once(sum, wasm_f32x4_splat(a), wasm_f32x4_splat(b));
+    }
   }
   for (const v128_t sum : sums) sink = sum;
   return 2.0 * 4 * chains * rounds;
