@@ -47,10 +47,10 @@ void Nonzeros::reserve(int lists, int length) {
   entries_.resize(lengths_.size() * room_);
 }
 
-void Nonzeros::list_rows(Matrix matrix, int first, int end, int columns) {
-  for (int row = first; row < end; ++row) {
+void Nonzeros::list_rows(Matrix matrix, int rows, int columns, int first) {
+  for (int row = 0; row < rows; ++row) {
     const float* numbers = matrix.row(row);
-    Entry* const list = entries_.data() + row * room_;
+    Entry* const list = entries_.data() + (first + row) * room_;
     Entry* next = list;
     for (int column = 0; column < columns; column += word_bits) {
       for (auto bits = nonzero_bits(numbers + column, columns - column); bits != 0;
@@ -59,7 +59,15 @@ void Nonzeros::list_rows(Matrix matrix, int first, int end, int columns) {
         *next++ = {index, numbers[index]};
       }
     }
-    lengths_[row] = static_cast<int>(next - list);
+    lengths_[first + row] = static_cast<int>(next - list);
+  }
+}
+
+void Nonzeros::list_columns(Matrix matrix, int rows, int first, int end) {
+  for (int column = first; column < end; ++column) {
+    list_by(column, [&](auto offer) {
+      for (int row = 0; row < rows; ++row) offer(row, matrix.row(row)[column]);
+    });
   }
 }
 

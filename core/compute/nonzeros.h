@@ -26,10 +26,13 @@ class Nonzeros {
   /// Makes room for `lists` lists of up to `length` entries. It never shrinks.
   void reserve(int lists, int length);
 
-  /// Lists rows `first` to `end` of a matrix. Threads may list different rows at once.
-  void list_rows(Matrix matrix, int first, int end, int columns);
+  /// Lists a matrix's rows as the lists from `first` on. Threads may make different lists at once.
+  void list_rows(Matrix matrix, int rows, int columns, int first = 0);
 
-  /// Lists the columns of the matrix whose rows `by_rows` lists.
+  /// Lists columns `first` to `end` of a matrix.
+  void list_columns(Matrix matrix, int rows, int first, int end);
+
+  /// Faster, for all of them: lists the columns of the matrix whose rows `by_rows` lists.
   void list_columns(const Nonzeros& by_rows, int rows, int columns);
 
   /// Makes one list of what `source(offer)` passes to `offer(index, value)`, less the zeros.

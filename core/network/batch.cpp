@@ -67,7 +67,10 @@ Batch::Batch(const Graph& graph, int capacity, Purpose purpose, int threads)
         flow.output_gradient = take(layer->output.stride());
       }
     }
-    layer->reserve({.rows = capacity, .threads = threads, .learns = purpose != Purpose::predict});
+    layer->reserve({.rows = capacity,
+                    .threads = threads,
+                    .learns = purpose != Purpose::predict,
+                    .passes_back = flow.input_gradient.data != nullptr});
     stages_.push_back({layer.get(), flow});
   }
   const auto before_loss =

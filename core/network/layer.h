@@ -53,7 +53,8 @@ struct Pass {
 struct Room {
   int rows = 0;  ///< At most, in a pass.
   int threads = 1;
-  bool learns = false;  ///< Whether there will be backward passes.
+  bool learns = false;       ///< Whether there will be backward passes,
+  bool passes_back = false;  ///< and whether they will find the input's gradient.
 };
 
 /// One layer's buffers, with one row for each example.

@@ -68,9 +68,8 @@ int Conv2d::partial_size() const {
 
 void Conv2d::reserve(const Room& room) {
   if (patches_.positions.empty()) find_patches();
-  if (!room.learns) return;
-  partial_.resize(static_cast<std::size_t>(most_groups_) * partial_size());
-  turned_.resize(turned_size());
+  if (room.learns) partial_.resize(static_cast<std::size_t>(most_groups_) * partial_size());
+  if (room.passes_back) turned_.resize(turned_size());
 }
 
 std::vector<int> Conv2d::find_positions() const {

@@ -63,39 +63,22 @@ Dense::Dense(Layout input, const Settings& settings)
     : Layer(input, Layout::aligned(Shape::flat(settings["units"].whole()))) {
   parameters = weights_and_biases(settings, {output.shape.channels, input.shape.channels});
   panels_ = weights().panels;
+  sparse_inputs_ = SparseOperand(panels_);
+  sparse_gradient_ = SparseOperand({.depth = panels_.columns, .columns = panels_.depth});
   if (panels_.size() >= least_fused_weights) parameters[0].kind = Parameter::Kind::fused;
 }
 
-/// Lists pay off only when each entry is used on a panel or more, and their memory is bounded.
-bool Dense::may_skip_zeros(int rows) const {
-  constexpr std::int64_t most_entries = 1 << 20;
-  return panels_.columns >= Panels::full_width && panels_.depth >= Panels::full_width &&
-         std::int64_t{rows} * panels_.depth <= most_entries;
-}
-
 void Dense::reserve(const Room& room) {
-  if (may_skip_zeros(room.rows)) {
-    listed_rows_ = std::max(listed_rows_, room.rows);
-    by_rows_.reserve(room.rows, panels_.depth);
+  sparse_inputs_.reserve(room);
+  if (room.learns && sparse_inputs_.may_list(room.rows)) {
+    by_columns_.resize(room.threads);
+    for (ColumnLists& columns : by_columns_) columns.lists.reserve(panels_.depth, room.rows);
   }
-  if (!room.learns) return;
-  const int width = std::min(padded(panels_.depth), Panels::full_width);
-  transposed_.resize(static_cast<std::size_t>(room.threads) * padded(panels_.columns) * width);
-  by_columns_.resize(room.threads);
-  if (!may_skip_zeros(room.rows)) return;
-  for (ColumnLists& columns : by_columns_) columns.lists.reserve(panels_.depth, room.rows);
-}
-
-void Dense::list_nonzeros(const Pass& pass, Matrix inputs) {
-  // Measured in cycles: a panel takes 4 for each input of a dense row, but 5.5 for each entry of a
-  // list, and listing an entry takes about 8.
-  const float panels = static_cast<float>(panels_.columns) / Panels::full_width;
-  skips_zeros_ = density(inputs, pass.rows, panels_.depth) * (5.5F * panels + 8) < 3.5F * panels;
-  if (!skips_zeros_) return;
-  ++listings_;
-  pass.pool->run(
-      {.count = pass.rows, .cost = 2 * element_cost * pass.rows * panels_.depth},
-      [&](Piece piece) { by_rows_.list_rows(inputs, piece.first, piece.end, panels_.depth); });
+  if (room.passes_back) {
+    const int width = std::min(padded(panels_.depth), Panels::full_width);
+    transposed_.resize(static_cast<std::size_t>(room.threads) * padded(panels_.columns) * width);
+    sparse_gradient_.reserve(room);
+  }
 }
 
 Product Dense::sums_of(const Pass& pass, Matrix sums, Piece piece) const {
@@ -111,16 +94,10 @@ Product Dense::sums_of(const Pass& pass, Matrix sums, Piece piece) const {
 }
 
 void Dense::forward(const Pass& pass, const Flow& flow) {
-  skips_zeros_ = false;
-  if (pass.rows <= listed_rows_) list_nonzeros(pass, flow.input);
-
+  sparse_inputs_.list(pass, flow.input);
   pass.pool->run({panels_.count(), pass.rows, row_grain, cost(pass.rows)}, [&](Piece piece) {
     const Product product = sums_of(pass, flow.output, piece);
-    if (skips_zeros_) {
-      multiply(by_rows_, piece.first, product);
-    } else {
-      multiply(ByRows{flow.input.from(piece.first)}, product);
-    }
+    sparse_inputs_.multiply(flow.input.from(piece.first), piece.first, product);
     if (flow.output_activation == nullptr) return;
     flow.output_activation->forward_in_place(product.out, product.rows, product.columns);
   });
@@ -129,28 +106,42 @@ void Dense::forward(const Pass& pass, const Flow& flow) {
 void Dense::backward(const Pass& pass, const Flow& flow) {
   // First, because a fused update changes the weights.
   if (flow.input_gradient.data != nullptr) find_input_gradient(pass, flow);
+
   // Threads keep to their panels, as in the forward pass. But where there are many more inputs than
   // units they keep to their inputs, as just now and in the layer before, which moves less data.
   const bool by_input = flow.input_gradient.data != nullptr && panels_.depth >= 2 * panels_.columns;
   const int panels = by_input ? panels_.count() : 1;  // in one piece
-  pass.pool->run({by_input ? 1 : panels_.count(), panels_.depth, row_grain, cost(pass.rows)},
-                 [&](Piece piece) {
-                   for (const int end = piece.part + panels; piece.part < end; ++piece.part)
-                     find_weight_gradient(pass, flow, piece);
-                 });
+  ++batches_;
+  const Work work{by_input ? 1 : panels_.count(), panels_.depth, row_grain, cost(pass.rows)};
+  pass.pool->run(work, [&](Piece piece) {
+    if (sparse_inputs_.is_listed()) {
+      // Each thread lists the columns for itself, which is faster than fetching another's lists.
+      ColumnLists& columns = by_columns_[piece.thread];
+      if (by_input) {
+        columns.lists.list_columns(flow.input, pass.rows, piece.first, piece.end);
+      } else if (std::exchange(columns.batch, batches_) != batches_) {
+        columns.lists.list_columns(sparse_inputs_.lists, pass.rows, panels_.depth);
+      }
+    }
+    for (const int end = piece.part + panels; piece.part < end; ++piece.part) {
+      find_weight_gradient(pass, flow, piece);
+    }
+  });
 }
 
 /// ∂inputs = ∂sums × weightsᵀ, a panel of inputs at a time.
 void Dense::find_input_gradient(const Pass& pass, const Flow& flow) {
   const Panels turned{padded(panels_.columns), panels_.depth};
+  sparse_gradient_.list(pass, flow.output_gradient);
   pass.pool->run({turned.count(), pass.rows, 4 * row_grain, cost(pass.rows)}, [&](Piece piece) {
     const int first_input = piece.part * Panels::full_width;
     const int width = turned.width(piece.part);
     float* const panel = transposed_.data() + piece.thread * turned.depth * turned.width(0);
     transpose(pass.parameters + weights().offset, panels_, first_input, width, panel);
     const Matrix gradient = flow.input_gradient.from(piece.first, first_input);
-    multiply(ByRows{flow.output_gradient.from(piece.first)},
-             {piece.count(), panels_.columns, width, Matrix{panel, width}, from_zero, gradient});
+    const Product product{piece.count(),  panels_.columns, width,
+                          {panel, width}, from_zero,       gradient};
+    sparse_gradient_.multiply(flow.output_gradient.from(piece.first), piece.first, product);
     if (flow.input_activation == nullptr) return;
     flow.input_activation->backward_in_place(flow.input.from(piece.first, first_input), gradient,
                                              piece.count(), width);
@@ -173,22 +164,13 @@ void Dense::find_weight_gradient(const Pass& pass, const Flow& flow, Piece piece
     const int offset = weights().offset + panels_.offset(piece.part) + first * width;
     float* const gradient = fused ? tile.data() : pass.gradients + offset;
     const Product product{count, pass.rows, width, sum_gradient, from_zero, {gradient, width}};
-    if (skips_zeros_) {
-      multiply(list_columns(pass.rows, piece.thread), first, product);
+    if (sparse_inputs_.is_listed(width)) {
+      multiply(by_columns_[piece.thread].lists, first, product);
     } else {
       multiply(ByColumns{flow.input.from(0, first)}, product);
     }
     if (fused) pass.update->apply(offset, gradient, count * width);
   }
-}
-
-/// Each thread lists the columns for itself, which is faster than fetching another's lists.
-const Nonzeros& Dense::list_columns(int rows, int thread) {
-  ColumnLists& columns = by_columns_[thread];
-  if (std::exchange(columns.listing, listings_) != listings_) {
-    columns.lists.list_columns(by_rows_, rows, panels_.depth);
-  }
-  return columns.lists;
 }
 
 std::vector<int> Dense::sources(int unit) const {

@@ -3,6 +3,7 @@
 #include "compute/nonzeros.h"
 #include "compute/product.h"
 #include "network/builder.h"
+#include "network/layers/sparse_operand.h"
 
 namespace netling {
 
@@ -40,25 +41,22 @@ class Dense : public Layer {
   /// The product that gives some rows of one panel of `sums`.
   [[nodiscard]] Product sums_of(const Pass& pass, Matrix sums, Piece piece) const;
 
+  SparseOperand sparse_inputs_;
+
  private:
   struct alignas(64) ColumnLists {
     Nonzeros lists;
-    std::int64_t listing = 0;
+    std::int64_t batch = 0;  // that they are of
   };
 
-  [[nodiscard]] bool may_skip_zeros(int rows) const;
-  void list_nonzeros(const Pass& pass, Matrix inputs);
   void find_input_gradient(const Pass& pass, const Flow& flow);
   void find_weight_gradient(const Pass& pass, const Flow& flow, Piece piece);
-  const Nonzeros& list_columns(int rows, int thread);
 
   Panels panels_;
-  Buffer transposed_;         // for each thread, one panel of the weights' transpose
-  int listed_rows_ = 0;       // that the lists have room for
-  bool skips_zeros_ = false;  // in the current batch
-  Nonzeros by_rows_;
-  std::int64_t listings_ = 0;            // counts the batches that by_rows_ has held
-  std::vector<ColumnLists> by_columns_;  // for each thread
+  Buffer transposed_;  // for each thread, one panel of the weights' transpose
+  SparseOperand sparse_gradient_;
+  std::int64_t batches_ = 0;             // counts the backward passes
+  std::vector<ColumnLists> by_columns_;  // of the inputs, for each thread
 };
 
 }  // namespace netling

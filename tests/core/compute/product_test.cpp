@@ -81,13 +81,18 @@ TEST_CASE("the kernel matches Eigen's product below, at and above the tile size"
 
       Nonzeros lists;
       lists.reserve(rows, depth);
-      lists.list_rows(left.matrix(), 0, rows, depth);
+      lists.list_rows(left.matrix(), rows, depth);
       CHECK(product_with(lists, 0).numbers == by_rows.numbers);
 
       Nonzeros turned_lists;
       turned_lists.reserve(depth, rows);
-      turned_lists.list_rows(turned.matrix(), 0, depth, rows);
+      turned_lists.list_rows(turned.matrix(), depth, rows);
       lists.list_columns(turned_lists, depth, rows);
+      CHECK(product_with(lists, 0).numbers == by_rows.numbers);
+
+      lists = {};
+      lists.reserve(rows, depth);
+      lists.list_columns(turned.matrix(), depth, 0, rows);
       CHECK(product_with(lists, 0).numbers == by_rows.numbers);
     }
   }

@@ -1,5 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <string>
+
+#include "common/random.h"
 #include "support/pytorch.h"
 #include "support/rig.h"
 
@@ -17,6 +20,54 @@ TEST_CASE("conv2d matches finite differences when it pools its own sums") {
     {"type": "maxPool2d", "size": 4}, {"type": "dense", "units": 2}]})",
           random_sample(Shape::image(20, 21, 3), 2, 2));
   check_finite_differences(rig);
+}
+
+TEST_CASE("conv2d that pools its own sums matches the separate layers") {
+  Random random(7);
+  const auto from = [&](int low, int high) {
+    return low + static_cast<int>(random.below(high - low + 1));
+  };
+  for (const std::string activation : {"relu", "tanh", "linear", "leakyRelu", "sigmoid"}) {
+    for (int round = 0; round < 6; ++round) {
+      const int window = round == 0 ? 10 : from(2, 3);
+      const int filters = round == 1 ? 35 : from(1, 9);
+      const Json conv{{"type", "conv2d"},     {"filters", filters},    {"kernel", from(1, 5)},
+                      {"stride", from(1, 2)}, {"padding", from(0, 1)}, {"activation", activation}};
+      Json recipe = Json::parse(R"({"batchSize": 50, "optimizer": {"type": "sgd"}, "layers": []})");
+      // A layer before it makes it find its input's gradient.
+      if (round % 2 == 1) {
+        recipe["layers"].push_back({{"type", "conv2d"}, {"filters", from(1, 14)}, {"kernel", 1}});
+      }
+      const std::size_t place = recipe["layers"].size();
+      recipe["layers"].push_back(conv);
+      recipe["layers"].push_back(
+          {{"type", "maxPool2d"}, {"size", window}, {"stride", window + from(0, 1)}});
+      recipe["layers"].push_back({{"type", "dense"}, {"units", 3}});
+      const int side = round == 0 || round == 2 ? 23 : 9;
+      const Sample sample = random_sample(
+          Shape::image(side + from(0, 2), side + from(0, 2), from(1, 3)), from(1, 35), 3);
+      CAPTURE(recipe.dump());
+
+      Rig merged(recipe, sample);
+      recipe["layers"][place]["activation"] = Json(filters, activation);
+      Rig separate(recipe, sample);
+      REQUIRE(merged.network.graph().has_merged);
+      REQUIRE_FALSE(separate.network.graph().has_merged);
+
+      // Only the order of the gradients' sums differs, and tanh's last digit need not rise.
+      check_close(merged.outputs(), separate.outputs(), 1e-6);
+      const auto views = merged.network.activations(merged.examples, merged.rows);
+      const auto separate_views = separate.network.activations(merged.examples, merged.rows);
+      for (std::size_t at = 0; at < views.size(); ++at) {
+        CHECK(views[at].values == separate_views[at].values);
+      }
+      const auto gradients = merged.trainer().gradients(merged.rows);
+      const auto separate_gradients = separate.trainer().gradients(merged.rows);
+      for (std::size_t at = 0; at < gradients.size(); ++at) {
+        check_close(gradients[at].values, separate_gradients[at].values, 1e-5);
+      }
+    }
+  }
 }
 
 TEST_CASE("conv2d refuses what is not an image, or is too small") {

@@ -20,6 +20,14 @@ Sample random_sample(Shape shape, int rows, int targets) {
   return sample;
 }
 
+Sample spaced_sample(Shape shape, std::size_t spacing, int rows) {
+  Sample sample = random_sample(shape, rows, 3);
+  for (std::size_t at = 0; at < sample.inputs.size(); ++at) {
+    if (at % spacing != 0) sample.inputs[at] = 0;
+  }
+  return sample;
+}
+
 Json resolved_recipe(const Json& recipe) {
   static const Json schema = [] {
     Json properties = Json::parse(R"({"seed": {"type": "integer", "default": 1},

@@ -26,6 +26,9 @@ struct Sample {
 /// Normally distributed inputs and targets.
 Sample random_sample(Shape shape, int rows, int targets);
 
+/// Such rows for three targets, 50 unless told, in which only every `spacing`-th input is not zero.
+Sample spaced_sample(Shape shape, std::size_t spacing, int rows = 50);
+
 /// Writes out the defaults of a recipe's network and training settings. Rows stay in order, unless
 /// it asks for `shuffle`.
 Json resolved_recipe(const Json& recipe);

@@ -7,9 +7,7 @@
 #include <cmath>
 #include <string>
 
-#include "common/random.h"
 #include "support/rig.h"
-#include "training/thread_choice.h"
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -19,6 +17,7 @@
 #endif
 
 using namespace netling;
+using testing::spaced_sample;
 
 namespace {
 
@@ -36,15 +35,6 @@ constexpr const char* pooled_conv = R"({"batchSize": 21, "shuffle": true, "layer
   {"type": "conv2d", "filters": 6, "padding": 1, "activation": "relu"}, {"type": "maxPool2d"},
   {"type": "conv2d", "filters": 34, "activation": "tanh"}, {"type": "maxPool2d"},
   {"type": "dense", "units": 3}]})";
-
-/// Random rows in which only every `spacing`-th input is not zero.
-testing::Sample spaced_sample(Shape shape, std::size_t spacing) {
-  testing::Sample sample = testing::random_sample(shape, 50, 3);
-  for (std::size_t at = 0; at < sample.inputs.size(); ++at) {
-    if (at % spacing != 0) sample.inputs[at] = 0;
-  }
-  return sample;
-}
 
 std::vector<float> after_steps(const Json& recipe, const testing::Sample& sample, int threads = 1) {
   const testing::Rig rig(recipe, sample);
@@ -91,15 +81,19 @@ TEST_CASE("narrow layers give the bits of the general ones") {
 }
 
 TEST_CASE("a tapering layer matches the general one, with the same bits on any threads") {
-  Json recipe = Json::parse(R"({"batchSize": 21, "optimizer": {"type": "sgd"}, "layers": [
-    {"type": "dense", "units": 270, "activation": "tanh"},
-    {"type": "dense", "units": 37, "activation": "tanh"}, {"type": "dense", "units": 3}]})");
-  const testing::Sample sample = spaced_sample(Shape::flat(5), 1);
-  const std::vector<float> tapering = after_steps(recipe, sample);
-  for (const int threads : {2, 4}) CHECK(after_steps(recipe, sample, threads) == tapering);
-  recipe["layers"][1]["combine"] = Json(37, "weightedSum");
-  // Only the order of each sum of 270 terms differs.
-  testing::check_close(tapering, after_steps(recipe, sample), 1e-5);
+  // Dropout makes the zeros that it skips.
+  for (const double rate : {0.0, 0.8}) {
+    Json recipe = Json::parse(R"({"batchSize": 21, "optimizer": {"type": "sgd"}, "layers": [
+      {"type": "dense", "units": 270, "activation": "tanh"}, {"type": "dropout"},
+      {"type": "dense", "units": 37, "activation": "tanh"}, {"type": "dense", "units": 3}]})");
+    recipe["layers"][1]["rate"] = rate;
+    const testing::Sample sample = spaced_sample(Shape::flat(5), 1);
+    const std::vector<float> tapering = after_steps(recipe, sample);
+    for (const int threads : {2, 4}) CHECK(after_steps(recipe, sample, threads) == tapering);
+    recipe["layers"][2]["combine"] = Json(37, "weightedSum");
+    // Only the order of each sum of 270 terms differs.
+    testing::check_close(tapering, after_steps(recipe, sample), 1e-5);
+  }
 }
 
 TEST_CASE("a dense layer that applies its neighbours' activations gives the bits of a trace") {
@@ -113,54 +107,6 @@ TEST_CASE("a dense layer that applies its neighbours' activations gives the bits
   stepped.trainer().advance(2);
   for (int step = 0; step < 2; ++step) traced.trainer().trace({}, true);
   CHECK(stepped.network.parameters() == traced.network.parameters());
-}
-
-TEST_CASE("a convolution that pools its own sums matches the separate layers") {
-  Random random(7);
-  const auto from = [&](int low, int high) {
-    return low + static_cast<int>(random.below(high - low + 1));
-  };
-  for (const std::string activation : {"relu", "tanh", "linear", "leakyRelu", "sigmoid"}) {
-    for (int round = 0; round < 6; ++round) {
-      const int window = round == 0 ? 10 : from(2, 3);
-      const int filters = round == 1 ? 35 : from(1, 9);
-      const Json conv{{"type", "conv2d"},     {"filters", filters},    {"kernel", from(1, 5)},
-                      {"stride", from(1, 2)}, {"padding", from(0, 1)}, {"activation", activation}};
-      Json recipe = Json::parse(R"({"batchSize": 50, "optimizer": {"type": "sgd"}, "layers": []})");
-      // A layer before it makes it find its input's gradient.
-      if (round % 2 == 1) {
-        recipe["layers"].push_back({{"type", "conv2d"}, {"filters", from(1, 14)}, {"kernel", 1}});
-      }
-      const std::size_t place = recipe["layers"].size();
-      recipe["layers"].push_back(conv);
-      recipe["layers"].push_back(
-          {{"type", "maxPool2d"}, {"size", window}, {"stride", window + from(0, 1)}});
-      recipe["layers"].push_back({{"type", "dense"}, {"units", 3}});
-      const int side = round == 0 || round == 2 ? 23 : 9;
-      const testing::Sample sample = testing::random_sample(
-          Shape::image(side + from(0, 2), side + from(0, 2), from(1, 3)), from(1, 35), 3);
-      CAPTURE(recipe.dump());
-
-      testing::Rig merged(recipe, sample);
-      recipe["layers"][place]["activation"] = Json(filters, activation);
-      testing::Rig separate(recipe, sample);
-      REQUIRE(merged.network.graph().has_merged);
-      REQUIRE_FALSE(separate.network.graph().has_merged);
-
-      // Only the order of the gradients' sums differs, and tanh's last digit need not rise.
-      testing::check_close(merged.outputs(), separate.outputs(), 1e-6);
-      const auto views = merged.network.activations(merged.examples, merged.rows);
-      const auto separate_views = separate.network.activations(merged.examples, merged.rows);
-      for (std::size_t at = 0; at < views.size(); ++at) {
-        CHECK(views[at].values == separate_views[at].values);
-      }
-      const auto gradients = merged.trainer().gradients(merged.rows);
-      const auto separate_gradients = separate.trainer().gradients(merged.rows);
-      for (std::size_t at = 0; at < gradients.size(); ++at) {
-        testing::check_close(gradients[at].values, separate_gradients[at].values, 1e-5);
-      }
-    }
-  }
 }
 
 TEST_CASE("a row's answer is the same whether zeros are skipped in its batch or not") {
@@ -206,21 +152,6 @@ TEST_CASE("state and weights with no gradient decay to 0, and do not linger in t
     // RMSProp keeps its steps the same size, and so circles around 0.
     if (type[0] != 'r') CHECK(rig.tensor("layers.0.weight")[0] == 0);
   }
-}
-
-TEST_CASE("the thread choice settles on the faster way, and follows a change") {
-  ThreadChoice choice;
-  const auto share_of_threads = [&](std::int64_t shared_speed, std::int64_t lone_speed) {
-    int shared = 0;
-    for (int window = 0; window < 1000; ++window) {
-      shared += static_cast<int>(choice.shares());
-      choice.record(choice.shares() ? shared_speed : lone_speed, 0.002);
-    }
-    return shared / 1000.0;
-  };
-  CHECK(share_of_threads(180, 100) > 0.99);
-  CHECK(share_of_threads(60, 100) < 0.05);
-  CHECK(share_of_threads(180, 100) > 0.85);  // a change is seen within 128 windows
 }
 
 #ifdef NETLING_COUNTS_ALLOCATIONS
