@@ -17,7 +17,7 @@ const rows = [
 const utf16 = Buffer.from(`\ufeff${text}`, "utf16le");
 const windows1252 = Buffer.from(text.replace("’", "\x92").replace("€", "\x80"), "latin1");
 
-/** openpyxl wrote the workbook, and NumPy's savez_compressed the arrays. */
+/** openpyxl wrote the workbook, NumPy's savez_compressed the arrays, and Python the Zip64 file. */
 const fixture = (name: string) => new URL(`fixtures/${name}`, import.meta.url);
 
 const site = await serve({
@@ -110,6 +110,26 @@ function statingTooMuch(kind: "gzip" | "zip"): Buffer {
   return file;
 }
 
+test.each([
+  ["a stored zip", zipSync({ a: utf8 }, { level: 0 })],
+  ["a deflated zip", zipSync({ a: utf8 })],
+  ["a Zip64 file", readFileSync(fixture("zip64.zip"))],
+  ["a gzip file", gzipSync(utf8)],
+])("%s with any one byte changed reads the same, or is refused", async (_, file) => {
+  const read = (bytes: Uint8Array) => loadData(bytes).then((data) => data.read([0, 1, 2]));
+  expect(await read(file)).toEqual(rows);
+  // Before the fifth byte, it would be another kind of file.
+  for (let at = 4; at < file.length; at++) {
+    const outcome = await read(file.map((byte, i) => (i === at ? byte ^ 4 : byte))).catch(String);
+    if (typeof outcome === "string") expect(outcome, `byte ${at}`).toMatch(/damaged|cut short/);
+    else expect(outcome, `byte ${at}`).toEqual(rows);
+  }
+});
+
+/** A zip of two tables whose last record counts one. */
+const miscounted = Buffer.from(zipSync({ a: utf8, b: utf8 }));
+miscounted.writeUInt32LE(0x10001, miscounted.length - 14);
+
 const nested = (depth: number): Uint8Array => (depth ? zipSync({ a: nested(depth - 1) }) : utf8);
 
 test.each<[string, DataSource, string, RegExp]>([
@@ -123,6 +143,7 @@ test.each<[string, DataSource, string, RegExp]>([
   ["a row that is none", [{ a: 1 }, null] as unknown as DataSource, "bad-data", /Row 2 is null/],
   ["a cut gzip file", gzipSync(utf8).subarray(0, 40), "bad-data", /cut short/],
   ["a cut zip file", zipSync({ a: utf8 }).subarray(0, 60), "bad-data", /cut short/],
+  ["a zip that miscounts its files", miscounted, "bad-data", /damaged/],
   ["a gzip file past the limit", statingTooMuch("gzip"), "over-limit", /512 MB/],
   ["a zip file past the limit", statingTooMuch("zip"), "over-limit", /512 MB/],
   ["two tables in a zip", zipSync({ "a.csv": utf8, "b.csv": utf8 }), "bad-data", /a\.csv, b\.csv/],
