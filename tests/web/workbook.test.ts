@@ -2,31 +2,41 @@
 import { strToU8, zipSync } from "fflate";
 import { loadData } from "netling";
 import { expect, test } from "vitest";
+import { Random } from "../../datasets/random.ts";
 import { refusal } from "../support/engine.ts";
 
 interface Parts {
   strings?: string;
   styles?: string;
   properties?: string;
+  /** The rows of a second sheet, which is hidden. */
+  hidden?: string;
+  /** Changes the XML of each part. */
+  edit?: (xml: string) => string;
 }
 
-/** A workbook of one sheet, from the XML of its rows. */
-function workbook(rows: string, { strings = "", styles = "", properties = "" }: Parts = {}) {
-  const link = (kind: string, target: string) =>
-    `<Relationship Id="${kind}" Type="http://purl.oclc.org/ooxml/${kind}" Target="${target}"/>`;
+/** A workbook, from the XML of its rows. */
+function workbook(rows: string, others: Parts = {}) {
+  const { strings = "", styles = "", properties = "", hidden = "", edit = String } = others;
+  const link = (kind: string, target: string, id = kind) =>
+    `<Relationship Id="${id}" Type="http://purl.oclc.org/ooxml/${kind}" Target="${target}"/>`;
   const links = [
     link("worksheet", "/xl/rows.xml"),
     link("sharedStrings", "../xl/Strings.xml"),
+    link("worksheet", "lists.xml", "lists"),
     link("styles", "styles.xml"),
   ];
   const parts = {
-    "xl/workbook.xml": `<workbook>${properties}<sheets><sheet name="Rows" r:id="worksheet"/></sheets></workbook>`,
+    "xl/workbook.xml": `<workbook>${properties}<sheets><sheet name="Lists" state="hidden" r:id="lists"/><sheet name="Rows" r:id="worksheet"/></sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships>${links.join("")}</Relationships>`,
     "xl/rows.xml": `<?xml version="1.0"?>\n<worksheet><sheetData>${rows}</sheetData></worksheet>`,
+    "xl/lists.xml": `<worksheet><sheetData>${hidden}</sheetData></worksheet>`,
     "xl/strings.xml": `<sst>${strings}</sst>`,
     "xl/styles.xml": `<styleSheet>${styles}</styleSheet>`,
   };
-  return zipSync(Object.fromEntries(Object.entries(parts).map(([at, xml]) => [at, strToU8(xml)])));
+  return zipSync(
+    Object.fromEntries(Object.entries(parts).map(([at, xml]) => [at, strToU8(edit(xml))])),
+  );
 }
 
 const word = (text: string, at?: string) =>
@@ -47,7 +57,14 @@ const styles = `<numFmts><numFmt numFmtId="164" formatCode="d\\ mmm\\ yy"/>
 const strings = `<si><t/></si>
   <si><r><t xml:space="preserve">東京 </t></r><r><rPr><b/></rPr><t>A</t></r><rPh><t>とうきょう</t></rPh></si>`;
 
-test.each<[string, string, unknown]>([
+const cells: [string, string, unknown][] = [
+  ["a formula that gives 0", "<c><f>A2-1</f><v>0</v></c>", 0],
+  ["a formula that gives no text", '<c t="str"><f>""</f><v></v></c>', null],
+  ["a number with a leading zero", "<c><v>01.5</v></c>", 1.5],
+  ["a number with a decimal comma", "<c><v>1,5</v></c>", 1.5],
+  ["a blank date", '<c s="1"><v> </v></c>', null],
+  ["an address in small letters", number(3, "b2"), 3],
+  ["an escaped escape", word("a_x005F_x000D_b_x000D_"), "a_x000D_b"],
   ["a formula", "<c><f>A2*2</f><v>2.5</v></c>", 2.5],
   ["a formula's text", '<c t="str"><f>"a"</f><v>a</v></c>', "a"],
   ["an exponent", "<c><v>1.5E-3</v></c>", 0.0015],
@@ -63,9 +80,27 @@ test.each<[string, string, unknown]>([
   ["escapes", word("&lt;&quot;&#233;&#128512;&amp;lt;_x0041_\\"), '<"é😀&lt;A\\'],
   ["a CDATA section", word("<![CDATA[a&amp;<b]]>"), "a&amp;<b"],
   ["prefixed names", '<x:c t="inlineStr"><x:is>\n <x:t>a</x:t>\n</x:is></x:c>', "a"],
-  ["text longer than a piece", word("é".repeat(200_000)), "é".repeat(200_000)],
-])("%s is read", async (_, xml, expected) => {
+];
+
+test.each(cells)("%s is read", async (_, xml, expected) => {
   expect(await cellOf(xml, { styles, strings })).toEqual(expected);
+});
+
+test("text may be longer than a piece", async () => {
+  expect(await cellOf(word("é".repeat(200_000)))).toBe("é".repeat(200_000));
+});
+
+test("a hidden sheet is read only if no other has cells", async () => {
+  const hidden = `<row>${word("list")}</row>${"<row><c><v>7</v></c></row>".repeat(9)}`;
+  expect(await cellOf(number(3, "B2"), { hidden })).toBe(3);
+  expect((await loadData(workbook("", { hidden }))).rows).toBe(9);
+});
+
+test("XlsxWriter's zeros are not taken for the results of its formulas", async () => {
+  const properties = '<calcPr calcId="124519" fullCalcOnLoad="1"/>';
+  const giving = (result: number) => cellOf(`<c><f>A2*2</f><v>${result}</v></c>`, { properties });
+  await expect(giving(0)).rejects.toThrow(/"Rows" have not been calculated/);
+  expect(await giving(2)).toBe(2);
 });
 
 test("a workbook may count its days from 1904", async () => {
@@ -90,6 +125,9 @@ test.each<[string, string, string, RegExp]>([
   ["no cells", '<row><c s="1"/></row>', "bad-data", /empty/],
   ["cells out of order", `<row>${number(1, "B1")}${number(1, "A1")}</row>`, "bad-data", /place/],
   ["a missing string", '<row><c t="s"><v>7</v></c></row>', "bad-data", /damaged/],
+  ["openpyxl's formulas", "<row><c><f>1+1</f><v/></c></row>", "bad-data", /not been calculated/],
+  ["a broken attribute", "<row><c t=s><v>7</v></c></row>", "bad-data", /damaged/],
+  ["half a row", `<row r="1.5">${number(1, "A1")}</row>`, "bad-data", /place/],
   ["broken XML", `<row>${number(1, "A1")}</c></row>`, "bad-data", /damaged/],
   [
     "a cell in the farthest corner",
@@ -100,4 +138,31 @@ test.each<[string, string, string, RegExp]>([
 ])("a sheet with %s is refused", async (_, rows, code, message) => {
   const error = await refusal(loadData(workbook(rows)));
   expect(error).toMatchObject({ code, message: expect.stringMatching(message) });
+});
+
+test("mutated XML gives rows, or a refusal about the workbook", async () => {
+  const random = new Random(1);
+  const body = cells.map(([, xml], i) => `<row r="${i + 2}">${number(i, `A${i + 2}`)}${xml}</row>`);
+  const rows = `<row>${word("n")}${word("cell")}</row>${body.join("")}`;
+  const odd = ["", "-1", "1e999", "0.5", "99999", "&#99999999;", "_xD800_", "//[", "<", '"', "<c>"];
+  // Words and values are swapped, which mostly leaves the XML well formed.
+  const edit = (xml: string) => {
+    if (random.chance(0.7)) return xml;
+    const tokens = xml.split(/(?<==")([^"]*)|(?<=>)([^<]+)|(<[^<>]*\/>)/).filter(Boolean);
+    const at = Math.floor(random.uniform(0, tokens.length));
+    return tokens.with(at, random.pick(random.chance(0.7) ? odd : tokens)).join("");
+  };
+  let read = 0;
+  for (let round = 0; round < 400; round++) {
+    const outcome = await loadData(workbook(rows, { styles, strings, edit })).catch(String);
+    if (typeof outcome === "string") {
+      expect.soft(outcome, `round ${round}`).toMatch(/workbook is (damaged|empty)|calculated/);
+    } else {
+      expect(await outcome.read([0])).toHaveLength(1);
+      outcome.dispose();
+      read++;
+    }
+  }
+  expect(read).toBeGreaterThan(100);
+  expect(read).toBeLessThan(350);
 });

@@ -16,7 +16,7 @@ type Files = Map<string, Uint8Array>;
 
 /** A part's path is an address, in any letter case. */
 function keyOf(path: string, folder = ""): string {
-  return new URL(path, `zip:/${folder}`).pathname.slice(1).toLowerCase();
+  return new URL(path.replace(/^\/+/, "/"), `zip:/${folder}`).pathname.slice(1).toLowerCase();
 }
 
 /** The parts that the workbook refers to. `kind` is "worksheet", "styles" and so on. */
@@ -29,7 +29,34 @@ function partsOf(files: Files) {
   }));
 }
 
-/** The sheet with the most cells, as a JSON list of rows. `unpacked` are the workbook's files. */
+/** The worksheets by their XML, with their names in quotes. Charts are sheets too, without cells. */
+function sheetsOf(workbook: Uint8Array | undefined, parts: ReturnType<typeof partsOf>) {
+  const byId = new Map(parts.map((part) => [part.id, part]));
+  const sheets = new Map<Uint8Array, { name: string; hidden: boolean }>();
+  for (const { name: escaped = "", state = "visible", ...others } of elements(workbook, "sheet")) {
+    const name = `"${unescaped(escaped)}"`;
+    const part = byId.get(Object.entries(others).find(([key]) => key.endsWith(":id"))?.[1]);
+    if (part && part.kind !== "worksheet") continue;
+    const hidden = state !== "visible";
+    if (part?.xml) sheets.set(part.xml, { name, hidden });
+    else if (!hidden) throw new Error(`the workbook is damaged: its sheet ${name} is missing.`);
+  }
+  return sheets;
+}
+
+/**
+ * Libraries calculate nothing. For a formula's result openpyxl stores none, and XlsxWriter stores 0
+ * and asks whoever opens the workbook to calculate.
+ */
+function lacksResults({ formulas }: Sheet, workbook: Uint8Array | undefined): boolean {
+  const asks = /^(1|true)$/.test(elements(workbook, "calcPr")[0]?.fullCalcOnLoad ?? "");
+  return formulas.absent > 0 || (asks && formulas.all > 0 && formulas.zero === formulas.all);
+}
+
+/**
+ * The sheet with the most cells, as a JSON list of rows. A hidden one counts only if the others
+ * are empty. `unpacked` are the workbook's files.
+ */
 export function readWorkbook(unpacked: { name: string; bytes: Uint8Array }[], options: Options) {
   const files: Files = new Map(unpacked.map(({ name, bytes }) => [keyOf(name), bytes]));
   const workbook = files.get("xl/workbook.xml");
@@ -41,30 +68,32 @@ export function readWorkbook(unpacked: { name: string; bytes: Uint8Array }[], op
     styles: partOf("styles"),
   });
 
-  const worksheets = new Map(parts.map(({ id, kind, xml }) => [id, kind === "worksheet" && xml]));
-  const names = new Map<Uint8Array, string>();
-  for (const { name = "", ...others } of elements(workbook, "sheet")) {
-    const xml = worksheets.get(Object.entries(others).find(([key]) => key.endsWith(":id"))?.[1]);
-    if (xml) names.set(xml, `"${unescaped(name)}"`);
-  }
-
-  const total = [...names.keys()].reduce((sum, xml) => sum + xml.length, 0);
+  const sheets = sheetsOf(workbook, parts);
+  const total = [...sheets.keys()].reduce((sum, xml) => sum + xml.length, 0);
   let done = 0;
   const onRead = (bytes: number) => {
     done += bytes;
     options.onProgress(done / total);
   };
   const filled: string[] = [];
-  let chosen: (Sheet & { name: string }) | undefined;
-  for (const [xml, name] of names) {
+  let chosen: (Sheet & { name: string; hidden: boolean }) | undefined;
+  for (const [xml, { name, hidden }] of sheets) {
     const sheet = readSheet(xml, cellJson, { ...options, onRead });
-    if (sheet.cells > 0) filled.push(name);
-    if (sheet.cells > (chosen?.cells ?? 0)) chosen = { ...sheet, name };
+    if (sheet.cells === 0) continue;
+    filled.push(name);
+    const better = !chosen || (hidden === chosen.hidden ? sheet.cells > chosen.cells : !hidden);
+    if (better) chosen = { ...sheet, name, hidden };
   }
   if (!chosen) throw new Error("every sheet of the workbook is empty.");
+  if (lacksResults(chosen, workbook)) {
+    throw new Error(
+      `the formulas of the sheet ${chosen.name} have not been calculated. Open the workbook in a ` +
+        "spreadsheet program, recalculate it and save it.",
+    );
+  }
   options.checkTable(chosen.rows, chosen.columns);
 
   const others = filled.filter((name) => name !== chosen.name);
-  const note = `Read the largest sheet, ${chosen.name}, and left out ${others.join(", ")}.`;
+  const note = `Read the sheet ${chosen.name}, and left out ${others.join(", ")}.`;
   return { json: concatenate(chosen.pieces), notes: others.length > 0 ? [note] : [] };
 }

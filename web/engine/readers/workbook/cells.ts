@@ -15,9 +15,9 @@ function textJson(text: string): string {
 }
 
 function numberJson(text: string): string {
-  if (text.length < 16 && /^-?\d+(\.\d+)?$/.test(text)) return text;
+  if (text.length < 16 && /^-?(0|[1-9]\d*)(\.\d+)?$/.test(text)) return text;
   // Excel writes 1.1 as 1.1000000000000001. An id with more digits than a float holds keeps them.
-  const number = /^\d+$/.test(text) ? Number.NaN : Number.parseFloat(text);
+  const number = /^\d+$/.test(text) ? Number.NaN : Number(text);
   return Number.isFinite(number) ? String(number) : textJson(text);
 }
 
@@ -69,7 +69,7 @@ export function cellReader(
   const dayZero = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
 
   return ({ t: type = "n", s: style = "0" }, text) => {
-    if (text === "" || type === "e") return ""; // "e" is an error, such as #DIV/0!.
+    if (text.trim() === "" || type === "e") return ""; // "e" is an error, such as #DIV/0!.
     if (type === "n") return isDate[Number(style)] ? dateJson(text, dayZero) : numberJson(text);
     if (type === "b") return String(text === "1" || text === "true");
     if (type !== "s") return textJson(text);

@@ -8,7 +8,7 @@ declare module "saxen" {
       listener: (name: string, attributes: () => Record<string, string>) => void,
     ): void;
     on(event: "closeTag" | "text" | "cdata", listener: (text: string) => void): void;
-    on(event: "error", listener: (error: Error) => void): void;
+    on(event: "error" | "warn", listener: (error: Error) => void): void;
     write(xml: string): void;
     end(): void;
   }

@@ -7,15 +7,17 @@ export interface Sheet {
   cells: number;
   rows: number;
   columns: number;
+  /** The cells with a formula, and those of them whose stored result is absent, or 0. */
+  formulas: { all: number; absent: number; zero: number };
   /** The JSON, in UTF-8. */
   pieces: Uint8Array[];
 }
 
-/** The column of an address such as AB12, from 1. */
+/** The column of an address such as AB12 or ab12, from 1. */
 function columnOf(address: string): number {
   let column = 0;
   for (let i = 0; address.charCodeAt(i) >= 65; i++)
-    column = 26 * column + address.charCodeAt(i) - 64;
+    column = 26 * column + (address.charCodeAt(i) % 32);
   return column;
 }
 
@@ -38,10 +40,13 @@ export function readSheet(
   /** The cell at hand, and the last column that was written in the open row. */
   let [row, column, written] = [0, 0, 0];
   let cell: Attributes = {};
+  let hasFormula = false;
+  const formulas = { all: 0, absent: 0, zero: 0 };
 
   function add(value: string): void {
     const inOrder = row > rows || (row === rows && column > written);
-    if (!(inOrder && row <= lastRow && column > 0 && column <= lastColumn)) {
+    const inSheet = Number.isInteger(row) && row <= lastRow && column > 0 && column <= lastColumn;
+    if (!(inOrder && inSheet)) {
       throw new Error(`the workbook is damaged: a cell of row ${row} is out of place.`);
     }
     if (row > rows) {
@@ -75,13 +80,21 @@ export function readSheet(
       if (name === "c") {
         cell = attributes();
         column = cell.r ? columnOf(cell.r) : column + 1;
+        hasFormula = false;
+      } else if (name === "f") {
+        hasFormula = true;
       } else if (name === "row") {
         [row, column] = [Number(attributes().r ?? row + 1), 0];
       }
     },
     close(name, text) {
-      const value = name === "c" && cellJson(cell, text);
+      if (name !== "c") return;
+      const value = cellJson(cell, text);
       if (value) add(value);
+      if (!hasFormula) return;
+      formulas.all++;
+      if (text === "0") formulas.zero++;
+      else if (text === "" && cell.t !== "str") formulas.absent++;
     },
     afterPiece: watch.onRead,
   });
@@ -92,5 +105,5 @@ export function readSheet(
     const padding = ",null".repeat(columns - firstRow.columns).slice(firstRow.columns > 0 ? 0 : 1);
     pieces.splice(firstRow.pieces, 0, encoder.encode(padding));
   }
-  return { cells, rows, columns, pieces };
+  return { cells: cells + formulas.absent, rows, columns, formulas, pieces };
 }

@@ -20,9 +20,11 @@ export function unescaped(text: string): string {
   if (!text.includes("&")) return text;
   // saxen cuts a character reference down to 16 bits.
   return decode(
-    text.replace(/&#(\d{5,}|x[\da-f]{5,});/gi, (_, code) =>
-      String.fromCodePoint(Number(`0${code}`)),
-    ),
+    text.replace(/&#(\d{5,}|x[\da-f]{5,});/gi, (_, code) => {
+      if (Number(`0${code}`) > 0x10ffff)
+        throw new Error("the workbook is damaged (no such character).");
+      return String.fromCodePoint(Number(`0${code}`));
+    }),
   );
 }
 
@@ -62,9 +64,12 @@ export function walk(xml: Uint8Array | undefined, visitor: Visitor): void {
     visitor.close?.(name, text);
   });
 
-  parser.on("error", ({ message }) => {
-    throw new Error(`the workbook is damaged (${message}).`);
-  });
+  // After a warning, the parser would go on without the attribute that it could not read.
+  for (const fault of ["error", "warn"] as const) {
+    parser.on(fault, ({ message }) => {
+      throw new Error(`the workbook is damaged (${message}).`);
+    });
+  }
 
   const decoder = new TextDecoder();
   for (let at = 0, size = pieceBytes; at < xml.length; ) {
