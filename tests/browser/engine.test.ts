@@ -261,6 +261,23 @@ describe("pictures", () => {
     expect(result.notes.join(" ")).toMatch(/1 file.*Resized 40.*bad\.png/);
   });
 
+  test("folders for training and testing are pooled, and a note says so", async () => {
+    const { page } = await open();
+    const files = await draw(page, () => 4, "red");
+    const notesOf = (folders: string[]) =>
+      files.evaluate(async (all, folders) => {
+        const moved = all.map(
+          (file, i) =>
+            new File([file], file.name.replace("bars", `${folders[i % folders.length]}`)),
+        );
+        return (await netling.loadData(moved)).notes;
+      }, folders);
+    expect(await notesOf(["train", "train", "test"])).toEqual([
+      expect.stringMatching(/Pooled the folders test, train/),
+    ]);
+    expect(await notesOf(["train"])).toEqual([]);
+  });
+
   test("a zip of small grey pictures keeps their size and pixels", async () => {
     const { page } = await open();
     const files = await draw(page, () => 4, "rgb(50 50 50)");

@@ -92,6 +92,16 @@ function labelOf({ name }: NamedBytes): string {
   return name.split("/").at(-2) ?? "";
 }
 
+/** The folders above the classes, where they are a split: train/cat/1.png and test/cat/2.png. */
+function splitFolders(files: NamedBytes[]): string[] {
+  const folders = new Set(files.flatMap(({ name }) => name.split("/").slice(-3, -1)));
+  const found = [...folders].filter((name) =>
+    /(^|[^a-z])(train(ing)?|test(ing)?|val(id(ation)?)?)(set)?($|[^a-z])/i.test(name),
+  );
+  // One alone may be a class, or the only part that was given.
+  return found.length > 1 ? found : [];
+}
+
 export async function decodePictures(given: NamedBytes[], options: Options) {
   // Pictures to predict keep their order. For training, the order that a system lists them in
   // must not change the split.
@@ -136,7 +146,11 @@ export async function decodePictures(given: NamedBytes[], options: Options) {
   const colour = rgb.subarray(0, read.length * size);
   const grey = channels === undefined ? isGrey(colour) : channels === 1;
   const labelled = !options.shape && read.some((file) => labelOf(file));
+  const pooled = labelled ? splitFolders(read) : [];
   const notes = [
+    pooled.length > 0 &&
+      `Pooled the folders ${pooled.join(", ")}, so the pictures are split afresh. To keep the ` +
+        "test pictures out of training, give the training folder alone.",
     resized > 0 && `Resized ${resized} picture(s) to ${width} × ${height} pixels.`,
     broken.length > 0 &&
       `Left out ${broken.length} picture(s) that do not decode, such as ${broken[0]}.`,
