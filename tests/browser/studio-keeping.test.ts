@@ -194,3 +194,16 @@ test("a link of format version 1 opens", async () => {
   await studio.button("Full speed").click();
   await studio.train();
 });
+
+test("JSON that is typed and not applied outlives a reload, until it is discarded", async () => {
+  const studio = await visit();
+  const area = studio.page.getByLabel("The recipe as JSON");
+  await studio.go("Network");
+  await studio.button("JSON").click();
+  await area.fill('{ "epochs": 12, "half');
+  await expect.poll(async () => (await studio.stored()).projects).toBe(1);
+  await studio.page.reload();
+  expect(await area.inputValue()).toBe('{ "epochs": 12, "half');
+  await studio.button("Discard").click();
+  expect(JSON.parse(await area.inputValue())).toHaveProperty("layers");
+});

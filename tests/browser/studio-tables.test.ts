@@ -244,3 +244,16 @@ test("a table that can be read in two ways asks which, and keeps the chosen targ
   expect(await studio.chosen("Target")).toBe("sales");
   await studio.see("2020-02-01 to 2020-02-09");
 });
+
+test("a dropped recipe is applied, and without validation rows Train shows no test rows", async () => {
+  const studio = await visit();
+  const recipe = JSON.stringify({ target: "renews", split: { validation: 0 }, epochs: 3 });
+  await studio.drop("recipe.json", recipe);
+  await studio.see(/That is a recipe, and “Circle” cannot use it/);
+  await studio.drop("customers.csv", customers());
+  await studio.opened("customers.csv");
+  await studio.drop("recipe.json", recipe);
+  await studio.see("now uses that recipe");
+  await studio.train();
+  await studio.see("training rows, which the network has seen", "netling-confusion");
+});

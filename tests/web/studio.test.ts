@@ -4,7 +4,7 @@ import type { Recipe } from "netling";
 import { describe, expect, test } from "vitest";
 import { differingSettings } from "../../web/studio/state/compare.ts";
 import { baseFault, writeEmbed } from "../../web/studio/state/embed.ts";
-import { assignRoles, modelIn, nameOf } from "../../web/studio/state/files.ts";
+import { assignRoles, modelIn, nameOf, recipeIn } from "../../web/studio/state/files.ts";
 import { type Evidence, findHints } from "../../web/studio/state/hints.ts";
 import { readLink, writeLink } from "../../web/studio/state/link.ts";
 import { faultAt, inWords } from "../../web/studio/state/messages.ts";
@@ -212,4 +212,15 @@ test("a saved model is known under any name", async () => {
   const model = new File([bytes], "penguins.model");
   expect(await modelIn([model])).toBe(model);
   expect(await modelIn([new File(['[   {"a": 1}]'], "rows.model")])).toBeUndefined();
+});
+
+test.each([
+  ['{"target": "y", "epochs": 3, "sead": 1}', true],
+  ['{"columns": ["a"], "data": [[1]]}', false],
+  ['[{"target": "y"}]', false],
+  ["target,epochs\n1,2", false],
+  ["null", false],
+])("%s is a recipe: %s", async (text, expected) => {
+  const settings = { target: {}, epochs: {}, columns: {} };
+  expect(await recipeIn([new File([text], "a.json")], settings)).toBe(expected ? text : undefined);
 });

@@ -7,7 +7,7 @@ import { icon } from "../shared/icons.ts";
 import { iconButton } from "../shared/parts.ts";
 import { readingFields } from "../shared/reading.ts";
 import { pageStyles } from "../shared/styles.ts";
-import { droppedFiles, modelIn } from "../state/files.ts";
+import { droppedFiles } from "../state/files.ts";
 import { openFiles, openText } from "../state/intake.ts";
 import { asAddress } from "../state/link.ts";
 import { Studio } from "../state/studio.ts";
@@ -98,10 +98,7 @@ export class Page extends StudioElement {
       if (!event.dataTransfer || !hasFiles(event)) return;
       event.preventDefault();
       droppedFiles(event.dataTransfer).then(
-        async (files) =>
-          !(await modelIn(files)) && this.studio.score
-            ? this.studio.score(files)
-            : openFiles(this.studio, files),
+        (files) => openFiles(this.studio, files, this.studio.score),
         (error) => this.studio.fail(error),
       );
     });

@@ -4,6 +4,9 @@ export interface Roles {
   test?: File | { images: File; labels: File };
 }
 
+/** A larger file is data, and is not parsed on the page's thread. */
+const largestRecipe = 1 << 20;
+
 /** The file under a name that holds its path, which outlives storage as its own path does not. */
 function atPath(file: File, path: string): File {
   return path === file.name ? file : new File([file], path, { type: file.type });
@@ -49,6 +52,19 @@ export async function modelIn([file, ...others]: File[]): Promise<File | undefin
     .text()
     .catch(() => "");
   return start === '\0\0\0\0{"' || /\.safetensors$/i.test(file.name) ? file : undefined;
+}
+
+/** The file's text, if it is alone and a JSON object whose keys are mostly among `settings`. */
+export async function recipeIn([file, ...others]: File[], settings: object = {}) {
+  if (!file || others.length > 0 || file.size > largestRecipe) return undefined;
+  try {
+    const text = await file.text();
+    const keys = Object.keys(JSON.parse(text));
+    const known = keys.filter((key) => Object.hasOwn(settings, key));
+    return 2 * known.length > keys.length ? text : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export function baseName(file: File): string {

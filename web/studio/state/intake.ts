@@ -1,22 +1,46 @@
 // What the user brings, by dropping, picking or pasting, becomes a project.
-import type { Data } from "../../engine/index.ts";
-import { assignRoles, download, modelIn, nameOf } from "./files.ts";
+import { messageOf } from "../../elements/shared/mistakes.ts";
+import { type Data, plan } from "../../engine/index.ts";
+import { assignRoles, download, modelIn, nameOf, recipeIn } from "./files.ts";
 import { asAddress } from "./link.ts";
 import { presetsFor, suits } from "./load.ts";
 import { newId, newProject, type Project } from "./project.ts";
 import type { Opening, Studio } from "./studio.ts";
 import type { Workbench } from "./workbench.ts";
 
-/** Opens data, or a saved model. */
-export async function openFiles(studio: Studio, files: File[]) {
+/** Opens a saved model, a recipe or data. `score` takes the data instead, if it is given. */
+export async function openFiles(studio: Studio, files: File[], score?: Studio["score"]) {
   const model = await modelIn(files);
   if (model) return openModel(studio, model);
+  const recipe = await recipeIn(files, studio.schema.properties);
+  if (recipe) return applyRecipe(studio, recipe);
+  if (score) {
+    await score(files);
+    return;
+  }
   try {
     const source = { kind: "files", files: newId(), read: {} } as const;
     await adopt(studio, newProject(nameOf(assignRoles(files)), source, {}), async () => files);
   } catch (error) {
     studio.fail(error);
   }
+}
+
+async function applyRecipe(studio: Studio, text: string) {
+  const { bench } = studio;
+  if (!bench?.data)
+    return studio.fail("That is a recipe. Open its data first, and then give it again.");
+  const { name } = bench.project;
+  try {
+    await plan(bench.data, text, { test: bench.test });
+  } catch (error) {
+    return studio.fail(
+      `That is a recipe, and “${name}” cannot use it. If it is for other data, open that first. ${messageOf(error)}`,
+    );
+  }
+  await bench.choose(JSON.parse(text));
+  studio.go("network");
+  studio.say({ text: `“${name}” now uses that recipe.` });
 }
 
 export async function openModel(studio: Studio, file: File) {

@@ -26,6 +26,8 @@ export interface Project {
   chosen: Recipe;
   /** `chosen` with every default written out, so that new defaults cannot alter stored work. */
   resolved?: Recipe;
+  /** JSON that has been typed and not yet applied. */
+  typed?: string;
   /** Counts saves, so that a tab can tell that another has saved in the meantime. */
   revision: number;
   saved: number;

@@ -52,8 +52,6 @@ export class Workbench {
   /** The speed that the last run played at, which the next one takes over. */
   speed: Speed;
   search?: Search;
-  /** JSON that has been typed and not yet applied. It waits here while other steps are in view. */
-  typed?: string;
 
   readonly #loaded: Loaded;
   readonly #changed: () => void;

@@ -23,11 +23,11 @@ export class JsonEditor extends BenchElement {
   /** Resolves to false if what was typed is refused. */
   async apply(): Promise<boolean> {
     const { bench } = this;
-    const { typed } = bench;
+    const { typed } = bench.project;
     if (typed === undefined) return true;
     try {
       await plan(bench.data as Data, typed, { test: bench.test });
-      bench.typed = this.fault = undefined;
+      this.#keep(undefined);
       await bench.choose(JSON.parse(typed) as Recipe);
       return true;
     } catch (error) {
@@ -36,6 +36,13 @@ export class JsonEditor extends BenchElement {
       this.#select(typed, lineOfFault(typed, message));
       return false;
     }
+  }
+
+  #keep(typed: string | undefined) {
+    this.bench.project.typed = typed;
+    if (typed === undefined) this.fault = undefined;
+    void this.bench.keeper.save();
+    this.requestUpdate();
   }
 
   #select(text: string, line: number | undefined) {
@@ -49,15 +56,10 @@ export class JsonEditor extends BenchElement {
   }
 
   override render() {
-    const type = ({ target }: Event) => {
-      this.bench.typed = (target as HTMLTextAreaElement).value;
-      this.requestUpdate();
-    };
-    const discard = () => {
-      this.bench.typed = this.fault = undefined;
-      this.requestUpdate();
-    };
-    const edited = this.bench.typed !== undefined;
+    const type = ({ target }: Event) => this.#keep((target as HTMLTextAreaElement).value);
+    const discard = () => this.#keep(undefined);
+    const { typed } = this.bench.project;
+    const edited = typed !== undefined;
     return html`<section class="card stack">
       <div class="spread">
         <div>
@@ -71,7 +73,7 @@ export class JsonEditor extends BenchElement {
       </div>
       ${problem(this.fault)}
       <textarea class="code" aria-label="The recipe as JSON" wrap="off" spellcheck="false" aria-invalid=${Boolean(this.fault)}
-        .value=${live(this.bench.typed ?? recipeText(this.bench.recipe))} @input=${type}></textarea>
+        .value=${live(typed ?? recipeText(this.bench.recipe))} @input=${type}></textarea>
     </section>`;
   }
 }

@@ -34,7 +34,7 @@ export class Network extends BenchElement {
   @state() private editor: "form" | "json" = "form";
 
   protected override willUpdate() {
-    if (!this.bench.plan || this.bench.typed !== undefined) this.editor = "json";
+    if (!this.bench.plan || this.bench.project.typed !== undefined) this.editor = "json";
   }
 
   /** Whole recipes to start from: Netling's own choice, and any preset's that suits the data. */

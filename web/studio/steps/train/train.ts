@@ -106,7 +106,7 @@ export class Train extends BenchElement {
   #result() {
     const { shownRun: run, plan } = this.bench;
     // Settings are tuned against what is seen here, so the test rows wait for the next step.
-    const rows = plan?.rows.validation ? "validation" : plan?.rows.test ? "test" : "train";
+    const rows = plan?.rows.validation ? "validation" : "train";
     const results = this.#results();
     const [shown] = results.find(([name]) => name === this.result) ?? results[0] ?? [];
     const view = {
