@@ -46,6 +46,8 @@ export type DataDescription = Pick<
   "kind" | "rows" | "columns" | "shape" | "classes" | "notes"
 >;
 
+export type Candidates = Record<"first" | "reserve", Recipe[]>;
+
 export interface CoreRunOptions {
   threads?: number;
   test?: number;
@@ -131,7 +133,8 @@ export interface Core {
   plan(data: number, recipe: string, options: CoreRunOptions): Plan;
   checkFolds(data: number, recipe: string, count: number): void;
   foldScores(each: Scores[]): Folds;
-  searchCandidates(data: number, recipe: string, options: CoreRunOptions): Recipe[];
+  searchCandidates(data: number, recipe: string, options: CoreRunOptions): Candidates;
+  secondRound(candidates: Candidates, trials: Trial[]): Recipe[];
   rankTrials(trials: Trial[]): Trial[];
   refitRecipe(report: Report): Recipe;
   refitReport(report: Report): Report;

@@ -27,7 +27,11 @@ val combine_folds(const val& each) { return to_js(fold_scores(from_js(each))); }
 
 val list_candidates(int data, const std::string& recipe, const val& options) {
   return to_js(
-      Json(search_candidates(data_at(data), parse_recipe(recipe), run_options(from_js(options)))));
+      search_candidates(data_at(data), parse_recipe(recipe), run_options(from_js(options))));
+}
+
+val list_second_round(const val& candidates, const val& trials) {
+  return to_js(second_round(from_js(candidates), from_js(trials)));
 }
 
 val order_trials(const val& trials) { return to_js(rank_trials(from_js(trials))); }
@@ -47,6 +51,7 @@ EMSCRIPTEN_BINDINGS(recipes) {
   expose<check_fold_count>("checkFolds");
   expose<combine_folds>("foldScores");
   expose<list_candidates>("searchCandidates");
+  expose<list_second_round>("secondRound");
   expose<order_trials>("rankTrials");
   expose<recipe_for_refit>("refitRecipe");
   expose<report_for_refit>("refitReport");

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "common/json.h"
 #include "data/dataset.h"
 #include "training/setup.h"
@@ -16,10 +14,14 @@ namespace netling {
 /// folds the recipe as it was stated: each then makes its own choices, from its own training rows.
 void check_folds(const Dataset& data, const Json& recipe, int count);
 
-/// Resolved recipes around `recipe`, over learning rates and layer sizes, starting with itself.
-/// A trial is `{recipe, validation: scores(Part::validation)}` of a finished run.
-std::vector<Json> search_candidates(const Dataset& data, const Json& recipe,
-                                    const RunOptions& options = {});
+/// Resolved recipes around `recipe`, over learning rates and layer sizes: `{first, reserve}`. Those
+/// of the first round, which starts with the recipe itself, all train. Only a large table has a
+/// reserve. A trial is `{recipe, validation: scores(Part::validation)}` of a finished run.
+Json search_candidates(const Dataset& data, const Json& recipe, const RunOptions& options = {});
+
+/// Those of the reserve that have the rate which did best at the smallest size, by the `trials`
+/// of the first round. There are at most two.
+Json second_round(const Json& candidates, const Json& trials);
 
 /// Orders a list of trials by their validation loss, best first.
 Json rank_trials(const Json& trials);

@@ -3,7 +3,7 @@ import { zipSync } from "fflate";
 import type { Page } from "playwright-core";
 import { afterAll, afterEach, describe, expect, test } from "vitest";
 import { launchChromium } from "../support/chromium.ts";
-import { endlessRecipe, sampleRows, sideRecipe } from "../support/engine.ts";
+import { endlessRecipe, sampleRows, sideRecipe, wideRecipe } from "../support/engine.ts";
 import { pageWith, type ServeOptions, serve } from "../support/server.ts";
 
 declare const netling: typeof import("netling");
@@ -28,11 +28,8 @@ async function open(options: ServeOptions = {}, from = "./") {
 
 const rows = sampleRows();
 
-/** Trains a network that is wide enough for threads, and gives its score or the error. */
+/** Trains the wide network, and gives its score or the error. */
 function trainWide(page: Page) {
-  const wide = { type: "dense", units: 256, activation: "relu" } as const;
-  const layers = [wide, wide, { type: "dense", units: 1, activation: "sigmoid" } as const];
-  const recipe = { ...sideRecipe, layers, batchSize: 120, epochs: 100 };
   return page.evaluate(
     async ({ rows, recipe }) => {
       try {
@@ -42,7 +39,7 @@ function trainWide(page: Page) {
         return { code: (error as { code: string }).code, message: (error as Error).message };
       }
     },
-    { rows, recipe },
+    { rows, recipe: wideRecipe },
   );
 }
 

@@ -26,6 +26,16 @@ export const sideRecipe = {
   batchSize: 10,
 } satisfies Recipe;
 
+const wide = { type: "dense", units: 256, activation: "relu" } as const;
+
+/** A network that is wide enough for threads. */
+export const wideRecipe = {
+  ...sideRecipe,
+  layers: [wide, wide, { type: "dense", units: 1, activation: "sigmoid" }],
+  batchSize: 120,
+  epochs: 100,
+} satisfies Recipe;
+
 /** A recipe that no test waits for the end of. */
 export const endlessRecipe = { ...sideRecipe, epochs: 1_000_000 };
 

@@ -10,7 +10,7 @@ import {
   train,
 } from "netling";
 import { describe, expect, test } from "vitest";
-import { endlessRecipe, refusal, sampleRows, sideRecipe } from "../support/engine.ts";
+import { endlessRecipe, refusal, sampleRows, sideRecipe, wideRecipe } from "../support/engine.ts";
 
 const rows = sampleRows();
 const data = await loadData(rows);
@@ -76,10 +76,8 @@ describe("train", () => {
   });
 
   test("gives the same bits on any number of threads", async () => {
-    const wide = { type: "dense", units: 256, activation: "relu" } as const;
-    const layers = [wide, wide, { type: "dense", units: 1, activation: "sigmoid" } as const];
-    const recipe = { ...sideRecipe, layers, batchSize: 120, epochs: 100 };
-    const weightsOn = async (threads: number) => (await train(data, recipe, { threads })).save();
+    const weightsOn = async (threads: number) =>
+      (await train(data, wideRecipe, { threads })).save();
     const single = Buffer.from(await weightsOn(1));
     expect(single.equals(await weightsOn(2))).toBe(true);
     expect(single.equals(await weightsOn(4))).toBe(true);
@@ -182,6 +180,22 @@ describe("folds and search", () => {
     const losses = trials.map(({ validation }) => validation.loss);
     expect(losses).toEqual(losses.toSorted((a, b) => a - b));
     expect((await train(data, trials[0]?.recipe)).report.validation?.loss).toBe(losses[0]);
+  });
+
+  test("on a large table a search has a second round, of its best rate", async () => {
+    const optimizer = { type: "sgd", learningRate: 0.001 } as const; // Too low, so higher is better.
+    const recipe = { ...sideRecipe, optimizer, epochs: 1, batchSize: 100 };
+    const counts: string[] = [];
+    const trials = await search(sampleRows(34_000), recipe, {
+      onTrial: (_, done, total) => counts.push(`${done}/${total}`),
+    });
+    expect(counts).toEqual(["1/6", "2/6", "3/6", "4/6", "5/6", "6/6"]);
+    expect(trials.map(({ recipe }) => recipe)).toContainEqual(
+      expect.objectContaining({
+        layers: [expect.objectContaining({ units: 8 }), expect.anything()],
+        optimizer: expect.objectContaining({ learningRate: 0.003 }),
+      }),
+    );
   });
 
   test("can be cancelled", async () => {

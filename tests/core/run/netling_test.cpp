@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <random>
+#include <set>
 
 #include "run/support.h"
 
@@ -58,6 +59,19 @@ TEST_CASE("a search tries rates and sizes, and ranks them by validation loss") {
   }
   CHECK(finished_run(made_up_table(), trials[0]["recipe"]).scores(Part::validation) ==
         trials[0]["validation"]);
+}
+
+TEST_CASE("on a large table, only the rate that did best at half the size goes on to the others") {
+  const Json slow = R"({"optimizer": {"type": "sgd", "learningRate": 0.001}, "batchSize": 500,
+    "epochs": 1, "split": {"validation": 0.05, "test": 0}})"_recipe;
+  std::set<std::pair<int, double>> tried;
+  for (const Json& trial : search(made_up_table(22'000), with(small_recipe("amount"), slow))) {
+    const Json& recipe = trial["recipe"];
+    tried.emplace(recipe["layers"][0]["units"].get<int>(),
+                  recipe["optimizer"]["learningRate"].get<double>());
+  }
+  CHECK(tried ==
+        decltype(tried){{3, 0.0003}, {3, 0.001}, {3, 0.003}, {6, 0.001}, {6, 0.003}, {12, 0.003}});
 }
 
 TEST_CASE("a search leaves out the trials that diverge, and refuses when all do") {

@@ -151,31 +151,46 @@ export async function search(
       const home = await homeWorker();
       const testId = test && (await idOn(home, test));
       const candidates = await resourceOf(data).call("searchCandidates", text, testId);
-      const trials: Trial[] = [];
       let done = 0;
       let divergence: unknown;
       const lanes = {
         threads: options.threads,
         prepare: (helper: Connection) => idOn(helper, data),
       };
-      await inParallel(candidates.length, signal, lanes, async (index, worker, threads) => {
-        const candidate = candidates[index] as Recipe;
-        const setup = { data, recipe: recipeText(candidate), threads };
-        try {
-          const validation = await complete(setup, { worker, signal }, (run) =>
-            run.scores("validation"),
-          );
-          trials[index] = { recipe: candidate, validation };
-          onTrial({ recipe: candidate, validation }, ++done, candidates.length);
-        } catch (error) {
-          // A rate that is too high is one of the things that a search finds out.
-          if ((error as NetlingError).code !== "diverged") throw error;
-          divergence = error;
-          done++;
-        }
-      });
+
+      /** Trains a round of candidates, after which at most `later` more will come. */
+      async function tryAll(round: Recipe[], later = 0) {
+        const total = done + round.length + later;
+        const results = await inParallel(
+          round.length,
+          signal,
+          lanes,
+          async (index, worker, threads) => {
+            const recipe = round[index] as Recipe;
+            const setup = { data, recipe: recipeText(recipe), threads };
+            try {
+              const validation = await complete(setup, { worker, signal }, (run) =>
+                run.scores("validation"),
+              );
+              onTrial({ recipe, validation }, ++done, total);
+              return [{ recipe, validation }];
+            } catch (error) {
+              // A rate that is too high is one of the things that a search finds out.
+              if ((error as NetlingError).code !== "diverged") throw error;
+              divergence = error;
+              done++;
+              return [];
+            }
+          },
+        );
+        return results.flat();
+      }
+
+      const trials = await tryAll(candidates.first, Math.min(candidates.reserve.length, 2));
       if (trials.length === 0) throw divergence;
-      return home.ask((service) => service.rankTrials(trials.filter(Boolean)));
+      const second = await home.ask((service) => service.secondRound(candidates, trials));
+      trials.push(...(await tryAll(second)));
+      return home.ask((service) => service.rankTrials(trials));
     }
 
     return withData(source, signal, (data) =>

@@ -120,7 +120,7 @@ export interface SearchOptions {
   test?: Data | DataSource;
   /** At most this many candidates train at once. */
   threads?: number;
-  /** Called as each candidate finishes, with how many have and how many there are. */
+  /** Called as each candidate finishes, with how many have and how many there are at most. */
   onTrial?: (trial: Trial, done: number, total: number) => void;
   signal?: AbortSignal;
 }

@@ -1,5 +1,6 @@
 // Everything that a worker can be asked.
 import { transfer } from "comlink";
+import type { Candidates } from "../../../bindings/core.d.ts";
 import { messageOf, NetlingError } from "../errors.ts";
 import type { Bytes, Origin, Reply, Setup } from "../protocol.ts";
 import type { Scores } from "../types/report.ts";
@@ -85,6 +86,9 @@ export const service = {
   usage: replying(() => core.usage()),
   schema: replying(() => loadRest().then(() => core.schema())),
   foldScores: replying((each: Scores[]) => core.foldScores(each)),
+  secondRound: replying((candidates: Candidates, trials: Trial[]) =>
+    core.secondRound(candidates, trials),
+  ),
   rankTrials: replying((trials: Trial[]) => core.rankTrials(trials)),
   contents: replying(contentsOf),
 

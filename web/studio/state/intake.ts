@@ -4,6 +4,7 @@ import { type Data, plan } from "../../engine/index.ts";
 import { assignRoles, download, modelIn, nameOf, recipeIn } from "./files.ts";
 import { asAddress } from "./link.ts";
 import { presetsFor, suits } from "./load.ts";
+import { inWords } from "./messages.ts";
 import { newId, newProject, type Project } from "./project.ts";
 import type { Opening, Studio } from "./studio.ts";
 import type { Workbench } from "./workbench.ts";
@@ -35,7 +36,7 @@ async function applyRecipe(studio: Studio, text: string) {
     await plan(bench.data, text, { test: bench.test });
   } catch (error) {
     return studio.fail(
-      `That is a recipe, and “${name}” cannot use it. If it is for other data, open that first. ${messageOf(error)}`,
+      `That is a recipe, and “${name}” cannot use it. ${inWords(messageOf(error))} If it is for other data, open that first.`,
     );
   }
   await bench.choose(JSON.parse(text));
