@@ -70,7 +70,8 @@ Batch::Batch(const Graph& graph, int capacity, Purpose purpose, int threads)
     layer->reserve({.rows = capacity,
                     .threads = threads,
                     .learns = purpose != Purpose::predict,
-                    .passes_back = flow.input_gradient.data != nullptr});
+                    .passes_back = flow.input_gradient.data != nullptr,
+                    .lists = graph.lists.get()});
     stages_.push_back({layer.get(), flow});
   }
   const auto before_loss =

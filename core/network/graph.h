@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -49,6 +50,7 @@ class Graph {
 
   Layout input;
   Layers layers;
+  std::unique_ptr<SharedLists> lists = std::make_unique<SharedLists>();
   std::vector<End> ends;
   std::vector<LayerPlan> plan;
   /// Whether some layers share a stage, so that `ends` does not hold for the first of them.

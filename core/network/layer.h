@@ -5,6 +5,7 @@
 
 #include "compute/activations.h"
 #include "compute/matrix.h"
+#include "compute/nonzeros.h"
 #include "compute/thread_pool.h"
 #include "compute/update.h"
 #include "data/examples.h"
@@ -49,12 +50,25 @@ struct Pass {
   const Update* update = nullptr;
 };
 
+/// Lists of non-zeros that a layer needs only within its own backward pass, so that all share them.
+struct SharedLists {
+  struct alignas(64) Columns {
+    Nonzeros lists;
+    std::int64_t turn = 0;  ///< In which they were listed.
+  };
+
+  Nonzeros gradient;
+  std::vector<Columns> columns;  ///< Of the inputs, for each thread.
+  std::int64_t turn = 0;         ///< Counts the layers' backward passes.
+};
+
 /// What a layer makes room for, so that its passes allocate nothing.
 struct Room {
   int rows = 0;  ///< At most, in a pass.
   int threads = 1;
-  bool learns = false;       ///< Whether there will be backward passes,
-  bool passes_back = false;  ///< and whether they will find the input's gradient.
+  bool learns = false;           ///< Whether there will be backward passes,
+  bool passes_back = false;      ///< and whether they will find the input's gradient.
+  SharedLists* lists = nullptr;  ///< The same for every batch.
 };
 
 /// One layer's buffers, with one row for each example.

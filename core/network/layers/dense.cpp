@@ -69,15 +69,16 @@ Dense::Dense(Layout input, const Settings& settings)
 }
 
 void Dense::reserve(const Room& room) {
-  sparse_inputs_.reserve(room);
+  shared_ = room.lists;
+  sparse_inputs_.reserve(room, input_lists_);
   if (room.learns && sparse_inputs_.may_list(room.rows)) {
-    by_columns_.resize(room.threads);
-    for (ColumnLists& columns : by_columns_) columns.lists.reserve(panels_.depth, room.rows);
+    shared_->columns.resize(room.threads);
+    for (auto& columns : shared_->columns) columns.lists.reserve(panels_.depth, room.rows);
   }
   if (room.passes_back) {
     const int width = std::min(padded(panels_.depth), Panels::full_width);
     transposed_.resize(static_cast<std::size_t>(room.threads) * padded(panels_.columns) * width);
-    sparse_gradient_.reserve(room);
+    sparse_gradient_.reserve(room, shared_->gradient);
   }
 }
 
@@ -111,16 +112,16 @@ void Dense::backward(const Pass& pass, const Flow& flow) {
   // units they keep to their inputs, as just now and in the layer before, which moves less data.
   const bool by_input = flow.input_gradient.data != nullptr && panels_.depth >= 2 * panels_.columns;
   const int panels = by_input ? panels_.count() : 1;  // in one piece
-  ++batches_;
+  const std::int64_t turn = ++shared_->turn;
   const Work work{by_input ? 1 : panels_.count(), panels_.depth, row_grain, cost(pass.rows)};
   pass.pool->run(work, [&](Piece piece) {
     if (sparse_inputs_.is_listed()) {
       // Each thread lists the columns for itself, which is faster than fetching another's lists.
-      ColumnLists& columns = by_columns_[piece.thread];
+      SharedLists::Columns& columns = shared_->columns[piece.thread];
       if (by_input) {
         columns.lists.list_columns(flow.input, pass.rows, piece.first, piece.end);
-      } else if (std::exchange(columns.batch, batches_) != batches_) {
-        columns.lists.list_columns(sparse_inputs_.lists, pass.rows, panels_.depth);
+      } else if (std::exchange(columns.turn, turn) != turn) {
+        columns.lists.list_columns(input_lists_, pass.rows, panels_.depth);
       }
     }
     for (const int end = piece.part + panels; piece.part < end; ++piece.part) {
@@ -165,7 +166,7 @@ void Dense::find_weight_gradient(const Pass& pass, const Flow& flow, Piece piece
     float* const gradient = fused ? tile.data() : pass.gradients + offset;
     const Product product{count, pass.rows, width, sum_gradient, from_zero, {gradient, width}};
     if (sparse_inputs_.is_listed(width)) {
-      multiply(by_columns_[piece.thread].lists, first, product);
+      multiply(shared_->columns[piece.thread].lists, first, product);
     } else {
       multiply(ByColumns{flow.input.from(0, first)}, product);
     }

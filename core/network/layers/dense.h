@@ -42,21 +42,16 @@ class Dense : public Layer {
   [[nodiscard]] Product sums_of(const Pass& pass, Matrix sums, Piece piece) const;
 
   SparseOperand sparse_inputs_;
+  Nonzeros input_lists_;
 
  private:
-  struct alignas(64) ColumnLists {
-    Nonzeros lists;
-    std::int64_t batch = 0;  // that they are of
-  };
-
   void find_input_gradient(const Pass& pass, const Flow& flow);
   void find_weight_gradient(const Pass& pass, const Flow& flow, Piece piece);
 
   Panels panels_;
   Buffer transposed_;  // for each thread, one panel of the weights' transpose
   SparseOperand sparse_gradient_;
-  std::int64_t batches_ = 0;             // counts the backward passes
-  std::vector<ColumnLists> by_columns_;  // of the inputs, for each thread
+  SharedLists* shared_ = nullptr;
 };
 
 }  // namespace netling

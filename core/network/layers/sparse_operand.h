@@ -23,12 +23,13 @@ class SparseOperand {
            std::int64_t{rows} * right_.depth <= most_entries;
   }
 
-  /// Makes room for each row in `parts` lists.
-  void reserve(const Room& room, int parts = 1) {
+  /// Takes `lists` for its own use, and makes room in them.
+  void reserve(const Room& room, Nonzeros& lists) {
+    lists_ = &lists;
     if (!may_list(room.rows)) return;
     int& most = room.learns ? training_rows_ : predicting_rows_;
     most = std::max(most, room.rows);
-    lists.reserve(parts * room.rows, right_.depth);
+    lists.reserve(room.rows, right_.depth);
   }
 
   /// Decides on this batch, and returns whether it is to be listed.
@@ -47,8 +48,8 @@ class SparseOperand {
     if (!measure(pass, batch)) return;
     pass.pool->run({.count = pass.rows, .cost = 2 * element_cost * pass.rows * right_.depth},
                    [&](Piece piece) {
-                     lists.list_rows(batch.from(piece.first), piece.count(), right_.depth,
-                                     piece.first);
+                     lists_->list_rows(batch.from(piece.first), piece.count(), right_.depth,
+                                       piece.first);
                    });
   }
 
@@ -59,14 +60,13 @@ class SparseOperand {
 
   /// A product with some `rows` of the batch, whose lists, if it has any, are those from `list` on.
   void multiply(Matrix rows, int list, const Product& product) const {
-    if (is_listed(product.columns)) return netling::multiply(lists, list, product);
+    if (is_listed(product.columns)) return netling::multiply(*lists_, list, product);
     netling::multiply(ByRows{rows}, product);
   }
 
-  Nonzeros lists;
-
  private:
   Panels right_;
+  Nonzeros* lists_ = nullptr;
   // The rows that there is room for. Training also needs its layer's room for lists of columns.
   int training_rows_ = 0;
   int predicting_rows_ = 0;

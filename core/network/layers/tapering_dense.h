@@ -17,7 +17,8 @@ class TaperingDense final : public Dense {
 
   void reserve(const Room& room) override {
     Dense::reserve(room);
-    sparse_inputs_.reserve(room, 2);
+    if (sparse_inputs_.may_list(room.rows))
+      input_lists_.reserve(2 * room.rows, weights().panels.depth);
     second_half_.resize(
         std::max(second_half_.size(), static_cast<std::size_t>(room.rows) * output.stride()));
   }
@@ -33,7 +34,7 @@ class TaperingDense final : public Dense {
       const int depth = is_first ? middle : panels.depth - middle;
       const Matrix inputs = flow.input.from(piece.first, from);
       const int list = piece.part * pass.rows + piece.first;
-      if (is_listed) sparse_inputs_.lists.list_rows(inputs, piece.count(), depth, list);
+      if (is_listed) input_lists_.list_rows(inputs, piece.count(), depth, list);
       for (piece.part = 0; piece.part < panels.count(); ++piece.part) {
         Product half = sums_of(pass, is_first ? flow.output : second, piece);
         half.depth = depth;
