@@ -5,8 +5,6 @@ namespace {
 
 /// Enough independent sums to hide each operation's latency, and few enough for 16 registers.
 constexpr int chains = 12;
-/// Rounds in one turn of the loop. With one, Firefox's own cost for each turn takes a quarter off.
-constexpr int unrolled = 8;
 
 v128_t multiply_add_once(v128_t sum, v128_t factor, v128_t term) {
 #ifdef __wasm_relaxed_simd__
@@ -19,11 +17,9 @@ v128_t multiply_add_once(v128_t sum, v128_t factor, v128_t term) {
 /// Results go here, so that the compiler has to compute them.
 volatile v128_t sink;
 
-}  // namespace
-
 /// Returns the number of floating-point operations done.
-extern "C" [[clang::export_name("multiply_add")]] double multiply_add(int rounds, float a,
-                                                                      float b) {
+template <int unrolled>
+double run(int rounds, float a, float b) {
   v128_t sums[chains];
   for (v128_t& sum : sums) sum = sink;
   for (int round = 0; round < rounds; round += unrolled) {
@@ -35,4 +31,12 @@ extern "C" [[clang::export_name("multiply_add")]] double multiply_add(int rounds
   }
   for (const v128_t sum : sums) sink = sum;
   return 2.0 * 4 * chains * rounds;
+}
+
+}  // namespace
+
+/// Firefox is fastest with the loop unrolled, and Chromium without.
+extern "C" [[clang::export_name("multiply_add")]] double multiply_add(int rounds, float a, float b,
+                                                                      bool unrolls) {
+  return unrolls ? run<8>(rounds, a, b) : run<1>(rounds, a, b);
 }

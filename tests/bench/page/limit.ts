@@ -6,7 +6,7 @@ const workerSource = `onmessage = async ({ data: module }) => {
   const [begin, rates] = [performance.now(), []];
   while (performance.now() - begin < 500) {
     const start = performance.now();
-    const flops = exports.multiply_add(8e6, 0.5, 1);
+    const flops = exports.multiply_add(8e6, 0.5, 1, rates.length % 2);
     rates.push((1000 * flops) / (performance.now() - start));
   }
   postMessage(Math.max(...rates));
