@@ -57,8 +57,7 @@ double dead_share(const Tensor& outputs) {
 }  // namespace
 
 std::vector<float> Run::inputs(Part part, std::span<const Row> rows) const {
-  const std::optional<Encoded>& separate = state_->setup.separate_test;
-  const Encoded& encoded = part == Part::test && separate ? *separate : state_->encoded;
+  const Encoded& encoded = state_->encoded_of(part);
   if (state_->data.kind() != Dataset::Kind::table) {
     refuse(code::bad_argument, {"Only a table has encoded inputs. Other rows enter as they are."});
   }

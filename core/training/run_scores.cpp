@@ -27,10 +27,12 @@ const std::vector<Row>& Run::State::rows_of(Part part) const {
   return rows;
 }
 
+const Encoded& Run::State::encoded_of(Part part) const {
+  return part == Part::test && setup.separate_test ? *setup.separate_test : encoded;
+}
+
 Outcomes Run::State::evaluate(Part part, std::span<const Row> rows) {
-  const bool separate = part == Part::test && setup.separate_test;
-  Outcomes outcomes =
-      model.evaluate(separate ? *setup.separate_test : encoded, rows, model.decision());
+  Outcomes outcomes = model.evaluate(encoded_of(part), rows, model.decision());
   require_finite(outcomes.predicted, rows);
   return outcomes;
 }

@@ -94,6 +94,8 @@ struct Run::State {
   // run_scores.cpp
 
   [[nodiscard]] const std::vector<Row>& rows_of(Part part) const;
+  /// What those rows are rows of: the data, or a separate test set.
+  [[nodiscard]] const Encoded& encoded_of(Part part) const;
   Outcomes evaluate(Part part, std::span<const Row> rows);
   /// The outcomes of a whole part, kept until the weights change.
   Outcomes& judge(Part part);

@@ -1,6 +1,7 @@
 import type { Origin, Rows } from "../protocol.ts";
 import type { Pictures } from "../types/data.ts";
 import { core, loadRest, setup, withOwnId } from "./core.ts";
+import { sizeOf } from "./files.ts";
 import { shareReporter } from "./port.ts";
 import { readOrigin } from "./reading.ts";
 
@@ -9,7 +10,7 @@ function isLarge(origin: Origin): boolean {
   if (origin.kind === "folder") return true;
   const bytes =
     origin.kind === "file" ? origin.file.bytes : origin.kind === "rows" ? origin.json : origin.x;
-  return (bytes instanceof Blob ? bytes.size : bytes.byteLength) > 4e6;
+  return sizeOf(bytes) > 4e6;
 }
 
 /** A data set in this worker. */

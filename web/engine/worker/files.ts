@@ -80,8 +80,12 @@ export async function bytesIn(name: string, bytes: Bytes): Promise<Uint8Array> {
   );
 }
 
+export function sizeOf(bytes: Bytes): number {
+  return bytes instanceof Blob ? bytes.size : bytes.length;
+}
+
 export function contentsOf({ name, bytes }: NamedBytes): Promise<Uint8Array> {
-  checkSize(`${name} is`, bytes instanceof Blob ? bytes.size : bytes.length);
+  checkSize(`${name} is`, sizeOf(bytes));
   return bytesIn(name, bytes);
 }
 
