@@ -49,6 +49,24 @@ test("two tabs keep their own work, and one control erases it all", async () => 
   expect(await first.stored()).toEqual({ projects: 0, files: 0, runs: 0, checkpoints: 0 });
 });
 
+test("a page that ends just as a finished run is stored opens on that run", async () => {
+  const studio = await visit();
+  await studio.page.evaluate(`{
+    const { transaction } = IDBDatabase.prototype;
+    let ended = false;
+    IDBDatabase.prototype.transaction = function (stores, mode) {
+      if (mode === "readwrite" && ended) throw new Error("The page has ended.");
+      ended ||= mode === "readwrite" && stores.includes("runs");
+      return transaction.call(this, stores, mode);
+    };
+  }`);
+  await trainCustomers(studio);
+  await expect.poll(async () => (await studio.stored()).runs).toBe(1);
+  await studio.page.reload();
+  await studio.opened("customers.csv");
+  await studio.trained();
+});
+
 test.each([
   ["blocked", "IDBFactory.prototype.open", "SecurityError", "does not let the page store"],
   ["full", "IDBObjectStore.prototype.put", "QuotaExceededError", "storage is full"],

@@ -88,10 +88,14 @@ export class Keeper {
       const began = performance.now();
       const checkpoint = await run.checkpoint();
       this.#interval = Math.max(checkpointMilliseconds, 20 * (performance.now() - began));
-      if (finished) await this.#keep(run, checkpoint);
-      if (run !== this.#run) return;
-      this.checkpoint = checkpoint;
-      await this.#library.save(this.#project, checkpoint);
+      const kept = finished ? await this.#toKeep(run) : undefined;
+      if (run === this.#run) {
+        this.checkpoint = checkpoint;
+        await this.#library.save(this.#project, checkpoint, kept);
+      } else if (kept) {
+        await this.#library.addRun(kept, checkpoint);
+      }
+      if (kept) await this.load();
     });
   }
 
@@ -129,6 +133,14 @@ export class Keeper {
   }
 
   async #keep(run: Run, checkpoint: Uint8Array) {
+    const kept = await this.#toKeep(run);
+    if (!kept) return;
+    await this.#library.addRun(kept, checkpoint);
+    await this.load();
+  }
+
+  /** What is kept of a run, unless the same is kept already. */
+  async #toKeep(run: Run): Promise<KeptRun | undefined> {
     const finished = run.progress.state === "done";
     const [report, history] = await Promise.all([run.report(), run.history()]);
     const { source } = this.#project;
@@ -142,9 +154,7 @@ export class Keeper {
     if (runs.some((kept) => same(identity(kept), identity({ report, generation })))) return;
     const number = Math.max(0, ...runs.map((kept) => kept.number)) + 1;
     const data = dataKey(this.#project);
-    const kept = { id: newId(), data, number, finished, generation, report, history };
-    await this.#library.addRun(kept, checkpoint);
-    await this.load();
+    return { id: newId(), data, number, finished, generation, report, history };
   }
 
   /** Forgets a kept run, and gives a function that brings it back. */

@@ -78,15 +78,21 @@ export class Library {
     });
   }
 
-  /** Saves the open project. If another tab is working on it, it becomes a copy first. */
-  async save(project: Project, checkpoint?: Uint8Array): Promise<void> {
-    const result = this.#owned ? await this.#storage.saveProject(project, checkpoint) : "taken";
+  /**
+   * Saves the open project, and keeps the run that `finished` at its checkpoint. If another tab is
+   * working on the project, it becomes a copy first.
+   */
+  async save(project: Project, checkpoint?: Uint8Array, finished?: KeptRun): Promise<void> {
+    const result = this.#owned
+      ? await this.#storage.saveProject(project, checkpoint, finished)
+      : "taken";
     if (result === "taken") {
       Object.assign(project, { id: newId(), name: `${project.name} (copy)`, revision: 0 });
       project.name = this.freeName(project);
       await this.claim(project.id);
-      return this.save(project, checkpoint);
+      return this.save(project, checkpoint, finished);
     }
+    if (!result && finished && checkpoint) await this.addRun(finished, checkpoint);
     this.#noteSaved(Boolean(result), project, checkpoint);
     this.projects = [project, ...this.projects.filter(({ id }) => id !== project.id)];
     this.#changed();

@@ -1,4 +1,4 @@
-import { type DBSchema, deleteDB, type IDBPDatabase, openDB } from "idb";
+import { type DBSchema, deleteDB, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 import { formatVersion, type KeptRun, type Project } from "./project.ts";
 
 const databaseName = "netling-studio";
@@ -9,6 +9,15 @@ interface Stores extends DBSchema {
   runs: { key: string; value: KeptRun; indexes: { data: string } };
   /** By the id of a project or of a kept run. */
   checkpoints: { key: string; value: Uint8Array };
+}
+
+type Writing = IDBPTransaction<Stores, ("projects" | "runs" | "checkpoints")[], "readwrite">;
+
+function putRun(transaction: Writing, run: KeptRun, checkpoint: Uint8Array) {
+  return Promise.all([
+    transaction.objectStore("runs").put(run),
+    transaction.objectStore("checkpoints").put(checkpoint, run.id),
+  ]);
 }
 
 export type StorageFault = "blocked" | "full" | "newer" | "erased";
@@ -80,12 +89,14 @@ export class Storage {
   }
 
   /**
-   * Saves the next revision of a project, together with its checkpoint or the lack of one. It
-   * saves nothing if another tab has saved that revision first.
+   * Saves the next revision of a project, together with its checkpoint or the lack of one, and with
+   * the run that `finished` there: a page may end at any time, and must not leave one without the
+   * other. It saves nothing if another tab has saved that revision first.
    */
-  saveProject(project: Project, checkpoint?: Uint8Array) {
+  saveProject(project: Project, checkpoint?: Uint8Array, finished?: KeptRun) {
     return this.#use(async (database) => {
-      const transaction = database.transaction(["projects", "checkpoints"], "readwrite");
+      const runs = finished ? (["runs"] as const) : [];
+      const transaction = database.transaction(["projects", "checkpoints", ...runs], "readwrite");
       const projects = transaction.objectStore("projects");
       const checkpoints = transaction.objectStore("checkpoints");
       const stored = await projects.get(project.id);
@@ -93,6 +104,7 @@ export class Storage {
       await Promise.all([
         projects.put({ ...project, revision: project.revision + 1, saved: Date.now() }),
         checkpoint ? checkpoints.put(checkpoint, project.id) : checkpoints.delete(project.id),
+        finished && checkpoint && putRun(transaction, finished, checkpoint),
         transaction.done,
       ]);
       return "saved";
@@ -102,11 +114,7 @@ export class Storage {
   saveRun(run: KeptRun, checkpoint: Uint8Array) {
     return this.#use((database) => {
       const transaction = database.transaction(["runs", "checkpoints"], "readwrite");
-      return Promise.all([
-        transaction.objectStore("runs").put(run),
-        transaction.objectStore("checkpoints").put(checkpoint, run.id),
-        transaction.done,
-      ]);
+      return Promise.all([putRun(transaction, run, checkpoint), transaction.done]);
     });
   }
 
