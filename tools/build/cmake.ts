@@ -55,12 +55,12 @@ async function configure(name: Configuration, folder: string): Promise<void> {
   }
 }
 
-/** Brings `targets` up to date in build/NAME, and gives that folder. */
-export async function compile(name: Configuration, targets: string[]): Promise<string> {
+/** Runs Ninja in build/NAME with `args`, which name the targets, and gives that folder. */
+export async function compile(name: Configuration, args: string[]): Promise<string> {
   const folder = join(buildDir, name);
   await configure(name, folder);
   const tools = await toolchain();
-  await tools.run("ninja", ["-C", folder, `-j${availableParallelism()}`, ...targets]);
+  await tools.run("ninja", ["-C", folder, `-j${availableParallelism()}`, ...args]);
   return folder;
 }
 

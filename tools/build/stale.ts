@@ -12,15 +12,14 @@ function fingerprint(paths: string[]): string {
   return hash.digest("hex");
 }
 
-/** Does `work` unless `output` exists and neither an input nor `settings` has changed since. */
+/** Does `work` unless `output` exists and no input has changed since. */
 export async function whenStale(
   output: string,
   inputs: string[],
   work: () => Promise<unknown>,
-  settings = "",
 ): Promise<void> {
   const stamp = join(buildDir, "stamps", output.replaceAll("/", "-"));
-  const now = fingerprint([...inputs, "package-lock.json", "tools/build"]) + settings;
+  const now = fingerprint([...inputs, "package-lock.json", "tools/build"]);
   const current = existsSync(stamp) && readFileSync(stamp, "utf8") === now;
   if (current && existsSync(join(root, output))) return;
   rmSync(stamp, { force: true });

@@ -1,9 +1,6 @@
 import { join, resolve } from "node:path";
-import { root } from "../setup/paths.ts";
-import { step } from "../setup/process.ts";
 import { toolchain } from "../setup/toolchain.ts";
 import { compile } from "./cmake.ts";
-import { whenStale } from "./stale.ts";
 
 const allBinaries = ["plain", "relaxed", "plain-threads", "relaxed-threads"];
 
@@ -14,13 +11,9 @@ export const binaries = process.env.NETLING_BINARIES?.split(",") ?? allBinaries;
 export async function buildWasm(): Promise<string> {
   if (process.env.NETLING_WASM) return resolve(process.env.NETLING_WASM);
   const targets = binaries.map((binary) => `netling_${binary}`);
-  const folder = "build/wasm/bindings";
-  const sources = ["core", "bindings", "cmake", "CMakeLists.txt", "tools/setup"];
-  async function work() {
-    await toolchain();
-    await step("Compiling the core to WebAssembly", () => compile("wasm", targets));
-  }
-  // Ninja would find nothing to do as well, but would say so before every command.
-  await whenStale(`${folder}/${binaries[0]}.wasm`, sources, work, binaries.join());
-  return join(root, folder);
+  await toolchain();
+  // This comes before every command, and mostly finds nothing to do.
+  const notice = setTimeout(console.error, 1000, "▸ Compiling the core to WebAssembly");
+  const folder = await compile("wasm", ["--quiet", ...targets]).finally(() => clearTimeout(notice));
+  return join(folder, "bindings");
 }
