@@ -10,6 +10,10 @@ foreach(binary IN LISTS wasm_binaries)
     -O3 -lembind -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node -sFILESYSTEM=0
     -sMAXIMUM_MEMORY=4GB -sMEMORY_GROWTH_GEOMETRIC_STEP=0.05
     -sINCOMING_MODULE_JS_API=instantiateWasm,mainScriptUrlOrBlob
+    # tools/build/split.ts orders the functions by name, and then drops the names.
+    --profiling-funcs
+    # See strtod.cpp.
+    -Wl,--wrap=strtod
     # Pages with a strict content security policy forbid eval.
     -sDYNAMIC_EXECUTION=0
     # V8 swaps in optimised code only between calls, so a kernel must stay a function of its own.

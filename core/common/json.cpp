@@ -40,7 +40,8 @@ void check_size(std::string_view text, const char* code, std::string_view what) 
 Json parse_json(std::string_view text, const char* code, std::string_view what) {
   check_size(text, code, what);
   try {
-    Json json = Json::parse(text);
+    // As pointers, like the schemas: each type of iterator would add a parser to the binary.
+    Json json = Json::parse(text.data(), text.data() + text.size());
     // The library takes a zero byte for the end of the text.
     if (text.find('\0') != std::string_view::npos) refuse(code, {what, " holds a zero byte."});
     return json;

@@ -215,6 +215,13 @@ test("a plan is what training then does", async () => {
   expect(planned.recipe).toEqual((await train(data, sideRecipe)).recipe);
 });
 
+test.each(["0.30000000000000004", "1E-7", "2.5e+0", "4.9e-324", "1e-999", "0.1234567890123456789"])(
+  "%s in a recipe is the number that JavaScript reads",
+  async (text) => {
+    expect((await plan(data, `{"target": "side", "l2": ${text}}`)).recipe.l2).toBe(Number(text));
+  },
+);
+
 const linear = [
   { type: "dense", units: 8, activation: "linear" } as const,
   { type: "dense", units: 1, activation: "linear" } as const,
@@ -229,6 +236,7 @@ test.each<[string, () => Promise<unknown>, string, RegExp]>([
   ["an unknown target", () => train(data, { target: "sid" }), "unknown-column", /"side"/],
   ["an unknown key", () => train(data, '{"target":"side","epoch":1}'), "bad-recipe", /"epochs"/],
   ["broken JSON", () => train(data, '{\n"target": side}'), "bad-recipe", /line 2/],
+  ["a number past any double", () => train(data, '{"l2": 1e999}'), "bad-recipe", /too large/],
   ["too many folds", () => crossValidate(data, sideRecipe, { folds: 201 }), "bad-recipe", /201/],
   ["half a fold", () => crossValidate(data, sideRecipe, { folds: 2.5 }), "bad-argument", /2\.5/],
   ["no threads", () => train(data, sideRecipe, { threads: 0 }), "bad-argument", /threads/],

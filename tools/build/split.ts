@@ -94,13 +94,18 @@ async function profile(wasm: Buffer<ArrayBuffer>, glue: string): Promise<Uint8Ar
 
 /** Writes `${to}.wasm` and `${to}-rest.wasm` from `${from}.wasm`, whose loader is `${from}.js`. */
 export async function splitBinary(from: string, to: string): Promise<void> {
-  const wasmSplit = join(await environment("binaryen"), "bin", "wasm-split");
-  const split = (...args: string[]) => run(wasmSplit, [...features, `${from}.wasm`, ...args]);
+  const binaryen = join(await environment("binaryen"), "bin");
   const scratch = mkdtempSync(join(tmpdir(), "netling-split-"));
-  const [instrumented, glue, record] = ["instrumented.wasm", "glue.mjs", "profile"].map((name) =>
-    join(scratch, name),
-  ) as [string, string, string];
+  const sorted = join(scratch, "sorted.wasm");
+  const instrumented = join(scratch, "instrumented.wasm");
+  const glue = join(scratch, "glue.mjs");
+  const record = join(scratch, "profile");
+  const split = (...args: string[]) =>
+    run(join(binaryen, "wasm-split"), [...features, sorted, ...args]);
   try {
+    // A template's instances then lie side by side, where gzip finds what they share.
+    const sorting = [`${from}.wasm`, "--reorder-functions-by-name", "-o", sorted];
+    await run(join(binaryen, "wasm-opt"), [...features, ...sorting]);
     await split("--instrument", "-o", instrumented);
     writeFileSync(glue, readFileSync(`${from}.js`));
     const calls = await profile(readFileSync(instrumented), glue);
