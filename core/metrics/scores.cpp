@@ -1,5 +1,6 @@
 #include "metrics/scores.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -30,6 +31,10 @@ class Mean {
 
 double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
+/// What to multiply numbers up to `largest` by, so that their squares do not vanish. A power of
+/// two changes no digit.
+double magnifier(double largest) { return largest < 1e-100 ? 0x1p600 : 1; }
+
 /// Precision, recall and F1, averaged over the classes that are added.
 struct Retrieval {
   Mean precision, recall, f1;
@@ -54,28 +59,33 @@ struct Errors {
   void add(const Outcomes& outcomes, std::size_t target, const double* constant = nullptr) {
     const std::size_t width = outcomes.predicted.width;
     const auto count = static_cast<double>(outcomes.predicted.count);
+    const auto answer = [&](std::size_t i) {
+      return constant != nullptr ? *constant : outcomes.predicted.values[i];
+    };
     // Deviations from the first value are exactly 0 for a constant target, whose R² is undefined.
     const double first = outcomes.values[target];
     double mean = 0;
+    double largest = 0;
     for (std::size_t i = target; i < outcomes.values.size(); i += width) {
       mean += outcomes.values[i] - first;
+      largest = std::max(largest, std::abs(outcomes.values[i]) + std::abs(answer(i)));
     }
     mean /= count;
 
+    const double scale = magnifier(largest);
     double squared = 0;
     double absolute = 0;
     double spread = 0;
     for (std::size_t i = target; i < outcomes.values.size(); i += width) {
-      const double answer = constant != nullptr ? *constant : outcomes.predicted.values[i];
-      const double error = answer - outcomes.values[i];
-      const double deviation = outcomes.values[i] - first - mean;
+      const double error = (answer(i) - outcomes.values[i]) * scale;
+      const double deviation = (outcomes.values[i] - first - mean) * scale;
       squared += error * error;
       absolute += std::abs(error);
       spread += deviation * deviation;
     }
     r2.add(spread > 0 ? 1 - squared / spread : undefined_score);
-    rmse.add(std::sqrt(squared / count));
-    mae.add(absolute / count);
+    rmse.add(std::sqrt(squared / count) / scale);
+    mae.add(absolute / count / scale);
   }
   void write(Json& scores) const {
     put_score(scores, "r2", r2.value());
@@ -90,9 +100,16 @@ std::pair<Json, Json> summarise(const std::vector<const Json*>& each) {
   if (first.is_number()) {
     Mean mean;
     Mean variance;
-    for (const Json* one : each) mean.add(*one);
-    for (const Json* one : each) variance.add(std::pow(one->get<double>() - mean.value(), 2));
-    return {mean.value(), std::sqrt(variance.value())};
+    double largest = 0;
+    for (const Json* one : each) {
+      mean.add(*one);
+      largest = std::max(largest, std::abs(one->get<double>()));
+    }
+    const double scale = magnifier(largest);
+    for (const Json* one : each) {
+      variance.add(std::pow((one->get<double>() - mean.value()) * scale, 2));
+    }
+    return {mean.value(), std::sqrt(variance.value()) / scale};
   }
   if (!first.is_structured()) return {first, first};
 

@@ -41,6 +41,16 @@ Outcomes classified(const Json& example) {
   return outcomes;
 }
 
+/// One target's rows, and the answers to them.
+Json scored(const std::vector<double>& actual, const std::vector<double>& answers) {
+  Outcomes outcomes;
+  outcomes.values = actual;
+  outcomes.predicted.values = answers;
+  outcomes.predicted.count = actual.size();
+  outcomes.predicted.width = 1;
+  return regression_scores(outcomes, std::vector<std::string>{"y"}, std::vector{actual[0]});
+}
+
 Json scored(const Outcomes& outcomes) {
   std::vector<std::string> labels{"a", "b", "c", "d"};
   labels.resize(outcomes.predicted.width);
@@ -89,13 +99,17 @@ TEST_CASE("scores that are undefined are left out") {
   CHECK_FALSE(one_class.contains("auc"));
   CHECK_FALSE(one_class.contains("averagePrecision"));
 
-  Outcomes constant;
-  constant.values = {0.1, 0.1, 0.1};
-  constant.predicted = {
-      .count = 3, .width = 1, .classes{}, .probabilities{}, .values = {0.1, 0.1, 0.4}};
-  const Json scores = regression_scores(constant, std::vector<std::string>{"y"}, std::vector{0.1});
-  CHECK_FALSE(scores.contains("r2"));
-  CHECK(scores["mae"].get<double>() == doctest::Approx(0.1));
+  const Json constant = scored({0.1, 0.1, 0.1}, {0.1, 0.1, 0.4});
+  CHECK_FALSE(constant.contains("r2"));
+  check_numbers(constant, {{"mae", 0.1}});
+}
+
+TEST_CASE("errors whose squares are too small for a double are not scored as 0") {
+  constexpr double tiny = 0x1p-1000;  // a power of two, so that every result is exact
+  const Json scores = scored({0, 4 * tiny}, {tiny, 3 * tiny});
+  CHECK(scores["r2"] == 0.75);
+  CHECK(scores["rmse"] == tiny);
+  CHECK(fold_scores({tiny, 3 * tiny})["deviation"] == tiny);
 }
 
 TEST_CASE("a long curve is thinned and keeps its ends") {
@@ -108,8 +122,8 @@ TEST_CASE("a long curve is thinned and keeps its ends") {
     outcomes.classes.push_back(static_cast<int>(random.below(2)));
   }
   const Json curves = Curve(outcomes, 0).to_json(100);
-  CHECK(curves["recall"].size() > 90);
-  CHECK(curves["recall"].size() <= 102);
+  CHECK(curves["recall"].size() > 90);    // points that are spread evenly may coincide
+  CHECK(curves["recall"].size() <= 102);  // the two ends come on top
   CHECK(curves["recall"].front() == 0);
   CHECK(curves["recall"].back() == 1);
   CHECK(curves["falsePositiveRate"].back() == 1);
