@@ -188,10 +188,9 @@ Json plan(const Dataset& data, const Json& recipe, const RunOptions& options) {
   Json& shown = plan["encoded"] = Json::array();
   if (data.kind() != Dataset::Kind::table) return plan;
   const Encoded encoded = setup.encoder.encode(data);
-  std::vector<float> inputs(encoded.shape.size());
-  for (std::size_t i = 0; i < std::min(shown_rows, setup.split.train.size()); ++i) {
-    encoded.examples().unpack(setup.split.train[i], inputs.data());
-    shown.push_back(inputs);
+  const std::span<const Row> train = setup.split.train;
+  for (std::size_t i = 0; i < std::min(shown_rows, train.size()); ++i) {
+    shown.push_back(unpack_inputs(encoded, train.subspan(i, 1)));
   }
   return plan;
 }
