@@ -46,7 +46,15 @@ export type DataDescription = Pick<
   "kind" | "rows" | "columns" | "shape" | "classes" | "notes"
 >;
 
-export type Candidates = Record<"first" | "reserve", Recipe[]>;
+/** As core/training/selection.h describes it. It goes back to the core whole. */
+export interface Search {
+  next: Recipe[];
+  left: number;
+  trials: Trial[];
+}
+
+/** The words that the core reads specially: core/data/spellings.h. */
+export type Spellings = Record<"missing" | "placeholders" | "yes" | "no", string[]>;
 
 export interface CoreRunOptions {
   threads?: number;
@@ -92,6 +100,7 @@ export interface Core {
   modelReport(id: number): Report;
   summary(id: number): string;
   save(id: number): Uint8Array;
+  spellings(): Spellings;
   tensors(id: number): Tensor[];
   neurons(id: number): NeuronLayer[];
   predict(id: number, data: number): Predictions;
@@ -133,9 +142,8 @@ export interface Core {
   plan(data: number, recipe: string, options: CoreRunOptions): Plan;
   checkFolds(data: number, recipe: string, count: number): void;
   foldScores(each: Scores[]): Folds;
-  searchCandidates(data: number, recipe: string, options: CoreRunOptions): Candidates;
-  secondRound(candidates: Candidates, trials: Trial[]): Recipe[];
-  rankTrials(trials: Trial[]): Trial[];
+  beginSearch(data: number, recipe: string, options: CoreRunOptions): Search;
+  continueSearch(search: Search, results: (Scores | string)[]): Search;
   refitRecipe(report: Report): Recipe;
   refitReport(report: Report): Report;
   setReport(model: number, report: Report): void;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "boundary.h"
+#include "data/spellings.h"
 #include "network/neurons.h"
 #include "objects.h"
 
@@ -22,6 +23,18 @@ val summary_of(int id) { return val(model_at(id).summary()); }
 val save_model(int id) { return to_bytes(model_at(id).save()); }
 val tensors_of(int id) { return to_js(model_at(id).network().tensors()); }
 val neurons_of(int id) { return to_js(Neurons(model_at(id).network()).to_json()); }
+
+val list_spellings() {
+  val lists = val::object();
+  const auto add = [&](const char* name, std::string_view words) {
+    lists.set(name, val(std::string(words)).call<val>("split", val(" ")));
+  };
+  add("missing", spellings::missing);
+  add("placeholders", spellings::placeholders);
+  add("yes", spellings::yes);
+  add("no", spellings::no);
+  return lists;
+}
 
 val predict_rows(int id, int data) {
   const Predictions predictions = model_at(id).predict(data_at(data));
@@ -70,6 +83,7 @@ EMSCRIPTEN_BINDINGS(model) {
   expose<report_of>("modelReport");
   expose<summary_of>("summary");
   expose<save_model>("save");
+  expose<list_spellings>("spellings");
   expose<tensors_of>("tensors");
   expose<neurons_of>("neurons");
   expose<predict_rows>("predict");

@@ -5,6 +5,7 @@
 
 #include "common/limits.h"
 #include "data/reading/numbers.h"
+#include "data/spellings.h"
 
 namespace netling {
 namespace {
@@ -28,9 +29,8 @@ bool are_answers(const Distinct& exact, const Column& column) {
 
 Answer answer_of(std::string_view spelling) {
   const std::string key = category_key(spelling, false);
-  if (is_one_of(key, "1 y yes t true ja wahr oui vrai si si\u0301 sim")) return Answer::yes;
-  return is_one_of(key, "0 n no f false nein nee falsch non faux nao na\u0303o") ? Answer::no
-                                                                                 : Answer::none;
+  if (is_one_of(key, spellings::yes)) return Answer::yes;
+  return is_one_of(key, spellings::no) ? Answer::no : Answer::none;
 }
 
 Distinct merge_spellings(Distinct exact, const Column& column, bool match_case) {

@@ -8,6 +8,7 @@
 
 #include "common/limits.h"
 #include "data/characters.h"
+#include "data/spellings.h"
 
 namespace netling {
 
@@ -81,7 +82,7 @@ bool is_missing(std::string_view cell) {
   // The common words, `no` among them, are told apart without the list.
   if (is_letter(first) && ((first | 32) != 'n' || cell.size() < 2 || (cell[1] | 32) == 'o'))
     return false;
-  return is_one_of(cell, "NA na N/A n/a N.A. n.a. NaN nan NAN NaT null NULL Null ? #N/A <NA> \\N");
+  return is_one_of(cell, spellings::missing);
 }
 
 }  // namespace netling

@@ -92,7 +92,33 @@ export function onArrays(shape: number[], layers: object[], more = {}): ExportCa
 /** Few steps, all of them small, which leave the weights near where they started. */
 export const mutating = { optimizer: { type: "mutation", learningRate: 0.1 }, epochs: 20 };
 
+function parcel(index: number) {
+  const [weight, luck] = [12 + 5 * scatter(index, 5), scatter(index, 6)];
+  const ways = luck > 0 ? ["Yes.", "Y", "TRUE", "1", "Yes."] : ["no", "N", "false", "0", "no"];
+  return {
+    weight: `${weight.toFixed(1)} kg`,
+    stay: `${2 + (index % 40)} days`,
+    sent: `${index % 24}:${10 + ((index * 7) % 50)}`,
+    insured: ways[index % 5] as string,
+    price: `${(3 * weight + 9 * luck).toFixed(2)} EUR`,
+  };
+}
+
+/** Numbers with units, times of day, and yes and no in many spellings. */
+const onParcels: ExportCase = {
+  data: Array.from({ length: 150 }, (_, index) => parcel(index)),
+  recipe: { ...brief, target: "price", layers: [dense(4, "tanh"), dense(1)] } as Recipe,
+  rows: [
+    ...[{}, {}, {}, {}, {}],
+    { weight: "9kg", stay: "1 day", sent: "07:05:30", insured: "yes" },
+    { weight: "-", stay: null, sent: "1:45 PM", insured: "sí" },
+    { weight: "-1.5 kg", sent: "12:30 am", insured: "NÃO" },
+    { sent: "?", insured: "t" },
+  ].map((changes, at) => ({ ...parcel(200 + at), ...changes })),
+};
+
 export const exportCases: Record<string, ExportCase> = {
+  "units-and-answers": onParcels,
   "conv-net": onArrays(
     [13, 11, 3],
     [
@@ -141,9 +167,25 @@ const untidyCustomers: Table = [
   { country: awkward.normalize("NFD"), age: " ? ", joined: 19760229 },
 ].map((changes, at) => ({ ...customer(300 + at), ...changes }));
 
+/** With decimal commas, points between thousands, and signs. */
+const inGerman: Table = Array.from({ length: 60 }, (_, index) => ({
+  load: `${(1500 + 900 * scatter(index, 7)).toFixed(1).replace(".", ",")} kg`,
+  fee: `${(20 + 9 * scatter(index, 8)).toFixed(2).replace(".", ",")} €`,
+  y: scatter(index, 7),
+}));
+
 export const scriptCases: Record<string, ExportCase> = {
   ...exportCases,
   untidy: { ...onCustomers("cost", [dense(1)]), rows: untidyCustomers },
+  "decimal-commas": {
+    data: inGerman,
+    recipe: { ...brief, target: "y", layers: [dense(1)] } as Recipe,
+    rows: [
+      ...inGerman.slice(0, 2),
+      { load: "1.250 kg", fee: "7 €" },
+      { load: "2.000,5 kg", fee: "" },
+    ],
+  },
 };
 
 /** Within 1e-4, or that share of a value above 1: float32 sums in another order. */

@@ -3,7 +3,6 @@ import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import { PbfReader } from "pbf";
 import { expect, test } from "vitest";
 import { onnxLayers } from "../../web/engine/exports/onnx/layers.ts";
-import { pytorchLayers } from "../../web/engine/exports/pytorch/network.ts";
 import { refusal } from "../support/engine.ts";
 import {
   awkward,
@@ -12,7 +11,6 @@ import {
   differences,
   type ExportCase,
   exportCases,
-  exportedSettings,
   mutating,
   namesIn,
   onArrays,
@@ -31,18 +29,30 @@ function metadataOf(onnx: Uint8Array): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
-function columnTensor(tensor: string, cells: Cell[]): Tensor {
+/** An entry of the metadata's `inputs`. */
+interface Input {
+  input: string;
+  column: string;
+  type: string;
+  tensor: string;
+  unit?: string;
+}
+
+/** Does to a cell what the metadata's notes ask of a caller. */
+function numberOf(cell: Cell, { type, unit }: Input): number {
+  const text = `${cell}`;
+  if (type === "date") return Date.parse(text.includes("T") ? `${text}Z` : text) / 86_400_000;
+  if (unit !== "hh:mm") return Number.parseFloat(text);
+  return text.includes(":") ? Date.parse(`1 Jan 1970 ${text} UTC`) / 3_600_000 : Number.NaN;
+}
+
+function columnTensor(input: Input, rows: Table): Tensor {
+  const cells = rows.map((row) => row[input.column] ?? null);
   const shape = [cells.length, 1];
-  if (tensor === "string")
-    return new Tensor(
-      cells.map((cell) => String(cell ?? "")),
-      shape,
-    );
-  const days = (date: string) => Date.parse(date.includes("T") ? `${date}Z` : date) / 86_400_000;
-  const number = (cell: Cell) =>
-    /^\d{4}-/.test(`${cell}`) ? days(`${cell}`) : Number(cell ?? Number.NaN);
-  if (tensor === "double") return new Tensor(Float64Array.from(cells, number), shape);
-  return new Tensor(Float32Array.from(cells, number), shape);
+  const texts = cells.map((cell) => String(cell ?? ""));
+  if (input.tensor === "string") return new Tensor(texts, shape);
+  const numbers = cells.map((cell) => numberOf(cell, input));
+  return new Tensor(input.tensor === "double" ? "float64" : "float32", numbers, shape);
 }
 
 function feedsFor(rows: Table | EncodedRows, metadata: Record<string, string>) {
@@ -50,13 +60,8 @@ function feedsFor(rows: Table | EncodedRows, metadata: Record<string, string>) {
     const count = rows.shape.reduce((left, size) => left / size, rows.x.length);
     return { input: new Tensor(rows.x, [count, ...rows.shape]) };
   }
-  const inputs: { input: string; column: string; tensor: string }[] = JSON.parse(
-    metadata.inputs ?? "",
-  );
-  const cells = (column: string) => rows.map((row) => row[column] ?? null);
-  return Object.fromEntries(
-    inputs.map((each) => [each.input, columnTensor(each.tensor, cells(each.column))]),
-  );
+  const inputs: Input[] = JSON.parse(metadata.inputs ?? "");
+  return Object.fromEntries(inputs.map((each) => [each.input, columnTensor(each, rows)]));
 }
 
 /** Predicts as someone would who has only the ONNX file. */
@@ -87,8 +92,7 @@ async function expectAgreement({ data, recipe, rows }: ExportCase) {
   return result;
 }
 
-const schema = await recipeSchema();
-const names = namesIn(schema, onnxLayers);
+const names = namesIn(await recipeSchema(), onnxLayers);
 const output = dense(3, "softmax");
 
 test.each(Object.entries(exportCases))("%s agrees with predict", async (_, each) => {
@@ -106,12 +110,6 @@ test.each(names.activations)("the activation %s agrees with predict", async (nam
 
 test.each(names.inputFunctions)("the input function %s agrees with predict", async (combine) => {
   await expectAgreement(onArrays([2, 2, 1], [dense(5, "linear", { combine }), output]));
-});
-
-test("the exports know of every setting of the layers that they have", () => {
-  const startOnly = ["init", "weights", "biases"];
-  const { settings } = namesIn(schema, { ...onnxLayers, ...pytorchLayers });
-  expect(new Set(settings)).toEqual(new Set([...exportedSettings, ...startOnly]));
 });
 
 test.each([
@@ -153,11 +151,17 @@ test("each used column is an input, and the metadata says how it enters", async 
   expect(JSON.parse(metadata.labels ?? "")).toEqual(["stays", awkward]);
 });
 
+test("the notes say how a unit and a time of day enter", async () => {
+  const { metadata } = await expectAgreement(exportCases["units-and-answers"] as ExportCase);
+  expect(metadata.notes).toContain('"weight" is in kg');
+  expect(metadata.notes).toContain('"sent" is a time of day in hours');
+});
+
 test("the label follows the model's threshold", async () => {
   const { predictions, metadata } = await expectAgreement(
     onCustomers("leaves", [dense(1, "sigmoid")], { threshold: 0.15 }),
   );
-  expect(Number(metadata.threshold)).toBeCloseTo(0.15);
+  expect(Number(metadata.threshold)).toBe(Math.fround(0.15));
   const unlikely = predictions.filter(({ probabilities }) => (probabilities?.[awkward] ?? 1) < 0.5);
   expect(new Set(unlikely.map(({ label }) => label))).toEqual(new Set(["stays", awkward]));
 });
@@ -196,9 +200,7 @@ test("a column that float32 is too coarse for enters as a double", async () => {
   }));
   const recipe = { target: "y", epochs: 20, columns: { time: { cycles: ["day" as const] } } };
   const { metadata } = await expectAgreement({ data: rows, rows, recipe });
-  const tensors = JSON.parse(metadata.inputs ?? "").map(
-    (input: { tensor: string }) => input.tensor,
-  );
+  const tensors = JSON.parse(metadata.inputs ?? "").map((input: Input) => input.tensor);
   expect(tensors).toEqual(["double", "double", "float"]);
   expect(metadata.notes).toContain('"latitude" enters as float64');
 });

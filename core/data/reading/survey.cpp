@@ -5,6 +5,7 @@
 
 #include "data/reading/dates.h"
 #include "data/reading/units.h"
+#include "data/spellings.h"
 
 namespace netling {
 namespace {
@@ -96,7 +97,7 @@ std::vector<double> read_cells(const Column& column, ColumnType type,
 bool is_placeholder(std::string_view cell) {
   if (is_missing(cell)) return true;
   if (cell.size() > 4 || (is_letter(cell[0]) && (cell[0] | 32) != 'n')) return false;
-  return is_one_of(cell, "- -- --- – — . .. None none NONE nil");
+  return is_one_of(cell, spellings::placeholders);
 }
 
 }  // namespace netling

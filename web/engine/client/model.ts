@@ -32,7 +32,6 @@ export async function modelOf(file: Bytes, known?: ModelDescription): Promise<Mo
       file = edited.file;
       Object.assign(model, edited.description); // Its report now notes that the scores are old.
     });
-  const save = () => call("save");
 
   const model: Model = {
     ...description,
@@ -44,20 +43,20 @@ export async function modelOf(file: Bytes, known?: ModelDescription): Promise<Mo
       checkOptions(options, readOptionNames);
       return session((call) => withRows(source, options, (rows) => call("score", rows)));
     },
-    save,
+    save: () => call("save"),
     async toOnnx() {
-      const [bytes, exporter] = await Promise.all([
-        save(),
+      const [parts, exporter] = await Promise.all([
+        call("forExport"),
         import("../exports/onnx.ts").catch(missingExporter),
       ]);
-      return exporter.toOnnx(bytes);
+      return exporter.toOnnx(...parts);
     },
     async toPyTorch() {
-      const [bytes, exporter] = await Promise.all([
-        save(),
+      const [parts, exporter] = await Promise.all([
+        call("forExport"),
         import("../exports/pytorch.ts").catch(missingExporter),
       ]);
-      return exporter.toPyTorch(bytes);
+      return exporter.toPyTorch(...parts);
     },
     dispose: () => resource.dispose(),
   };

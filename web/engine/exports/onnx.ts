@@ -1,13 +1,22 @@
+import type { Spellings } from "../../../bindings/core.d.ts";
 import { encodeColumns, inputType, requireFloat32 } from "./onnx/columns.ts";
 import { Graph } from "./onnx/graph.ts";
 import { appendLayers } from "./onnx/layers.ts";
 import {
+  clockUnit,
   type Encoder,
   endsInSoftmax,
   outputCount,
   readStoredModel,
   type StoredModel,
 } from "./stored.ts";
+
+function unitNote(column: Encoder["columns"][number], input: string): string | false {
+  if (column.type === "category" || !column.unit) return false;
+  return column.unit === clockUnit
+    ? `"${input}" is a time of day in hours: 13:45 enters as 13.75.`
+    : `"${input}" is in ${column.unit}, and enters as the number alone.`;
+}
 
 /** What a caller has to do, because the graph cannot. */
 function notesFor({ columns, shape }: Encoder, names: string[]): string[] {
@@ -24,6 +33,7 @@ function notesFor({ columns, shape }: Encoder, names: string[]): string[] {
     has("category") &&
       "Categories enter as text in their cleaned spelling, as the metadata's " +
         '"inputs" lists them, with "" for missing. Unknown text counts as unseen.',
+    ...columns.map((column, at) => unitNote(column, names[at] as string)),
     ...columns.map(
       (column, at) =>
         inputType(column) === "double" &&
@@ -80,7 +90,7 @@ function toValues(graph: Graph, { targets }: Encoder, outputs: string): string {
 }
 
 /** Turns a model file into an ONNX file that takes raw columns. docs/export.md describes it. */
-export function toOnnx(file: Uint8Array): Uint8Array {
+export function toOnnx(file: Uint8Array, words: Spellings): Uint8Array {
   const model = readStoredModel(file);
   const { encoder, threshold } = model;
   const classifies = encoder.task === "classification";
@@ -92,7 +102,9 @@ export function toOnnx(file: Uint8Array): Uint8Array {
   const label = classifies ? graph.claim("label") : undefined;
 
   const rows =
-    names.length > 0 ? encodeColumns(graph, encoder, names) : takeArrays(graph, encoder.shape);
+    names.length > 0
+      ? encodeColumns(graph, encoder, names, words)
+      : takeArrays(graph, encoder.shape);
   const outputs = appendLayers(graph, model, rows);
   const notes = notesFor(encoder, names);
   if (label) {
@@ -110,6 +122,7 @@ export function toOnnx(file: Uint8Array): Uint8Array {
     column: column.name,
     type: column.type,
     tensor: inputType(column),
+    unit: column.type === "category" ? undefined : column.unit,
     categories: column.type === "category" ? column.categories : undefined,
   }));
   return graph.finish(notes.join("\n"), {

@@ -1,6 +1,7 @@
 // Column names, categories and labels are never written into the script: it reads them from the
 // model file. So no text of the user's can become code.
 
+import type { Spellings } from "../../../bindings/core.d.ts";
 import { encodeArrays, encodeImages, encodeTable, tableImports } from "./pytorch/encode.ts";
 import { networkSource } from "./pytorch/network.ts";
 import { endsInSoftmax, outputCount, readStoredModel, type StoredModel } from "./stored.ts";
@@ -75,7 +76,7 @@ function labelLines(model: StoredModel): string[] {
 }
 
 /** Turns a model file into a Python script that rebuilds its network and loads that file. */
-export function toPyTorch(file: Uint8Array): string {
+export function toPyTorch(file: Uint8Array, words: Spellings): string {
   const model = readStoredModel(file);
   const network = networkSource(model); // first, as it refuses what cannot be exported
   const { columns, shape, task } = model.encoder;
@@ -94,6 +95,6 @@ def predict(network, metadata, rows):
     """One answer for each row, as Netling gives them."""
     outputs = network(encode(rows, metadata["encoder"]))
     ${(task === "regression" ? valueLines(model) : labelLines(model)).join("\n    ")}`;
-  const encode = isTable ? encodeTable : shape.length > 1 ? encodeImages : encodeArrays;
+  const encode = isTable ? encodeTable(words) : shape.length > 1 ? encodeImages : encodeArrays;
   return `${[imports, network, load, encode, predict, main].join("\n\n\n")}\n`;
 }

@@ -32,9 +32,14 @@ export interface CategoryColumn {
   missingSlot: number;
 }
 
+/** The unit of times of day, which are read as hours. */
+export const clockUnit = "hh:mm";
+
 export interface NumberColumn {
   name: string;
   type: "number" | "date";
+  /** As in `12.5 kg`, or `clockUnit`. */
+  unit?: string;
   fill: number;
   min: number;
   max: number;

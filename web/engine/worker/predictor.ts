@@ -78,6 +78,11 @@ export class HeldModel extends HeldPredictor {
     return core.save(this.id);
   }
 
+  /** All that an export needs of the core. */
+  forExport() {
+    return [this.save(), core.spellings()] as const;
+  }
+
   /** The model as its caller keeps it. */
   pack() {
     return { file: this.save(), description: this.describe() };

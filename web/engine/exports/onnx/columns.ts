@@ -1,7 +1,7 @@
 // The encoder as a graph: from a table's columns, each [N, 1], to the network's inputs.
 
+import type { Spellings } from "../../../../bindings/core.d.ts";
 import { NetlingError } from "../../errors.ts";
-import { answers, missingMarks } from "../spellings.ts";
 import { type CategoryColumn, type Encoder, known, type NumberColumn } from "../stored.ts";
 import type { Graph } from "./graph.ts";
 
@@ -19,19 +19,27 @@ function otherSpellings(category: string, matchCase: boolean): string[] {
   return matchCase ? [] : [lower, category.toUpperCase(), raised(/^./u), raised(/(?<!\S)./gu)];
 }
 
-function slotsByText(column: CategoryColumn, matchCase: boolean): Map<string, number> {
+/** The ways of saying what a category says, if that is yes or no. */
+function waysOfSaying(category: string, { yes, no }: Spellings): string[] | undefined {
+  const key = category.toLowerCase().replace(/\.0*$/, "").normalize("NFD"); // "Yes." and "1.0"
+  return [yes, no].find((ways) => ways.includes(key))?.map((way) => way.normalize());
+}
+
+function slotsByText(
+  column: CategoryColumn,
+  matchCase: boolean,
+  words: Spellings,
+): Map<string, number> {
   const slotOf = new Map<string, number>();
   const add = (texts: string[], slot = column.otherSlot) => {
     for (const text of texts) if (!slotOf.has(text)) slotOf.set(text, slot);
   };
   for (const [at, category] of column.categories.entries()) add([category], column.slots[at]);
-  add(missingMarks, column.missingSlot);
+  add(["", ...words.missing], column.missingSlot);
   for (const [at, category] of column.categories.entries()) {
     add(otherSpellings(category, matchCase), column.slots[at]);
   }
-  const meanings = column.categories.map((text) =>
-    answers.find((ways) => ways.includes(text.toLowerCase())),
-  );
+  const meanings = column.categories.map((text) => waysOfSaying(text, words));
   if (!matchCase && meanings.length === 2 && meanings.every(Boolean)) {
     for (const [at, ways = []] of meanings.entries()) {
       add(
@@ -117,12 +125,17 @@ function encodeNumber(graph: Graph, column: NumberColumn, input: string): Encode
 }
 
 /** Declares one input for each column, under `names`, and gives the encoded rows. */
-export function encodeColumns(graph: Graph, encoder: Encoder, names: string[]): string {
+export function encodeColumns(
+  graph: Graph,
+  encoder: Encoder,
+  names: string[],
+  words: Spellings,
+): string {
   const columns = encoder.columns.map((column, at) => {
     const name = names[at] as string;
     graph.input(name, inputType(column), [1]);
     return column.type === "category"
-      ? encodeCategory(graph, slotsByText(column, encoder.matchCase), column.otherSlot, name)
+      ? encodeCategory(graph, slotsByText(column, encoder.matchCase, words), column.otherSlot, name)
       : encodeNumber(graph, column, name);
   });
   const derived = encoder.derived.map(({ type, first, second, frequency }) => {

@@ -1,6 +1,7 @@
 // The Python that turns raw rows into a network's inputs, by the encoder in the model file.
 
-import { answers, missingMarks, placeholders } from "../spellings.ts";
+import type { Spellings } from "../../../../bindings/core.d.ts";
+import { clockUnit } from "../stored.ts";
 
 const pythonSet = (texts: string[]) => `{${texts.map((text) => JSON.stringify(text)).join(", ")}}`;
 
@@ -8,12 +9,14 @@ export const tableImports = `import math
 import re
 import sys
 import unicodedata
-from datetime import datetime, timezone`;
+from datetime import datetime, time, timezone`;
 
-export const encodeTable = `MISSING = ${pythonSet(missingMarks)}
-PLACEHOLDERS = ${pythonSet(placeholders)}  # among numbers and dates
+export const encodeTable = (words: Spellings) => `MISSING = ${pythonSet(["", ...words.missing])}
+PLACEHOLDERS = ${pythonSet(words.placeholders)}  # among numbers and dates
 ANSWERS = [
-${answers.map((ways) => `    ${pythonSet(ways)},\n`).join("")}]
+    ${pythonSet(words.yes)},
+    ${pythonSet(words.no)},
+]
 
 
 def is_missing(value):
@@ -49,12 +52,30 @@ def encode_category(column, values, match_case):
     return torch.tensor(slots)[:, None] == torch.arange(width)
 
 
+def read_number(text, column):
+    """As the training file wrote it: 1,250 kg becomes 1250, and the time 13:45 becomes 13.75."""
+    unit, decimal = column.get("unit", ""), column["decimal"]
+    clock = re.fullmatch(r"(\\d+):(\\d\\d)(?::([\\d.]+))?\\s*([ap]m)?", text.lower())
+    if clock and unit == "${clockUnit}":
+        hours = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
+        return hours + int(clock[2]) / 60 + float(clock[3] or 0) / 3600
+    singular = unit.removesuffix("s") if len(unit) > 2 else unit
+    if len(singular) > 1 and text.endswith(singular + "s"):
+        text = text[:-1]
+    text = text.removesuffix(singular)
+    text, thousands = text.strip("$€£¥% "), "." if decimal == "," else ","
+    if re.fullmatch(rf"-?[1-9]\\d?\\d?([{thousands}]\\d\\d\\d)+([{decimal}]\\d+)?", text):
+        text = text.replace(thousands, "")
+    return float(text.replace(decimal, "."))
+
+
 def to_number(value, column):
     """A date becomes days since 1970."""
     if is_missing(value) or str(value).strip() in PLACEHOLDERS:
         return math.nan
     if column["type"] == "number":
-        return float(value)
+        is_written = isinstance(value, (str, time))
+        return read_number(str(value).strip(), column) if is_written else float(value)
     if re.fullmatch(r"\\d{8}(\\.0)?", str(value)):  # 20200131, which pandas reads as a number
         date = datetime.strptime(str(value)[:8], "%Y%m%d")
     elif isinstance(value, (int, float)):
