@@ -25,16 +25,14 @@ val check_fold_count(int data, const std::string& recipe, int count) {
 
 val combine_folds(const val& each) { return to_js(fold_scores(from_js(each))); }
 
-val list_candidates(int data, const std::string& recipe, const val& options) {
-  return to_js(
-      search_candidates(data_at(data), parse_recipe(recipe), run_options(from_js(options))));
+val first_round(int data, const std::string& recipe, const val& options) {
+  return to_js(begin_search(data_at(data), parse_recipe(recipe), run_options(from_js(options))));
 }
 
-val list_second_round(const val& candidates, const val& trials) {
-  return to_js(second_round(from_js(candidates), from_js(trials)));
+val next_round(const val& search, const val& results) {
+  return to_js(continue_search(from_js(search), from_js(results)));
 }
 
-val order_trials(const val& trials) { return to_js(rank_trials(from_js(trials))); }
 val recipe_for_refit(const val& report) { return to_js(refit_recipe(from_js(report))); }
 val report_for_refit(const val& report) { return to_js(refit_report(from_js(report))); }
 
@@ -50,9 +48,8 @@ EMSCRIPTEN_BINDINGS(recipes) {
   expose<plan_recipe>("plan");
   expose<check_fold_count>("checkFolds");
   expose<combine_folds>("foldScores");
-  expose<list_candidates>("searchCandidates");
-  expose<list_second_round>("secondRound");
-  expose<order_trials>("rankTrials");
+  expose<first_round>("beginSearch");
+  expose<next_round>("continueSearch");
   expose<recipe_for_refit>("refitRecipe");
   expose<report_for_refit>("refitReport");
   expose<replace_report>("setReport");

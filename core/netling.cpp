@@ -126,30 +126,19 @@ Json cross_validate(const Dataset& data, const Json& recipe, const TrainOptions&
 
 Json search(const Dataset& data, const Json& recipe, const TrainOptions& options) {
   const Context context{options.registry};
-  const Json candidates =
-      search_candidates(data, recipe, {.context = context, .test = options.test});
-  Json trials = Json::array();
-  std::string divergence;
-  const auto try_all = [&](const Json& round) {
-    const auto trial = [&](int index) -> Json {
-      Run run(data, round[index], {.context = context});
-      run.advance();
-      // A rate that is too high is one of the things that a search finds out.
-      if (const Json end = run.progress(); end["state"] == "diverged") return end["message"];
-      return {{"recipe", run.recipe()}, {"validation", run.scores(Part::validation)}};
-    };
-    for (Json& result : in_parallel(static_cast<int>(round.size()), options.threads, trial)) {
-      if (!result.is_string()) {
-        trials.push_back(std::move(result));
-      } else if (divergence.empty()) {
-        divergence = result.get<std::string>();
-      }
-    }
-  };
-  try_all(candidates["first"]);
-  if (trials.empty()) refuse(code::diverged, {divergence});
-  try_all(second_round(candidates, trials));
-  return rank_trials(trials);
+  Json state = begin_search(data, recipe, {.context = context, .test = options.test});
+  while (!state["next"].empty()) {
+    const Json& round = state["next"];
+    const Json results =
+        in_parallel(static_cast<int>(round.size()), options.threads, [&](int index) -> Json {
+          Run run(data, round[index], {.context = context});
+          run.advance();
+          const Json end = run.progress();
+          return end["state"] == "diverged" ? end["message"] : run.scores(Part::validation);
+        });
+    state = continue_search(std::move(state), results);
+  }
+  return state["trials"];
 }
 
 void save_model(const Model& model, const std::filesystem::path& file) {

@@ -34,13 +34,32 @@ Json resized(Json recipe, double factor) {
   return recipe;
 }
 
+double validation_loss(const Json& trial) {
+  return trial.at("validation").value("loss", std::numeric_limits<double>::infinity());
+}
+
+/// Those of the reserve that have the rate which did best at the smallest size.
+Json second_round(const Json& search) {
+  const Json& trials = search.at("trials");
+  const Json& smallest = search.at("next").back().at("layers");
+  auto best = std::ranges::find_if(
+      trials, [&](const Json& trial) { return trial.at("recipe").at("layers") == smallest; });
+  if (best == trials.end()) best = trials.begin();  // they all diverged
+  Json chosen = Json::array();
+  for (const Json& candidate : search.at("reserve")) {
+    if (candidate.at("optimizer") == best->at("recipe").at("optimizer"))
+      chosen.push_back(candidate);
+  }
+  return chosen;
+}
+
 }  // namespace
 
 void check_folds(const Dataset& data, const Json& recipe, int count) {
   static_cast<void>(Problem(data, check_recipe(recipe)).folds(count));
 }
 
-Json search_candidates(const Dataset& data, const Json& recipe, const RunOptions& options) {
+Json begin_search(const Dataset& data, const Json& recipe, const RunOptions& options) {
   const Setup setup(data, recipe, options);
   if (setup.split.validation.empty()) {
     refuse(code::bad_recipe, {"split.validation: a search compares its trials on validation rows, "
@@ -67,36 +86,29 @@ Json search_candidates(const Dataset& data, const Json& recipe, const RunOptions
   const bool large =
       data.kind() == Dataset::Kind::table && setup.split.train.size() >= rows_for_two_rounds;
   const Json smallest = resized(setup.recipe, 0.5)["layers"];
-  Json rounds;
-  rounds["first"] = rounds["reserve"] = Json::array();
+  Json search;
+  search["next"] = search["reserve"] = search["trials"] = Json::array();
   for (const Json& candidate : candidates) {
     const bool first = !large || candidate == setup.recipe || candidate["layers"] == smallest;
-    rounds[first ? "first" : "reserve"].push_back(candidate);
+    search[first ? "next" : "reserve"].push_back(candidate);
   }
-  return rounds;
+  // A second round has one rate, at the two other sizes.
+  search["left"] = search["next"].size() + std::min<std::size_t>(search["reserve"].size(), 2);
+  return search;
 }
 
-Json second_round(const Json& candidates, const Json& trials) {
-  Json chosen = Json::array();
-  if (trials.empty()) return chosen;
-  const Json ranked = rank_trials(trials);
-  const Json& smallest = candidates.at("first").back().at("layers");
-  auto best = std::ranges::find_if(
-      ranked, [&](const Json& trial) { return trial.at("recipe").at("layers") == smallest; });
-  if (best == ranked.end()) best = ranked.begin();  // they all diverged
-  for (const Json& candidate : candidates.at("reserve")) {
-    if (candidate.at("optimizer") == best->at("recipe").at("optimizer"))
-      chosen.push_back(candidate);
+Json continue_search(Json search, const Json& results) {
+  Json& trials = search.at("trials");
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (results[i].is_string()) continue;
+    trials.push_back({{"recipe", search.at("next").at(i)}, {"validation", results[i]}});
   }
-  return chosen;
-}
-
-Json rank_trials(const Json& trials) {
-  return rank_by(trials, [](const Json& trial) {
-    const Json& scores = trial.at("validation");
-    return scores.contains("loss") ? scores["loss"].get<double>()
-                                   : std::numeric_limits<double>::infinity();
-  });
+  if (trials.empty()) refuse(code::diverged, {results.at(0).get<std::string>()});
+  trials = rank_by(trials, validation_loss);
+  search["next"] = second_round(search);
+  search["left"] = search["next"].size();
+  search["reserve"].clear();
+  return search;
 }
 
 Json refit_recipe(const Json& report) {

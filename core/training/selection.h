@@ -14,17 +14,16 @@ namespace netling {
 /// folds the recipe as it was stated: each then makes its own choices, from its own training rows.
 void check_folds(const Dataset& data, const Json& recipe, int count);
 
-/// Resolved recipes around `recipe`, over learning rates and layer sizes: `{first, reserve}`. Those
-/// of the first round, which starts with the recipe itself, all train. Only a large table has a
-/// reserve. A trial is `{recipe, validation: scores(Part::validation)}` of a finished run.
-Json search_candidates(const Dataset& data, const Json& recipe, const RunOptions& options = {});
+/// A search over learning rates and layer sizes around `recipe`, as `{next, left, trials, …}`.
+/// While `next` lists recipes, train each and give continue_search() the results. `left` is the
+/// most that are still to train, those included. `trials` is `{recipe, validation}` of the others,
+/// best first.
+Json begin_search(const Dataset& data, const Json& recipe, const RunOptions& options = {});
 
-/// Those of the reserve that have the rate which did best at the smallest size, by the `trials`
-/// of the first round. There are at most two.
-Json second_round(const Json& candidates, const Json& trials);
-
-/// Orders a list of trials by their validation loss, best first.
-Json rank_trials(const Json& trials);
+/// `results[i]` is `scores(Part::validation)` of `next[i]`, or the message with which it diverged.
+/// Those are left out, as a rate that is too high is one of the things that a search finds out, and
+/// the search is refused if no other remains.
+Json continue_search(Json search, const Json& results);
 
 /// The recipe that trains a report's model again on all rows, for as long as that one trained and
 /// with its threshold.

@@ -136,6 +136,11 @@ export async function crossValidate(
   });
 }
 
+function divergenceOf(error: NetlingError): string {
+  if (error.code === "diverged") return error.message;
+  throw error;
+}
+
 /** Tries learning rates and layer sizes around a recipe. Best first, by validation rows alone. */
 export async function search(
   source: Data | DataSource,
@@ -150,47 +155,33 @@ export async function search(
     async function searchOn(data: Data, test?: Data) {
       const home = await homeWorker();
       const testId = test && (await idOn(home, test));
-      const candidates = await resourceOf(data).call("searchCandidates", text, testId);
-      let done = 0;
-      let divergence: unknown;
       const lanes = {
         threads: options.threads,
         prepare: (helper: Connection) => idOn(helper, data),
       };
-
-      /** Trains a round of candidates, after which at most `later` more will come. */
-      async function tryAll(round: Recipe[], later = 0) {
-        const total = done + round.length + later;
+      let state = await resourceOf(data).call("beginSearch", text, testId);
+      let done = 0;
+      while (state.next.length > 0) {
+        const { next } = state;
+        const total = done + state.left;
         const results = await inParallel(
-          round.length,
+          next.length,
           signal,
           lanes,
-          async (index, worker, threads) => {
-            const recipe = round[index] as Recipe;
+          async (at, worker, threads) => {
+            const recipe = next[at] as Recipe;
             const setup = { data, recipe: recipeText(recipe), threads };
-            try {
-              const validation = await complete(setup, { worker, signal }, (run) =>
-                run.scores("validation"),
-              );
-              onTrial({ recipe, validation }, ++done, total);
-              return [{ recipe, validation }];
-            } catch (error) {
-              // A rate that is too high is one of the things that a search finds out.
-              if ((error as NetlingError).code !== "diverged") throw error;
-              divergence = error;
-              done++;
-              return [];
-            }
+            const result = await complete(setup, { worker, signal }, (run) =>
+              run.scores("validation"),
+            ).catch(divergenceOf);
+            done++;
+            if (typeof result !== "string") onTrial({ recipe, validation: result }, done, total);
+            return result;
           },
         );
-        return results.flat();
+        state = await home.ask((service) => service.continueSearch(state, results));
       }
-
-      const trials = await tryAll(candidates.first, Math.min(candidates.reserve.length, 2));
-      if (trials.length === 0) throw divergence;
-      const second = await home.ask((service) => service.secondRound(candidates, trials));
-      trials.push(...(await tryAll(second)));
-      return home.ask((service) => service.rankTrials(trials));
+      return state.trials;
     }
 
     return withData(source, signal, (data) =>

@@ -53,8 +53,8 @@ export class HeldData {
     core.checkFolds(this.id, recipe, count);
   }
 
-  searchCandidates(recipe: string, test?: number) {
-    return core.searchCandidates(this.id, recipe, { test });
+  beginSearch(recipe: string, test?: number) {
+    return core.beginSearch(this.id, recipe, { test });
   }
 }
 

@@ -1,10 +1,9 @@
 // Everything that a worker can be asked.
 import { transfer } from "comlink";
-import type { Candidates } from "../../../bindings/core.d.ts";
+import type { Search } from "../../../bindings/core.d.ts";
 import { messageOf, NetlingError } from "../errors.ts";
 import type { Bytes, Origin, Reply, Setup } from "../protocol.ts";
 import type { Scores } from "../types/report.ts";
-import type { Trial } from "../types/run.ts";
 import { core, importScript, loadRest, startCore } from "./core.ts";
 import { HeldData } from "./data.ts";
 import { contentsOf, download } from "./files.ts";
@@ -21,8 +20,7 @@ export interface Kinds {
 const kinds = { data: HeldData, model: HeldModel, run: HeldRun };
 
 /** Methods that need the rest of the binary. One that is missing here only loads it less gently. */
-const beyondToys =
-  /^(plan|checkFolds|searchCandidates|model|checkpoint|finish|importance|statistics)$/;
+const beyondToys = /^(plan|checkFolds|beginSearch|model|checkpoint|finish|importance|statistics)$/;
 /** Calls begin in the order in which they came, even when one has to wait for that download. */
 let earlierCalls: Promise<unknown> = Promise.resolve();
 
@@ -86,10 +84,9 @@ export const service = {
   usage: replying(() => core.usage()),
   schema: replying(() => loadRest().then(() => core.schema())),
   foldScores: replying((each: Scores[]) => core.foldScores(each)),
-  secondRound: replying((candidates: Candidates, trials: Trial[]) =>
-    core.secondRound(candidates, trials),
+  continueSearch: replying((search: Search, results: (Scores | string)[]) =>
+    core.continueSearch(search, results),
   ),
-  rankTrials: replying((trials: Trial[]) => core.rankTrials(trials)),
   contents: replying(contentsOf),
 
   download: replying((id: number, address: string) => {
