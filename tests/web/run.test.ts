@@ -52,6 +52,26 @@ test("many steps are exact, and a pause ends them early", async () => {
   run.dispose();
 });
 
+test("steps that are asked for while others are being taken add to them", async () => {
+  const run = await createRun(data, endlessRecipe);
+  await Promise.all([run.step(100_000), run.step(100_000), run.step()]);
+  expect(run.progress).toMatchObject({ state: "paused", step: 200_001 });
+  run.dispose();
+});
+
+test("an option that a view would pass over is refused", async () => {
+  const run = await createRun(data, sideRecipe);
+  const attempts = [
+    run.scores("test", { treshold: 0.9 } as never),
+    run.scores("test", { threshold: Number.NaN }),
+    run.curves("test", "above" as never),
+    run.outcomes("test", 10 as never),
+    run.trace({ row: 1 } as never),
+  ];
+  const errors = await Promise.all(attempts.map(refusal));
+  expect(errors.map(({ code }) => code)).toEqual(attempts.map(() => "bad-argument"));
+});
+
 test("runs take turns, and questions are answered meanwhile", async () => {
   const runs = await Promise.all([1, 2, 3].map(() => createRun(data, endlessRecipe)));
   const order: Run[] = [];

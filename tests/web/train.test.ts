@@ -1,4 +1,5 @@
 import {
+  configureEngine,
   createRun,
   crossValidate,
   loadData,
@@ -9,7 +10,7 @@ import {
   search,
   train,
 } from "netling";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { endlessRecipe, refusal, sampleRows, sideRecipe, wideRecipe } from "../support/engine.ts";
 
 const rows = sampleRows();
@@ -76,6 +77,8 @@ describe("train", () => {
   });
 
   test("gives the same bits on any number of threads", async () => {
+    configureEngine({ threads: 4 });
+    onTestFinished(() => configureEngine());
     const weightsOn = async (threads: number) =>
       (await train(data, wideRecipe, { threads })).save();
     const single = Buffer.from(await weightsOn(1));
@@ -249,7 +252,10 @@ test.each<[string, () => Promise<unknown>, string, RegExp]>([
   ["a bare count", () => crossValidate(data, sideRecipe, 3 as never), "bad-argument", /folds/],
   ["a bare row", () => data.read(3 as never), "bad-argument", /list/],
   ["a missing await", () => train(loadData(rows) as never), "bad-argument", /await/],
+  ["a promised recipe", () => train(data, Promise.resolve({}) as never), "bad-argument", /await/],
+  ["no callback", () => search(data, {}, { onTrial: 1 as never }), "bad-argument", /onTrial/],
   ["a wild rate", () => train(data, reckless), "diverged", /rate/i],
+  ["a search that only diverges", () => search(data, reckless), "diverged", /rate/i],
   ["another file as a model", () => loadModel(new Blob(["a,b\n1,2\n"])), "bad-model", /model/],
   ["a row past the end", () => data.read([200]), "bad-argument", /200/],
   ["a negative row", () => data.read([-1]), "bad-argument", /-1/],

@@ -15,7 +15,7 @@ function describe(value: unknown): string {
 export function checkOptions<Options extends object>(
   options: Options,
   known: readonly (keyof Options & string)[],
-): void {
+): Options {
   const names = known.join(", ");
   if (typeof options !== "object" || !options) throw wrongArgument(options, `{ ${names} }`);
   for (const [name, value] of Object.entries(options)) {
@@ -24,6 +24,11 @@ export function checkOptions<Options extends object>(
       throw new NetlingError("bad-argument", `"${name}" is not an option here. Use ${names}.`);
     }
     if (name === "signal" && !value?.addEventListener) throw wrongArgument(value, "an AbortSignal");
+    if (name.startsWith("on") && typeof value !== "function") {
+      throw wrongArgument(value, `${name} to be a function`);
+    }
+    // The core would get null for it, and take that for an option that was left out.
+    if (Number.isNaN(value)) throw new NetlingError("bad-argument", `${name} cannot be NaN.`);
     if (name === "threads" && !(Number.isInteger(value) && value > 0)) {
       throw new NetlingError(
         "bad-argument",
@@ -31,6 +36,7 @@ export function checkOptions<Options extends object>(
       );
     }
   }
+  return options;
 }
 
 export const readOptionNames = ["separator", "header", "decimal", "dateOrder"] as const;

@@ -1,10 +1,12 @@
 import { messageOf, NetlingError } from "../errors.ts";
 import type { Recipe } from "../types/recipe.ts";
+import { wrongArgument } from "./arguments.ts";
 import { homeWorker } from "./engine.ts";
 
 /** JSON text for the core, which does all the checking. */
 export function recipeText(recipe: Recipe | string): string {
   if (typeof recipe === "string") return recipe;
+  if (recipe instanceof Promise) throw wrongArgument(recipe, "a recipe");
   try {
     return JSON.stringify(recipe, (_, value) =>
       ArrayBuffer.isView(value) ? Array.from(value as Float32Array) : value,

@@ -133,10 +133,14 @@ export class RunHandle extends EventTarget implements Run {
   step = (count = 1) => this.call("step", count);
   set = (settings: LiveSettings) => this.call("set", settings);
   history = () => this.call("history");
-  trace: Run["trace"] = (options = {}) => this.call("trace", options);
-  scores: Run["scores"] = (part, options = {}) => this.call("scores", `${part}`, options);
-  outcomes: Run["outcomes"] = (part, options = {}) => this.call("outcomes", `${part}`, options);
-  curves: Run["curves"] = (part, options = {}) => this.call("curves", `${part}`, options);
+  trace: Run["trace"] = async (options = {}) =>
+    this.call("trace", checkOptions(options, ["rows", "apply"]));
+  scores: Run["scores"] = async (part, options = {}) =>
+    this.call("scores", `${part}`, checkOptions(options, ["threshold"]));
+  outcomes: Run["outcomes"] = async (part, options = {}) =>
+    this.call("outcomes", `${part}`, checkOptions(options, ["limit", "inputs"]));
+  curves: Run["curves"] = async (part, options = {}) =>
+    this.call("curves", `${part}`, checkOptions(options, ["label"]));
   statistics = () => this.call("statistics");
   importance = () => this.call("importance");
   report = () => this.call("report");

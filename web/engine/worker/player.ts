@@ -41,6 +41,12 @@ export class Player {
     return { ...position, state, seconds, examplesPerSecond };
   }
 
+  /** What is left of a number of steps that the run is still taking. */
+  get stepsOwed(): number {
+    const left = this.lastStep - this.position.step;
+    return this.running && left < Infinity ? Math.max(left, 0) : 0;
+  }
+
   /** Takes note of a change that was made to the run from outside. */
   refresh(): void {
     this.position = core.progress(this.id);

@@ -24,7 +24,7 @@ export class HeldRun extends HeldPredictor {
   static async create(id: number, { recipe, resume, ...options }: RunArguments): Promise<HeldRun> {
     if (resume) await loadRest();
     const checkpoint = resume && (await contentsOf({ name: "The checkpoint", bytes: resume }));
-    const threads = setup.threads > 1 ? (options.threads ?? setup.threads) : 1;
+    const threads = Math.min(options.threads ?? Infinity, setup.threads);
     core.holdRun(id, recipe, { ...options, threads }, checkpoint);
     return new HeldRun(id);
   }
@@ -91,9 +91,10 @@ export class HeldRun extends HeldPredictor {
     if (!Number.isInteger(count) || count < 0) {
       throw new NetlingError("bad-argument", `Steps must be a whole number from 0, not ${count}.`);
     }
+    const steps = count + this.player.stepsOwed;
     this.player.stop();
     // Most calls fit into one slice, and then the run is never seen running.
-    const left = count && count - this.player.advance(count);
+    const left = steps && steps - this.player.advance(steps);
     if (left === 0) return this.announce();
     this.play(Infinity, left);
     await this.settled();
