@@ -6,8 +6,11 @@ find_package(Threads REQUIRED)
 set(hot_options $<$<CONFIG:>:-O3>)
 set(other_options $<$<CONFIG:>:-O2>)
 if(NETLING_SANITIZE)
-  add_compile_options(-fsanitize=${NETLING_SANITIZE} -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer)
+  add_compile_options(
+    -fsanitize=${NETLING_SANITIZE}
+    -fno-sanitize-recover=all
+    -fno-omit-frame-pointer
+  )
   add_link_options(-fsanitize=${NETLING_SANITIZE})
   # Instrumented kernels are too slow to train with unless they are optimised.
   set(hot_options -O2)
@@ -30,5 +33,7 @@ add_library(netling::core ALIAS netling_core)
 set_target_properties(netling_core PROPERTIES EXPORT_NAME core)
 target_compile_features(netling_core PUBLIC cxx_std_20)
 target_include_directories(netling_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core>)
-target_link_libraries(netling_core PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json
-                      Threads::Threads)
+target_link_libraries(
+  netling_core
+  PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json Threads::Threads
+)

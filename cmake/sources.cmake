@@ -6,16 +6,32 @@
 
 file(GLOB_RECURSE other_sources CONFIGURE_DEPENDS core/*.cpp)
 file(GLOB_RECURSE compute_sources CONFIGURE_DEPENDS core/compute/*.cpp)
-file(GLOB hot_sources CONFIGURE_DEPENDS
-     core/network/layers/*.cpp core/network/batch.cpp core/network/network.cpp
-     core/network/parameter.cpp core/training/mutation.cpp core/training/optimizer.cpp
-     core/training/schedule.cpp core/training/trainer.cpp
-     core/data/cells.cpp core/data/characters.cpp
-     core/data/distinct.cpp core/data/encoding/features.cpp
-     core/data/reading/dates.cpp core/data/reading/delimited.cpp core/data/reading/json_scanner.cpp
-     core/data/reading/json_rows.cpp core/data/problem/copies.cpp core/data/predictions_csv.cpp
-     core/data/reading/numbers.cpp core/data/reading/records.cpp core/data/reading/survey.cpp
-     core/data/reading/units.cpp)
+file(
+  GLOB hot_sources
+  CONFIGURE_DEPENDS
+  core/network/layers/*.cpp
+  core/network/batch.cpp
+  core/network/network.cpp
+  core/network/parameter.cpp
+  core/training/mutation.cpp
+  core/training/optimizer.cpp
+  core/training/schedule.cpp
+  core/training/trainer.cpp
+  core/data/cells.cpp
+  core/data/characters.cpp
+  core/data/distinct.cpp
+  core/data/encoding/features.cpp
+  core/data/reading/dates.cpp
+  core/data/reading/delimited.cpp
+  core/data/reading/json_scanner.cpp
+  core/data/reading/json_rows.cpp
+  core/data/problem/copies.cpp
+  core/data/predictions_csv.cpp
+  core/data/reading/numbers.cpp
+  core/data/reading/records.cpp
+  core/data/reading/survey.cpp
+  core/data/reading/units.cpp
+)
 list(REMOVE_ITEM other_sources ${compute_sources} ${hot_sources})
 
 # Gives `target` the project's warnings and arithmetic. Under CMAKE_UNITY_BUILD each folder is one
@@ -23,11 +39,15 @@ list(REMOVE_ITEM other_sources ${compute_sources} ${hot_sources})
 function(netling_configure target)
   target_compile_features(${target} PRIVATE cxx_std_20)
   # No contraction: a compiler that fuses a * b + c where it likes changes results between builds.
-  target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=off
-                         $<$<BOOL:${NETLING_WERROR}>:-Werror>)
+  target_compile_options(
+    ${target}
+    PRIVATE -Wall -Wextra -ffp-contract=off $<$<BOOL:${NETLING_WERROR}>:-Werror>
+  )
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/core)
-  target_link_libraries(${target} PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json
-                        FastFloat::fast_float)
+  target_link_libraries(
+    ${target}
+    PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json FastFloat::fast_float
+  )
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP CXX_EXTENSIONS OFF)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)

@@ -6,11 +6,15 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/core/*.cpp)
 add_library(netling_test_settings INTERFACE)
 target_link_libraries(netling_test_settings INTERFACE doctest::doctest)
 target_include_directories(netling_test_settings INTERFACE tests/core)
-target_compile_definitions(netling_test_settings INTERFACE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
-                           NETLING_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
+target_compile_definitions(
+  netling_test_settings
+  INTERFACE DOCTEST_CONFIG_SUPER_FAST_ASSERTS NETLING_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests"
+)
 if(doctest_VERSION VERSION_LESS 2.5)
-  target_compile_options(netling_test_settings INTERFACE
-                         -include ${PROJECT_SOURCE_DIR}/tests/core/support/contains.h)
+  target_compile_options(
+    netling_test_settings
+    INTERFACE -include ${PROJECT_SOURCE_DIR}/tests/core/support/contains.h
+  )
 endif()
 
 if(EMSCRIPTEN)
@@ -19,8 +23,17 @@ if(EMSCRIPTEN)
   target_link_libraries(core_tests_objects-threads PRIVATE netling_test_settings)
   foreach(binary IN LISTS wasm_binaries)
     # -O1 without assertions links in seconds, against the system libraries that the engine uses.
-    target_link_options(core_tests_${binary} PRIVATE -O1 -sASSERTIONS=0 -sENVIRONMENT=node,worker
-                        -sNODERAWFS -sEXIT_RUNTIME --pre-js ${PROJECT_SOURCE_DIR}/cmake/test-env.js)
+    target_link_options(
+      core_tests_${binary}
+      PRIVATE
+        -O1
+        -sASSERTIONS=0
+        -sENVIRONMENT=node,worker
+        -sNODERAWFS
+        -sEXIT_RUNTIME
+        --pre-js
+        ${PROJECT_SOURCE_DIR}/cmake/test-env.js
+    )
     if(binary MATCHES threads)
       # The tests run off Node's own thread, which stays free to start the threads they ask for.
       target_link_options(core_tests_${binary} PRIVATE -sPROXY_TO_PTHREAD)

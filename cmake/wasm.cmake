@@ -5,11 +5,15 @@ set(wasm_binaries plain relaxed plain-threads relaxed-threads)
 # Eigen sees WebAssembly's SIMD only through Emscripten's SSE headers.
 add_compile_options(-msimd128 -msse4.2 -fwasm-exceptions)
 add_link_options(
-  -msimd128 -fwasm-exceptions -sALLOW_MEMORY_GROWTH
+  -msimd128
+  -fwasm-exceptions
+  -sALLOW_MEMORY_GROWTH
   # The default of 64 KB overflows without a sign.
   -sSTACK_SIZE=1MB
   # The toolchain pairs Emscripten with a newer Binaryen on purpose.
-  -Wno-version-check -Wno-pthreads-mem-growth)
+  -Wno-version-check
+  -Wno-pthreads-mem-growth
+)
 
 foreach(suffix "" "-threads")
   set(threads "")
@@ -21,11 +25,19 @@ foreach(suffix "" "-threads")
 
   foreach(simd plain relaxed)
     set(binary ${simd}${suffix})
-    netling_objects(netling_compute_${binary} SOURCES ${compute_sources}
-                    OPTIONS -O3 ${threads} $<$<STREQUAL:${simd},relaxed>:-mrelaxed-simd>)
+    netling_objects(
+      netling_compute_${binary}
+      SOURCES ${compute_sources}
+      OPTIONS -O3 ${threads} $<$<STREQUAL:${simd},relaxed>:-mrelaxed-simd>
+    )
     # Of the copies of an inline function the linker keeps the first, so the small ones come first.
-    add_library(netling_core_${binary} STATIC $<TARGET_OBJECTS:netling_other${suffix}>
-                $<TARGET_OBJECTS:netling_hot${suffix}> $<TARGET_OBJECTS:netling_compute_${binary}>)
+    add_library(
+      netling_core_${binary}
+      STATIC
+      $<TARGET_OBJECTS:netling_other${suffix}>
+      $<TARGET_OBJECTS:netling_hot${suffix}>
+      $<TARGET_OBJECTS:netling_compute_${binary}>
+    )
     target_link_options(netling_core_${binary} INTERFACE ${threads})
   endforeach()
 endforeach()

@@ -1,4 +1,4 @@
 import { checkFormat } from "./checks/style.ts";
 
-/** `npm run format`: formats the C++, TypeScript and Python in place. */
+/** `npm run format`: formats the sources in place. */
 export const main = () => checkFormat(true);

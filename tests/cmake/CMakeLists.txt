@@ -14,7 +14,7 @@ target_link_libraries(consumer PRIVATE netling::core)
 enable_testing()
 add_test(NAME consumer COMMAND consumer)
 
-if(EXAMPLES)  # a folder with the examples of docs/cpp.md, and their data
+if(EXAMPLES) # a folder with the examples of docs/cpp.md, and their data
   add_executable(examples ${EXAMPLES}/examples.cpp)
   target_link_libraries(examples PRIVATE netling::core)
   add_test(NAME examples COMMAND examples WORKING_DIRECTORY ${EXAMPLES})

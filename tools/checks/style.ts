@@ -5,11 +5,16 @@ import { packageProgram, sourceFiles } from "../setup/paths.ts";
 import { forEachInParallel, run } from "../setup/process.ts";
 import { environment, toolchain } from "../setup/toolchain.ts";
 
-/** Runs clang-format, Biome and Ruff. With `fix` they rewrite what they can. */
+/** Runs the formatter or linter of each language. With `fix` they rewrite what they can. */
 export async function checkFormat(fix = false): Promise<void> {
   const tools = await toolchain();
-  const ruff = join(await environment("ruff"), "bin", "ruff");
+  const linters = join(await environment("linters"), "bin");
+  const ruff = join(linters, "ruff");
   const cpp = sourceFiles(["bindings", "core", "tests"], /\.(cpp|h)$/);
+  const cmake = sourceFiles(
+    ["CMakeLists.txt", "bindings", "cmake", "tests"],
+    /CMakeLists|\.cmake$/,
+  );
   const checks = [
     () => tools.run("clang-format", [...(fix ? ["-i"] : ["--dry-run", "--Werror"]), ...cpp]),
     () =>
@@ -18,6 +23,8 @@ export async function checkFormat(fix = false): Promise<void> {
       await run(ruff, ["format", "--no-cache", ...(fix ? [] : ["--diff"]), "tests"]);
       await run(ruff, ["check", "--no-cache", ...(fix ? ["--fix"] : []), "tests"]);
     },
+    () => run(join(linters, "gersemi"), [...(fix ? ["-i"] : ["--check", "--diff"]), ...cmake]),
+    () => run(join(linters, "shellcheck"), [".ci/run"]),
   ];
   await forEachInParallel(checks, (check) => check());
 }

@@ -21,7 +21,7 @@ const environments = {
   ],
   // Emscripten's package pins Binaryen 117, which lacks an option that an optimised link passes.
   binaryen: ["binaryen=121"],
-  ruff: ["ruff=0.16.9"],
+  linters: ["ruff=0.16.9", "gersemi=0.24.0", "shellcheck=0.11.0"],
   pytorch: ["pytorch-cpu=2.13.0", "python=3.12", "numpy"],
 };
 
