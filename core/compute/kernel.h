@@ -3,6 +3,10 @@
 // The micro-kernel, on which every product rests.
 
 #include <array>
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <utility>
 
 #include "compute/matrix.h"
 #include "compute/nonzeros.h"
@@ -23,15 +27,27 @@ float* vector_at(Runs<Length> row, int vec) {
   return row.data + vec / Length * row.stride + vec % Length * lanes;
 }
 
-/// out = start + left × right, for one tile of `Rows` rows and `Vecs` vectors that stays in
-/// registers. Each step broadcasts one number from each row of the left operand, so that operand
-/// can be laid out in any way: `left(row, step)` reads it. `right(step)` and `out(row)` point
-/// to rows, and `start` may be `from_zero`. Every sum runs in the order of the steps, whatever the
-/// tile.
-template <int Rows, int Vecs, class Left, class Right, class Out>
-[[gnu::always_inline]] inline void multiply_tile(int steps, Left left, Right right, Matrix start,
-                                                 Out out) {
-  std::array<std::array<simd::Vec, Vecs>, Rows> sums{};
+/// Calls `act` until it returns false, or `Times` times, with its code written out for each.
+template <int Times, class Act>
+[[gnu::always_inline]] inline bool repeat(const Act& act) {
+  if constexpr (Times > 1) {
+    if (!repeat<Times - 1>(act)) return false;
+  }
+  return act();
+}
+
+/// Sums of `Rows` rows and `Vecs` vectors, few enough to stay in registers.
+template <int Rows, int Vecs>
+using Tile = std::array<std::array<simd::Vec, Vecs>, Rows>;
+
+/// start + left × right, for one tile. Each step broadcasts one number from each row of the left
+/// operand, so that operand can be laid out in any way: `left(row, step)` reads it. `right(step)`
+/// is called first and points to a row, and `start` may be `from_zero`. Steps are numbers or places
+/// in a list, and every sum runs in their order, whatever the tile. The loop holds `Copies` steps.
+template <int Rows, int Vecs, int Copies = 1, class Step, class Left, class Right>
+[[gnu::always_inline]] inline Tile<Rows, Vecs> sum_tile(Step step, Step end, Left left, Right right,
+                                                        Matrix start) {
+  Tile<Rows, Vecs> sums{};
   if (start.data != nullptr) {
 #pragma GCC unroll 10
     for (int row = 0; row < Rows; ++row) {
@@ -40,7 +56,7 @@ template <int Rows, int Vecs, class Left, class Right, class Out>
         sums[row][vec] = simd::load(start.row(row) + vec * lanes);
     }
   }
-  for (int step = 0; step < steps; ++step) {
+  const auto take_step = [&]() __attribute__((always_inline)) {
     const auto factors = right(step);
 #pragma GCC unroll 10
     for (int row = 0; row < Rows; ++row) {
@@ -51,12 +67,27 @@ template <int Rows, int Vecs, class Left, class Right, class Out>
             simd::multiply_add(value, simd::load(vector_at(factors, vec)), sums[row][vec]);
       }
     }
-  }
+    return ++step != end;
+  };
+  for (bool goes_on = step != end; goes_on;) goes_on = repeat<Copies>(take_step);
+  return sums;
+}
+
+/// Writes a tile to the rows that `out(row)` points to.
+template <int Rows, int Vecs, class Out>
+[[gnu::always_inline]] inline void store_tile(const Tile<Rows, Vecs>& sums, Out out) {
 #pragma GCC unroll 10
   for (int row = 0; row < Rows; ++row) {
 #pragma GCC unroll 10
     for (int vec = 0; vec < Vecs; ++vec) simd::store(out(row) + vec * lanes, sums[row][vec]);
   }
+}
+
+/// out = start + left × right, for one tile.
+template <int Rows, int Vecs, class Left, class Right, class Out>
+[[gnu::always_inline]] inline void multiply_tile(int steps, Left left, Right right, Matrix start,
+                                                 Out out) {
+  store_tile<Rows, Vecs>(sum_tile<Rows, Vecs>(0, steps, left, right, start), out);
 }
 
 /// Calls `use.operator()<N>()` with a `size` from 1 to `Most` as N, to choose a tile at run time.
@@ -68,40 +99,57 @@ template <int Most, class Use>
   use.template operator()<Most>();
 }
 
-/// A matrix as an argument of multiply_tile.
+/// A matrix as an argument of a tile's product.
 inline auto rows_of(Matrix matrix) {
   return [matrix](int row) { return matrix.row(row); };
 }
 
-/// The rows of a matrix that a list names, as the `right` of multiply_tile. Each address is found
-/// some steps early. Loads that wait for theirs clog the processor, and take a quarter longer.
+/// Goes through a list: the rows of a matrix that it names, and their values. Entries are read two
+/// steps early. Loads that wait for their address clog the processor, and take a quarter longer.
 class ListedRows {
  public:
-  ListedRows(const Nonzeros::Entry* list, Matrix matrix) : list_(list), matrix_(matrix) {
-    for (int step = 0; step < ahead; ++step) next_[step] = find(step);
+  ListedRows(Nonzeros::List list, Matrix matrix)
+      : matrix_(matrix), next_(read(list.data())), later_(read(list.data() + 1)) {}
+
+  /// For each entry in turn.
+  float* row(const Nonzeros::Entry* entry) {
+    static_assert(Nonzeros::look_ahead == 2);
+    now_ = std::exchange(next_, std::exchange(later_, read(entry + 2)));
+    return matrix_.row(std::bit_cast<Nonzeros::Entry>(now_).index);
   }
 
-  /// For each step in turn.
-  float* operator()(int step) {
-    float* const row = next_[0];
-    for (int at = 1; at < ahead; ++at) next_[at - 1] = next_[at];
-    next_.back() = find(step + ahead);
-    return row;
-  }
+  /// The value that goes with the last row.
+  [[nodiscard]] float value() const { return std::bit_cast<Nonzeros::Entry>(now_).value; }
 
  private:
-  static constexpr int ahead = Nonzeros::look_ahead;
-
-  [[nodiscard]] float* find(int step) const {
-    float* row = matrix_.row(list_[step].index);
-    asm volatile("" : "+r"(row));  // or the compiler moves this back to where the row is used
-    return row;
+  /// Loads are what a list's product waits for, so the index and the value come in one.
+  static std::uint64_t read(const Nonzeros::Entry* entry) {
+    auto both = std::bit_cast<std::uint64_t>(*entry);
+    asm volatile("" : "+r"(both));  // or the compiler parts them, and reads each when it is used
+    return both;
   }
 
-  const Nonzeros::Entry* list_;
   Matrix matrix_;
-  std::array<float*, ahead> next_{};
+  std::uint64_t now_ = 0;
+  std::uint64_t next_;
+  std::uint64_t later_;
 };
+
+/// start + Σ value × the row of `right` that it is listed with, on `Vecs` vectors. `lying(row)` is
+/// a row as vector_at() reads it, if that is not in one piece.
+template <int Vecs, class Lying = std::identity>
+[[gnu::always_inline]] inline Tile<1, Vecs> sum_listed(Nonzeros::List list, Matrix right,
+                                                       Matrix start, Lying lying = {}) {
+  // Neighbouring rows are often listed together, and a load instruction that walks along them is a
+  // tenth slower than one that jumps about, as if it set off a prefetcher. With 8 copies each
+  // jumps.
+  constexpr int copies = Vecs * lanes == Panels::full_width ? 8 : 1;
+  ListedRows rows(list, right);
+  return sum_tile<1, Vecs, copies>(
+      list.data(), list.data() + list.size(),
+      [&](int /*row*/, auto /*step*/) { return rows.value(); },
+      [&](auto step) { return lying(rows.row(step)); }, start);
+}
 
 /// Writes four rows of `width` numbers as four columns of `out`. Those from `count` on are zeros.
 [[gnu::always_inline]] inline void transpose_rows(const float* rows, int count, int width,

@@ -71,13 +71,13 @@ void Nonzeros::list_columns(Matrix matrix, int rows, int first, int end) {
   }
 }
 
-void Nonzeros::list_columns(const Nonzeros& by_rows, int rows, int columns) {
+void Nonzeros::list_columns(Lists by_rows, int rows, int columns) {
   Entry* const entries = entries_.data();
   int* const lengths = lengths_.data();
   const int room = room_;
   std::fill_n(lengths, columns, 0);
   for (int row = 0; row < rows; ++row) {
-    for (const auto [column, value] : by_rows.list(row)) {
+    for (const auto [column, value] : by_rows[row]) {
       entries[column * room + lengths[column]++] = {row, value};
     }
   }

@@ -20,6 +20,19 @@ class Nonzeros {
     float value = 0;
   };
 
+  using List = std::span<const Entry>;
+
+  /// The lists from one of them on.
+  struct Lists {
+    const Entry* entries = nullptr;
+    const int* lengths = nullptr;
+    int room = 0;
+
+    List operator[](int index) const {
+      return {entries + index * room, static_cast<std::size_t>(lengths[index])};
+    }
+  };
+
   /// A reader may look this many entries past the end of a list.
   static constexpr int look_ahead = 2;
 
@@ -33,7 +46,7 @@ class Nonzeros {
   void list_columns(Matrix matrix, int rows, int first, int end);
 
   /// Faster, for all of them: lists the columns of the matrix whose rows `by_rows` lists.
-  void list_columns(const Nonzeros& by_rows, int rows, int columns);
+  void list_columns(Lists by_rows, int rows, int columns);
 
   /// Makes one list of what `source(offer)` passes to `offer(index, value)`, less the zeros.
   template <class Source>
@@ -49,8 +62,8 @@ class Nonzeros {
     lengths_[list] = static_cast<int>(next - first);
   }
 
-  [[nodiscard]] std::span<const Entry> list(int index) const {
-    return {entries_.data() + index * room_, static_cast<std::size_t>(lengths_[index])};
+  [[nodiscard]] Lists from(int first) const {
+    return {entries_.data() + first * room_, lengths_.data() + first, room_};
   }
 
  private:

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "compute/kernel.h"
 #include "compute/product.h"
@@ -10,30 +9,26 @@
 namespace netling {
 namespace {
 
-using Entries = std::span<const Nonzeros::Entry>;
-
 /// Of a patch, in one tile.
 constexpr int most_vectors = 10;
 
 /// sums += Σ value × patch, on `Vecs` vectors of each listed patch.
 template <int Vecs, int Length>
-[[gnu::noinline]] void add_patches(Entries list, Runs<Length> images, float* sums) {
-  ListedRows patches(list.data(), {images.data, 1});
-  multiply_tile<1, Vecs>(
-      static_cast<int>(list.size()), [&](int /*row*/, int step) { return list[step].value; },
-      [&](int step) { return Runs<Length>{patches(step), images.stride}; }, {sums},
-      rows_of({sums}));
+[[gnu::noinline]] void add_patches(Nonzeros::List list, Runs<Length> images, float* sums) {
+  const auto as_runs = [&](float* patch) { return Runs<Length>{patch, images.stride}; };
+  store_tile<1, Vecs>(sum_listed<Vecs>(list, {images.data, 1}, {sums}, as_runs), rows_of({sums}));
 }
 
 /// patch += value × weights, on the same vectors.
 template <int Vecs, int Length>
-[[gnu::noinline]] void add_to_patches(Entries list, const float* weights, Runs<Length> images) {
+[[gnu::noinline]] void add_to_patches(Nonzeros::List list, const float* weights,
+                                      Runs<Length> images) {
   std::array<simd::Vec, Vecs> factors;
   for (int vec = 0; vec < Vecs; ++vec) factors[vec] = simd::load(weights + vec * lanes);
-  ListedRows patches(list.data(), {images.data, 1});
-  for (int step = 0; step < std::ssize(list); ++step) {
-    const Runs<Length> patch{patches(step), images.stride};
-    const simd::Vec value = simd::splat(list[step].value);
+  ListedRows patches(list, {images.data, 1});
+  for (const Nonzeros::Entry& entry : list) {
+    const Runs<Length> patch{patches.row(&entry), images.stride};
+    const simd::Vec value = simd::splat(patches.value());
 #pragma GCC unroll 10
     for (int vec = 0; vec < Vecs; ++vec) {
       float* const to = vector_at(patch, vec);
@@ -71,7 +66,7 @@ void Patches::add_product(Matrix sum_gradient, int filters, Matrix turned_weight
   }
 }
 
-void Patches::add_listed(const Nonzeros& sum_gradient, int filters, float* images,
+void Patches::add_listed(Nonzeros::Lists sum_gradient, int filters, float* images,
                          Matrix turned_gradient, Matrix turned_weights,
                          float* image_gradients) const {
   // A tile is a part of a long run, or several short ones.
@@ -84,7 +79,7 @@ void Patches::add_listed(const Nonzeros& sum_gradient, int filters, float* image
       with_constant<most_vectors>(std::min(length, (run - x) / lanes), [&]<int Length>() {
         with_constant<most_vectors / Length>(std::min(height, runs - y), [&]<int Height>() {
           for (int filter = 0; filter < filters; ++filter) {
-            const Entries list = sum_gradient.list(filter);
+            const Nonzeros::List list = sum_gradient[filter];
             add_patches<Height * Length, Length>(list, {images + in_image, image_stride},
                                                  turned_gradient.row(filter) + in_patch);
             if (image_gradients == nullptr) continue;

@@ -23,7 +23,7 @@ struct Patches {
   /// Both of a convolution's gradients, from each filter's list of ∂sums by the offset of their
   /// patch in `images`. An entry adds its patch to its filter's gradient and, unless
   /// `image_gradients` is null, its filter to its patch's.
-  void add_listed(const Nonzeros& sum_gradient, int filters, float* images, Matrix turned_gradient,
+  void add_listed(Nonzeros::Lists sum_gradient, int filters, float* images, Matrix turned_gradient,
                   Matrix turned_weights, float* image_gradients) const;
 };
 

@@ -48,14 +48,10 @@ void multiply_dense(const Left& left, const Product& product) {
 
 /// A panel of `Vecs` vectors times lists of non-zeros.
 template <int Vecs>
-[[gnu::noinline]] void multiply_lists(const Nonzeros& left, int first, const Product& given) {
-  const Product product = given;
+[[gnu::noinline]] void multiply_lists(const Nonzeros::Lists left, const Product product) {
   for (int row = 0; row < product.rows; ++row) {
-    const auto list = left.list(first + row);
-    multiply_tile<1, Vecs>(
-        static_cast<int>(list.size()), [&](int /*row*/, int step) { return list[step].value; },
-        ListedRows(list.data(), product.right), product.start_from(row, 0),
-        rows_of(product.out.from(row)));
+    store_tile<1, Vecs>(sum_listed<Vecs>(left[row], product.right, product.start_from(row, 0)),
+                        rows_of(product.out.from(row)));
   }
 }
 
@@ -65,9 +61,9 @@ void multiply(const ByRows& left, const Product& product) { multiply_dense(left,
 void multiply(const ByColumns& left, const Product& product) { multiply_dense(left, product); }
 void multiply(const ByOffsets& left, const Product& product) { multiply_dense(left, product); }
 
-void multiply(const Nonzeros& left, int first, const Product& product) {
+void multiply(const Nonzeros::Lists& left, const Product& product) {
   with_constant<Panels::full_width / lanes>(
-      product.columns / lanes, [&]<int Vecs>() { multiply_lists<Vecs>(left, first, product); });
+      product.columns / lanes, [&]<int Vecs>() { multiply_lists<Vecs>(left, product); });
 }
 
 void transpose(const float* weights, Panels panels, int first, int width, float* out) {

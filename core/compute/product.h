@@ -47,8 +47,8 @@ void multiply(const ByRows& left, const Product& product);
 void multiply(const ByColumns& left, const Product& product);
 void multiply(const ByOffsets& left, const Product& product);
 
-/// The same with zeros skipped: the left operand is the lists from `first` on.
-void multiply(const Nonzeros& left, int first, const Product& product);
+/// The same with zeros skipped: the left operand is a list for each row.
+void multiply(const Nonzeros::Lists& left, const Product& product);
 
 /// Writes `width` rows of `weights`, from `first` on, as the columns of `out`, which is
 /// [padded(panels.columns)][width]. Rows past the last are zeros. `width` is whole vectors.

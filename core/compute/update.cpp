@@ -1,7 +1,9 @@
 #include "compute/update.h"
 
 #include <algorithm>
+#include <cassert>
 
+#include "compute/kernel.h"
 #include "compute/maths.h"
 #include "compute/matrix.h"
 
@@ -52,39 +54,60 @@ template <Update::Rule rule>
 enum class Penalties : std::uint8_t { none, l2, all };
 
 template <Update::Rule rule, Penalties penalties>
-[[gnu::noinline]] void update_range(const Update& given, int offset, const float* gradients,
+[[gnu::always_inline]] inline void update_vector(const Update& update, int at, Vec gradient) {
+  Vec weight = simd::load(update.parameters + at);
+  if constexpr (penalties != Penalties::none) {
+    gradient = simd::multiply_add(simd::splat(update.l2), weight, gradient);
+  }
+  if constexpr (penalties == Penalties::all) {
+    gradient += update.l1 * simd::sign(weight);
+    weight *= update.shrink;
+  }
+  const Vec along = direction<rule>(update, at, gradient);
+  simd::store(update.parameters + at, simd::multiply_add(simd::splat(-update.rate), along, weight));
+}
+
+template <Update::Rule rule, Penalties penalties>
+[[gnu::noinline]] void update_range(const Update& given, int offset, const float* gradient,
                                     int count) {
   const Update update = given;  // a copy, which the stores cannot alias
-  for (int at = offset; at < offset + count; at += lanes, gradients += lanes) {
-    Vec weight = simd::load(update.parameters + at);
-    Vec gradient = simd::load(gradients);
-    if constexpr (penalties != Penalties::none) {
-      gradient = simd::multiply_add(simd::splat(update.l2), weight, gradient);
-    }
-    if constexpr (penalties == Penalties::all) {
-      gradient += update.l1 * simd::sign(weight);
-      weight *= update.shrink;
-    }
-    simd::store(update.parameters + at,
-                simd::multiply_add(simd::splat(-update.rate), direction<rule>(update, at, gradient),
-                                   weight));
+  for (int at = 0; at < count; at += lanes) {
+    update_vector<rule, penalties>(update, offset + at, simd::load(gradient + at));
   }
 }
 
-template <Update::Rule rule>
-void update_by(const Update& update, int offset, const float* gradient, int count) {
-  const bool all = update.l1 != 0 || update.shrink != 1;
-  const int covered = all || update.l2 != 0 ? std::clamp(update.penalised - offset, 0, count) : 0;
-  if (covered > 0) {
-    (all ? update_range<rule, Penalties::all>
-         : update_range<rule, Penalties::l2>)(update, offset, gradient, covered);
+template <Update::Rule rule, Penalties penalties>
+[[gnu::noinline]] void update_rows(const Update& given, int offset, const Nonzeros::Lists left,
+                                   int rows, const Matrix right) {
+  constexpr int vectors = Panels::full_width / lanes;
+  const Update update = given;
+  for (int row = 0; row < rows; ++row, offset += Panels::full_width) {
+    const auto [gradient] = sum_listed<vectors>(left[row], right, from_zero);
+#pragma GCC unroll 10
+    for (int vec = 0; vec < vectors; ++vec) {
+      update_vector<rule, penalties>(update, offset + vec * lanes, gradient[vec]);
+    }
   }
-  if (covered < count) {
-    update_range<rule, Penalties::none>(update, offset + covered, gradient + covered,
-                                        count - covered);
-  }
+}
+
+Penalties penalties_of(const Update& update) {
+  if (update.l1 != 0 || update.shrink != 1) return Penalties::all;
+  return update.l2 != 0 ? Penalties::l2 : Penalties::none;
+}
+
+/// Updates `count` parameters from `offset` on, by calling `loop.operator()<rule, penalties>()`.
+template <class Loop>
+[[gnu::always_inline]] inline void update_with(const Update& update, Penalties penalties,
+                                               int offset, int count, Loop loop) {
+  constexpr int rules = static_cast<int>(Update::Rule::adam) + 1;
+  constexpr int kinds = static_cast<int>(Penalties::all) + 1;
+  with_constant<rules>(static_cast<int>(update.rule) + 1, [&]<int Rule>() {
+    with_constant<kinds>(static_cast<int>(penalties) + 1, [&]<int Kind>() {
+      loop.template operator()<Update::Rule{Rule - 1}, Penalties{Kind - 1}>();
+    });
+  });
   if (!update.flushes) return;
-  flush(update.parameters + offset, covered, least_weight);
+  if (penalties != Penalties::none) flush(update.parameters + offset, count, least_weight);
   for (float* const state : {update.mean, update.square}) {
     if (state != nullptr) flush(state + offset, count, least_state);
   }
@@ -93,18 +116,20 @@ void update_by(const Update& update, int offset, const float* gradient, int coun
 }  // namespace
 
 void Update::apply(int offset, const float* gradient, int count) const {
-  switch (rule) {
-    case Rule::descent:
-      return update_by<Rule::descent>(*this, offset, gradient, count);
-    case Rule::momentum:
-      return update_by<Rule::momentum>(*this, offset, gradient, count);
-    case Rule::nesterov:
-      return update_by<Rule::nesterov>(*this, offset, gradient, count);
-    case Rule::rms:
-      return update_by<Rule::rms>(*this, offset, gradient, count);
-    case Rule::adam:
-      return update_by<Rule::adam>(*this, offset, gradient, count);
-  }
+  const Penalties kind = offset < penalised ? penalties_of(*this) : Penalties::none;
+  const int alike = kind == Penalties::none ? count : std::min(penalised - offset, count);
+  update_with(*this, kind, offset, alike, [&]<Rule rule, Penalties penalties>() {
+    update_range<rule, penalties>(*this, offset, gradient, alike);
+  });
+  if (alike < count) apply(offset + alike, gradient + alike, count - alike);
+}
+
+void Update::apply(int offset, const Nonzeros::Lists& left, int rows, Matrix right) const {
+  const int count = rows * Panels::full_width;
+  assert(offset + count <= penalised);
+  update_with(*this, penalties_of(*this), offset, count, [&]<Rule rule, Penalties penalties>() {
+    update_rows<rule, penalties>(*this, offset, left, rows, right);
+  });
 }
 
 }  // namespace netling

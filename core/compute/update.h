@@ -2,6 +2,9 @@
 
 #include <cstdint>
 
+#include "compute/matrix.h"
+#include "compute/nonzeros.h"
+
 namespace netling {
 
 /// One step of an optimiser, which can be applied to the parameters piece by piece. A large layer
@@ -42,6 +45,10 @@ struct Update {
 
   /// Updates `count` parameters from `offset` on; `gradient` holds just theirs. Whole vectors.
   void apply(int offset, const float* gradient, int count) const;
+
+  /// Updates `rows` rows of a full panel of weights from `offset` on. Their gradient is left ×
+  /// right, and never leaves the registers.
+  void apply(int offset, const Nonzeros::Lists& left, int rows, Matrix right) const;
 };
 
 }  // namespace netling

@@ -121,7 +121,7 @@ void Dense::backward(const Pass& pass, const Flow& flow) {
       if (by_input) {
         columns.lists.list_columns(flow.input, pass.rows, piece.first, piece.end);
       } else if (std::exchange(columns.turn, turn) != turn) {
-        columns.lists.list_columns(input_lists_, pass.rows, panels_.depth);
+        columns.lists.list_columns(input_lists_.from(0), pass.rows, panels_.depth);
       }
     }
     for (const int end = piece.part + panels; piece.part < end; ++piece.part) {
@@ -159,18 +159,26 @@ void Dense::find_weight_gradient(const Pass& pass, const Flow& flow, Piece piece
   }
 
   const bool fused = pass.update != nullptr && weights().kind == Parameter::Kind::fused;
+  const bool is_listed = sparse_inputs_.is_listed(width);
+  const auto lists = [&](int first) { return shared_->columns[piece.thread].lists.from(first); };
+  const auto offset = [&](int first) {
+    return weights().offset + panels_.offset(piece.part) + first * width;
+  };
+  if (fused && is_listed && width == Panels::full_width) {
+    return pass.update->apply(offset(piece.first), lists(piece.first), piece.count(), sum_gradient);
+  }
+
   alignas(64) std::array<float, fused_rows * Panels::full_width> tile;
   for (int first = piece.first; first < piece.end; first += fused_rows) {
     const int count = std::min(fused_rows, piece.end - first);
-    const int offset = weights().offset + panels_.offset(piece.part) + first * width;
-    float* const gradient = fused ? tile.data() : pass.gradients + offset;
+    float* const gradient = fused ? tile.data() : pass.gradients + offset(first);
     const Product product{count, pass.rows, width, sum_gradient, from_zero, {gradient, width}};
-    if (sparse_inputs_.is_listed(width)) {
-      multiply(shared_->columns[piece.thread].lists, first, product);
+    if (is_listed) {
+      multiply(lists(first), product);
     } else {
       multiply(ByColumns{flow.input.from(0, first)}, product);
     }
-    if (fused) pass.update->apply(offset, gradient, count * width);
+    if (fused) pass.update->apply(offset(first), gradient, count * width);
   }
 }
 

@@ -110,8 +110,8 @@ class PooledConv2d final : public Conv2d {
       for (int filter = 0; filter < panels().columns; ++filter) {
         list_winners(lists, filter, flow, images, first, end);
       }
-      patches().add_listed(lists, panels().columns, flow.input.data, {sums, turned_stride()},
-                           turned_weights(), flow.input_gradient.data);
+      patches().add_listed(lists.from(0), panels().columns, flow.input.data,
+                           {sums, turned_stride()}, turned_weights(), flow.input_gradient.data);
     }
   }
 

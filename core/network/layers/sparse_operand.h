@@ -60,7 +60,7 @@ class SparseOperand {
 
   /// A product with some `rows` of the batch, whose lists, if it has any, are those from `list` on.
   void multiply(Matrix rows, int list, const Product& product) const {
-    if (is_listed(product.columns)) return netling::multiply(*lists_, list, product);
+    if (is_listed(product.columns)) return netling::multiply(lists_->from(list), product);
     netling::multiply(ByRows{rows}, product);
   }
 

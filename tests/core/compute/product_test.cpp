@@ -56,9 +56,9 @@ TEST_CASE("the kernel matches Eigen's product below, at and above the tile size"
       Operand right(depth, columns, random);
       Operand start(rows, columns, random);
       const Eigen::MatrixXd expected = start.exact() + left.exact() * right.exact();
-      const auto product_with = [&](const auto&... operand) {
+      const auto product_with = [&](const auto& operand) {
         Operand out = start;
-        multiply(operand..., {rows, depth, columns, right.matrix(), out.matrix(), out.matrix()});
+        multiply(operand, {rows, depth, columns, right.matrix(), out.matrix(), out.matrix()});
         return out;
       };
 
@@ -82,18 +82,18 @@ TEST_CASE("the kernel matches Eigen's product below, at and above the tile size"
       Nonzeros lists;
       lists.reserve(rows, depth);
       lists.list_rows(left.matrix(), rows, depth);
-      CHECK(product_with(lists, 0).numbers == by_rows.numbers);
+      CHECK(product_with(lists.from(0)).numbers == by_rows.numbers);
 
       Nonzeros turned_lists;
       turned_lists.reserve(depth, rows);
       turned_lists.list_rows(turned.matrix(), depth, rows);
-      lists.list_columns(turned_lists, depth, rows);
-      CHECK(product_with(lists, 0).numbers == by_rows.numbers);
+      lists.list_columns(turned_lists.from(0), depth, rows);
+      CHECK(product_with(lists.from(0)).numbers == by_rows.numbers);
 
       lists = {};
       lists.reserve(rows, depth);
       lists.list_columns(turned.matrix(), depth, 0, rows);
-      CHECK(product_with(lists, 0).numbers == by_rows.numbers);
+      CHECK(product_with(lists.from(0)).numbers == by_rows.numbers);
     }
   }
 }
@@ -165,8 +165,8 @@ TEST_CASE("patches' gradients match Eigen's, with and without skipping zeros") {
   }
   Operand listed(1, 90, random, 0);
   Operand by_weight(filters, patch, random, 0);
-  patches.add_listed(lists, filters, image.numbers.data(), by_weight.matrix(), weights.matrix(),
-                     listed.numbers.data());
+  patches.add_listed(lists.from(0), filters, image.numbers.data(), by_weight.matrix(),
+                     weights.matrix(), listed.numbers.data());
   CHECK(is_near(listed, by_pixel, 5 * filters));
   CHECK(is_near(by_weight, sum_gradient.exact().transpose() * copied, 5));
 }

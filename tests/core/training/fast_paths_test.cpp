@@ -57,14 +57,19 @@ std::vector<float> after_steps(const Json& recipe, const testing::Sample& sample
 
 TEST_CASE("the fused update gives the bits of the unfused one") {
   for (const std::string type : {"sgd", "momentum", "nesterov", "rmsprop", "adam", "adamw"}) {
-    CAPTURE(type);
-    Json recipe = Json::parse(wide_dense);
-    recipe["optimizer"]["type"] = type;
-    recipe["l1"] = 0.0001;
-    const testing::Sample sample = spaced_sample(Shape::flat(75), type[0] == 'a' ? 1 : 7);
-    const std::vector<float> fused = after_steps(recipe, sample);
-    recipe["clipNorm"] = 1e30;  // never reached, but it needs the whole gradient first
-    CHECK(after_steps(recipe, sample) == fused);
+    for (const int penalties : {0, 1, 2}) {
+      CAPTURE(type);
+      CAPTURE(penalties);
+      Json recipe = Json::parse(wide_dense);
+      recipe["optimizer"]["type"] = type;
+      recipe["l2"] = penalties > 0 ? 0.001 : 0;
+      recipe["l1"] = penalties > 1 ? 0.0001 : 0;
+      // The first layer's inputs are dense or sparse in turn, and the second's always sparse.
+      const testing::Sample sample = spaced_sample(Shape::flat(75), penalties == 1 ? 1 : 7);
+      const std::vector<float> fused = after_steps(recipe, sample);
+      recipe["clipNorm"] = 1e30;  // never reached, but it needs the whole gradient first
+      CHECK(after_steps(recipe, sample) == fused);
+    }
   }
 }
 
