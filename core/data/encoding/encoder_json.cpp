@@ -153,7 +153,7 @@ Feature feature_from(const Json& json, bool match_case) {
     scaling.high = stored.number("high", scaling.low);
   }
   scaling.center = stored.number("center");
-  scaling.scale = stored.number("scale", std::numeric_limits<double>::min());
+  scaling.scale = stored.number("scale", std::numeric_limits<double>::denorm_min());
   feature.direct = stored.flag("direct");
   for (const Json& period : stored.list("periods", 3)) {
     feature.periods.push_back(StoredObject::number_in(period, "periods", 1, 366));

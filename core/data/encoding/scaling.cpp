@@ -123,13 +123,19 @@ ScalingFit fit_scaling(std::span<const double> numbers, std::span<const Row> row
   const auto count = static_cast<double>(present.size());
   fit.mean = fit.median + sum / count;
   if (!options.standardize) return fit;
+  // Squares of numbers under 1e-162 would be 0, so these are in units of the range. A power of two
+  // rounds nothing.
+  int exponent = 0;
+  std::frexp(scaling.max - scaling.min, &exponent);
+  const double unit = std::ldexp(1, exponent);
   double squares = 0;
   for (const Row row : rows) {
-    const double offset = scaling.tamed(numbers[row]) - fit.mean;
+    const double offset = (scaling.tamed(numbers[row]) - fit.mean) / unit;
     if (!std::isnan(offset)) squares += offset * offset;
   }
   scaling.center = fit.mean;
-  if (const double deviation = std::sqrt(squares / count); deviation > 0) scaling.scale = deviation;
+  const double deviation = unit * std::sqrt(squares / count);
+  if (deviation > 0) scaling.scale = deviation;
   return fit;
 }
 

@@ -134,6 +134,14 @@ TEST_CASE("values near the end of float32 stay finite") {
   CHECK(fitted.encoder.unscale(0, encoded.targets[0]) == Approx(3e38));
 }
 
+TEST_CASE("numbers whose squares are too small for a float64 are standardized all the same") {
+  for (const char* size : {"e-170", "e-300", "e-310"}) {
+    const std::string table = join({"x,y\n1", size, ",0\n3", size, ",1\n"});
+    const Encoder stored = Encoder::from_json(Fitted(table, on_all_rows()).encoder.to_json());
+    CHECK(stored.encode(read_table(table)).values == Inputs{-1, 1});
+  }
+}
+
 TEST_CASE("several targets are scaled and come back in their own units") {
   const char* table = "x,p,q\n1,10,0.1\n2,30,0.3\n3,,5\n";
   const Fitted fitted(table, R"({"target":["p","q"]})");
