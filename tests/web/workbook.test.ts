@@ -51,9 +51,11 @@ async function cellOf(xml: string, parts?: Parts) {
 }
 
 const styles = `<numFmts><numFmt numFmtId="164" formatCode="d\\ mmm\\ yy"/>
-  <numFmt numFmtId="165" formatCode="0.0&quot; days&quot;;[Red]0"/></numFmts>
+  <numFmt numFmtId="165" formatCode="0.0&quot; days&quot;;[Red]0"/>
+  <numFmt numFmtId="166" formatCode="[hh]:mm"/></numFmts>
   <cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
-  <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs>`;
+  <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/>
+  <xf numFmtId="20"/><xf numFmtId="46"/><xf numFmtId="166"/></cellXfs>`;
 const strings = `<si><t/></si>
   <si><r><t xml:space="preserve">東京 </t></r><r><rPr><b/></rPr><t>A</t></r><rPh><t>とうきょう</t></rPh></si>`;
 
@@ -74,6 +76,13 @@ const cells: [string, string, unknown][] = [
   ["a cell with only a style", '<c s="1"/>', null],
   ["a built-in date", '<c s="1"><v>43861</v></c>', "2020-01-31"],
   ["a date in a format of its own", '<c s="2"><v>43861</v></c>', "2020-01-31"],
+  // openpyxl reads these six in the same way.
+  ["day 1", '<c s="1"><v>1</v></c>', "1900-01-01"],
+  ["day 59", '<c s="1"><v>59.5</v></c>', "1900-02-28T12:00:00Z"],
+  ["day 61", '<c s="1"><v>61</v></c>', "1900-03-01"],
+  ["a time of day", '<c s="4"><v>0.57291666666666663</v></c>', "13:45:00"],
+  ["a duration", '<c s="5"><v>1.0625</v></c>', 25.5],
+  ["a duration in a format of its own", '<c s="6"><v>1.0625</v></c>', 25.5],
   ["a number whose format has letters", '<c s="3"><v>43861</v></c>', 43861],
   ["a date as text", '<c t="d"><v>2020-01-31</v></c>', "2020-01-31"],
   ["styled text with its reading", '<c t="s"><v>1</v></c>', "東京 A"],

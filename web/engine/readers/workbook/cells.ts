@@ -21,9 +21,25 @@ function numberJson(text: string): string {
   return Number.isFinite(number) ? String(number) : textJson(text);
 }
 
-function dateJson(text: string, dayZero: number): string {
-  const date = new Date(dayZero + Math.round(Number(text) * 86_400_000)).toJSON();
-  return date ? `"${date.replace("T00:00:00.000Z", "")}"` : numberJson(text);
+const dayMilliseconds = 86_400_000;
+
+/** A count of days as a date, or under one day as a time of day. */
+function dateJson(text: string, from1904: boolean): string {
+  const days = Number(text);
+  // Excel counts a 29 February 1900, which never was, as day 60.
+  const dayZero = from1904
+    ? Date.UTC(1904, 0, 1)
+    : Date.UTC(1899, 11, days > 0 && days < 60 ? 31 : 30);
+  const date = new Date(dayZero + Math.round(days * dayMilliseconds)).toJSON();
+  if (!date) return numberJson(text);
+  const shown = days >= 0 && days < 1 ? date.slice(11, -1) : date.replace("T00:00:00.000Z", "");
+  return `"${shown.replace(".000", "")}"`;
+}
+
+/** A duration is in hours, as the core reads a time of day. */
+function durationJson(text: string): string {
+  const hours = Math.round(Number(text) * dayMilliseconds) / 3_600_000;
+  return Number.isFinite(hours) ? String(hours) : textJson(text);
 }
 
 function sharedStrings(xml: Uint8Array | undefined): string[] {
@@ -40,37 +56,47 @@ const builtInDates = [
   [50, 58],
 ] as const;
 
-/** For each cell style, whether it shows a number as a date. Nothing else tells the two apart. */
-function dateStyles(xml: Uint8Array | undefined): boolean[] {
+const builtInDuration = 46;
+
+type NumberKind = "number" | "date" | "duration";
+
+/** What a number format shows. Nothing else tells a date from a number. */
+function kindOf(id: number, code: string | undefined): NumberKind {
+  if (code ? /\[(h+|m+|s+)]/i.test(code) : id === builtInDuration) return "duration";
+  const isDate = code
+    ? isDateFormat(code)
+    : builtInDates.some(([from, to]) => id >= from && id <= to);
+  return isDate ? "date" : "number";
+}
+
+function kindsByStyle(xml: Uint8Array | undefined): NumberKind[] {
   const codes = new Map<string | undefined, string>();
-  const styles: boolean[] = [];
+  const kinds: NumberKind[] = [];
   let list = "";
   walk(xml, {
     open(name, attributes) {
       if (/^(numFmts|cellXfs|cellStyleXfs|dxfs)$/.test(name)) list = name;
       const { numFmtId: id, formatCode = "" } = attributes();
       if (list === "numFmts" && name === "numFmt") codes.set(id, unescaped(formatCode));
-      if (list !== "cellXfs" || name !== "xf") return;
-      const code = codes.get(id);
-      const isBuiltInDate = builtInDates.some(
-        ([from, to]) => Number(id) >= from && Number(id) <= to,
-      );
-      styles.push(code === undefined ? isBuiltInDate : isDateFormat(code));
+      if (list === "cellXfs" && name === "xf") kinds.push(kindOf(Number(id), codes.get(id)));
     },
   });
-  return styles;
+  return kinds;
 }
 
 export function cellReader(
   parts: Record<"workbook" | "strings" | "styles", Uint8Array | undefined>,
 ): CellReader {
-  const [strings, isDate] = [sharedStrings(parts.strings), dateStyles(parts.styles)];
+  const [strings, kinds] = [sharedStrings(parts.strings), kindsByStyle(parts.styles)];
   const from1904 = /^(1|true)$/.test(elements(parts.workbook, "workbookPr")[0]?.date1904 ?? "");
-  const dayZero = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
 
   return ({ t: type = "n", s: style = "0" }, text) => {
     if (text.trim() === "" || type === "e") return ""; // "e" is an error, such as #DIV/0!.
-    if (type === "n") return isDate[Number(style)] ? dateJson(text, dayZero) : numberJson(text);
+    if (type === "n") {
+      const kind = kinds[Number(style)];
+      if (kind === "date") return dateJson(text, from1904);
+      return kind === "duration" ? durationJson(text) : numberJson(text);
+    }
     if (type === "b") return String(text === "1" || text === "true");
     if (type !== "s") return textJson(text);
     const string = strings[Number(text)];

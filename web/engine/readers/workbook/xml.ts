@@ -73,12 +73,14 @@ export function walk(xml: Uint8Array | undefined, visitor: Visitor): void {
 
   const decoder = new TextDecoder();
   for (let at = 0, size = pieceBytes; at < xml.length; ) {
-    const piece = xml.subarray(at, at + size);
-    at += size;
+    // A piece ends before a "<", which cuts neither a character nor an attribute.
+    const end = xml.indexOf(0x3c, at + size);
+    const piece = xml.subarray(at, end < 0 ? xml.length : end);
+    at += piece.length;
     metTag = false;
-    parser.write(decoder.decode(piece, { stream: true }));
+    parser.write(decoder.decode(piece));
     visitor.afterPiece?.(piece.length);
-    // The parser starts an unfinished text again with each piece, so a long one needs long pieces.
+    // The parser starts an unfinished comment or CDATA section again with each piece.
     size = metTag ? pieceBytes : 2 * size;
   }
   parser.end();
