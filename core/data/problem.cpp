@@ -24,7 +24,7 @@ Json checked_settings(const Json& recipe) {
 
 }  // namespace
 
-Problem::Problem(const Dataset& data, const Json& recipe, const SplitDefaults& defaults) {
+Problem::Problem(const Dataset& data, const Json& recipe) {
   const Json checked = checked_settings(recipe);
   const auto state = std::make_shared<State>(data);
   const Table& table = data.table();
@@ -46,7 +46,7 @@ Problem::Problem(const Dataset& data, const Json& recipe, const SplitDefaults& d
   for (std::size_t index = 0; is_table && index < table.columns.size(); ++index) {
     state->usages[index] = judge_usage(table, index);
   }
-  choose_split(*state, checked, defaults);
+  choose_split(*state, checked);
   if (is_table) {
     choose_inputs(*state, checked);
     note_leaks(*state);

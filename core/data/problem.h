@@ -22,19 +22,13 @@ struct Split {
   std::vector<Row> test;
 };
 
-/// What the rest of a run asks of the split, where the recipe's `split` is silent.
-struct SplitDefaults {
-  double validation = 0.15;  ///< Shares of all rows that have a target.
-  double test = 0.2;         ///< 0 when there is a separate test set.
-};
-
 /// What a recipe's data settings mean for one data set: the task, the columns and the rows.
 class Problem {
  public:
   struct State;
 
   /// Checks and reads the data settings of `recipe`, and its `seed`; other keys are passed over.
-  Problem(const Dataset& data, const Json& recipe, const SplitDefaults& defaults = {});
+  Problem(const Dataset& data, const Json& recipe);
 
   /// The data settings with every default written out. They give the same problem again.
   [[nodiscard]] const Json& settings() const;

@@ -9,6 +9,10 @@
 namespace netling {
 namespace {
 
+/// Shares of all rows that have a target.
+constexpr double usual_validation = 0.15;
+constexpr double usual_test = 0.2;
+
 /// The column that a key of `split` names, or -1.
 int governing_column(const Problem::State& state, const Json& split, const char* key) {
   const Json* name = field(split, key);
@@ -75,15 +79,15 @@ bool keep_copies_together(Problem::State& state, bool asked) {
 
 }  // namespace
 
-void choose_split(Problem::State& state, const Json& recipe, const SplitDefaults& defaults) {
+void choose_split(Problem::State& state, const Json& recipe) {
   const Table& table = state.table();
   const std::vector<Row>& rows = state.target.rows;
   const Json& given = *field(recipe, "split");
   const bool is_small = rows.size() < few_rows;
-  const double test = number_at(given, "test", is_small ? 0 : defaults.test);
+  const double test = number_at(given, "test", is_small ? 0 : usual_test);
   // The default gives way to a large test part.
   state.validation =
-      number_at(given, "validation", is_small ? 0 : std::min(defaults.validation, (1 - test) / 2));
+      number_at(given, "validation", is_small ? 0 : std::min(usual_validation, (1 - test) / 2));
   if (state.validation + test >= 1) {
     refuse(code::bad_recipe, {"split: validation and test add up to ", state.validation + test,
                               ", which leaves no rows for training. Make them smaller."});

@@ -35,7 +35,7 @@ struct Problem::State {
 
 // The steps of preparing, in order. Each reads its keys of the checked recipe and writes them to
 // state.settings with their defaults.
-void choose_split(Problem::State& state, const Json& recipe, const SplitDefaults& defaults);
+void choose_split(Problem::State& state, const Json& recipe);
 void choose_inputs(Problem::State& state, const Json& recipe);
 
 /// Notes the inputs from which alone the training rows' target can be told almost exactly.
