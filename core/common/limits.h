@@ -6,6 +6,7 @@
 namespace netling::limits {
 
 inline constexpr std::int64_t file_bytes = std::int64_t{512} << 20;  // also after decompression
+inline constexpr std::int64_t recipe_bytes = std::int64_t{16} << 20;
 inline constexpr std::int64_t rows = 20'000'000;
 inline constexpr std::int64_t columns = 20'000;
 inline constexpr std::int64_t cells = 64'000'000;  // of a table: rows times columns

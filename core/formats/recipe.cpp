@@ -1,6 +1,7 @@
 #include "formats/recipe.h"
 
 #include "common/error.h"
+#include "common/limits.h"
 #include "common/schema.h"
 #include "data/problem.h"
 #include "network/network.h"
@@ -50,6 +51,10 @@ const Json& recipe_schema() {
 }
 
 Json parse_recipe(std::string_view text) {
+  if (std::ssize(text) > limits::recipe_bytes) {
+    refuse(code::over_limit,
+           {"The recipe is larger than the limit of ", limits::recipe_bytes >> 20, " MB."});
+  }
   return parse_json(text, code::bad_recipe, "The recipe");
 }
 

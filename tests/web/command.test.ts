@@ -1,6 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { loadModel, type Report } from "netling";
@@ -34,6 +41,8 @@ beforeAll(async () => {
   write("empty.csv", "");
   write("broken.json", '{\n  "target": "side",\n}');
   write("typo.json", '{ "target": "side", "epoch": 3 }');
+  write("huge.json", "{");
+  truncateSync(join(folder, "huge.json"), 2 ** 32);
   write("other.csv", "a,c\n1,2\n");
   report = await json(...sides, "--out", "side.model", "--json");
   write("cut.model", read("side.model").subarray(0, -10));
@@ -56,15 +65,7 @@ describe("inspect", () => {
 
   test("obeys each override", async () => {
     write("odd.txt", "1,500\t02/03/2020\n2,250\t04/03/2020\n");
-    const overrides = [
-      "--separator",
-      "tab",
-      "--no-header",
-      "--decimal",
-      ",",
-      "--date-order",
-      "mdy",
-    ];
+    const overrides = "--separator tab --no-header --decimal , --date-order mdy".split(" ");
     expect(await json("inspect", "odd.txt", "--json", ...overrides)).toMatchObject({
       columns: [
         { name: "column1", min: 1.5 },
@@ -121,17 +122,7 @@ describe("train", () => {
 
   test("takes several targets, and a separate test file", async () => {
     write("test.csv", csv(30));
-    const args = [
-      "--target",
-      "a",
-      "--target",
-      "b",
-      "--test",
-      "test.csv",
-      "--epochs",
-      "3",
-      "--json",
-    ];
+    const args = "--target a --target b --test test.csv --epochs 3 --json".split(" ");
     const trained = await json("train", "points.csv", ...args);
     expect(Object.keys(trained.test?.targets ?? {})).toEqual(["a", "b"]);
     expect(trained).toMatchObject({ epochs: 3, rows: { test: 30 } });
@@ -201,6 +192,8 @@ test.each([
   ["train empty.csv --target side", /empty\.csv.*empty/],
   ["train points.csv --target sides", /"sides".*"side"/],
   ["train points.csv --recipe broken.json", /broken\.json.*line 3/],
+  ["train points.csv --recipe huge.json", /huge\.json.*limit of 16 MB/],
+  ["train points.csv --recipe nothing.json", /nothing\.json.*no such file/],
   ["train points.csv --recipe typo.json --out side.model", /epoch: .*"epochs"/],
   ["train points.csv --target side --epochs many", /--epochs.*whole number/],
   ["train points.csv --target side --out points.csv", /points\.csv is also an input/],

@@ -1,6 +1,8 @@
-import { readFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { buffer } from "node:stream/consumers";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import {
+  configureEngine,
   type Data,
   loadPreset,
   plan,
@@ -54,9 +56,12 @@ async function readStart(file: string | undefined, options: Options): Promise<St
   return { recipe, data: await readData(file, labels, options) };
 }
 
+/** This much of a file is enough for the core to refuse it as too large a recipe, even in UTF-16. */
+const recipeBytesRead = 40e6;
+
 async function readRecipe(path: string, data: Data): Promise<Recipe> {
   // Windows PowerShell redirects a printed recipe as UTF-16, with a byte order mark.
-  const text = await readFile(path)
+  const text = await buffer(createReadStream(path, { end: recipeBytesRead }))
     .then((bytes) => legacyHookDecode(bytes, "utf-8"))
     .catch(refuse(`read ${path}`));
   try {
@@ -83,6 +88,7 @@ export async function trainModel(file: string | undefined, options: Options): Pr
     await checkOutput(out, [file, labels, options.test, testLabels, options.recipe]);
   }
 
+  configureEngine({ threads });
   const start = await readStart(file, options);
   const { data } = start;
   const test =
@@ -102,7 +108,6 @@ export async function trainModel(file: string | undefined, options: Options): Pr
     test,
     folds,
     refit,
-    threads,
     onProgress: progress.update,
   });
   progress.finish();
