@@ -74,12 +74,10 @@ export interface Core {
   // data.cpp
   isArrayFile(head: Uint8Array): boolean;
   checkTableSize(rows: number, columns: number): void;
-  holdTable(
-    id: number,
-    text: Uint8Array,
-    options: ReadOptions,
-    onProgress: (share: number) => void,
-  ): boolean;
+  /** Refuses a table past the limits. False when it need not see the rest. */
+  countRows(id: number, piece: Uint8Array, size: number, options: ReadOptions): boolean;
+  addText(id: number, piece: Uint8Array, size: number): void;
+  holdTable(id: number, options: ReadOptions, onProgress: (share: number) => void): boolean;
   holdArrays(id: number, examples: Uint8Array, labels: Uint8Array | undefined): void;
   holdPictures(id: number, pixels: Uint8Array, shape: number[], labels: string[]): void;
   holdEncoded(

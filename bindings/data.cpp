@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "boundary.h"
@@ -20,10 +21,22 @@ val check_size_of_table(std::size_t rows, std::size_t columns) {
   return val::undefined();
 }
 
-/// Returns false, and holds nothing, when the text is not UTF-8.
-val hold_table(int id, const val& bytes, const val& options, const val& on_progress) {
-  const FileBytes file(bytes);
-  const std::string_view text = file.view();
+val count_rows(int id, const val& piece, std::size_t size, const val& options) {
+  return val(
+      text_at(id).counter.take(FileBytes(piece).view(), size, read_options(from_js(options))));
+}
+
+/// Takes the next piece of a text of `size` bytes, which JavaScript then need not hold whole.
+val add_text(int id, const val& piece, std::size_t size) {
+  std::string& text = text_at(id).kept;
+  text.reserve(size);
+  text += FileBytes(piece).view();
+  return val::undefined();
+}
+
+/// Reads the text that was added. Returns false, and holds nothing, when it is not UTF-8.
+val hold_table(int id, const val& options, const val& on_progress) {
+  const std::string text = std::exchange(text_at(id).kept, {});
   if (!is_utf8(text)) return val(false);
   ReadOptions settings = read_options(from_js(options));
   settings.on_progress = [&](double share) { on_progress(share); };
@@ -67,6 +80,8 @@ val read_pictures(int id, const val& rows) {
 EMSCRIPTEN_BINDINGS(data) {
   expose<is_array>("isArrayFile");
   expose<check_size_of_table>("checkTableSize");
+  expose<count_rows>("countRows");
+  expose<add_text>("addText");
   expose<hold_table>("holdTable");
   expose<hold_arrays>("holdArrays");
   expose<hold_pictures>("holdPictures");

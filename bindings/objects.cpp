@@ -18,6 +18,7 @@ namespace netling::bindings {
 namespace {
 
 struct Object {
+  ArrivingText text;
   std::optional<Dataset> data;
   std::optional<Model> model;
   std::optional<Run> run;
@@ -76,6 +77,8 @@ val hold(int id, Run run) {
   objects()[id].run.emplace(std::move(run));
   return val::undefined();
 }
+
+ArrivingText& text_at(int id) { return objects()[id].text; }
 
 const Dataset& data_at(int id) { return held(object_at(id).data); }
 

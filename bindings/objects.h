@@ -4,17 +4,27 @@
 
 #include <emscripten/val.h>
 
+#include <string>
+
 #include "data/dataset.h"
+#include "data/reading/row_counter.h"
 #include "training/model.h"
 #include "training/run.h"
 
 namespace netling::bindings {
+
+/// A table whose pieces pass twice: to be counted, and then to be kept.
+struct ArrivingText {
+  RowCounter counter;
+  std::string kept;
+};
 
 /// Each takes over an object under `id`, and returns `undefined`.
 emscripten::val hold(int id, Dataset data);
 emscripten::val hold(int id, Model model);
 emscripten::val hold(int id, Run run);
 
+ArrivingText& text_at(int id);
 const Dataset& data_at(int id);
 Run& run_at(int id);
 /// A model, or the one that a run is training.

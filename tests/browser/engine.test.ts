@@ -258,21 +258,22 @@ describe("pictures", () => {
     expect(result.notes.join(" ")).toMatch(/1 file.*Resized 40.*bad\.png/);
   });
 
-  test("folders for training and testing are pooled, and a note says so", async () => {
+  test("a test folder is the test set, at the size of the training pictures", async () => {
     const { page } = await open();
-    const files = await draw(page, () => 4, "red");
-    const notesOf = (folders: string[]) =>
-      files.evaluate(async (all, folders) => {
-        const moved = all.map(
-          (file, i) =>
-            new File([file], file.name.replace("bars", `${folders[i % folders.length]}`)),
-        );
-        return (await netling.loadData(moved)).notes;
-      }, folders);
-    expect(await notesOf(["train", "train", "test"])).toEqual([
-      expect.stringMatching(/Pooled the folders test, train/),
-    ]);
-    expect(await notesOf(["train"])).toEqual([]);
+    const files = await draw(page, (index) => (index < 30 ? 8 : 16), "red");
+    const result = await files.evaluate(async (all) => {
+      const moved = all.map(
+        (file, i) => new File([file], file.name.replace("bars", i < 30 ? "train" : "test")),
+      );
+      const data = await netling.loadData([...moved, new File(["?"], "test/lying/bad.png")]);
+      const { report } = await netling.train(data, { epochs: 40, split: { validation: 0 } });
+      return { shape: data.test?.shape, report };
+    });
+    expect(result).toMatchObject({
+      shape: [8, 8, 3],
+      report: { rows: { train: 30, test: 10 }, test: { accuracy: 1 } },
+    });
+    expect(result.report.notes.join(" ")).toMatch(/11 picture\(s\) of "test" aside.*bad\.png/);
   });
 
   test("a zip of small grey pictures keeps their size and pixels", async () => {

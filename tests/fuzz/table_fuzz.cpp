@@ -1,3 +1,5 @@
+#include "common/limits.h"
+#include "data/reading/row_counter.h"
 #include "data/table.h"
 #include "fuzz.h"
 
@@ -11,6 +13,13 @@ void try_input(std::string_view input) {
   if (choice == 2 || choice == 3) options.header = choice == 2;
   if (choice == 4) options.decimal = ',';
   if (choice == 5) options.date_order = DateOrder::mdy;
+  if (choice == 14) {
+    RowCounter counter;
+    const std::size_t half = input.size() / 2;
+    if (counter.take(input.substr(0, half), limits::file_bytes, options)) {
+      counter.take(input.substr(half), limits::file_bytes, options);
+    }
+  }
   const Dataset data = read_table(input, options);
 
   const std::vector<std::string> names = data.table().names();

@@ -66,6 +66,13 @@ export function writeOversized(folder: string): void {
     "wrapped-around.gz": Buffer.concat([member.subarray(0, -4), Buffer.alloc(4)]),
     "large.zip": zipStating(600 << 20, 1),
     "overflow.zip": zipStating(2 ** 28, 16),
+    // 64 × 64 × 3 bytes for each come to 516 MB.
+    "pictures.zip": zipSync(
+      Object.fromEntries(
+        Array.from({ length: 44_000 }, (_, at) => [`a/${at}.png`, Uint8Array.of(1)]),
+      ),
+      { level: 0 },
+    ),
     "overflow.idx": idx(65536, 65536, 1),
     "overflow-64.idx": idx(65536, 65536, 65536, 65536),
     "overflow.npy": npy("<f4", "32768, 32768"),

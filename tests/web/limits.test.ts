@@ -34,10 +34,11 @@ const conv = (...each: object[]) =>
 /** By the start of the limit's row in the manual. A refusal must name that row's number. */
 const refusals: Record<string, Attempt[]> = {
   "A file": [
-    ...["large.csv", "joined.gz", "large.zip", "overflow.zip"].map(load),
+    ...["large.csv", "joined.gz", "large.zip", "overflow.zip", "pictures.zip"].map(load),
     ...["overflow.idx", "overflow-64.idx", "overflow.npy", "overflow-64.npy"].map(load),
     call("loadModel", "large.csv"),
   ],
+  "A recipe": [(api) => api.train("small.csv", `[${"1,".repeat(1e7)}1]`)],
   Rows: [load("rows.idx")],
   Columns: [
     load("columns.csv"),
@@ -155,26 +156,27 @@ describe.runIf(process.platform === "linux")("under caps on memory and time", ()
     expect(outcomes).toEqual(impossible.map(([, message]) => expect.stringMatching(message)));
   });
 
-  // The core has room for the text, and not for a table of it.
+  // The core has no room for CSV, and room for JSON's text but not for a table of it.
   test.each([
     ["CSV", "a\n", "1\n", 20_000_001, "", "rows"],
     [
       "CSV with quotes",
       `${[..."abcdefghijklmnopqrst"]}\n`,
-      `"1"${",".repeat(19)}\n`,
+      `"1"${",1".repeat(19)}\n`,
       3_200_001,
       "",
       "cells",
     ],
     ["JSON Lines", "", "[1]\n", 20_000_001, "", "rows"],
     ["JSON in an object", '{"data":[', "[1],", 20_000_000, "[1]]}", "rows"],
-  ])("%s with one row too many", async (_, start, row, count, end, what) => {
+  ])("%s with one row too many", async (format, start, row, count, end, what) => {
     const file = join(folder, "long");
     writeFileSync(
       file,
       Buffer.concat([Buffer.from(start), Buffer.alloc(row.length * count, row), Buffer.from(end)]),
     );
-    const outcomes = await underCaps(folder, { ...caps, megabytes: 500, coreMegabytes: 112 }, [
+    const coreMegabytes = format.startsWith("CSV") ? 40 : 112;
+    const outcomes = await underCaps(folder, { ...caps, megabytes: 350, coreMegabytes }, [
       load("long"),
     ]);
     rmSync(file);

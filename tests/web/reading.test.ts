@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
-import { type DataSource, loadData } from "netling";
+import { createRun, type DataSource, loadData, plan, train } from "netling";
 import { afterAll, expect, test } from "vitest";
 import { refusal } from "../support/engine.ts";
 import { serve } from "../support/server.ts";
@@ -61,12 +61,23 @@ test("data is named after its file, and says what was left out of it", async () 
   expect((await loadData(fixture("cafes.xlsx"))).notes.join()).toMatch(/"Prices".*"About"/);
 });
 
-test("an npz file gives its training images", async () => {
+test("an npz file gives its training images, and its own test set", async () => {
   const data = await loadData(fixture("keras-style.npz"));
-  expect(data).toMatchObject({ kind: "images", rows: 6, shape: [4, 4, 1] });
-  expect(data.notes.join()).toMatch(/left out x_test, y_test/);
+  expect(data).toMatchObject({ kind: "images", rows: 6, shape: [4, 4, 1], test: { rows: 2 } });
+  expect(data.notes).toEqual(["Set x_test, y_test aside as a test set."]);
   const { pixels, labels } = await data.pictures([1, 5]);
   expect([pixels[0], pixels[31], labels]).toEqual([16, 95, ["1", "2"]]);
+});
+
+test("the test set that came with the data is used, unless another is given", async () => {
+  const data = await loadData(fixture("keras-style.npz"));
+  const [recipe, rows] = [{ epochs: 1 }, { train: 6, validation: 0, test: 2 }];
+  expect((await plan(data, recipe)).rows).toEqual(rows);
+  expect((await train(fixture("keras-style.npz"), recipe)).report.rows).toEqual(rows);
+  expect((await createRun(data, recipe)).test).toBe(data.test);
+  expect((await plan(data, recipe, { test: data })).rows.test).toBe(6);
+  data.dispose();
+  await expect(data.test?.read([0])).rejects.toMatchObject({ code: "disposed" });
 });
 
 test("IDX images find their labels, given apart or dropped together", async () => {
@@ -86,9 +97,9 @@ test("overrides reach the core", async () => {
 
 test("a large file reports rising progress", async () => {
   const shares: number[] = [];
-  const file = new Blob(["a,b\n", "1.5,yes\n2.5,no\n".repeat(400_000)]);
+  const file = new Blob(["a,b\n", "1.5,yes\n2.5,no\n".repeat(1_500_000)]);
   const data = await loadData(file, { onProgress: (share) => shares.push(share) });
-  expect(data.rows).toBe(800_000);
+  expect(data.rows).toBe(3_000_000);
   expect(shares.length).toBeGreaterThan(1);
   expect(shares).toEqual(shares.toSorted((a, b) => a - b));
   expect(shares.at(-1)).toBe(1);

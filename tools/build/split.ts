@@ -34,7 +34,9 @@ function playToys(core: Core): void {
     ids.push(data, run);
     const rows = JSON.stringify(source({ files: {} as never, size, noise, seed: 1 }).data);
     core.usage();
-    core.holdTable(data, new TextEncoder().encode(rows), {}, () => {});
+    const text = new TextEncoder().encode(rows);
+    core.addText(data, text, text.length);
+    core.holdTable(data, {}, () => {});
     const [x, y] = core.describeData(data).columns.map((column) => column.name);
     const side = (column = "") => ({ column, min: -1, max: 1 });
     core.readRows(data, [0, 1]);

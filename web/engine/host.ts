@@ -47,13 +47,11 @@ export async function open(address: string, signal?: AbortSignal): Promise<Downl
     onDisk
       ? new NetlingError("unreadable-file", `Cannot read ${pathOf(address)}: ${why}.`)
       : new NetlingError("download-failed", `Cannot download ${address.slice(0, 200)}: ${why}.`);
-  async function* guarded(chunks: AsyncIterable<Uint8Array>) {
-    try {
-      yield* chunks;
-    } catch (error) {
-      throw failure(onDisk ? diskReason(error) : "the download broke off. Try again");
-    }
-  }
+  const guarded = (chunks: AsyncIterable<Uint8Array>) =>
+    failingWith(
+      (error) => failure(onDisk ? diskReason(error) : "the download broke off. Try again"),
+      chunks,
+    );
 
   if (node && onDisk) {
     const { promises, createReadStream } = node("fs");
@@ -69,6 +67,18 @@ export async function open(address: string, signal?: AbortSignal): Promise<Downl
   if (!response.ok) throw failure(`the server answered ${response.status}. Check the address`);
   const size = Number(response.headers.get("content-length"));
   return { size, chunks: guarded(chunksOf(response.body ?? new Blob().stream())) };
+}
+
+/** The same chunks, with an error of the caller's in place of any that reading them throws. */
+export async function* failingWith(
+  failure: (error: unknown) => Error,
+  chunks: AsyncIterable<Uint8Array>,
+) {
+  try {
+    yield* chunks;
+  } catch (error) {
+    throw failure(error);
+  }
 }
 
 /** Safari cannot iterate over a stream by itself. */

@@ -11,11 +11,17 @@ export interface NamedBytes {
   bytes: Bytes;
 }
 
+/** A picture's file, and its class if it has one. */
+export interface Picture extends NamedBytes {
+  label?: string;
+}
+
 /** A data set as it arrived. Any worker can read it, so it outlives the one that first did. */
 export type Origin =
   | { kind: "file"; file: NamedBytes; labels?: NamedBytes; options: ReadOptions }
   | { kind: "rows"; json: Bytes; options: ReadOptions }
   | { kind: "folder"; files: NamedBytes[]; options: ReadOptions }
+  | { kind: "pictures"; files: Picture[]; shape: number[] }
   | { kind: "encoded"; x: Bytes; shape: number[]; classes?: Bytes; values?: Bytes };
 
 /** Rows to predict: the id of a data set that the worker holds, or one to read for the moment. */

@@ -11,9 +11,11 @@ namespace {
 
 constexpr bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
 
-/// Counts the lines after the first byte that do not start inside quotes. Those that start with
-/// `gap` may be empty rows, and are passed over like blank ones.
-[[gnu::noinline]] std::size_t count_row_starts(std::string_view text, char gap, bool& quoted) {
+}  // namespace
+
+[[gnu::noinline]] std::size_t count_row_starts(std::string_view text, char separator,
+                                               bool& quoted) {
+  const char gap = separator == ' ' ? '\n' : separator;
   const auto starts_line = [&](std::size_t at) {
     const char letter = text[at];
     return is_line_end(text[at - 1]) && !is_line_end(letter) && letter != gap;
@@ -32,8 +34,6 @@ constexpr bool is_line_end(char letter) { return letter == '\n' || letter == '\r
   return rows;
 }
 
-}  // namespace
-
 void DelimitedReader::rewind() {
   at_ = 0;
   line_ = 0;
@@ -48,11 +48,10 @@ bool DelimitedReader::hides_empty_cells() const {
 }
 
 std::size_t DelimitedReader::rows_left(std::size_t most) const {
-  const char gap = dialect_.separator == ' ' ? '\n' : dialect_.separator;
   std::size_t rows = 0;
   bool quoted = false;
   for (std::size_t at = at_; at < text_.size() && rows <= most; at += stretch_bytes) {
-    rows += count_row_starts(text_.substr(at - 1, stretch_bytes + 1), gap, quoted);
+    rows += count_row_starts(text_.substr(at - 1, stretch_bytes + 1), dialect_.separator, quoted);
   }
   return rows;
 }

@@ -43,4 +43,8 @@ class DelimitedReader final : public RecordReader {
   std::string unescaped_;
 };
 
+/// Counts the lines after the first byte that do not start inside quotes. Those that start with the
+/// separator may be empty rows, and are passed over like blank ones.
+std::size_t count_row_starts(std::string_view text, char separator, bool& quoted);
+
 }  // namespace netling

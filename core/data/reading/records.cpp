@@ -56,6 +56,10 @@ void drop_blank_columns(Table& table) {
   }
 }
 
+std::size_t most_rows_of(std::size_t columns) {
+  return std::min<std::size_t>(limits::rows, limits::cells / std::max<std::size_t>(columns, 1));
+}
+
 }  // namespace
 
 void check_table_size(std::size_t rows, std::size_t columns) {
@@ -64,15 +68,16 @@ void check_table_size(std::size_t rows, std::size_t columns) {
   check_limit(static_cast<double>(rows) * static_cast<double>(columns), limits::cells, "cells");
 }
 
+bool is_worth_counting(std::size_t rows, std::size_t columns, double share) {
+  return static_cast<double>(2 * rows) > share * static_cast<double>(most_rows_of(columns));
+}
+
 void RowSource::finish_row(Table& table, const ReadOptions& options) {
   constexpr std::size_t rows_between_checks = 256;
   if (++table.rows % rows_between_checks != 0) return;
   const std::size_t width = table.columns.size();
-  const std::size_t most =
-      std::min<std::size_t>(limits::rows, limits::cells / std::max<std::size_t>(width, 1));
-  // Only a file that is heading for half of a limit pays for being counted first.
-  if (all_rows_ == 0 && static_cast<double>(2 * table.rows) > share() * static_cast<double>(most)) {
-    all_rows_ = table.rows + rows_left(most);
+  if (all_rows_ == 0 && is_worth_counting(table.rows, width, share())) {
+    all_rows_ = table.rows + rows_left(most_rows_of(width));
   }
   check_table_size(std::max(all_rows_, table.rows), width);
   for (Column& column : table.columns) column.cells.expect(share());

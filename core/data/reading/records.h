@@ -49,6 +49,10 @@ class RecordReader : public RowSource {
 /// Refuses a table past the limits on rows, columns and cells.
 void check_table_size(std::size_t rows, std::size_t columns);
 
+/// Only a file that is heading for half of a limit pays for being counted first. `rows` are those
+/// in its first `share`.
+bool is_worth_counting(std::size_t rows, std::size_t columns, double share);
+
 /// Drops the columns with neither a name nor cells, names the other unnamed ones `column1`,
 /// `column2`, … by their place, and numbers repeated names.
 void name_columns(Table& table);

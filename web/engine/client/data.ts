@@ -30,6 +30,43 @@ function listOf(rows: ArrayLike<number>): number[] {
   return Array.from(rows);
 }
 
+/** Has the home worker read a data set, and then the test set that came with it. */
+async function hold(
+  origin: Origin,
+  about: Pick<Data, "name" | "generated">,
+  signal: AbortSignal,
+  onProgress?: (share: number) => void,
+): Promise<Data> {
+  const resource = new Resource("data", async () => origin, onProgress);
+  const dispose = () => resource.dispose();
+  const { test: testOrigin, ...description } = await whileWatching(signal, dispose, () =>
+    resource.use(async () => resource.on(await homeWorker())),
+  );
+  resource.stopListening();
+  const test =
+    testOrigin &&
+    (await hold(testOrigin, { ...about, name: `${about.name}, test set` }, signal).catch(
+      (error) => {
+        dispose();
+        throw error;
+      },
+    ));
+
+  const data: Data = {
+    ...about,
+    ...description,
+    test,
+    read: async (rows) => resource.call("read", listOf(rows)),
+    pictures: async (rows) => resource.call("pictures", listOf(rows)),
+    dispose() {
+      dispose();
+      test?.dispose();
+    },
+  };
+  resources.set(data, resource);
+  return data;
+}
+
 /** `loadData`, for data that may be a preset's invention. */
 export function load(source: DataSource, options: LoadOptions, generated: boolean): Promise<Data> {
   return cancellable(options.signal, async (signal, guard) => {
@@ -41,28 +78,11 @@ export function load(source: DataSource, options: LoadOptions, generated: boolea
       signal,
       onProgress: (share) => report(share * downloading),
     });
-    const resource = new Resource(
-      "data",
-      async () => origin,
-      (share: number) => report(downloading + share * (1 - downloading)),
+    const name = options.name ?? nameOf(origin);
+    const data = await hold(origin, { name, generated }, signal, (share) =>
+      report(downloading + share * (1 - downloading)),
     );
-    const description = await whileWatching(
-      signal,
-      () => resource.dispose(),
-      () => resource.use(async () => resource.on(await homeWorker())),
-    );
-    resource.stopListening();
     report(1);
-
-    const data: Data = {
-      name: options.name ?? nameOf(origin),
-      generated,
-      ...description,
-      read: async (rows) => resource.call("read", listOf(rows)),
-      pictures: async (rows) => resource.call("pictures", listOf(rows)),
-      dispose: () => resource.dispose(),
-    };
-    resources.set(data, resource);
     return data;
   });
 }
@@ -124,7 +144,7 @@ export async function plan(
   const text = recipeText(recipe);
   return withData(source, undefined, (data) =>
     resourceOf(data).session((call) =>
-      withTest(options.test, undefined, async (test) =>
+      withTest(options.test ?? data.test, undefined, async (test) =>
         call("plan", text, test && (await idOn(await homeWorker(), test))),
       ),
     ),

@@ -167,7 +167,7 @@ export async function createRun(
     const run = new RunHandle({
       ...setup,
       data,
-      test: options.test === undefined ? undefined : await dataOf(options.test),
+      test: options.test === undefined ? data.test : await dataOf(options.test),
     });
     run.owned = owned;
     return await run.open(await homeWorker());

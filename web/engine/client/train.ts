@@ -113,7 +113,7 @@ export async function train(
     }
 
     const { file, description } = await withData(source, signal, (data) =>
-      withTest(options.test, signal, (test) => trainOn(data, test)),
+      withTest(options.test ?? data.test, signal, (test) => trainOn(data, test)),
     );
     return modelOf(file, description);
   });
@@ -185,7 +185,7 @@ export async function search(
     }
 
     return withData(source, signal, (data) =>
-      withTest(options.test, signal, (test) => searchOn(data, test)),
+      withTest(options.test ?? data.test, signal, (test) => searchOn(data, test)),
     );
   });
 }

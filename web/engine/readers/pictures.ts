@@ -1,6 +1,8 @@
 // Decodes pictures with the browser's own codecs, and brings them to one size.
 import { pngMark, startsWith } from "../bytes.ts";
-import type { NamedBytes } from "../protocol.ts";
+import type { NamedBytes, Picture } from "../protocol.ts";
+
+export { sortPictures } from "./pictures/folders.ts";
 
 /** Pictures of one size keep it up to `largestKept` a side; others become `usualSide` square. */
 const largestKept = 64;
@@ -8,8 +10,9 @@ const usualSide = 32;
 const decodedAtOnce = 8;
 
 interface Options {
-  /** `[height, width, channels]`, when a model has fixed it. */
+  /** `[height, width, channels]`, when a model or the training pictures have fixed it. */
   shape?: number[];
+  predicting?: boolean;
   onProgress(share: number): void;
   /** Sees the number of bytes before they are taken, and may throw. */
   checkPixels(size: number): void;
@@ -87,25 +90,7 @@ function toGrey(rgb: Uint8Array): Uint8Array {
   return grey;
 }
 
-/** A picture's class is the name of the folder that it lies in. */
-function labelOf({ name }: NamedBytes): string {
-  return name.split("/").at(-2) ?? "";
-}
-
-/** The folders above the classes, where they are a split: train/cat/1.png and test/cat/2.png. */
-function splitFolders(files: NamedBytes[]): string[] {
-  const folders = new Set(files.flatMap(({ name }) => name.split("/").slice(-3, -1)));
-  const found = [...folders].filter((name) =>
-    /(^|[^a-z])(train(ing)?|test(ing)?|val(id(ation)?)?)(set)?($|[^a-z])/i.test(name),
-  );
-  // One alone may be a class, or the only part that was given.
-  return found.length > 1 ? found : [];
-}
-
-export async function decodePictures(given: NamedBytes[], options: Options) {
-  // Pictures to predict keep their order. For training, the order that a system lists them in
-  // must not change the split.
-  const files = options.shape ? given : given.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+export async function decodePictures(files: Picture[], options: Options) {
   if (options.shape && options.shape.length !== 3) throw new Error("this model reads no images.");
   const [height = 0, width = 0, channels] = options.shape ?? (await chooseSize(files));
   const size = height * width * 3;
@@ -131,7 +116,7 @@ export async function decodePictures(given: NamedBytes[], options: Options) {
   }
   await Promise.all(Array.from({ length: decodedAtOnce }, decodeSome));
 
-  const read: NamedBytes[] = [];
+  const read: Picture[] = [];
   const broken: string[] = [];
   for (const [index, file] of files.entries()) {
     rgb.copyWithin(read.length * size, index * size, (index + 1) * size);
@@ -139,18 +124,13 @@ export async function decodePictures(given: NamedBytes[], options: Options) {
     else broken.push(file.name);
   }
   // Leaving one out would shift the predictions of those after it.
-  if (read.length === 0 || (options.shape && broken.length > 0)) {
+  if (read.length === 0 || (options.predicting && broken.length > 0)) {
     throw new Error(`${broken[0]} is damaged, or in a format that this browser cannot decode.`);
   }
 
   const colour = rgb.subarray(0, read.length * size);
   const grey = channels === undefined ? isGrey(colour) : channels === 1;
-  const labelled = !options.shape && read.some((file) => labelOf(file));
-  const pooled = labelled ? splitFolders(read) : [];
   const notes = [
-    pooled.length > 0 &&
-      `Pooled the folders ${pooled.join(", ")}, so the pictures are split afresh. To keep the ` +
-        "test pictures out of training, give the training folder alone.",
     resized > 0 && `Resized ${resized} picture(s) to ${width} × ${height} pixels.`,
     broken.length > 0 &&
       `Left out ${broken.length} picture(s) that do not decode, such as ${broken[0]}.`,
@@ -158,7 +138,7 @@ export async function decodePictures(given: NamedBytes[], options: Options) {
   return {
     pixels: grey ? toGrey(colour) : colour,
     shape: [height, width, grey ? 1 : 3],
-    labels: labelled ? read.map(labelOf) : [],
+    labels: read.some(({ label }) => label) ? read.map(({ label = "" }) => label) : [],
     notes: notes.filter((note) => note !== false),
   };
 }

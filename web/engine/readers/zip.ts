@@ -1,7 +1,9 @@
-// Zip archives, and the arrays of an npz file.
+// Packed files: zip archives, gzip files, and the arrays of an npz file.
 import { buf as crc32 } from "crc-32";
 import { type UnzipFileInfo, unzipSync } from "fflate";
-import type { NamedBytes } from "../protocol.ts";
+
+export { chooseArrays } from "./zip/arrays.ts";
+export { gunzip } from "./zip/gzip.ts";
 
 /**
  * The CRC-32 of each entry in the archive's directory, which fflate neither checks nor gives.
@@ -57,36 +59,4 @@ export function unzip(archive: Uint8Array, checkSize: (size: number) => void) {
       return { name: name.replaceAll("\\", "/"), bytes };
     });
   });
-}
-
-function baseName(file: NamedBytes): string {
-  return file.name.replace(/^.*\/|\.npy$/g, "");
-}
-
-const exampleName = /(^|[^a-z])(x|images?|features|inputs?|data|arr_0)($|[^a-z])/i;
-const labelName = /(^|[^a-z])(y|labels?|targets?|classes|arr_1)($|[^a-z])/i;
-const heldOutName = /test|t10k|val/i;
-
-/** Finds the examples and their labels among arrays, by the names that people give them. */
-export function chooseArrays(files: NamedBytes[]) {
-  const find = (pattern: RegExp, other?: NamedBytes) => {
-    const named = files.filter((file) => file !== other && pattern.test(baseName(file)));
-    const training = named.filter((file) => !heldOutName.test(baseName(file)));
-    const found = training.length > 0 ? training : named;
-    return found.length === 1 ? found[0] : undefined;
-  };
-  const list = (some: NamedBytes[]) =>
-    some.slice(0, 8).map(baseName).join(", ") + (some.length > 8 ? ", …" : "");
-
-  const labels = find(labelName);
-  const examples = find(exampleName, labels);
-  if (!examples || !labels) {
-    throw new Error(
-      `it holds ${list(files) || "no files"}. Netling takes one table, a folder of pictures for ` +
-        "each class, or two arrays named x and y, or images and labels.",
-    );
-  }
-  const others = files.filter((file) => file !== examples && file !== labels);
-  const notes = [`Read ${list([examples, labels])}, and left out ${list(others)}.`];
-  return { examples, labels, notes: others.length > 0 ? notes : [] };
 }

@@ -72,6 +72,11 @@ export interface Data {
   readonly shape?: number[];
   /** For images and encoded rows: each class, its size and its first few rows. */
   readonly classes?: { label: string; count: number; rows: number[] }[];
+  /**
+   * The test set that came with it: a `test` folder of pictures, or `x_test` and `y_test`. It is
+   * the default of the option `test`, and is disposed of with this data set.
+   */
+  readonly test?: Data;
   /** What reading dropped, changed or assumed. */
   readonly notes: string[];
   /** Rows of a table by index: numbers, text (dates as ISO text), and null where missing. */

@@ -7,7 +7,7 @@ import { readOrigin } from "./reading.ts";
 
 /** Whether training on it is likely to use threads: pictures, or more than a few megabytes. */
 function isLarge(origin: Origin): boolean {
-  if (origin.kind === "folder") return true;
+  if ("files" in origin) return true;
   const bytes =
     origin.kind === "file" ? origin.file.bytes : origin.kind === "rows" ? origin.json : origin.x;
   return sizeOf(bytes) > 4e6;
@@ -17,7 +17,11 @@ function isLarge(origin: Origin): boolean {
 export class HeldData {
   private shape: number[] = [];
 
-  private constructor(private readonly id: number) {}
+  private constructor(
+    private readonly id: number,
+    /** A test set that came with the data, until `describe` has passed it on. */
+    private test?: Origin,
+  ) {}
 
   static async create(id: number, origin: Origin): Promise<HeldData> {
     if (setup.threads > 1 && isLarge(origin)) {
@@ -25,14 +29,16 @@ export class HeldData {
       await loadRest();
       core.startThreads(setup.threads);
     }
-    await readOrigin({ id, onProgress: shareReporter(id) }, origin);
-    return new HeldData(id);
+    const test = await readOrigin({ id, onProgress: shareReporter(id) }, origin);
+    return new HeldData(id, test);
   }
 
   describe() {
     const description = core.describeData(this.id);
     this.shape = description.shape ?? [];
-    return description;
+    const { test } = this;
+    this.test = undefined;
+    return { ...description, test };
   }
 
   read(rows: number[]) {
@@ -63,7 +69,10 @@ export function withRows<Value>(rows: Rows, shape: () => number[], work: (data: 
   if (typeof rows === "number") return work(rows);
   return withOwnId(async (id) => {
     const mayBePictures = rows.kind === "file" || rows.kind === "folder";
-    await readOrigin({ id, onProgress() {}, shape: mayBePictures ? shape() : undefined }, rows);
+    await readOrigin(
+      { id, onProgress() {}, modelShape: mayBePictures ? shape() : undefined },
+      rows,
+    );
     return work(id);
   });
 }

@@ -41,7 +41,7 @@ export async function loadSource(
   try {
     return {
       data,
-      test: roles.test && (await loadData(roles.test, { ...source.read, ...options })),
+      test: roles.test ? await loadData(roles.test, { ...source.read, ...options }) : data.test,
     };
   } catch (error) {
     data.dispose();

@@ -1,0 +1,34 @@
+// The layouts that picture sets come in. tests/browser/engine.test.ts decodes and trains on one.
+import { expect, test } from "vitest";
+import { sortPictures } from "../../web/engine/readers/pictures/folders.ts";
+
+/** Sorts one picture from each folder, and gives the `folder:class` of those in each part. */
+function sorted(folders: string) {
+  const files = folders.split(" ").map((at) => ({ name: `${at}/1.png`, bytes: new Uint8Array() }));
+  const { pictures, test, notes } = sortPictures(files);
+  const [train, held] = [pictures, test].map((some) =>
+    some.map(({ name, label }) => `${name.replace("/1.png", "")}:${label}`).join(" "),
+  );
+  return { train, held, notes: notes.join(" ") };
+}
+
+test.each([
+  ["train/a test/a", "train/a:a", "test/a:a", /^Set the 1 picture\(s\) of "test" aside[^.]*\.$/],
+  ["Training/a Testing/a", "Training/a:a", "Testing/a:a", /"Testing"/],
+  ["my-test/train/a my-test/val/a", "my-test/train/a:a", "my-test/val/a:a", /"val" aside/],
+  ["a/train a/test b/train", "a/train:a b/train:b", "a/test:a", /aside/],
+  ["train/train test/train", "train/train:train", "test/train:train", /aside/],
+  ["train/a valid/a test/a", "train/a:a valid/a:a", "test/a:a", /"valid" join/],
+  ["train/a validation/a test", "train/a:a", "validation/a:a", /Left out 1.* test\/1/],
+  ["train/a test/unknown", "train/a:a", "", /^Left out 1.* test\/unknown/],
+  ["x_train/a x_test/a x_pred/x", "x_train/a:a", "x_test/a:a", /Left out 1.* x_pred/],
+  ["train/a train/test", "train/a:a train/test:test", "", /^$/],
+  ["train test_tube car", "car:car test_tube:test_tube train:train", "", /^$/],
+  ["valid invalid", "invalid:invalid valid:valid", "", /^$/],
+])("the folders %s", (folders, train, held, notes) => {
+  expect(sorted(folders)).toEqual({ train, held, notes: expect.stringMatching(notes) });
+});
+
+test("train and test are not taken for two classes", () => {
+  expect(() => sorted("pets/train pets/test")).toThrow(/a sub-folder of pictures for each class/);
+});
