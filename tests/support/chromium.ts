@@ -26,5 +26,28 @@ export function collectErrors(page: Page): string[] {
 
 /** Ends the engine's worker without a word, as a browser that is short of memory does. */
 export async function endWorker(page: Page): Promise<void> {
-  await page.workers()[0]?.evaluate("void setTimeout(close)");
+  const worker = page.workers()[0] ?? (await page.waitForEvent("worker"));
+  await worker.evaluate("void setTimeout(close)");
+}
+
+/**
+ * Keeps the page's calls from its workers, as if they were busy, and gives what lets them through.
+ * With `from`, it begins at the first call whose message has that text. `window.held` lists them.
+ */
+export async function holdWorkers(page: Page, from = ""): Promise<() => Promise<void>> {
+  const release = await page.evaluateHandle((from) => {
+    const { postMessage } = Worker.prototype;
+    const held: (() => void)[] = [];
+    Object.assign(window, { held });
+    Worker.prototype.postMessage = function (...values: unknown[]) {
+      const send = () => Reflect.apply(postMessage, this, values);
+      if (held.length > 0 || JSON.stringify(values).includes(from)) held.push(send);
+      else send();
+    };
+    return () => {
+      Worker.prototype.postMessage = postMessage;
+      for (const send of held) send();
+    };
+  }, from);
+  return () => release.evaluate((release) => release());
 }

@@ -1,8 +1,8 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { accessibilityFaults } from "../../support/accessibility.ts";
-import { endWorker } from "../../support/chromium.ts";
-import { drawn, ready, tags, trained, usePages } from "./harness.ts";
+import { endWorker, holdWorkers } from "../../support/chromium.ts";
+import { drawn, idle, ready, tags, trained, usePages } from "./harness.ts";
 
 const { open, site } = usePages();
 
@@ -70,19 +70,20 @@ test("off the screen nothing starts, a paced run waits and nothing is drawn", as
     { ...laptop, before },
   );
   await page.locator(".offer").waitFor();
-  await page.waitForTimeout(300);
+  await idle(page);
+  expect(page.workers()).toEqual([]);
   expect(site().requests.filter((path) => path.includes("engine/"))).toEqual([]);
 
   await page.evaluate(() => scrollTo(0, 9000));
   await page.waitForFunction(() => window.run()?.progress.step > 5 && Number(document.title) > 0);
   await page.evaluate(() => scrollTo(0, 0));
   await expect.poll(async () => (await progress(page)).state).toBe("paused");
-  await page.waitForTimeout(200);
+  await idle(page);
   const [{ step }, drawings] = [await progress(page), await page.title()];
-  await page.waitForTimeout(300);
+  await page.waitForTimeout(300); // A run that went on would take 15 steps.
   expect((await progress(page)).step).toBe(step);
   await page.evaluate(() => window.run().step(10));
-  await page.waitForTimeout(200);
+  await idle(page);
   expect(await page.title()).toBe(drawings);
 
   await page.evaluate(() => scrollTo(0, 9000));
@@ -95,12 +96,29 @@ test("a run that the reader paused stays paused when it comes back into view", a
     '<netling-trainer preset="xor" pace="50" autostart></netling-trainer><div style="height: 3000px"></div>',
     laptop,
   );
-  await page.getByRole("button", { name: "Pause" }).click();
+  const pause = page.getByRole("button", { name: "Pause" });
+  await pause.waitFor();
+  const release = await holdWorkers(page);
+  await pause.click();
   for (const top of [9000, 0]) {
     await page.evaluate((top) => scrollTo(0, top), top);
-    await page.waitForTimeout(200);
+    await page.waitForFunction(
+      `document.querySelector("netling-trainer").shadowRoot.querySelector("netling-controls").onScreen === ${!top}`,
+    );
   }
+  await release();
+  await idle(page);
   expect((await progress(page)).state).toBe("paused");
+});
+
+test("a speed that is chosen before the worker has started the run counts", async () => {
+  const page = await open('<netling-trainer preset="xor" pace="1"></netling-trainer>');
+  await drawn(page);
+  const release = await holdWorkers(page);
+  await page.getByRole("button", { name: "Train" }).click();
+  await page.getByRole("button", { name: "Full speed" }).click();
+  await release();
+  expect((await trained(page)).epochs).toBe(4000);
 });
 
 test("memory stays flat over 200 rounds of adding and removing a trainer", async () => {
@@ -121,9 +139,9 @@ test("memory stays flat over 200 rounds of adding and removing a trainer", async
         for (let frames = 0; frames < 2 + (round % 5); frames++) await frame();
         trainer.remove();
       }
-      await new Promise((resolve) => setTimeout(resolve, 400));
     }, count);
   const measure = async () => {
+    await idle(page);
     const wasm = await memoryInUse(page);
     await session.send("HeapProfiler.collectGarbage");
     const { nodes, jsEventListeners } = await session.send("Memory.getDOMCounters");
@@ -177,7 +195,10 @@ test("a page's styles stay out, the tags' stay in, and variables theme them", as
     button, p, span { padding: 20px }
     body { --netling-accent: rgb(1, 2, 3) }</style>${xor}`);
   const bare = await open('<button id="own">Own</button>');
-  for (const page of [plain, loud]) await trained(page);
+  for (const page of [plain, loud]) {
+    await trained(page);
+    await drawn(page);
+  }
   for (const selector of [".primary", "netling-network .heading", ".foot"]) {
     expect(await looks(loud, selector)).toEqual(await looks(plain, selector));
   }
@@ -235,8 +256,8 @@ test("without JavaScript, only the other children show", async () => {
   expect(await off.getByText("A picture goes here.").isVisible()).toBe(true);
   const on = await open(body);
   await ready(on);
+  await on.getByRole("button", { name: "Train" }).waitFor();
   expect(await on.getByText("A picture goes here.").isVisible()).toBe(false);
-  expect(await on.getByRole("button", { name: "Train" }).isVisible()).toBe(true);
 });
 
 test.each([
@@ -262,6 +283,7 @@ test.each([
     await page.getByRole("button", { name: "Add points", exact: true }).click();
     await page.locator(".strip").first().waitFor();
     await expect.poll(() => page.locator("p.empty").count()).toBe(0);
+    await idle(page);
     expect(await accessibilityFaults(page)).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
   },

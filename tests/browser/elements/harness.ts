@@ -10,6 +10,8 @@ declare global {
     failures: { code: string; message: string }[];
     /** The run of the page's first trainer. */
     run(): Run;
+    /** The calls to a worker that it has yet to answer, apart from those that last as a run does. */
+    calls: Map<string, Worker>;
   }
 }
 
@@ -18,7 +20,19 @@ const recorder = `
   window.failures = [];
   window.run = () => document.querySelector("netling-trainer").source;
   addEventListener("netling-done", (event) => reports.push(event.detail));
-  addEventListener("netling-error", (event) => failures.push(event.detail));`;
+  addEventListener("netling-error", (event) => failures.push(event.detail));
+  window.calls = new Map();
+  const answered = ({ data }) => calls.delete(data.id);
+  const { postMessage, terminate } = Worker.prototype;
+  Worker.prototype.postMessage = function (call, moved) {
+    if (call.argumentList[1]?.value !== "settled") calls.set(call.id, this);
+    this.addEventListener("message", answered);
+    postMessage.call(this, call, moved);
+  };
+  Worker.prototype.terminate = function () {
+    for (const [id, worker] of calls) if (worker === this) calls.delete(id);
+    terminate.call(this);
+  };`;
 
 interface PageOptions extends BrowserContextOptions {
   /** Runs before the page's own scripts. */
@@ -85,6 +99,21 @@ export async function drawn(page: Page): Promise<void> {
   await expect
     .poll(() => page.locator("p.empty, .error, .offer, :not(:defined)").allInnerTexts())
     .toEqual([]);
+}
+
+/** Waits until nothing is being asked of the engine, after frames in which views could have asked. */
+export async function idle(page: Page): Promise<void> {
+  await page.evaluate(async () => {
+    for (let quiet = 0; quiet < 3; quiet = window.calls.size > 0 ? 0 : quiet + 1) {
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    }
+  });
+}
+
+/** Waits until the views of runs that have stopped show them as they are. */
+export async function upToDate(page: Page): Promise<void> {
+  await drawn(page);
+  await idle(page);
 }
 
 export function tags(...names: string[]): string {

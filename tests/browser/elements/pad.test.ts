@@ -2,7 +2,7 @@ import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { accessibilityFaults } from "../../support/accessibility.ts";
 import { digitPaths } from "./digits.ts";
-import { drawn, tags, trained, usePages } from "./harness.ts";
+import { tags, trained, upToDate, usePages } from "./harness.ts";
 
 const { open, site } = usePages();
 
@@ -55,7 +55,7 @@ test("MNIST waits for the reader, and the pad then reads at least 27 of 30 digit
   expect(site().requests.filter((path) => /mnist|wasm/.test(path))).toEqual([]);
   await start.click();
   await trained(page);
-  await drawn(page);
+  await upToDate(page);
 
   const misread: string[] = [];
   for (const [digit, paths] of digitPaths.entries()) {
@@ -76,7 +76,7 @@ test("a drawing made with the keyboard goes through a convolutional network's ma
     <script type="application/json">{ "epochs": 1 }</script>
     ${tags("network", "pad", "weights", "features")}</netling-trainer>`);
   await trained(page);
-  await drawn(page);
+  await upToDate(page);
   await page.locator("netling-pad .pad").focus();
   for (const key of ["Space", ...Array(9).fill("ArrowDown"), "Space"])
     await page.keyboard.press(key);

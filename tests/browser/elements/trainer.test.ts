@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { loadPreset, train } from "netling";
 import { beforeAll, expect, test } from "vitest";
-import { drawn, ready, tags, trained, usePages } from "./harness.ts";
+import { drawn, idle, ready, tags, trained, upToDate, usePages } from "./harness.ts";
 
 const { open, site } = usePages();
 
@@ -120,6 +120,9 @@ test("a run that diverges says what to try", async () => {
   const page = await open(
     trainer('preset="surface" pace="full" autostart', json(JSON.stringify(recipe))),
   );
+  await page.waitForFunction(() => window.failures.length > 0);
+  await expect.poll(() => page.locator(":not(:defined)").count()).toBe(0);
+  await idle(page);
   expect(await page.getByRole("alert").innerText()).toMatch(/learning ?rate/i);
   expect(await page.evaluate(() => window.failures.map(({ code }) => code))).toEqual(["diverged"]);
 });
@@ -209,7 +212,7 @@ test("column names and cells stay text in every view", async () => {
     { viewport: { width: 900, height: 5000 } },
   );
   await trained(page);
-  await drawn(page);
+  await upToDate(page);
   await page.locator("button.cell").first().click();
   await page.locator("netling-confusion .examples").waitFor();
   expect(await page.locator("img").count()).toBe(0);

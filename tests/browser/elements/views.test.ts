@@ -1,7 +1,7 @@
 import type { Folds } from "netling";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { drawn, tags, trained, usePages } from "./harness.ts";
+import { drawn, tags, trained, upToDate, usePages } from "./harness.ts";
 
 const { open } = usePages();
 
@@ -10,7 +10,7 @@ async function openTrained(preset: string, ...views: string[]) {
     `<netling-trainer preset="${preset}" pace="full" autostart>${tags(...views)}</netling-trainer>`,
   );
   const report = await trained(page);
-  await drawn(page);
+  await upToDate(page);
   return { page, report };
 }
 
@@ -63,6 +63,7 @@ test("a toy problem works by keyboard alone", async () => {
   await expect.poll(progress).toMatchObject({ state: "running" });
   await press("Full speed");
   await trained(page);
+  await upToDate(page);
 
   await tabTo(page, "img", /^Loss by epoch\. Training from/);
   await page.keyboard.press("Home");

@@ -10,6 +10,8 @@ class Playback {
   /** True while the run is paused only because nobody can see it. */
   waiting = false;
   readonly #run: Run;
+  /** The last request to play or pause, until the worker has answered it. */
+  #asked?: { playing: boolean };
 
   constructor(run: Run) {
     this.#run = run;
@@ -21,32 +23,46 @@ class Playback {
     return this.speed === "slow" ? this.pace / 10 : this.pace;
   }
 
-  /** Trains on, or again from the start when the run has ended. */
-  async play(): Promise<void> {
-    this.waiting = false;
-    if (hasEnded(this.#run)) await this.#run.replay();
-    await this.#run.start({ stepsPerSecond: this.stepsPerSecond });
+  /** Whether the run is running, or will be once a busy worker has heard what was asked. */
+  get playing(): boolean {
+    return this.#asked?.playing ?? this.#run.progress.state === "running";
   }
 
-  async pause(): Promise<void> {
-    this.waiting = false;
-    await this.#run.pause();
+  /** Trains on, or again from the start when the run has ended. */
+  play(): Promise<void> {
+    return this.#ask(true);
+  }
+
+  pause(): Promise<void> {
+    return this.#ask(false);
+  }
+
+  async #ask(playing: boolean, waiting = false): Promise<void> {
+    const run = this.#run;
+    const asked = { playing };
+    this.#asked = asked;
+    this.waiting = waiting;
+    try {
+      if (playing && hasEnded(run)) await run.replay();
+      if (asked !== this.#asked) return;
+      await (playing ? run.start({ stepsPerSecond: this.stepsPerSecond }) : run.pause());
+    } finally {
+      if (asked === this.#asked) this.#asked = undefined;
+    }
   }
 
   async setSpeed(speed: Speed): Promise<void> {
     this.speed = speed;
-    if (this.#run.progress.state === "running") await this.play();
+    if (this.playing) await this.play();
   }
 
   /** A paced run exists to be watched, so it waits while it is off the screen. */
   async setWatched(watched: boolean): Promise<void> {
-    const paced = this.#run.progress.state === "running" && this.stepsPerSecond !== undefined;
     if (watched && this.waiting) {
       this.waiting = false;
       if (!hasEnded(this.#run)) await this.play();
-    } else if (!watched && paced && !this.waiting) {
-      this.waiting = true;
-      await this.#run.pause();
+    } else if (!watched && this.playing && this.stepsPerSecond !== undefined) {
+      await this.#ask(false, true);
     }
   }
 }

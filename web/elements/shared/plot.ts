@@ -13,7 +13,7 @@ export function along({ min, max }: Pick<Axis, "min" | "max">, value: number): n
 }
 
 /** Round numbers within an axis, about `count` of them. */
-export function ticks({ min, max }: Pick<Axis, "min" | "max">, count = 6.5): number[] {
+function ticks({ min, max }: Pick<Axis, "min" | "max">, count = 6.5): number[] {
   const rough = (max - min) / count;
   if (!(rough > 0 && Number.isFinite(rough))) return [];
   const power = 10 ** Math.floor(Math.log10(rough));

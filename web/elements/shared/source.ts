@@ -17,7 +17,7 @@ export function needRun(source: Source): Run {
   throw new NothingToShow("This view needs the data, which a saved model does not carry.");
 }
 
-export interface LayerRecipe {
+interface LayerRecipe {
   type: string;
   /** One for the layer, or one for each neuron. */
   activation?: string | string[];
