@@ -34,6 +34,7 @@ test("two tabs keep their own work, and one control erases it all", async () => 
   await first.train();
   await expect.poll(async () => (await first.stored()).runs).toBe(2);
 
+  await second.saved();
   for (const studio of [first, second]) await studio.page.reload();
   expect(await first.chosen("Batch size")).toBe("128");
   expect(await second.chosen("Batch size")).toBe("4");
@@ -47,6 +48,36 @@ test("two tabs keep their own work, and one control erases it all", async () => 
   await second.go("Train");
   await second.train();
   expect(await first.stored()).toEqual({ projects: 0, files: 0, runs: 0, checkpoints: 0 });
+});
+
+test("work is not copied for a tab that has closed since", async () => {
+  const { tab } = await profile();
+  const first = await tab();
+  await first.opened("Circle");
+  const second = await tab();
+  await second.opened("Circle");
+  await first.page.close();
+  await expect
+    .poll(() => second.page.evaluate(async () => JSON.stringify(await navigator.locks.query())))
+    .not.toContain("preset:circle");
+  await second.menu("Activation").selectOption("ReLU");
+  await second.saved();
+  expect(await second.page.title()).toBe("Circle · Netling");
+});
+
+test("when the last work cannot be opened, the first example comes as it was saved", async () => {
+  const studio = await visit();
+  await studio.menu("Activation").selectOption("ReLU");
+  await studio.saved();
+  await studio.button(/^Penguins/).click();
+  await studio.opened("Penguins");
+  await studio.menu("Batch size").selectOption("4");
+  await studio.saved();
+  await studio.page.context().route("**/penguins.csv", (route) => route.abort());
+  await studio.page.reload();
+  await studio.opened("Circle");
+  await studio.see("Penguins could not be opened");
+  expect(await studio.chosen("Activation")).toBe("ReLU");
 });
 
 test("a page that ends just as a finished run is stored opens on that run", async () => {
@@ -152,8 +183,17 @@ test("copied HTML trains the very same model in another page", async () => {
   expect(await page.getByLabel("HTML", { exact: true }).inputValue()).not.toContain("7001");
   await page.getByLabel("Write my rows").check();
   await studio.see("All 400");
+  // The button says so for only a moment, so the page itself watches it.
+  const said = await studio.button("Copy HTML").evaluateHandle((button) => ({
+    text: new Promise((resolve) =>
+      new MutationObserver(() => resolve(button.textContent.trim())).observe(button, {
+        subtree: true,
+        characterData: true,
+      }),
+    ),
+  }));
   await studio.button("Copy HTML").click();
-  await studio.see("Copied");
+  expect(await said.evaluate(({ text }) => text)).toBe("Copied");
   site().routes["post.html"] = pageWith(await page.evaluate(() => navigator.clipboard.readText()));
 
   const reader = await tab(`${site().url}post.html`);

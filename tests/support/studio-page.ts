@@ -27,6 +27,19 @@ export class StudioPage {
     await this.page.getByRole("heading", { level: 1, name, exact: true }).waitFor();
   }
 
+  /** Waits until no data is being read, and the last change to the recipe has been worked out. */
+  async idle() {
+    await this.page.locator("main > :is(.loading, .working)").waitFor({ state: "detached" });
+  }
+
+  /** Waits until the studio has stored all that it means to. */
+  async saved() {
+    await this.idle();
+    await this.page.evaluate(
+      'document.querySelector("netling-studio").studio.bench.keeper.settle()',
+    );
+  }
+
   async go(step: "Data" | "Network" | "Train" | "Judge" | "Use") {
     await this.page.getByRole("navigation").getByRole("link", { name: step }).click();
     await this.page.locator("nav [aria-current]", { hasText: step }).waitFor();
@@ -68,6 +81,19 @@ export class StudioPage {
     await this.trained();
   }
 
+  /** Leaves the open toy problem paused in mid-training, and gives its epoch. */
+  async trainAWhile(): Promise<number> {
+    await this.button("Train").click();
+    await this.reaches(2);
+    await this.button("Pause").click();
+    await this.see("Paused");
+    return this.epoch();
+  }
+
+  async reaches(epoch: number) {
+    while (!((await this.epoch()) >= epoch)) await this.page.waitForTimeout(50);
+  }
+
   /** The epoch that the controls show. */
   async epoch(): Promise<number> {
     const text = await this.page.locator("netling-controls [part=status]").innerText();
@@ -86,6 +112,20 @@ export class StudioPage {
   async download(cause: () => Promise<unknown>) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), cause()]);
     return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+  }
+
+  /** Keeps the studio's storage busy, as a slow disk does. Gives what ends that. */
+  async holdStorage(): Promise<() => Promise<unknown>> {
+    await this.page.evaluate(`new Promise((held) => {
+      indexedDB.open("netling-studio").onsuccess = ({ target: { result: database } }) => {
+        const store = database.transaction(database.objectStoreNames, "readwrite").objectStore("files");
+        const ask = () => { if (window.holding) store.count().onsuccess = () => held(ask()); };
+        window.holding = true;
+        ask();
+        database.close();
+      };
+    })`);
+    return () => this.page.evaluate("window.holding = false");
   }
 
   /** How many records each of the studio's stores holds. */

@@ -28,8 +28,7 @@ export function splitShare(bench: Workbench, part: "validation" | "test") {
 export function generation(studio: Studio, { preset, project: { source } }: Workbench) {
   if (source.kind !== "preset" || !preset?.generated) return nothing;
   const { size = preset.size, noise = preset.noise } = source.generation;
-  const change = (key: string) => (value: unknown) =>
-    studio.regenerate({ ...source.generation, [key]: value });
+  const change = (key: string) => (value: unknown) => studio.regenerate({ [key]: value });
   const sizes = scale([50, 100, 200, 500, 1000, 2000, 5000, 10_000, 50_000], size, formatCount);
   const noises = scale([0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.75, 1], noise, percent);
   return [

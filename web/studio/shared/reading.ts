@@ -42,13 +42,13 @@ const options: [key: keyof ReadOptions, label: string, choices: Choice<unknown>[
 ];
 
 /** Overrides for what is otherwise judged from a table's text. */
-export function readingFields(read: ReadOptions, change: (read: ReadOptions) => unknown) {
+export function readingFields(read: ReadOptions, change: (changed: ReadOptions) => unknown) {
   return html`<div class="fields">
     ${options.map(([key, label, choices]) =>
       field(
         label,
         menu([[undefined, "Automatic"], ...choices], read[key], (value) =>
-          change({ ...read, [key]: value }),
+          change({ [key]: value }),
         ),
       ),
     )}

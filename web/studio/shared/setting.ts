@@ -94,7 +94,7 @@ export function control(bench: Workbench, schema: Schema, path: Path, label?: st
 }
 
 /** One setting with its name, its line of explanation, any fault, and the settings inside it. */
-export function setting(bench: Workbench, schema: Schema, path: Path): TemplateResult {
+function setting(bench: Workbench, schema: Schema, path: Path): TemplateResult {
   const inner = objectSchema(schema, valueAt(bench.recipe, path) ?? null);
   const fault = faultAt(bench.fault, path);
   const row = (id: Path, name: string, line: unknown, input: unknown) =>

@@ -11,7 +11,23 @@ const worthKeepingSeconds = 1;
 /** Makes a run of a checkpoint. */
 type Resume = (recipe: Recipe | undefined, checkpoint: Uint8Array) => Promise<Run>;
 
-/** Saves one open project: its recipe, a recent checkpoint and its finished runs. */
+type Results = Pick<KeptRun, "finished" | "report" | "history">;
+
+/** There are none of a run that has not begun, or has failed. */
+function resultsOf(run: Run): Promise<Results | undefined> {
+  return Promise.all([run.report(), run.history()]).then(
+    ([report, history]) => {
+      const { state, step } = run.progress;
+      return step > 0 ? { report, history, finished: state === "done" } : undefined;
+    },
+    () => undefined,
+  );
+}
+
+/**
+ * Saves one open project: its recipe, a recent checkpoint and its finished runs. A run is asked for
+ * what is to be saved at once, and never in a queued job, by when the user may have restarted it.
+ */
 export class Keeper {
   runs: KeptRun[] = [];
   /** The checkpoint that belongs to the project's recipe. */
@@ -47,8 +63,7 @@ export class Keeper {
   }
 
   save() {
-    const { checkpoint } = this;
-    return this.#enqueue(() => this.#library.save(this.#project, checkpoint));
+    return this.#enqueue(() => this.#library.save(this.#project, this.checkpoint));
   }
 
   /** Takes checkpoints of `run` from now on, and keeps it when it finishes. */
@@ -83,12 +98,12 @@ export class Keeper {
     const run = this.#run;
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    if (!run) return this.#queue;
+    const taking = Promise.all([this.#checkpointOf(run), finished ? resultsOf(run) : undefined]);
     return this.#enqueue(async () => {
-      if (!run) return;
-      const began = performance.now();
-      const checkpoint = await run.checkpoint();
-      this.#interval = Math.max(checkpointMilliseconds, 20 * (performance.now() - began));
-      const kept = finished ? await this.#toKeep(run) : undefined;
+      const [checkpoint, results] = await taking;
+      if (!checkpoint) return;
+      const kept = await this.#toKeep(results);
       if (run === this.#run) {
         this.checkpoint = checkpoint;
         await this.#library.save(this.#project, checkpoint, kept);
@@ -97,6 +112,13 @@ export class Keeper {
       }
       if (kept) await this.load();
     });
+  }
+
+  async #checkpointOf(run: Run): Promise<Uint8Array | undefined> {
+    const began = performance.now();
+    const checkpoint = await run.checkpoint().catch(() => undefined);
+    this.#interval = Math.max(checkpointMilliseconds, 20 * (performance.now() - began));
+    return checkpoint;
   }
 
   /** Resolves when all that was due is saved. */
@@ -108,41 +130,39 @@ export class Keeper {
   retire(recipe?: Recipe) {
     const { checkpoint } = this;
     const run = this.#run;
-    const wanted = run && this.#isWorthKeeping(run.progress);
     this.#run = this.checkpoint = undefined;
-    return this.#enqueue(async () => {
-      if (!run) return this.#keepCheckpoint(recipe, checkpoint);
-      if (!wanted) return;
-      await run.pause();
-      await this.#keep(run, await run.checkpoint());
-    });
+    if (!run) return this.#enqueue(() => this.#keepCheckpoint(recipe, checkpoint));
+    if (!this.#isWorthKeeping(run.progress)) return this.#queue;
+    run.pause().catch(() => {});
+    return this.keep(run);
   }
 
   /** Keeps unfinished training of which there is no run, only a checkpoint. */
   async #keepCheckpoint(recipe?: Recipe, checkpoint?: Uint8Array) {
     if (!checkpoint) return;
     const run = await this.#resume(recipe, checkpoint);
-    const kept = run.progress.state === "paused" ? this.#keep(run, checkpoint) : Promise.resolve();
-    await kept.finally(() => run.dispose());
+    const results = run.progress.state === "paused" ? await resultsOf(run) : undefined;
+    run.dispose();
+    await this.#add(checkpoint, results);
   }
 
-  /** Keeps the watched run as it is now, finished or not. */
-  keepNow() {
-    const run = this.#run;
-    return this.#enqueue(async () => run && this.#keep(run, await run.checkpoint()));
+  /** Keeps a run as it is now, finished or not. */
+  keep(run: Run) {
+    const taking = Promise.all([this.#checkpointOf(run), resultsOf(run)]);
+    return this.#enqueue(async () => this.#add(...(await taking)));
   }
 
-  async #keep(run: Run, checkpoint: Uint8Array) {
-    const kept = await this.#toKeep(run);
-    if (!kept) return;
+  async #add(checkpoint?: Uint8Array, results?: Results) {
+    const kept = await this.#toKeep(results);
+    if (!kept || !checkpoint) return;
     await this.#library.addRun(kept, checkpoint);
     await this.load();
   }
 
   /** What is kept of a run, unless the same is kept already. */
-  async #toKeep(run: Run): Promise<KeptRun | undefined> {
-    const finished = run.progress.state === "done";
-    const [report, history] = await Promise.all([run.report(), run.history()]);
+  async #toKeep(results?: Results): Promise<KeptRun | undefined> {
+    if (!results) return;
+    const { finished, report, history } = results;
     const { source } = this.#project;
     const generation = source.kind === "preset" ? source.generation : undefined;
     const runs = await this.#library.runs(this.#project);

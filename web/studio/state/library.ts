@@ -54,10 +54,6 @@ export class Library {
     await this.#release?.();
     this.#release = undefined;
     this.#owned = await this.#lock(id);
-    if (this.#owned) return;
-    // After a reload, the lock of this tab's last page may take a moment to go.
-    await new Promise((resolve) => setTimeout(resolve, 200));
-    this.#owned = await this.#lock(id);
   }
 
   /** False if another tab holds it. Without locks (plain HTTP), revisions alone keep tabs apart. */
@@ -83,6 +79,8 @@ export class Library {
    * working on the project, it becomes a copy first.
    */
   async save(project: Project, checkpoint?: Uint8Array, finished?: KeptRun): Promise<void> {
+    // The lock may have been that of a tab that has closed since, or of this tab's last page.
+    this.#owned ||= await this.#lock(project.id);
     const result = this.#owned
       ? await this.#storage.saveProject(project, checkpoint, finished)
       : "taken";

@@ -94,6 +94,8 @@ export class Storage {
    * other. It saves nothing if another tab has saved that revision first.
    */
   saveProject(project: Project, checkpoint?: Uint8Array, finished?: KeptRun) {
+    // Copied at once, as an edit may come before storage answers and would not fit the checkpoint.
+    const next = { ...project, revision: project.revision + 1, saved: Date.now() };
     return this.#use(async (database) => {
       const runs = finished ? (["runs"] as const) : [];
       const transaction = database.transaction(["projects", "checkpoints", ...runs], "readwrite");
@@ -102,7 +104,7 @@ export class Storage {
       const stored = await projects.get(project.id);
       if (stored && stored.revision !== project.revision) return "taken";
       await Promise.all([
-        projects.put({ ...project, revision: project.revision + 1, saved: Date.now() }),
+        projects.put(next),
         checkpoint ? checkpoints.put(checkpoint, project.id) : checkpoints.delete(project.id),
         finished && checkpoint && putRun(transaction, finished, checkpoint),
         transaction.done,

@@ -1,5 +1,4 @@
 import { codeOf, messageOf } from "../../elements/shared/mistakes.ts";
-import { playback } from "../../elements/shared/playback.ts";
 import {
   type Data,
   type PresetInfo,
@@ -31,7 +30,7 @@ export interface Message {
   error?: boolean;
   action?: { label: string; run: () => unknown };
   /** For a table that could not be read: how it was tried, and how to try another way. */
-  reading?: { read: ReadOptions; retry: (read: ReadOptions) => unknown };
+  reading?: { read: ReadOptions; retry: (change: ReadOptions) => unknown };
 }
 
 export interface Opening {
@@ -40,7 +39,10 @@ export interface Opening {
   checkpoint?: Uint8Array;
   /** Whether the project differs from what is stored. */
   changed?: boolean;
-  step?: Step;
+  /** With `same`, the one that is open once it has loaded. */
+  step?: Step | "same";
+  /** Whether it is the open project again, whose recipe may be edited while it loads. */
+  keepsEdits?: boolean;
   /** Changes to the project that only its loaded data can decide. */
   prepare?: (data: Data) => void;
 }
@@ -59,6 +61,8 @@ export class Studio extends EventTarget {
   readonly #changed = () => void this.dispatchEvent(new Event("change"));
   readonly library = new Library(this.#changed);
   #switching: Promise<unknown> = Promise.resolve();
+  /** The open project as it will be, while its data is being made again. */
+  #reloading?: Project;
 
   /** Opens what the address asks for, or else the work that was open last. */
   async start() {
@@ -69,10 +73,14 @@ export class Studio extends EventTarget {
     await this.library.refresh();
     await this.#navigate();
     const { id, project } = this.library.last();
-    if (!this.bench && project) await this.open(project, { step: this.step }, this.message);
-    const preset = findPreset(id?.replace(galleryId(""), "") ?? "") ?? findPreset(firstPreset);
-    if (this.bench || this.loading || !preset) return;
-    await this.open(this.#fresh(preset), { step: this.step }, this.message);
+    const example = (name = "") => {
+      const preset = findPreset(name);
+      return preset && this.#asSaved(this.#fresh(preset));
+    };
+    for (const next of [project ?? example(id?.replace(galleryId(""), "")), example(firstPreset)]) {
+      if (this.bench || this.loading) return; // The user may have been quicker, with a file.
+      if (next) await this.open(next, { step: "same" }, this.message);
+    }
   }
 
   async #navigate() {
@@ -157,31 +165,37 @@ export class Studio extends EventTarget {
     const { source } = project;
     const cause = messageOf(error);
     const decidable = codeOf(error) === "ambiguous-data" || /separator|header/.test(cause);
-    const retry = (read: ReadOptions) =>
-      this.open({ ...project, source: { ...source, read } } as Project, opening);
-    const reading = source.kind === "files" && decidable ? { read: source.read, retry } : undefined;
+    const read = source.kind === "files" && decidable ? source.read : undefined;
+    const retry = (change: ReadOptions) => {
+      const next = { ...source, read: { ...read, ...change } };
+      return this.open({ ...project, source: next } as Project, opening);
+    };
+    const reading = read && { read, retry };
     const text = `${project.name} could not be opened. ${inWords(cause)}`;
     this.say({ text, error: true, reading });
   }
 
-  #replace(bench: Workbench, { checkpoint, changed, step }: Opening) {
+  #replace(bench: Workbench, { checkpoint, changed, step, keepsEdits }: Opening) {
     const replace = async () => {
-      const { project } = bench;
+      const { project, chosen } = bench;
       const last = this.bench;
       const reopened = last?.project.id === project.id;
-      bench.autoplay = reopened && last.run?.progress.state === "running";
-      if (reopened) bench.speed = last.run ? playback(last.run).speed : last.speed;
+      if (reopened && last.run) bench.playLike(last.run);
+      else if (reopened) bench.speed = last.speed;
       await last?.close(reopened && changed);
       // Closing may have saved it once more, perhaps as a copy.
       const { id, name, revision } = reopened ? last.project : project;
       Object.assign(project, { id, name, revision });
       await this.library.claim(project.id);
       await bench.open(changed ? checkpoint : await this.library.checkpoint(project.id));
-      await bench.wantRun(showsRun(step ?? "train"));
+      const wanted = () =>
+        step === "same" ? this.step : (step ?? (bench.model ? "use" : "train"));
+      await bench.wantRun(showsRun(wanted()));
       this.bench = bench;
       if (changed) void bench.keeper.save();
-      const unready = !bench.plan || bench.fault;
-      this.go(bench.model ? (step ?? "use") : unready ? "data" : (step ?? "train"));
+      const edited = keepsEdits && reopened && !last.fault && !same(last.chosen, chosen);
+      if (edited) void bench.choose(last.chosen);
+      this.go(!bench.model && (!bench.plan || bench.fault) ? "data" : wanted());
     };
     this.#switching = this.#switching.then(replace, replace);
     return this.#switching;
@@ -193,11 +207,15 @@ export class Studio extends EventTarget {
     return newProject(title, source, recipe, galleryId(name));
   }
 
+  #asSaved(project: Project): Project {
+    return this.library.projects.find(({ id }) => id === project.id) ?? project;
+  }
+
   /** Opens a project as it was last saved, which may have been in another tab. */
   async openSaved(project: Project) {
     if (this.bench?.project.id === project.id) return this.go(this.bench.model ? "use" : "train");
     await this.library.refresh();
-    await this.open(this.library.projects.find(({ id }) => id === project.id) ?? project);
+    await this.open(this.#asSaved(project));
   }
 
   openPreset(preset: PresetInfo) {
@@ -219,15 +237,22 @@ export class Studio extends EventTarget {
       chosen,
       resolved: undefined,
     };
-    await this.open(next, { changed: true, step: this.step, checkpoint });
+    this.#reloading = next;
+    await this.open(next, { changed: true, step: "same", checkpoint, keepsEdits: !more.chosen });
+    if (this.#reloading === next) this.#reloading = undefined;
   }
 
-  regenerate(generation: Generation, chosen?: Recipe) {
-    return this.#reload({ generation }, { chosen });
+  /** Changes some of the settings by which the data is made up. */
+  async regenerate(change: Generation) {
+    const source = (this.#reloading ?? this.bench?.project)?.source;
+    if (source?.kind !== "preset") return;
+    await this.#reload({ generation: { ...source.generation, ...change } });
   }
 
-  reread(read: ReadOptions) {
-    return this.#reload({ read });
+  /** Changes some of the settings by which the file is read. */
+  async reread(change: ReadOptions) {
+    const source = (this.#reloading ?? this.bench?.project)?.source;
+    if (source?.kind === "files") await this.#reload({ read: { ...source.read, ...change } });
   }
 
   /** Goes back to a kept run: its recipe, its weights and, for made-up data, its rows. */

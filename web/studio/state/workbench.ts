@@ -62,6 +62,9 @@ export class Workbench {
   #wantsRun = false;
   #closed = false;
   #queue = Promise.resolve();
+  /** Counts the recipes that have been given to `#apply`. */
+  #applied = 0;
+  #editing: Promise<unknown> = Promise.resolve();
 
   constructor(project: Project, loaded: Loaded, library: Library, changed: () => void) {
     this.project = project;
@@ -120,6 +123,12 @@ export class Workbench {
     this.autoplay = false;
   }
 
+  /** Makes the next run play if `run` does, and at its speed. */
+  playLike(run: Run) {
+    this.autoplay ||= playback(run).playing;
+    this.speed = playback(run).speed;
+  }
+
   /** Works out the stored recipe, and goes on from `checkpoint` when a run is asked for. */
   open(checkpoint?: Uint8Array) {
     this.keeper.checkpoint = checkpoint;
@@ -160,6 +169,8 @@ export class Workbench {
       this.keeper.checkpoint = undefined; // So that trying again works.
       throw new Error("The saved training does not fit this data, so it has to start afresh.");
     });
+    // Until now the controls were the last run's.
+    if (this.#outgoing) this.playLike(this.#outgoing);
     this.run = run;
     this.keeper.watch(run);
     this.#follow(run);
@@ -207,22 +218,24 @@ export class Workbench {
     const { run } = this;
     const retired = this.keeper.retire(recipe);
     if (!run) return;
-    this.autoplay ||= this.#wantsRun && run.progress.state === "running";
-    this.speed = playback(run).speed;
+    this.playLike(run);
+    this.autoplay &&= this.#wantsRun;
     this.run = undefined;
     this.#outgoing = run;
     // The job in hand makes the next run, if one is wanted.
-    void Promise.all([retired, this.#queue, run.pause().catch(() => {})]).then(() => {
+    void Promise.allSettled([retired, this.#queue, playback(run).pause()]).then(() => {
       if (this.#outgoing === run) this.#outgoing = undefined;
       this.#changed();
       run.dispose();
     });
   }
 
-  #apply(chosen: Recipe, checkpoint?: Uint8Array) {
-    this.#draft = chosen;
+  #apply(draft: Recipe, checkpoint?: Uint8Array) {
+    this.#draft = draft;
+    const number = ++this.#applied;
     return this.#enqueue(async (data) => {
-      if (chosen !== this.#draft) return; // A later edit is waiting.
+      if (number !== this.#applied) return; // A later edit is waiting.
+      const chosen = this.#draft; // The run's controls may have added to it.
       const before = this.project.resolved;
       this.remedy = undefined;
       if (this.needsTarget) {
@@ -250,7 +263,18 @@ export class Workbench {
 
   /** Changes settings, or with undefined leaves one to its default. */
   async edit(...edits: [Path, unknown][]) {
-    if (this.run && !this.fault && (await editLive(this.run, edits))) return;
+    // A live edit reaches the recipe with the run's answer, and the next edit builds on that.
+    const taken = this.#editing.then(async () => {
+      const { run } = this;
+      const live = run && !this.fault && !this.busy && (await editLive(run, edits));
+      return { applied: live || this.choose(this.#edited(edits)) };
+    });
+    this.#editing = taken.catch(() => {});
+    await (await taken).applied;
+  }
+
+  /** The draft with some edits, which the forms show from now on. */
+  #edited(edits: [Path, unknown][]): Recipe {
     // While only the data is being prepared, the network goes on following it.
     const preparing =
       !this.#wantsRun && edits.every(([[key]]) => dataSettings.includes(String(key)));
@@ -259,7 +283,7 @@ export class Workbench {
       chosen = withValue(chosen, path, value, this.recipe);
       if (value !== undefined) this.recipe = withValue(this.recipe, path, value);
     }
-    await this.choose(chosen);
+    return chosen;
   }
 
   /** Goes on from the last checkpoint, after a fault that may have passed. */
@@ -284,7 +308,7 @@ export class Workbench {
     this.#closed = true;
     this.search?.cancel();
     await this.#queue;
-    if (this.run?.progress.state === "running") await this.run.pause().catch(() => {});
+    await this.run?.pause().catch(() => {});
     if (replaced) this.#dropRun(this.project.resolved);
     await this.keeper.settle();
     this.run?.dispose();

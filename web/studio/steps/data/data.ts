@@ -130,12 +130,11 @@ export class DataStep extends BenchElement {
     if (source.kind === "files" && data.kind === "table") {
       return html`<section class="card stack">
         <div><h3>How the file is read</h3><p class="note">Change these if the rows look wrong.</p></div>
-        ${readingFields(source.read, (read) => studio.reread(read))}
+        ${readingFields(source.read, (change) => studio.reread(change))}
       </section>`;
     }
     if (source.kind !== "preset" || !data.generated) return nothing;
-    const again = () =>
-      studio.regenerate({ ...source.generation, seed: (source.generation.seed ?? 1) + 1 });
+    const again = () => studio.regenerate({ seed: (source.generation.seed ?? 1) + 1 });
     return html`<section class="card stack">
       <div><h3>How the rows are made</h3><p class="note">They are generated, and describe nothing real.</p></div>
       <div class="fields">${generation(studio, bench)}<button @click=${again}>${icon("reseed")}New rows</button></div>

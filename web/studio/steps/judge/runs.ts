@@ -114,7 +114,7 @@ export class Runs extends BenchElement {
           <h3>Compare runs</h3>
           <p class="note">On the validation rows. A run without any is drawn by its training rows.</p>
         </div>
-        <button class="small" ?hidden=${run?.progress.state !== "paused"} @click=${() => keeper.keepNow()}>
+        <button class="small" ?hidden=${run?.progress.state !== "paused"} @click=${() => run && keeper.keep(run)}>
           Keep this unfinished run
         </button>
       </div>

@@ -27,7 +27,7 @@ export class JsonEditor extends BenchElement {
     if (typed === undefined) return true;
     try {
       await plan(bench.data as Data, typed, { test: bench.test });
-      this.#keep(undefined);
+      if (bench.project.typed === typed) this.#keep(undefined); // Typing may have gone on.
       await bench.choose(JSON.parse(typed) as Recipe);
       return true;
     } catch (error) {

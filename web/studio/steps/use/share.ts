@@ -97,10 +97,10 @@ export class Share extends BenchElement {
 
   async #includeRows({ target }: Event) {
     const { data } = this.bench;
-    const wanted = (target as HTMLInputElement).checked && data;
-    this.rows = wanted
-      ? await data.read(Array.from({ length: data.rows }, (_, row) => row))
-      : undefined;
+    const box = target as HTMLInputElement;
+    const all = Array.from({ length: data?.rows ?? 0 }, (_, row) => row);
+    const rows = box.checked ? await data?.read(all) : undefined;
+    this.rows = box.checked ? rows : undefined; // The tick may have gone while they were read.
   }
 
   #embed(recipe: Recipe) {
