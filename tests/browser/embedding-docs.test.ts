@@ -1,6 +1,5 @@
 // Runs the pages, commands and headers of docs/embedding.md. tests/package has the bundlers and zip.
 import { readFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -46,6 +45,7 @@ async function expectTrains(body: string, headers?: Record<string, string>): Pro
   // With reduced motion, `autostart` trains at full speed.
   const page = await browser.newPage({ reducedMotion: "reduce" });
   onTestFinished(() => page.close());
+  await page.addInitScript('Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 })');
   const errors = collectErrors(page);
   await page.goto(site.url);
   const outcome = page.getByText(/^(Finished|Stopped early)/).or(page.getByRole("alert"));
@@ -87,5 +87,5 @@ test("another origin, under a policy", async () => {
 
 test("the isolation headers bring threads", async () => {
   const requests = await expectTrains(plainPage(), headersOf(blocks("Threads", "http")[0]));
-  expect(requests.some((path) => path.endsWith("-threads.wasm"))).toBe(availableParallelism() > 1);
+  expect(requests.some((path) => path.endsWith("-threads.wasm"))).toBe(true);
 });

@@ -2,7 +2,7 @@
 import { zipSync } from "fflate";
 import type { Page } from "playwright-core";
 import { afterAll, afterEach, describe, expect, test } from "vitest";
-import { launchChromium } from "../support/chromium.ts";
+import { endWorker, launchChromium } from "../support/chromium.ts";
 import { endlessRecipe, sampleRows, sideRecipe, wideRecipe } from "../support/engine.ts";
 import { pageWith, type ServeOptions, serve } from "../support/server.ts";
 
@@ -98,36 +98,58 @@ test.each([false, true])("it runs from another origin (isolated: %s)", async (is
 test("folds use a second worker and the same download, under a strict policy", async () => {
   const policy = "default-src 'self'; img-src data:; script-src 'self' 'wasm-unsafe-eval'";
   const { site, page } = await open({ headers: { "Content-Security-Policy": policy } });
-  let workers = 0;
-  page.on("worker", () => workers++);
   await page.evaluate(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 }));
+  // Folds that can end may do so before the second worker is up.
+  const endless = await page.evaluateHandle(
+    ({ rows, recipe }) => {
+      const controller = new AbortController();
+      netling.crossValidate(rows, recipe, { signal: controller.signal }).catch(() => {});
+      return controller;
+    },
+    { rows, recipe: endlessRecipe },
+  );
+  await expect.poll(() => page.workers().length).toBe(2);
+  await endless.evaluate((controller) => controller.abort());
+  await expect.poll(() => page.workers().length).toBe(1);
+
   const folds = await page.evaluate(({ rows, recipe }) => netling.crossValidate(rows, recipe), {
     rows,
     recipe: { ...sideRecipe, epochs: 2000 },
   });
   expect(folds.mean.accuracy).toBeGreaterThan(0.9);
-  expect(workers).toBe(2);
   expect(binariesOf(site.requests)).toEqual(["engine/relaxed.wasm", "engine/relaxed-rest.wasm"]);
   await expect.poll(() => page.workers().length).toBe(1);
 });
 
 test("a paced run needs neither the page's timers nor its thread", async () => {
-  const { page } = await open();
-  const state = await page.evaluate(
-    async ({ rows, recipe }) => {
-      // A hidden tab starves these.
-      Object.assign(window, { setTimeout() {}, setInterval() {}, requestAnimationFrame() {} });
-      const run = await netling.createRun(rows, recipe);
-      await run.start({ stepsPerSecond: 1000 });
-      for (const end = performance.now() + 300; performance.now() < end; );
-      await run.pause();
-      const movedMeanwhile = run.progress.step > 1;
-      await run.start({ stepsPerSecond: 1000 });
-      return [movedMeanwhile, (await run.settled()).state];
-    },
-    { rows, recipe: sideRecipe },
-  );
-  expect(state).toEqual([true, "done"]);
+  const { site, page } = await open();
+  const run = await page.evaluateHandle(({ rows, recipe }) => netling.createRun(rows, recipe), {
+    rows,
+    recipe: sideRecipe,
+  });
+  // The page's thread stands still in one request, until the worker makes another at the run's end.
+  const ended = new Promise<void>((resolve) => {
+    site.routes.ended = (response) => response.end(resolve);
+  });
+  site.routes.stand = (response) => void ended.then(() => response.end());
+  const worker = page.workers()[0] ?? (await page.waitForEvent("worker"));
+  await worker.evaluate(`{
+    const post = postMessage;
+    postMessage = (message, moved) => {
+      if (message.news?.progress.state === "done") fetch("${site.url}ended");
+      post(message, moved);
+    };
+  }`);
+  const state = await run.evaluate(async (run) => {
+    // A hidden tab starves these.
+    Object.assign(window, { setTimeout() {}, setInterval() {}, requestAnimationFrame() {} });
+    await run.start({ stepsPerSecond: 500 });
+    const request = new XMLHttpRequest();
+    request.open("GET", "stand", false);
+    request.send();
+    return (await run.settled()).state;
+  });
+  expect(state).toBe("done");
 });
 
 describe("faults", () => {
@@ -205,7 +227,7 @@ describe("faults", () => {
       },
       { rows, recipe: sideRecipe, endless: endlessRecipe },
     );
-    await page.workers()[0]?.evaluate(() => void setTimeout(close));
+    await endWorker(page);
     const after = await held.evaluate(async ({ data, run, model }) => [
       (await run.settled()).state,
       (await model.predict(data)).length,

@@ -15,6 +15,7 @@ test.each([
     const studio = await visit(settings);
     const { page } = studio;
     const check = async (step: string) => {
+      await studio.idle();
       expect(await accessibilityFaults(page), step).toEqual([]);
       const width = await page.evaluate(() => document.documentElement.scrollWidth);
       expect(width, step).toBeLessThanOrEqual(settings.viewport.width);
@@ -45,16 +46,17 @@ test("a low window shows every neuron of a layer of 12, and the whole map", asyn
   await studio.button("Weights of neuron h2.12").waitFor();
   const hiddenHeight = (selector: string) =>
     page.locator(selector).evaluate((box) => box.scrollHeight - box.clientHeight);
-  expect(await hiddenHeight("netling-network .diagram")).toBe(0);
+  await expect.poll(() => hiddenHeight("netling-network .diagram")).toBe(0);
   await studio.see("Not trained on");
-  expect(await hiddenHeight(".result .view")).toBe(0);
+  await expect.poll(() => hiddenHeight(".result .view")).toBe(0);
   const cardsEnd = await page
     .locator(".bench")
     .evaluate((box) => box.getBoundingClientRect().bottom);
   expect(cardsEnd).toBeLessThan(650);
   // Here the controls wrap, so the page has to grow.
   await page.setViewportSize({ width: 1120, height: 600 });
-  expect(await hiddenHeight("netling-network .diagram")).toBe(0);
+  await page.waitForFunction("innerWidth === 1120");
+  await expect.poll(() => hiddenHeight("netling-network .diagram")).toBe(0);
 });
 
 /** Presses Tab until the focus is on something with this name. */

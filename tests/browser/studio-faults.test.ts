@@ -8,15 +8,9 @@ const { visit, site } = useStudio();
 
 /** Leaves the open toy problem paused and saved in mid-training, and gives its epoch. */
 async function trainAWhile(studio: StudioPage): Promise<number> {
-  await studio.button("Train").click();
-  await expect.poll(() => studio.epoch()).toBeGreaterThan(1);
-  await studio.button("Pause").click();
-  await studio.see("Paused");
-  await studio.go("Judge"); // Its scores come from the worker after the checkpoint does.
-  await studio.score("Accuracy");
-  await studio.go("Train");
-  await expect.poll(async () => (await studio.stored()).checkpoints).toBe(1);
-  return studio.epoch();
+  const epoch = await studio.trainAWhile();
+  await studio.saved();
+  return epoch;
 }
 
 function route(path: string, answer: ReturnType<typeof site>["routes"][string]) {
@@ -48,6 +42,7 @@ test.each(["", "-rest"])("a web page in place of the binary%s costs no work", as
   await studio.page.context().route("**/nothing", () => {}); // Routing turns the cache off.
   await studio.page.reload();
   await studio.see("is not WebAssembly");
+  await studio.idle();
   mend();
   await studio.button("Circle").click();
   await studio.see("Paused");
@@ -113,6 +108,7 @@ test("a bad file, a broken download and a wrong separator leave the work as it w
   await studio.menu("Separator").selectOption("Bar");
   await studio.see("Which column should it predict?");
   await studio.menu("Separator").selectOption("Automatic");
+  await studio.idle();
   await studio.train();
   expect(await studio.chosen("Batch size")).toBe("4");
 });

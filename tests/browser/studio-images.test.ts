@@ -17,18 +17,16 @@ async function stroke({ page }: StudioPage, ...points: [number, number][]) {
   await page.mouse.up();
 }
 
-describe.each([
-  { isolated: false, threads: /, 1 thread/ },
-  { isolated: true, threads: /, \d+ threads/ },
-])("with isolated = $isolated", ({ isolated, threads }) => {
+describe.each([false, true])("with isolated = %s", (isolated) => {
   const { visit } = useStudio({ isolated });
 
   test("MNIST scores 0.93, across a reload in mid-training, and reads a drawing", async () => {
     const studio = await visit();
     const { page } = studio;
+    const shared = isolated && (await page.evaluate(() => navigator.hardwareConcurrency > 1));
     await studio.button(/^Digits \d/).click();
     await studio.see("60,000 images");
-    await studio.see(threads);
+    await studio.see(shared ? /, \d+ threads/ : /, 1 thread/);
     if (!isolated) {
       await studio.go("Data");
       await expect.poll(() => page.locator("studio-thumbnails canvas").count()).toBeGreaterThan(40);
@@ -36,6 +34,8 @@ describe.each([
       await studio.button("Slow").click();
       await studio.button("Train").click();
       await expect.poll(async () => (await studio.stored()).checkpoints).toBe(1);
+      await studio.reaches(0.01);
+      await studio.saved();
       await page.reload();
       await studio.see("Paused");
       expect(await studio.epoch()).toBeGreaterThan(0);

@@ -15,6 +15,7 @@ async function fill({ page }: StudioPage, values: Record<string, string | number
     const field = page.locator("netling-form label", {
       has: page.getByText(name, { exact: true }),
     });
+    await field.waitFor();
     if (await field.locator("select").count())
       await field.locator("select").selectOption(`${value}`);
     else await field.locator("input").fill(`${value}`);
@@ -53,9 +54,11 @@ test("a toy problem plays with one click, all in view, and has Playground's cont
   await studio.menu("Data size").selectOption("200");
   await studio.see("200 rows · generated");
   await studio.menu("Noise").selectOption("0%");
+  await studio.idle();
   await studio.button("Full speed").click();
   await studio.train();
   expect(await studio.chosen("Learning rate")).toBe("0.01");
+  expect(await studio.chosen("Activation")).toBe("ReLU");
   await studio.go("Judge");
   expect(await studio.score("Accuracy")).toBeGreaterThan(0.9);
 
@@ -96,11 +99,13 @@ test("a classification table goes from a drop to a saved model", async () => {
   await studio.see("one of 10 folds");
   await studio.button("Search").click();
   await studio.button("Search again").waitFor();
-  await studio.button("Train this").last().click();
+  const trainWorst = page.locator("studio-search tbody tr").last().getByRole("button");
+  await trainWorst.click();
   await studio.see("Run 2", "studio-runs table");
   await studio.see(/^(Layers|Learning rate)$/, "studio-runs thead");
 
   await studio.button("Go back to run 1").click();
+  await trainWorst.waitFor(); // It is offered again once it is no longer in use.
   await studio.go("Use");
   await fill(studio, { hours: 38, plan: "premium" });
   await expect.poll(() => answer(studio)).toBe("yes");
@@ -137,8 +142,9 @@ test("a pasted regression table trains, and survives a reload in mid-training", 
   await studio.go("Train");
   await studio.button("Slow").click();
   await studio.button("Train").click();
-  const before = (await studio.stored()).checkpoints;
-  await expect.poll(async () => (await studio.stored()).checkpoints).toBe((before ?? 0) + 1);
+  await expect.poll(async () => (await studio.stored()).checkpoints).toBe(1);
+  await studio.reaches(1);
+  await studio.saved();
   await studio.page.reload();
 
   await studio.opened("Pasted table");
@@ -209,6 +215,7 @@ test("bad input gets a message that names the cause, and loses nothing", async (
 
   await studio.go("Network");
   await studio.menu("Optimiser").selectOption("SGD");
+  await studio.idle();
   await page.getByLabel("Learning rate").fill("1e30");
   await page.getByLabel("L2 penalty").fill("1");
   await page.keyboard.press("Enter");

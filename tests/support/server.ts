@@ -49,6 +49,7 @@ export async function serve(options: ServeOptions = {}): Promise<Site> {
     const type = types[path.replace(/.*\./, "")] ?? "text/html";
     response.writeHead(200, { "Content-Type": `${type}; charset=utf-8` }).end(route);
   });
+  server.keepAliveTimeout = 0; // Closing an idle connection can reset a request that is on its way.
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`,

@@ -16,7 +16,7 @@ test("stepping, pacing and pausing end in the weights of an unbroken run", async
   await run.step(7);
   expect(run.progress).toMatchObject({ state: "paused", step: 7, examples: 70 });
 
-  await run.start({ stepsPerSecond: 100 });
+  await run.start({ stepsPerSecond: 10 });
   expect(run.progress.state).toBe("running");
   await reaches(run, 10);
   await run.pause();
