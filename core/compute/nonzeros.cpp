@@ -1,29 +1,27 @@
 #include "compute/nonzeros.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 
 #include "compute/simd.h"
 
 namespace netling {
 namespace {
 
-constexpr int word_bits = 64;
-
-/// One bit for each of up to 64 numbers: set where it is not zero.
-std::uint64_t nonzero_bits(const float* numbers, int count) {
-  const auto bits_at = [&](int at) {
-    return std::uint64_t{simd::lane_bits(simd::load(numbers + at) != 0)} << at;
+/// Calls `visit(vector, bits)` along a row, with a bit for each lane that is not zero.
+template <class Visit>
+[[gnu::always_inline]] inline void each_vector(const float* numbers, int columns, Visit visit) {
+  const auto visit_lanes = [&](int column, std::uint32_t within) {
+    const simd::Vec vector = simd::load(numbers + column);
+    visit(vector, simd::lane_bits(vector != 0) & within);
   };
-  std::uint64_t bits = 0;
-  if (count >= word_bits) {
-#pragma GCC unroll 16
-    for (int at = 0; at < word_bits; at += lanes) bits |= bits_at(at);
-    return bits;
-  }
-  for (int at = 0; at < count; at += lanes) bits |= bits_at(at);
-  return bits & ((std::uint64_t{1} << count) - 1);
+  const int whole = columns & -lanes;
+#pragma GCC unroll 4
+  for (int column = 0; column < whole; column += lanes) visit_lanes(column, ~0U);
+  if (whole < columns) visit_lanes(whole, (1U << (columns - whole)) - 1);
 }
 
 }  // namespace
@@ -32,33 +30,34 @@ float density(Matrix matrix, int rows, int columns) {
   const int sampled = std::min(rows, 4);
   int count = 0;
   for (int sample = 0; sample < sampled; ++sample) {
-    const float* numbers = matrix.row(rows / sampled * sample);
-    for (int column = 0; column < columns; column += word_bits) {
-      count += std::popcount(nonzero_bits(numbers + column, columns - column));
-    }
+    each_vector(matrix.row(rows / sampled * sample), columns,
+                [&](simd::Vec /*vector*/, std::uint32_t bits) { count += std::popcount(bits); });
   }
   return static_cast<float>(count) / static_cast<float>(sampled * columns);
 }
 
 void Nonzeros::reserve(int lists, int length) {
   // An odd number of cache lines for each list spreads them over the cache's sets.
-  room_ = std::max(room_, (divide_up(length + look_ahead, 8) | 1) * 8);
+  room_ = std::max(room_, (divide_up(length + std::max(look_ahead, lanes), 8) | 1) * 8);
   lengths_.resize(std::max(lengths_.size(), static_cast<std::size_t>(lists)));
   entries_.resize(lengths_.size() * room_);
 }
 
 void Nonzeros::list_rows(Matrix matrix, int rows, int columns, int first) {
   for (int row = 0; row < rows; ++row) {
-    const float* numbers = matrix.row(row);
     Entry* const list = entries_.data() + (first + row) * room_;
     Entry* next = list;
-    for (int column = 0; column < columns; column += word_bits) {
-      for (auto bits = nonzero_bits(numbers + column, columns - column); bits != 0;
-           bits &= bits - 1) {
-        const int index = column + std::countr_zero(bits);
-        *next++ = {index, numbers[index]};
-      }
-    }
+    simd::Ints column{};
+    // Four entries are written each time, and those of zeros overwritten, so that nothing branches.
+    each_vector(matrix.row(row), columns, [&](simd::Vec vector, std::uint32_t bits) {
+      const simd::Packed packed = simd::pack(vector, bits);
+      const auto indexes = std::bit_cast<simd::Vec>(column + packed.lanes);
+      const std::array pairs{__builtin_shufflevector(indexes, packed.values, 0, 4, 1, 5),
+                             __builtin_shufflevector(indexes, packed.values, 2, 6, 3, 7)};
+      std::memcpy(static_cast<void*>(next), pairs.data(), sizeof pairs);
+      next += std::popcount(bits);
+      column += lanes;
+    });
     lengths_[first + row] = static_cast<int>(next - list);
   }
 }

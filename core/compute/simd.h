@@ -82,6 +82,33 @@ inline std::uint32_t lane_bits(Ints mask) {
 #endif
 }
 
+/// Some lanes of a vector, moved to the front. What follows them is of no use.
+struct Packed {
+  Ints lanes;  ///< Where each was.
+  Vec values;
+};
+
+/// For each result of lane_bits(), the numbers of those lanes' bytes.
+inline constexpr auto packed_bytes = [] {
+  std::array<std::array<std::int32_t, 4>, 16> table{};
+  for (int bits = 0; bits < 16; ++bits) {
+    for (int lane = 0, next = 0; lane < 4; ++lane) {
+      if ((bits >> lane & 1) != 0) table[bits][next++] = 0x03020100 + 0x04040404 * lane;
+    }
+  }
+  return table;
+}();
+
+inline Packed pack(Vec a, std::uint32_t bits) {
+  const auto bytes = std::bit_cast<Ints>(packed_bytes[bits]);
+  const Ints lanes = bytes >> 26;
+#if defined(__wasm_simd128__)
+  return {lanes, std::bit_cast<Vec>(wasm_i8x16_swizzle(std::bit_cast<v128_t>(a), bytes))};
+#else
+  return {lanes, Vec{a[lanes[0]], a[lanes[1]], a[lanes[2]], a[lanes[3]]}};
+#endif
+}
+
 /// Four bytes as floats.
 inline Vec load_bytes(const std::uint8_t* from) {
 #if defined(__wasm_simd128__)
