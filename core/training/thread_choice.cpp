@@ -12,6 +12,7 @@ void ThreadChoice::record(std::int64_t examples, double seconds) {
   // free.
   constexpr int longest_when_shared = 1024;
   constexpr int longest_when_alone = 128;
+  constexpr int most_extra_windows = 2;  // in one trial
 
   examples_ += examples;
   seconds_ += seconds;
@@ -29,16 +30,20 @@ void ThreadChoice::record(std::int64_t examples, double seconds) {
   }
   const double best_speed = best_examples_ / best_seconds_;
   const double speed = window_examples / window;
+  // A thread that has slept may wake on the caller's core, and take some milliseconds to move.
+  const bool is_close = speed <= best_speed && speed >= 0.75 * best_speed;
+  if (is_close && shares() && ++extra_windows_ <= most_extra_windows) return;
+  extra_windows_ = 0;
   other_speed_ = std::min(speed, best_speed);
   if (speed > best_speed) {
     best_shares_ = !best_shares_;
     best_examples_ = best_seconds_ = 0;
     interval_ = 2;
-  } else if (speed < 0.75 * best_speed) {
+  } else if (!is_close) {
     interval_ = std::min(8 * interval_, best_shares_ ? longest_when_shared : longest_when_alone);
   } else {
     // A close result, such as while threads are starting, is checked again sooner.
-    interval_ = std::min(2 * interval_, longest_when_alone / (best_shares_ ? 1 : 8));
+    interval_ = std::min(2 * interval_, longest_when_alone / (best_shares_ ? 1 : 4));
   }
   trying_other_ = false;
   windows_ = 0;

@@ -21,6 +21,7 @@ class ThreadChoice {
   double other_speed_ = 0;  // when it was last measured
   int windows_ = 0;         // since the last trial
   int interval_ = 16;       // between trials; the first waits for the threads to start
+  int extra_windows_ = 0;   // in this trial
   std::int64_t examples_ = 0;
   double seconds_ = 0;
 };
