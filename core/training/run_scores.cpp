@@ -145,10 +145,10 @@ Json Run::report() {
   report["rows"] = rows();
 
   // Scoring every training row costs a third of an epoch. After a short run on much data they are
-  // sampled, to take 2% of the training time or a few milliseconds. Held-out rows never are.
+  // sampled, to take 1 or 2% of the training time or a few milliseconds. Held-out rows never are.
   const std::vector<Row>& train = run.setup.split.train;
   const auto seen = static_cast<double>(run.trainer->position().examples);
-  const double limit = std::floor(std::max({1000.0, 2e8 / run.cost, seen / 20}));
+  const double limit = std::floor(std::max({1000.0, 2e8 / run.cost, seen / 40}));
   if (limit < static_cast<double>(train.size())) {
     report["train"] = run.scores_of(outcomes(Part::train, static_cast<std::size_t>(limit)));
     report["train"]["sampled"] = static_cast<std::size_t>(limit);
