@@ -33,7 +33,6 @@ class Network {
   Network(Shape input, const Json& recipe, const Registry& registry = {},
           ThreadPool* pool = nullptr);
 
-  [[nodiscard]] Shape input_shape() const { return graph_.input.shape; }
   [[nodiscard]] int output_size() const { return graph_.output().shape.size(); }
 
   /// Writes the output layer's activations for `rows` to `outputs`, [rows][output_size()].

@@ -1,7 +1,7 @@
 // What is trained, in words that every library in the comparison can follow.
 import { Random } from "../../datasets/random.ts";
 
-export const activations = ["relu", "sigmoid", "tanh", "leakyRelu", "gelu"] as const;
+const activations = ["relu", "sigmoid", "tanh", "leakyRelu", "gelu"] as const;
 const optimizers = ["sgd", "momentum", "nesterov", "rmsprop", "adam", "adamw"] as const;
 
 export interface Workload {
