@@ -24,7 +24,8 @@ struct TrainOptions {
   Registry registry{};            ///< Activations and input functions of your own.
   int folds = 0;                  ///< Also cross-validate, into the report's `folds`.
   bool refit = false;             ///< Afterwards train on all rows, and keep the held-out scores.
-  /// Called about ten times a second with Run::progress(). Throw from it to stop.
+  /// Called about ten times a second, but not for folds, with Run::progress(). Throw from it to
+  /// stop.
   std::function<void(const Json&)> on_progress{};
 };
 

@@ -62,6 +62,19 @@ test("the engine says which binary it runs, and why", async () => {
   expect((await engineInfo()).threads).toBe(2);
 });
 
+test("a call starts no more threads than it asks for, or than the engine may use", async () => {
+  const [x, y] = [new Float32Array(2 ** 21).fill(0.5), Int32Array.of(0, 1, 0, 1, 0, 1, 0, 1)];
+  const large = { x, y, shape: [x.length / y.length] };
+  const recipe = { layers: [{ type: "dense" as const, units: 2 }], epochs: 1 };
+  /** Each thread that has started keeps a stack of 1 MiB. */
+  async function started(most: number, threads: number) {
+    configureEngine({ threads: most });
+    await train(large, recipe, { threads });
+    return Math.round((await engineInfo()).usedBytes / 2 ** 20);
+  }
+  expect([await started(4, 1), await started(4, 2), await started(3, 8)]).toEqual([0, 1, 2]);
+});
+
 test("memory stays flat over 1,000 rounds of train, cancel and dispose", async () => {
   const rows = sampleRows(40);
   async function round() {

@@ -59,6 +59,24 @@ test("steps that are asked for while others are being taken add to them", async 
   run.dispose();
 });
 
+test.each([
+  ["typed", sampleRows(1)],
+  ["in a file", new Blob(["a,b\n0,1\n"])],
+  ["held", data],
+])("rows that are %s are answered before a later call changes the weights", async (_, rows) => {
+  const run = await createRun(data, sideRecipe);
+  const before = await run.predict(rows);
+  const [early, , , late] = await Promise.all([
+    run.predict(rows),
+    refusal(run.predict(7 as never)),
+    run.step(100),
+    run.predict(rows),
+  ]);
+  expect(early).toEqual(before);
+  expect(late).toEqual(await run.predict(rows));
+  expect(late).not.toEqual(before);
+});
+
 test("an option that a view would pass over is refused", async () => {
   const run = await createRun(data, sideRecipe);
   const attempts = [

@@ -2,6 +2,7 @@ import {
   configureEngine,
   createRun,
   crossValidate,
+  type Data,
   loadData,
   loadModel,
   NetlingError,
@@ -209,6 +210,21 @@ describe("folds and search", () => {
     ]);
     expect(errors.map(({ code }) => code)).toEqual(["aborted", "aborted"]);
   });
+});
+
+test.each<[string, (data: Data, test: Data) => Promise<unknown>]>([
+  ["train", (data, test) => train(data, sideRecipe, { test, folds: 2, refit: true })],
+  ["createRun", (data, test) => createRun(data, sideRecipe, { test })],
+  ["crossValidate", (data) => crossValidate(data, sideRecipe, { folds: 2 })],
+  ["search", (data, test) => search(data, sideRecipe, { test })],
+  ["plan", (data, test) => plan(data, sideRecipe, { test })],
+])("%s finishes though its data is disposed meanwhile", async (_, begin) => {
+  const [own, test] = await Promise.all([loadData(rows), loadData(rows.slice(0, 30))]);
+  const begun = begin(own, test);
+  own.dispose();
+  test.dispose();
+  await expect(begun).resolves.toBeDefined();
+  expect((await refusal(begin(own, test))).code).toBe("disposed");
 });
 
 test("a plan is what training then does", async () => {

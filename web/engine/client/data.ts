@@ -2,6 +2,8 @@ import type { Origin, Rows } from "../protocol.ts";
 import type { Data, DataSource, LoadOptions, ReadOptions } from "../types/data.ts";
 import type { Recipe } from "../types/recipe.ts";
 import type { Plan } from "../types/report.ts";
+import type { TrainOptions } from "../types/run.ts";
+import type { DataArguments } from "../worker/data.ts";
 import { cancellable, whileWatching } from "./abort.ts";
 import { checkOptions, readOptionNames, wrongArgument } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
@@ -12,11 +14,11 @@ import { Resource } from "./resource.ts";
 
 const resources = new WeakMap<object, Resource<"data">>();
 
-export function resourceOf(data: Data): Resource<"data"> {
+function resourceOf(data: Data): Resource<"data"> {
   return resources.get(data) as Resource<"data">;
 }
 
-export function isData(source: unknown): source is Data {
+function isData(source: unknown): source is Data {
   return resources.has(source as object);
 }
 
@@ -32,7 +34,7 @@ function listOf(rows: ArrayLike<number>): number[] {
 
 /** Has the home worker read a data set, and then the test set that came with it. */
 async function hold(
-  origin: Origin,
+  origin: DataArguments,
   about: Pick<Data, "name" | "generated">,
   signal: AbortSignal,
   onProgress?: (share: number) => void,
@@ -45,12 +47,14 @@ async function hold(
   resource.stopListening();
   const test =
     testOrigin &&
-    (await hold(testOrigin, { ...about, name: `${about.name}, test set` }, signal).catch(
-      (error) => {
-        dispose();
-        throw error;
-      },
-    ));
+    (await hold(
+      { ...testOrigin, threads: origin.threads },
+      { ...about, name: `${about.name}, test set` },
+      signal,
+    ).catch((error) => {
+      dispose();
+      throw error;
+    }));
 
   const data: Data = {
     ...about,
@@ -67,8 +71,12 @@ async function hold(
   return data;
 }
 
-/** `loadData`, for data that may be a preset's invention. */
-export function load(source: DataSource, options: LoadOptions, generated: boolean): Promise<Data> {
+/** `loadData`, for data that may be a preset's invention, or for one call on so many threads. */
+export function load(
+  source: DataSource,
+  options: LoadOptions & { threads?: number },
+  generated: boolean,
+): Promise<Data> {
   return cancellable(options.signal, async (signal, guard) => {
     const report = guard(options.onProgress);
     // Where there is a download, it takes most of the time.
@@ -79,8 +87,11 @@ export function load(source: DataSource, options: LoadOptions, generated: boolea
       onProgress: (share) => report(share * downloading),
     });
     const name = options.name ?? nameOf(origin);
-    const data = await hold(origin, { name, generated }, signal, (share) =>
-      report(downloading + share * (1 - downloading)),
+    const data = await hold(
+      { ...origin, threads: options.threads },
+      { name, generated },
+      signal,
+      (share) => report(downloading + share * (1 - downloading)),
     );
     report(1);
     return data;
@@ -93,29 +104,34 @@ export async function loadData(source: DataSource, options: LoadOptions = {}): P
   return load(source, options, false);
 }
 
-/** Lends `work` a data set. One that had to be loaded for it is disposed of afterwards. */
+/**
+ * Lends `work` a data set and its separate test set, if it has one. Those that had to be loaded for
+ * it are disposed of afterwards, unless it takes them out of `loaded`.
+ */
 export async function withData<Value>(
   source: Data | DataSource,
-  signal: AbortSignal | undefined,
-  work: (data: Data) => Promise<Value>,
+  { test, signal, threads }: Pick<TrainOptions, "test" | "signal" | "threads">,
+  work: (data: Data, test: Data | undefined, loaded: Data[]) => Promise<Value>,
 ): Promise<Value> {
-  if (isData(source)) return resourceOf(source).use(() => work(source));
-  const data = await loadData(source, { signal });
+  const loaded: Data[] = [];
+  async function lend(given: Data | DataSource, use: (data: Data) => Promise<Value>) {
+    const data = isData(given) ? given : await load(given, { signal, threads }, false);
+    if (data !== given) loaded.push(data);
+    return resourceOf(data).use(() => use(data));
+  }
   try {
-    return await work(data);
+    return await lend(source, (data) => {
+      const separate = test ?? data.test;
+      if (separate === undefined) return work(data, undefined, loaded);
+      return lend(separate, (test) => work(data, test, loaded));
+    });
   } finally {
-    data.dispose();
+    for (const data of loaded) data.dispose();
   }
 }
 
-/** As `withData`, for a separate test set, which may be absent. */
-export function withTest<Value>(
-  source: Data | DataSource | undefined,
-  signal: AbortSignal | undefined,
-  work: (test?: Data) => Promise<Value>,
-): Promise<Value> {
-  return source === undefined ? work() : withData(source, signal, work);
-}
+/** Calls the methods of a data set that `withData` has lent. */
+export const callOn = (data: Data) => resourceOf(data).caller();
 
 /** The id under which `worker` holds a data set, once it does. */
 export async function idOn(worker: Connection, data: Data): Promise<number> {
@@ -124,14 +140,16 @@ export async function idOn(worker: Connection, data: Data): Promise<number> {
   return resource.id;
 }
 
+export const idAtHome = async (data: Data) => idOn(await homeWorker(), data);
+
 /** Lends `work` rows to predict. Typed rows travel with the call, and are never held. */
-export async function withRows<Value>(
+export function withRows<Value>(
   source: Data | DataSource,
   options: ReadOptions,
-  work: (rows: Rows) => Promise<Value>,
+  work: (rows: Promise<Rows>) => Promise<Value>,
 ): Promise<Value> {
-  if (!isData(source)) return work(await originOf(source, options));
-  return resourceOf(source).use(async () => work(await idOn(await homeWorker(), source)));
+  if (!isData(source)) return work(originOf(source, options));
+  return resourceOf(source).use(() => work(idAtHome(source)));
 }
 
 /** What a recipe would do with a data set, worked out without training. */
@@ -142,11 +160,7 @@ export async function plan(
 ): Promise<Plan> {
   checkOptions(options, ["test"]);
   const text = recipeText(recipe);
-  return withData(source, undefined, (data) =>
-    resourceOf(data).session((call) =>
-      withTest(options.test ?? data.test, undefined, async (test) =>
-        call("plan", text, test && (await idOn(await homeWorker(), test))),
-      ),
-    ),
+  return withData(source, options, (data, test) =>
+    callOn(data)("plan", text, test && idAtHome(test)),
   );
 }

@@ -5,9 +5,10 @@ import { homeWorker } from "./engine.ts";
 
 type Method<Held, Name extends keyof Held> = Extract<Held[Name], (...args: never) => unknown>;
 type Answer<Held, Name extends keyof Held> = Awaited<ReturnType<Method<Held, Name>>>;
+type Eventually<Values> = { [At in keyof Values]: Values[At] | Promise<Values[At]> };
 export type Caller<Held> = <Name extends keyof Held & string>(
   method: Name,
-  ...values: Parameters<Method<Held, Name>>
+  ...values: Eventually<Parameters<Method<Held, Name>>>
 ) => Promise<Answer<Held, Name>>;
 export type Session<Held> = <Value>(work: (call: Caller<Held>) => Promise<Value>) => Promise<Value>;
 type Description<Kind extends keyof Kinds> = ReturnType<Kinds[Kind]["held"]["describe"]>;
@@ -30,6 +31,7 @@ export class Resource<Kind extends keyof Kinds, Held = Kinds[Kind]["held"]> {
   readonly id = newId();
   private users = 0;
   private disposed = false;
+  private earlierCalls?: Promise<void>;
   /**
    * The collector cannot see a worker's memory, so a small handle would wait long for it. An
    * untouched buffer of the same size takes no real memory, and makes the collector come.
@@ -87,14 +89,29 @@ export class Resource<Kind extends keyof Kinds, Held = Kinds[Kind]["held"]> {
     }
   }
 
-  /** Begins work that calls the methods of its copy in one worker: the home worker by default. */
-  session<Value>(work: (call: Caller<Held>) => Promise<Value>, given?: Connection): Promise<Value> {
-    const call = async (method: string, ...values: unknown[]) => {
+  /**
+   * For work that has begun, calls the methods of its copy in one worker: the home worker by
+   * default. Calls go in the order in which they were made, even if one waits for an argument.
+   */
+  caller(given?: Connection): Caller<Held> {
+    const holder = async () => {
       const worker = given ?? (await homeWorker());
       await this.on(worker);
+      return worker;
+    };
+    const call = async (method: string, ...pending: unknown[]) => {
+      const ready = Promise.all([holder(), Promise.all(pending)]);
+      this.earlierCalls = Promise.allSettled([this.earlierCalls, ready]).then(() => {});
+      await this.earlierCalls;
+      const [worker, values] = await ready;
       return worker.ask((service) => service.call(this.id, method, values));
     };
-    return this.use(() => work(call as Caller<Held>));
+    return call as Caller<Held>;
+  }
+
+  /** Begins work that makes such calls. */
+  session<Value>(work: (call: Caller<Held>) => Promise<Value>, given?: Connection): Promise<Value> {
+    return this.use(() => work(this.caller(given)));
   }
 
   readonly call: Caller<Held> = (method, ...values) =>

@@ -7,7 +7,7 @@ import type { LiveSettings, Progress, Run, RunOptions } from "../types/run.ts";
 import type { HeldRun, RunArguments, RunDescription } from "../worker/run.ts";
 import { checkOptions } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
-import { idOn, isData, loadData } from "./data.ts";
+import { idOn, withData } from "./data.ts";
 import { homeWorker } from "./engine.ts";
 import { modelOf } from "./model.ts";
 import { keep } from "./origin.ts";
@@ -155,24 +155,9 @@ export async function createRun(
 ): Promise<Run> {
   checkOptions(options, ["test", "threads", "resume"]);
   const setup = { ...commonSetup(options), recipe: recipeText(recipe), watched: true };
-  const owned: Data[] = [];
-  const dataOf = async (given: Data | DataSource) => {
-    if (isData(given)) return given;
-    const data = await loadData(given);
-    owned.push(data);
-    return data;
-  };
-  try {
-    const data = await dataOf(source);
-    const run = new RunHandle({
-      ...setup,
-      data,
-      test: options.test === undefined ? data.test : await dataOf(options.test),
-    });
-    run.owned = owned;
-    return await run.open(await homeWorker());
-  } catch (error) {
-    for (const data of owned) data.dispose();
-    throw error;
-  }
+  return withData(source, options, async (data, test, loaded) => {
+    const run = await new RunHandle({ ...setup, data, test }).open(await homeWorker());
+    run.owned = loaded.splice(0);
+    return run;
+  });
 }

@@ -9,7 +9,7 @@ import type { FoldOptions, Progress, SearchOptions, TrainOptions, Trial } from "
 import { cancellable, whileWatching } from "./abort.ts";
 import { checkOptions } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
-import { idOn, resourceOf, withData, withTest } from "./data.ts";
+import { callOn, idAtHome, idOn, withData } from "./data.ts";
 import { homeWorker } from "./engine.ts";
 import { modelOf } from "./model.ts";
 import { inParallel } from "./parallel.ts";
@@ -42,7 +42,7 @@ async function checkFolds(data: Data, recipe: string, count: number): Promise<vo
   if (!Number.isInteger(count) || Math.abs(count) >= 2 ** 31) {
     throw new NetlingError("bad-argument", `folds must be a whole number from 2, not ${count}.`);
   }
-  await resourceOf(data).call("checkFolds", recipe, count);
+  await callOn(data)("checkFolds", recipe, count);
 }
 
 async function runFolds(
@@ -112,9 +112,7 @@ export async function train(
       });
     }
 
-    const { file, description } = await withData(source, signal, (data) =>
-      withTest(options.test ?? data.test, signal, (test) => trainOn(data, test)),
-    );
+    const { file, description } = await withData(source, { ...options, signal }, trainOn);
     return modelOf(file, description);
   });
 }
@@ -129,7 +127,7 @@ export async function crossValidate(
   const { folds = 10, threads, signal, onProgress } = options;
   return cancellable(signal, async (stopped, guard) => {
     const text = recipeText(recipe);
-    return withData(source, stopped, async (data) => {
+    return withData(source, { signal: stopped, threads }, async (data) => {
       await checkFolds(data, text, folds);
       return runFolds({ data, recipe: text, threads }, folds, stopped, guard(onProgress));
     });
@@ -152,14 +150,13 @@ export async function search(
     const text = recipeText(recipe);
     const onTrial = guard(options.onTrial);
 
-    async function searchOn(data: Data, test?: Data) {
+    return withData(source, { ...options, signal }, async (data, test) => {
       const home = await homeWorker();
-      const testId = test && (await idOn(home, test));
       const lanes = {
         threads: options.threads,
         prepare: (helper: Connection) => idOn(helper, data),
       };
-      let state = await resourceOf(data).call("beginSearch", text, testId);
+      let state = await callOn(data)("beginSearch", text, test && idAtHome(test));
       let done = 0;
       while (state.next.length > 0) {
         const { next } = state;
@@ -182,10 +179,6 @@ export async function search(
         state = await home.ask((service) => service.continueSearch(state, results));
       }
       return state.trials;
-    }
-
-    return withData(source, signal, (data) =>
-      withTest(options.test ?? data.test, signal, (test) => searchOn(data, test)),
-    );
+    });
   });
 }

@@ -14,6 +14,11 @@ export function loadRest(): Promise<WebAssembly.Module> {
   return rest.load();
 }
 
+/** How many threads work gets that asks for at most so many. */
+export function threadsFor(asked = Infinity): number {
+  return Math.min(asked, setup.threads);
+}
+
 /** A browser remembers a failed import for good, so each new try needs an address of its own. */
 const failures = new Map<string, number>();
 

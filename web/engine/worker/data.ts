@@ -1,9 +1,12 @@
 import type { Origin, Rows } from "../protocol.ts";
 import type { Pictures } from "../types/data.ts";
-import { core, loadRest, setup, withOwnId } from "./core.ts";
+import { core, loadRest, threadsFor, withOwnId } from "./core.ts";
 import { sizeOf } from "./files.ts";
 import { shareReporter } from "./port.ts";
 import { readOrigin } from "./reading.ts";
+
+/** `threads` are those of the call that the data is loaded for, if there is one. */
+export type DataArguments = Origin & { threads?: number };
 
 /** Whether training on it is likely to use threads: pictures, or more than a few megabytes. */
 function isLarge(origin: Origin): boolean {
@@ -23,11 +26,12 @@ export class HeldData {
     private test?: Origin,
   ) {}
 
-  static async create(id: number, origin: Origin): Promise<HeldData> {
-    if (setup.threads > 1 && isLarge(origin)) {
+  static async create(id: number, origin: DataArguments): Promise<HeldData> {
+    const threads = threadsFor(origin.threads);
+    if (threads > 1 && isLarge(origin)) {
       // They start on other cores while this one reads, and not during the first steps.
       await loadRest();
-      core.startThreads(setup.threads);
+      core.startThreads(threads);
     }
     const test = await readOrigin({ id, onProgress: shareReporter(id) }, origin);
     return new HeldData(id, test);

@@ -2,7 +2,7 @@ import type { Tensor } from "../../../bindings/core.d.ts";
 import type { Bytes, Rows } from "../protocol.ts";
 import type { Surface, SurfaceRequest } from "../types/model.ts";
 import type { LayerOutputs, LayerWeights } from "../types/network.ts";
-import { core, loadRest, setup } from "./core.ts";
+import { core, loadRest, threadsFor } from "./core.ts";
 import { withRows } from "./data.ts";
 import { contentsOf } from "./files.ts";
 
@@ -57,7 +57,7 @@ export class HeldPredictor {
 export class HeldModel extends HeldPredictor {
   static async create(id: number, bytes: Bytes): Promise<HeldModel> {
     await loadRest();
-    core.holdModel(id, await contentsOf({ name: "The model file", bytes }), setup.threads);
+    core.holdModel(id, await contentsOf({ name: "The model file", bytes }), threadsFor());
     return new HeldModel(id);
   }
 

@@ -3,7 +3,7 @@ import { messageOf, NetlingError } from "../errors.ts";
 import type { Bytes } from "../protocol.ts";
 import type { Folds, Part, Report } from "../types/report.ts";
 import type { LiveSettings, Run } from "../types/run.ts";
-import { core, loadRest, setup, withOwnId } from "./core.ts";
+import { core, loadRest, threadsFor, withOwnId } from "./core.ts";
 import { contentsOf } from "./files.ts";
 import { Player } from "./player.ts";
 import { notify } from "./port.ts";
@@ -24,8 +24,7 @@ export class HeldRun extends HeldPredictor {
   static async create(id: number, { recipe, resume, ...options }: RunArguments): Promise<HeldRun> {
     if (resume) await loadRest();
     const checkpoint = resume && (await contentsOf({ name: "The checkpoint", bytes: resume }));
-    const threads = Math.min(options.threads ?? Infinity, setup.threads);
-    core.holdRun(id, recipe, { ...options, threads }, checkpoint);
+    core.holdRun(id, recipe, { ...options, threads: threadsFor(options.threads) }, checkpoint);
     return new HeldRun(id);
   }
 

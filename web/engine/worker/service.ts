@@ -2,10 +2,10 @@
 import { transfer } from "comlink";
 import type { Search } from "../../../bindings/core.d.ts";
 import { messageOf, NetlingError } from "../errors.ts";
-import type { Bytes, Origin, Reply, Setup } from "../protocol.ts";
+import type { Bytes, Reply, Setup } from "../protocol.ts";
 import type { Scores } from "../types/report.ts";
 import { core, importScript, loadRest, startCore } from "./core.ts";
-import { HeldData } from "./data.ts";
+import { type DataArguments, HeldData } from "./data.ts";
 import { contentsOf, download } from "./files.ts";
 import { shareReporter } from "./port.ts";
 import { HeldModel } from "./predictor.ts";
@@ -13,7 +13,7 @@ import { HeldRun, type RunArguments } from "./run.ts";
 
 /** What can be built in a worker, and from what. */
 export interface Kinds {
-  data: { held: HeldData; arguments: Origin };
+  data: { held: HeldData; arguments: DataArguments };
   model: { held: HeldModel; arguments: Bytes };
   run: { held: HeldRun; arguments: RunArguments };
 }
@@ -21,10 +21,11 @@ const kinds = { data: HeldData, model: HeldModel, run: HeldRun };
 
 /** Methods that need the rest of the binary. One that is missing here only loads it less gently. */
 const beyondToys = /^(plan|checkFolds|beginSearch|model|checkpoint|finish|importance|statistics)$/;
-/** Calls begin in the order in which they came, even when one has to wait for that download. */
-let earlierCalls: Promise<unknown> = Promise.resolve();
+/** Methods that read rows before they use the weights, which no later call may change meanwhile. */
+const readsRows = /^(predict|activations|score)$/;
 
-const objects = new Map<number, Kinds[keyof Kinds]["held"]>();
+/** The calls on an object begin in the order in which they came: each after `earlierCalls`. */
+const objects = new Map<number, { held: object; earlierCalls?: Promise<unknown> }>();
 const downloads = new Map<number, AbortController>();
 
 function errorOf(error: unknown) {
@@ -105,7 +106,7 @@ export const service = {
     try {
       const held = await kinds[kind].create(id, values as never);
       const description: unknown = held.describe();
-      objects.set(id, held);
+      objects.set(id, { held });
       return { description, bytes: Math.max(0, core.usage().usedBytes - before) };
     } catch (error) {
       core.release(id);
@@ -114,12 +115,15 @@ export const service = {
   }),
 
   call: replying(async (id: number, method: string, values: unknown[]): Promise<unknown> => {
+    const object = objects.get(id);
+    if (!object) throw new NetlingError("disposed", "This was disposed, and cannot be used.");
+    const { held, earlierCalls = Promise.resolve() } = object;
     const ready = beyondToys.test(method) ? earlierCalls.then(loadRest) : earlierCalls;
-    earlierCalls = ready.catch(() => {});
-    await ready;
-    const held = objects.get(id);
-    if (!held) throw new NetlingError("disposed", "This was disposed, and cannot be used.");
-    return Reflect.apply(Reflect.get(held, method), held, values);
+    const answer = ready.then(() => Reflect.apply(Reflect.get(held, method), held, values));
+    object.earlierCalls = Promise.allSettled([readsRows.test(method) ? answer : ready]).then(
+      () => {},
+    );
+    return answer;
   }),
 
   release: replying((id: number) => {
