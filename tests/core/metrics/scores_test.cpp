@@ -122,7 +122,7 @@ TEST_CASE("a long curve is thinned and keeps its ends") {
     outcomes.classes.push_back(static_cast<int>(random.below(2)));
   }
   const Json curves = Curve(outcomes, 0).to_json(100);
-  CHECK(curves["recall"].size() > 90);    // points that are spread evenly may coincide
+  CHECK(curves["recall"].size() > 90);    // each gap overshoots by up to one row
   CHECK(curves["recall"].size() <= 102);  // the two ends come on top
   CHECK(curves["recall"].front() == 0);
   CHECK(curves["recall"].back() == 1);
