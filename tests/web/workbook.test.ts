@@ -25,6 +25,7 @@ function workbook(rows: string, others: Parts = {}) {
     link("sharedStrings", "../xl/Strings.xml"),
     link("worksheet", "lists.xml", "lists"),
     link("styles", "styles.xml"),
+    link("externalLink", "file://[server]/book.xlsx"), // which is no valid address
   ];
   const parts = {
     "xl/workbook.xml": `<workbook>${properties}<sheets><sheet name="Lists" state="hidden" r:id="lists"/><sheet name="Rows" r:id="worksheet"/></sheets></workbook>`,
@@ -52,10 +53,10 @@ async function cellOf(xml: string, parts?: Parts) {
 
 const styles = `<numFmts><numFmt numFmtId="164" formatCode="d\\ mmm\\ yy"/>
   <numFmt numFmtId="165" formatCode="0.0&quot; days&quot;;[Red]0"/>
-  <numFmt numFmtId="166" formatCode="[hh]:mm"/></numFmts>
+  <numFmt numFmtId="166" formatCode="[hh]:mm"/><numFmt numFmtId="167" formatCode="0.0%"/></numFmts>
   <cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
   <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/>
-  <xf numFmtId="20"/><xf numFmtId="46"/><xf numFmtId="166"/></cellXfs>`;
+  <xf numFmtId="20"/><xf numFmtId="46"/><xf numFmtId="166"/><xf numFmtId="10"/><xf numFmtId="167"/></cellXfs>`;
 const strings = `<si><t/></si>
   <si><r><t xml:space="preserve">東京 </t></r><r><rPr><b/></rPr><t>A</t></r><rPh><t>とうきょう</t></rPh></si>`;
 
@@ -83,6 +84,8 @@ const cells: [string, string, unknown][] = [
   ["a time of day", '<c s="4"><v>0.57291666666666663</v></c>', "13:45:00"],
   ["a duration", '<c s="5"><v>1.0625</v></c>', 25.5],
   ["a duration in a format of its own", '<c s="6"><v>1.0625</v></c>', 25.5],
+  ["a percentage, as its CSV gives it,", '<c s="7"><v>0.07</v></c>', 7],
+  ["a percentage in a format of its own", '<c s="8"><v>0.575</v></c>', 57.5],
   ["a number whose format has letters", '<c s="3"><v>43861</v></c>', 43861],
   ["a date as text", '<c t="d"><v>2020-01-31</v></c>', "2020-01-31"],
   ["styled text with its reading", '<c t="s"><v>1</v></c>', "東京 A"],
@@ -97,6 +100,11 @@ test.each(cells)("%s is read", async (_, xml, expected) => {
 
 test("text may be longer than a piece", async () => {
   expect(await cellOf(word("é".repeat(200_000)))).toBe("é".repeat(200_000));
+});
+
+test("a piece does not end inside an attribute", async () => {
+  const cell = `<c note="${"a>".repeat(100_000)}"><v>3</v></c>`;
+  expect(await cellOf(cell)).toBe(3);
 });
 
 test("a hidden sheet is read only if no other has cells", async () => {

@@ -14,9 +14,10 @@ interface Options {
 
 type Files = Map<string, Uint8Array>;
 
-/** A part's path is an address, in any letter case. */
+/** A part's path is an address, in any letter case. It can name no scheme and no host. */
 function keyOf(path: string, folder = ""): string {
-  return new URL(path.replace(/^\/+/, "/"), `zip:/${folder}`).pathname.slice(1).toLowerCase();
+  const address = `zip://parts/${path.startsWith("/") ? "" : folder}${path.replace(/^\/+/, "")}`;
+  return new URL(address).pathname.slice(1).toLowerCase();
 }
 
 /** The parts that the workbook refers to. `kind` is "worksheet", "styles" and so on. */
@@ -75,10 +76,16 @@ export function readWorkbook(unpacked: { name: string; bytes: Uint8Array }[], op
     done += bytes;
     options.onProgress(done / total);
   };
+  // All sheets count together, as each may repeat the same long texts.
+  let written = 0;
+  const onWrite = (bytes: number) => {
+    written += bytes;
+    options.checkBytes(written);
+  };
   const filled: string[] = [];
   let chosen: (Sheet & { name: string; hidden: boolean }) | undefined;
   for (const [xml, { name, hidden }] of sheets) {
-    const sheet = readSheet(xml, cellJson, { ...options, onRead });
+    const sheet = readSheet(xml, cellJson, { onRead, onWrite });
     if (sheet.cells === 0) continue;
     filled.push(name);
     const better = !chosen || (hidden === chosen.hidden ? sheet.cells > chosen.cells : !hidden);

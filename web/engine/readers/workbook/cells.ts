@@ -1,5 +1,5 @@
 // What a workbook's cells mean, as JSON values.
-import { isDateFormat } from "numfmt";
+import { isDateFormat, isPercentFormat } from "numfmt";
 import { type Attributes, elements, unescaped, walk } from "./xml.ts";
 
 /** A cell as JSON, from its attributes and its text. An empty cell gives "". */
@@ -21,8 +21,6 @@ function numberJson(text: string): string {
   return Number.isFinite(number) ? String(number) : textJson(text);
 }
 
-const dayMilliseconds = 86_400_000;
-
 /** A count of days as a date, or under one day as a time of day. */
 function dateJson(text: string, from1904: boolean): string {
   const days = Number(text);
@@ -30,16 +28,16 @@ function dateJson(text: string, from1904: boolean): string {
   const dayZero = from1904
     ? Date.UTC(1904, 0, 1)
     : Date.UTC(1899, 11, days > 0 && days < 60 ? 31 : 30);
-  const date = new Date(dayZero + Math.round(days * dayMilliseconds)).toJSON();
+  const date = new Date(dayZero + Math.round(days * 86_400_000)).toJSON();
   if (!date) return numberJson(text);
   const shown = days >= 0 && days < 1 ? date.slice(11, -1) : date.replace("T00:00:00.000Z", "");
   return `"${shown.replace(".000", "")}"`;
 }
 
-/** A duration is in hours, as the core reads a time of day. */
-function durationJson(text: string): string {
-  const hours = Math.round(Number(text) * dayMilliseconds) / 3_600_000;
-  return Number.isFinite(hours) ? String(hours) : textJson(text);
+/** A number in the unit that its cell shows. The 16th digit would be the product's rounding. */
+function scaledJson(text: string, factor: number): string {
+  const number = Number((Number(text) * factor).toPrecision(15));
+  return Number.isFinite(number) ? String(number) : textJson(text);
 }
 
 function sharedStrings(xml: Uint8Array | undefined): string[] {
@@ -56,29 +54,31 @@ const builtInDates = [
   [50, 58],
 ] as const;
 
-const builtInDuration = 46;
+type NumberKind = "plain" | "date" | "duration" | "percent";
 
-type NumberKind = "number" | "date" | "duration";
-
-/** What a number format shows. Nothing else tells a date from a number. */
-function kindOf(id: number, code: string | undefined): NumberKind {
-  if (code ? /\[(h+|m+|s+)]/i.test(code) : id === builtInDuration) return "duration";
-  const isDate = code
-    ? isDateFormat(code)
-    : builtInDates.some(([from, to]) => id >= from && id <= to);
-  return isDate ? "date" : "number";
+function builtInKind(id: number): NumberKind {
+  if (id === 9 || id === 10) return "percent";
+  if (id === 46) return "duration";
+  return builtInDates.some(([from, to]) => id >= from && id <= to) ? "date" : "plain";
 }
 
+function kindOf(code: string): NumberKind {
+  if (isDateFormat(code)) return /\[(h+|m+|s+)]/i.test(code) ? "duration" : "date";
+  return isPercentFormat(code) ? "percent" : "plain";
+}
+
+/** What each cell style shows a number as. Nothing else tells a date from a number. */
 function kindsByStyle(xml: Uint8Array | undefined): NumberKind[] {
-  const codes = new Map<string | undefined, string>();
+  const custom = new Map<string | undefined, NumberKind>();
   const kinds: NumberKind[] = [];
   let list = "";
   walk(xml, {
     open(name, attributes) {
       if (/^(numFmts|cellXfs|cellStyleXfs|dxfs)$/.test(name)) list = name;
       const { numFmtId: id, formatCode = "" } = attributes();
-      if (list === "numFmts" && name === "numFmt") codes.set(id, unescaped(formatCode));
-      if (list === "cellXfs" && name === "xf") kinds.push(kindOf(Number(id), codes.get(id)));
+      if (list === "numFmts" && name === "numFmt") custom.set(id, kindOf(unescaped(formatCode)));
+      if (list === "cellXfs" && name === "xf")
+        kinds.push(custom.get(id) ?? builtInKind(Number(id)));
     },
   });
   return kinds;
@@ -95,7 +95,9 @@ export function cellReader(
     if (type === "n") {
       const kind = kinds[Number(style)];
       if (kind === "date") return dateJson(text, from1904);
-      return kind === "duration" ? durationJson(text) : numberJson(text);
+      // As the core reads "13:45" or "12%" in the same sheet saved as CSV.
+      if (kind === "duration") return scaledJson(text, 24);
+      return kind === "percent" ? scaledJson(text, 100) : numberJson(text);
     }
     if (type === "b") return String(text === "1" || text === "true");
     if (type !== "s") return textJson(text);

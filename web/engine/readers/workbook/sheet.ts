@@ -28,11 +28,10 @@ const lastColumn = 2 ** 14;
 export function readSheet(
   xml: Uint8Array,
   cellJson: CellReader,
-  watch: { onRead(bytes: number): void; checkBytes(size: number): void },
+  watch: { onRead(bytes: number): void; onWrite(bytes: number): void },
 ): Sheet {
   const encoder = new TextEncoder();
   const pieces: Uint8Array[] = [];
-  let bytes = 0;
   /** What is not in `pieces` yet. The last row is always open. */
   let json = "[[";
   let [cells, rows, columns] = [0, 1, 0];
@@ -68,10 +67,10 @@ export function readSheet(
   }
 
   function flush(): void {
-    pieces.push(encoder.encode(json));
-    bytes += json.length;
+    const piece = encoder.encode(json);
+    watch.onWrite(piece.length);
+    pieces.push(piece);
     json = "";
-    watch.checkBytes(bytes);
   }
 
   // A row or cell without an address follows the one before.
