@@ -45,9 +45,10 @@ FeatureValues read_feature(const Feature& feature, const Table& table, const Col
                             trained.empty() ? "none" : in_quotes(trained),
                             " in training. Give it as it was there."});
   }
-  // A program gives a date as the days since 1970 that the signature speaks of.
-  const bool as_days =
-      feature.type == ColumnType::date && column.type == ColumnType::number && column.json_numbers;
+  // Row objects, which have no lines, may give a date as the days since 1970 that the signature
+  // speaks of. A workbook's numbers count from another day.
+  const bool as_days = feature.type == ColumnType::date && column.type == ColumnType::number &&
+                       column.json_numbers && table.lines.empty();
   const bool is_settled = column.type == feature.type && column.doubt == Doubt::none;
   if (is_settled || as_days) return {.borrowed = column.numbers};
 

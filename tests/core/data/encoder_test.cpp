@@ -166,6 +166,8 @@ TEST_CASE("dates become days, with the cycles that they cover") {
   CHECK(two[8] == two[3]);
   CHECK(two[9] == two[4]);
   CHECK(fitted.encode(R"([{"d":18687}])") == fitted.encode(R"([{"d":"2021-03-01"}])"));
+  // A workbook arrives as lists, and its 44256 is that same day.
+  CHECK(refusal([&] { (void)fitted.encode(R"([["d"],[44256]])"); }) == Contains("must hold dates"));
 }
 
 TEST_CASE("derived inputs follow their columns, also on a grid and when one is shuffled") {
