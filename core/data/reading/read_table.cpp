@@ -16,8 +16,9 @@ namespace {
 void check_text(std::string_view text) {
   check_limit(static_cast<double>(text.size()), limits::file_bytes, "bytes");
   if (const std::size_t bad = text_length(text); bad < text.size()) {
-    refuse(code::bad_data, {"The file is not a table in UTF-8 text: byte ", bad + 1,
-                            " is no character. Save it as CSV, in UTF-8."});
+    refuse(code::bad_data, {"The file is not a table in UTF-8 text: it has ",
+                            text[bad] == 0 ? "a zero byte" : "a byte that is no character", " at ",
+                            position_of(text, bad), ". Save it as CSV, in UTF-8."});
   }
   const std::string start = folded(trimmed(text.substr(0, 64)));
   if (start.starts_with("<!doctype") || start.starts_with("<html") || start.starts_with("<?xml")) {

@@ -140,6 +140,7 @@ TEST_CASE("a broken table is refused with its cause") {
   CHECK(why("a b c\n1 2 3\n44 55 66\n7 8\n9 10 11\n") == Contains("Line 4 has 2 cells"));
   CHECK(why("a,b\n1,2\n3,\"cut") == Contains("line 3 never closes"));
   CHECK(why("a,b\nK\xf6ln,2\n") == Contains("UTF-8"));
+  CHECK(why(std::string("a,b\nx\0,2\n", 9)) == Contains("a zero byte at line 2, column 2"));
   CHECK(why("<!DOCTYPE html><html>") == Contains("web page"));
   CHECK(why("[{\"a\":1},\n{\"a\" 2}]") == Contains("line 2, column 6: expected a colon"));
   CHECK(why("[{\"a\":1},{\"a\":") == Contains("cut short"));
