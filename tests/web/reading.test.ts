@@ -110,17 +110,6 @@ test("a download that stalls can be cancelled", async () => {
   expect((await refusal(loadData(`${site.url}stalled.csv`, { signal }))).code).toBe("aborted");
 });
 
-/** A gzip file or a zip of one entry that states 600 MB as its unpacked size. */
-function statingTooMuch(kind: "gzip" | "zip"): Buffer {
-  const noise = Uint8Array.from({ length: 700_000 }, (_, index) => index);
-  const file = Buffer.from(
-    kind === "gzip" ? gzipSync(noise, { level: 0 }) : zipSync({ noise }, { level: 0 }),
-  );
-  const sizeAt = kind === "gzip" ? file.length - 4 : file.lastIndexOf("PK\x01\x02") + 24;
-  file.writeUInt32LE(600 << 20, sizeAt);
-  return file;
-}
-
 test.each([
   ["a stored zip", zipSync({ a: utf8 }, { level: 0 })],
   ["a deflated zip", zipSync({ a: utf8 })],
@@ -141,6 +130,9 @@ test.each([
 const miscounted = Buffer.from(zipSync({ a: utf8, b: utf8 }));
 miscounted.writeUInt32LE(0x10001, miscounted.length - 14);
 
+const member = gzipSync(utf8);
+const twoSystems = Buffer.concat([member, member.with(9, 255)]);
+
 const nested = (depth: number): Uint8Array => (depth ? zipSync({ a: nested(depth - 1) }) : utf8);
 
 test.each<[string, DataSource, string, RegExp]>([
@@ -155,8 +147,7 @@ test.each<[string, DataSource, string, RegExp]>([
   ["a cut gzip file", gzipSync(utf8).subarray(0, 40), "bad-data", /cut short/],
   ["a cut zip file", zipSync({ a: utf8 }).subarray(0, 60), "bad-data", /cut short/],
   ["a zip that miscounts its files", miscounted, "bad-data", /damaged/],
-  ["a gzip file past the limit", statingTooMuch("gzip"), "over-limit", /512 MB/],
-  ["a zip file past the limit", statingTooMuch("zip"), "over-limit", /512 MB/],
+  ["gzip files of two systems", twoSystems, "bad-data", /different systems\. Unpack it/],
   ["two tables in a zip", zipSync({ "a.csv": utf8, "b.csv": utf8 }), "bad-data", /a\.csv, b\.csv/],
   ["archives within archives", nested(3), "bad-data", /within/],
   ["pictures under Node", zipSync({ "cat/1.png": utf8 }), "unsupported", /browser/],

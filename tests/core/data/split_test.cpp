@@ -38,10 +38,11 @@ std::vector<Row> all_of(const Split& split) {
   return rows;
 }
 
-void check_customers_apart(const Split& split) {
-  CHECK(keys_of(split.train, customer_of).size() + keys_of(split.validation, customer_of).size() +
-            keys_of(split.test, customer_of).size() ==
-        40);
+/// Checks that no key is in two parts.
+void check_apart(const Split& split, Row (*key)(Row)) {
+  CHECK(keys_of(split.train, key).size() + keys_of(split.validation, key).size() +
+            keys_of(split.test, key).size() ==
+        keys_of(all_of(split), key).size());
 }
 
 void check_in_time_order(const Split& split) {
@@ -81,8 +82,8 @@ TEST_CASE("folds are stratified, test each row once, and validate on their own t
 TEST_CASE("the rows of a repeating id stay on one side") {
   for (const Problem& problem : {visits("{}"), visits(R"({"group":"size"})", "size")}) {
     CHECK(problem.split().test.size() == 80);
-    check_customers_apart(problem.split());
-    for (const Split& fold : problem.folds(4)) check_customers_apart(fold);
+    check_apart(problem.split(), customer_of);
+    for (const Split& fold : problem.folds(4)) check_apart(fold, customer_of);
     CHECK(problem.fit(problem.rows()).columns() == std::vector<std::string>{"day", "x"});
     CHECK(refusal([&] { (void)problem.folds(41); }) == Contains("40 groups"));
   }
@@ -99,16 +100,12 @@ TEST_CASE("copies of a row stay on one side, and rows that are alike by chance n
     });
   };
   const Fitted oversampled(table(540), R"({"target":"y"})");
-  std::vector<Split> splits = oversampled.problem.folds(3);
-  splits.push_back(oversampled.problem.split());
-  for (const Split& split : splits) {
-    CHECK(keys_of(split.train, original).size() + keys_of(split.validation, original).size() +
-              keys_of(split.test, original).size() ==
-          300);
-  }
+  const Split& split = oversampled.problem.split();
+  check_apart(split, original);
+  for (const Split& fold : oversampled.problem.folds(3)) check_apart(fold, original);
   const Json& settings = oversampled.problem.settings();
   CHECK(settings["split"]["group"] == true);
-  CHECK(Fitted(table(540), settings.dump()).problem.split().test == splits.back().test);
+  CHECK(Fitted(table(540), settings.dump()).problem.split().test == split.test);
 
   const auto group = [](const std::string& text, const char* recipe = R"({"target":"y"})") {
     return Json(Fitted(text, recipe).problem.settings()["split"]["group"]);
