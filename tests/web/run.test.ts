@@ -117,6 +117,14 @@ test("replay repeats a run, and reseed makes another", async () => {
   expect(run.recipe.seed).toBe(99);
   await run.step(30);
   expect(await run.weights()).not.toEqual(first);
+  await expect(run.reseed(Number.NaN)).rejects.toMatchObject({ code: "bad-argument" });
+});
+
+test("predictions keep their labels when the caller reorders the signature's", async () => {
+  const run = await createRun(data, sideRecipe);
+  const before = await run.predict(data);
+  run.signature.labels.reverse();
+  expect(await run.predict(data)).toEqual(before);
 });
 
 test("a live setting shows in the recipe, and more epochs reopen a finished run", async () => {

@@ -35,7 +35,7 @@ export async function modelOf(file: Bytes, known?: ModelDescription): Promise<Mo
 
   const model: Model = {
     ...description,
-    ...questions(session, () => description.signature),
+    ...questions(session),
     setWeight: (from, to, weight) => edit((call) => call("setWeight", from, to, weight)),
     setBias: (neuron, bias) => edit((call) => call("setBias", neuron, bias)),
     summary: () => call("summary"),

@@ -1,12 +1,12 @@
-import type { Predictions } from "../../../bindings/core.d.ts";
-import type { Prediction, Predictor, Signature } from "../types/model.ts";
+import type { Prediction, Predictor } from "../types/model.ts";
 import type { HeldPredictor } from "../worker/predictor.ts";
 import { withRows } from "./data.ts";
 import type { Session } from "./resource.ts";
 
-function toObjects({ values, classes }: Predictions, signature: Signature): Prediction[] {
-  const isRegression = signature.task === "regression";
-  const keys = isRegression ? signature.targets : signature.labels;
+type Predictions = Awaited<ReturnType<HeldPredictor["predict"]>>;
+
+function toObjects({ values, classes, task, keys }: Predictions): Prediction[] {
+  const isRegression = task === "regression";
   const width = keys.length || 1;
   // Copying a template keeps a label such as "__proto__" an ordinary key.
   const template = Object.fromEntries(keys.map((key) => [key, 0]));
@@ -23,13 +23,12 @@ function toObjects({ values, classes }: Predictions, signature: Signature): Pred
 /** The questions that a model and a run answer alike. */
 export function questions(
   session: Session<HeldPredictor>,
-  signature: () => Signature,
 ): Pick<Predictor, "predict" | "surface" | "activations" | "weights" | "neurons"> {
   return {
     predict: (source) =>
       session(async (call) => {
         if (Array.isArray(source) && source.length === 0) return [];
-        return toObjects(await withRows(source, {}, (rows) => call("predict", rows)), signature());
+        return toObjects(await withRows(source, {}, (rows) => call("predict", rows)));
       }),
     surface: (request) => session((call) => call("surface", request)),
     activations: (source) =>

@@ -98,6 +98,7 @@ export class RunHandle extends EventTarget implements Run {
   }
 
   async reseed(seed?: number): Promise<void> {
+    checkOptions({ seed }, ["seed"]);
     if (this.worker.failure) await this.revive();
     return this.call("reseed", seed);
   }
@@ -120,7 +121,7 @@ export class RunHandle extends EventTarget implements Run {
     for (const data of this.owned) data.dispose();
   }
 
-  private readonly questions = questions(this.session, () => this.signature);
+  private readonly questions = questions(this.session);
   predict = this.questions.predict;
   surface = this.questions.surface;
   activations = this.questions.activations;

@@ -1,6 +1,6 @@
 import type { Tensor } from "../../../bindings/core.d.ts";
 import type { Bytes, Rows } from "../protocol.ts";
-import type { Surface, SurfaceRequest } from "../types/model.ts";
+import type { Signature, Surface, SurfaceRequest } from "../types/model.ts";
 import type { LayerOutputs, LayerWeights } from "../types/network.ts";
 import { core, loadRest, threadsFor } from "./core.ts";
 import { withRows } from "./data.ts";
@@ -12,14 +12,25 @@ function layerOutputs(tensors: Tensor[]): LayerOutputs[] {
 
 /** What a model and a run in this worker have in common. */
 export class HeldPredictor {
+  private signature?: Signature;
+
   constructor(protected readonly id: number) {}
 
   protected withRows<Value>(rows: Rows, work: (data: number) => Value) {
     return withRows(rows, () => core.signature(this.id).inputShape, work);
   }
 
+  /** With the name of each value, as a caller may have sorted its own copy of the labels. */
   predict(rows: Rows) {
-    return this.withRows(rows, (data) => core.predict(this.id, data));
+    return this.withRows(rows, (data) => {
+      this.signature ??= core.signature(this.id);
+      const { task, targets, labels } = this.signature;
+      return {
+        ...core.predict(this.id, data),
+        task,
+        keys: task === "regression" ? targets : labels,
+      };
+    });
   }
 
   activations(rows: Rows) {
