@@ -14,7 +14,8 @@ namespace netling {
 /// `items`, `minItems`, `maxItems`, `properties`, `required`, `additionalProperties` (a schema;
 /// without it an unknown key is refused), `anyOf` (choices of different JSON types) and `oneOf`
 /// (objects told apart by the `const` of their `type` property). `examples` lists known names of
-/// a string that is checked elsewhere, and `advanced: true` marks a rarely used setting.
+/// a string that is checked elsewhere, `advanced: true` marks a rarely used setting, and
+/// `images: true` a layer that is only for images.
 Json resolve(const Json& value, const Json& schema, const std::string& place);
 
 }  // namespace netling

@@ -92,6 +92,8 @@ describe("a folder of pictures", () => {
     await studio.opened("bars (2)");
     await studio.see("220 images");
     await studio.see("upright", "studio-thumbnails");
+    await studio.go("Network");
+    await studio.button("Convolution").waitFor();
     await studio.train();
     await expect.poll(async () => (await studio.stored()).runs).toBe(1);
     await page.reload();

@@ -82,6 +82,9 @@ test("a classification table goes from a drop to a saved model", async () => {
   await expect.poll(() => page.locator(".encoded th").allInnerTexts()).not.toContain("spend");
 
   await studio.go("Network");
+  const offered = await page.getByRole("group", { name: "Add a layer" }).innerText();
+  expect(offered).toContain("Dropout");
+  expect(offered).not.toMatch(/Convolution|pooling|Flatten/);
   const neurons = page.getByRole("group", { name: "Layer 1" }).getByLabel("Neurons");
   await neurons.fill("0");
   await neurons.press("Enter");

@@ -31,7 +31,7 @@ void build_conv2d(Builder& builder, const Settings& settings) {
 const LayerType conv2d_type{
     .name = "conv2d",
     .schema = R"({
-  "description": "Slides small filters over an image.",
+  "description": "Slides small filters over an image.", "images": true,
   "properties": {
     "filters": {"type": "integer", "minimum": 1, "maximum": 4096, "default": 8,
       "description": "The number of filters, and so of output channels."},

@@ -108,7 +108,7 @@ void build_pool2d(Builder& builder, const Settings& settings) {
 }
 
 constexpr const char* pool2d_schema = R"({
-  "description": "Shrinks an image to one number for each window and channel.",
+  "description": "Shrinks an image to one number for each window and channel.", "images": true,
   "properties": {
     "size": {"type": "integer", "minimum": 1, "maximum": 256, "default": 2,
       "description": "The side of each window, in pixels."},

@@ -56,7 +56,8 @@ void place_image(Builder& builder, Layout output, int border) {
 
 const LayerType flatten_type{
     .name = "flatten",
-    .schema = R"({"description": "Turns an image into a list of numbers.", "properties": {}})",
+    .schema = R"({"description": "Turns an image into a list of numbers.", "images": true,
+  "properties": {}})",
     .build = [](Builder& builder, const Settings& /*settings*/) { flatten(builder); },
 };
 

@@ -19,6 +19,8 @@ export interface Schema {
   /** Objects told apart by their `type`. */
   oneOf?: Schema[];
   advanced?: boolean;
+  /** Marks a layer that is only for images. */
+  images?: boolean;
 }
 
 /** The values that can be picked from a list. */

@@ -16,10 +16,6 @@ function sizeOf(shape: number[]): string {
   return shape.length === 1 ? plural(shape[0] ?? 0, "number") : formatShape(shape);
 }
 
-function isForImages(type: string): boolean {
-  return /2d$|^flatten$/.test(type);
-}
-
 /** The list of layers, from the inputs to the output. */
 @customElement("studio-layers")
 export class Layers extends BenchElement {
@@ -63,7 +59,7 @@ export class Layers extends BenchElement {
     const layers = layersOf(this.bench.recipe);
     if (type === "dense") return this.#set(withAnotherLayer(layers));
     const flat = this.bench.plan?.layers.findIndex(({ shape }) => shape.length === 1) ?? -1;
-    return this.#set(layers.toSpliced(isForImages(type) ? flat : -1, 0, starter(schema) as Layer));
+    return this.#set(layers.toSpliced(schema.images ? flat : -1, 0, starter(schema) as Layer));
   }
 
   #layer(layer: Layer, index: number, layers: Layer[]) {
@@ -112,7 +108,7 @@ export class Layers extends BenchElement {
     const { plan, recipe, fault } = this.bench;
     const layers = layersOf(recipe);
     const images = (plan?.inputShape.length ?? 0) > 1;
-    const kinds = [...this.#kinds].filter(([type]) => images || !isForImages(type));
+    const kinds = [...this.#kinds].filter(([, schema]) => images || !schema.images);
     const parameters = plan?.layers.reduce((sum, layer) => sum + layer.parameters, 0);
     return html`<section class="card stack">
       <div class="spread">
