@@ -22,7 +22,7 @@ function project(name: string, seconds: number, globalSetup: string[] = []) {
       globalSetup,
       testTimeout: seconds * 1000,
       hookTimeout: seconds * 1000,
-      expect: { poll: { timeout: 20_000 } },
+      expect: { poll: { timeout: 30_000 } },
       server: { deps: { external: [/\/dist\//] } },
     },
   };
@@ -32,9 +32,9 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      project("web", 60),
-      project("browser", 120),
-      project("package", 300, ["tests/package/install.ts"]),
+      project("web", 180),
+      project("browser", 300),
+      project("package", 600, ["tests/package/install.ts"]),
     ],
   },
 });

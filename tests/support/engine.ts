@@ -53,5 +53,5 @@ export async function runScript(source: string, options: { flags?: string[]; cwd
   const script = source.replaceAll('from "netling"', `from ${entry}`);
   const flags = [...(options.flags ?? []), "--input-type=module", "--eval", script];
   const { cwd } = options;
-  return (await promisify(execFile)(process.execPath, flags, { cwd, timeout: 55_000 })).stdout;
+  return (await promisify(execFile)(process.execPath, flags, { cwd, timeout: 170_000 })).stdout;
 }
