@@ -124,6 +124,7 @@ export interface Core {
   replay(id: number): void;
   reseed(id: number, seed: number | undefined): void;
   rows(id: number): Record<Part, number>;
+  headline(id: number): Report["headline"];
   progress(id: number): Omit<Progress, "seconds" | "examplesPerSecond">;
   statistics(id: number): LayerStatistics[];
   importance(id: number): Importance[];

@@ -58,6 +58,7 @@ val reseed_run(int id, const val& seed) {
 }
 
 val rows_of(int id) { return to_js(run_at(id).rows()); }
+val headline_of(int id) { return to_js(run_at(id).headline()); }
 val progress_of(int id) { return to_js(run_at(id).progress()); }
 val statistics_of(int id) { return to_js(run_at(id).statistics()); }
 val importance_of(int id) { return to_js(run_at(id).importance()); }
@@ -130,6 +131,7 @@ EMSCRIPTEN_BINDINGS(run) {
   expose<replay_run>("replay");
   expose<reseed_run>("reseed");
   expose<rows_of>("rows");
+  expose<headline_of>("headline");
   expose<progress_of>("progress");
   expose<statistics_of>("statistics");
   expose<importance_of>("importance");

@@ -69,6 +69,8 @@ class Run {
   Json statistics();
   /// `Importance[]`, on the validation rows, largest first.
   Json importance();
+  /// The name of the score to read first, which follows from the data alone.
+  [[nodiscard]] std::string headline() const;
   /// `Report`.
   Json report();
 

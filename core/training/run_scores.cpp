@@ -136,6 +136,12 @@ Json Run::curves(Part part, const std::optional<std::string>& label) {
   return Curve(run.judge(part), static_cast<int>(chosen - labels.begin())).to_json();
 }
 
+std::string Run::headline() const {
+  const Setup& setup = state_->setup;
+  if (setup.encoder.labels().empty()) return "r2";
+  return setup.rare_class >= 0 ? "averagePrecision" : "accuracy";
+}
+
 Json Run::report() {
   State& run = *state_;
   run.settle();
@@ -158,9 +164,7 @@ Json Run::report() {
     report[name] = run.scores_of(run.judge(part_named(name)));
   }
 
-  report["headline"] = labels.empty()              ? "r2"
-                       : run.setup.rare_class >= 0 ? "averagePrecision"
-                                                   : "accuracy";
+  report["headline"] = headline();
   if (!labels.empty()) report["labels"] = labels;
   if (const Decision& decision = run.model.decision(); decision.positive >= 0) {
     report["positive"] = labels[decision.positive];

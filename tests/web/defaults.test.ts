@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { crossValidate, type Recipe, train } from "netling";
+import { createRun, crossValidate, type Recipe, train } from "netling";
 import { expect, test } from "vitest";
 
 const folder = process.env.NETLING_REFERENCE_DATA;
@@ -48,6 +48,7 @@ test("with only a target, a rare event is found", async () => {
   });
   const { report } = await train(rows, { target: "fault" });
   expect(report.headline).toBe("averagePrecision");
+  expect((await createRun(rows, report.recipe)).headline).toBe("averagePrecision");
   expect(report.test?.recall).toBeGreaterThan(0.6);
   expect(report.test?.precision).toBeGreaterThan(0.8);
 });

@@ -47,7 +47,7 @@ function playToys(core: Core): void {
     for (const steps of [0, 1, Infinity]) {
       core.advance(run, steps, 10);
       const views = ["recipe", "signature", "rows", "progress", "history", "neurons"] as const;
-      for (const view of [...views, "tensors", "runReport"] as const) core[view](run);
+      for (const view of [...views, "headline", "tensors", "runReport"] as const) core[view](run);
       core.scores(run, "train", {});
       core.outcomes(run, "train", { limit: 100 });
       core.predict(run, data);

@@ -66,7 +66,7 @@ export class FoldsView extends Panel {
   /** The recipe to cross-validate, in place of the run's. */
   @property({ attribute: false }) recipe?: Recipe;
 
-  @state() private own?: { folds: Folds; headline: string };
+  @state() private own?: Folds;
   @state() private share?: number;
 
   protected readonly defaultHeading = "Cross-validation";
@@ -97,12 +97,8 @@ export class FoldsView extends Panel {
     };
     this.share = 0;
     try {
-      const headline = await headlineOf(run);
-      this.own = {
-        folds: await crossValidate(run.data, this.#recipeFor(run), { folds, signal, onProgress }),
-        headline,
-      };
-      emit(this, "netling-folds", this.own.folds);
+      this.own = await crossValidate(run.data, this.#recipeFor(run), { folds, signal, onProgress });
+      emit(this, "netling-folds", this.own);
     } finally {
       this.#job.abort();
       this.share = undefined;
@@ -125,13 +121,13 @@ export class FoldsView extends Panel {
   protected body() {
     const { source } = this;
     const report = source && !isRun(source) ? source.report : undefined;
-    const folds = this.folds ?? this.own?.folds ?? report?.folds;
+    const folds = this.folds ?? this.own ?? report?.folds;
     const progress =
       this.share === undefined ? nothing : progressBar("Cross-validation", this.share);
     if (folds) {
       const generated =
         source && isRun(source) && source.data.generated ? " of generated data" : "";
-      return html`${progress}${leadingMeasures(folds.mean, this.own?.headline ?? report?.headline).map((key) => spread(folds, key))}
+      return html`${progress}${leadingMeasures(folds.mean, source && headlineOf(source)).map((key) => spread(folds, key))}
         <p class="note" role="status">Each dot is one of ${formatCount(folds.each.length)} folds${generated}, scored by a network that
           never saw it. The line is their mean, and the band one standard deviation.</p>`;
     }

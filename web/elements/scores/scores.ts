@@ -11,7 +11,6 @@ import { figure } from "../shared/widgets.ts";
 
 interface Shown {
   scores: Scores;
-  headline: string;
 }
 
 /**
@@ -41,16 +40,16 @@ export class ScoresView extends ResultsView<Shown> {
   protected readonly defaultHeading = "Scores";
 
   protected async requestPart(source: Source, part: Part) {
-    return { scores: await requestScores(source, part), headline: await headlineOf(source) };
+    return { scores: await requestScores(source, part) };
   }
 
-  protected content({ scores, headline, part }: Shown & { part: Part }, source: Source) {
+  protected content({ scores, part }: Shown & { part: Part }, source: Source) {
     const shown = choices("show", this.show, ["summary", "classes"]);
     const names = classNames(source);
     const unused = names.filter((_, column) => scores.confusion?.every((row) => row[column] === 0));
     const never =
       unused.length > 0 ? `The network never answers ${unused.slice(0, 10).join(", ")}.` : "";
-    return html`${shown.includes("summary") ? summary(scores, headline) : nothing}
+    return html`${shown.includes("summary") ? summary(scores, headlineOf(source)) : nothing}
       ${shown.includes("classes") ? (classTable(scores, names) ?? targetTable(scores)) : nothing}
       ${this.caption(part, source, never, scores.sampled)}`;
   }

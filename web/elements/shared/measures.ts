@@ -19,15 +19,9 @@ export const measures = {
 
 export type MeasureKey = keyof typeof measures;
 
-const headlines = new WeakMap<Source, string>();
-
-/** The report's choice of the first score. It depends on the data alone, so it is asked for once. */
-export async function headlineOf(source: Source): Promise<string> {
-  if (!isRun(source)) return source.report.headline;
-  if (source.signature.labels.length !== 2) return "";
-  const headline = headlines.get(source) ?? (await source.report()).headline;
-  headlines.set(source, headline);
-  return headline;
+/** The score to read first. */
+export function headlineOf(source: Source): string {
+  return (isRun(source) ? source : source.report).headline;
 }
 
 /** The scores to read first. When one of two classes is rare, accuracy says little. */

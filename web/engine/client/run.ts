@@ -30,6 +30,7 @@ export class RunHandle extends EventTarget implements Run {
   recipe!: Recipe;
   signature!: Signature;
   rows!: Record<Part, number>;
+  headline!: Run["headline"];
   progress!: Progress;
   /** Data that was loaded for this run alone, and goes with it. */
   owned: Data[] = [];

@@ -65,6 +65,8 @@ export interface Run extends Predictor, EventTarget {
   readonly data: Data;
   readonly test?: Data;
   readonly rows: Record<Part, number>;
+  /** The score to read first, as its report will have it. */
+  readonly headline: Report["headline"];
   readonly progress: Progress;
   /**
    * Starts training, and resolves at once. It goes on until the end or a pause. `stepsPerSecond`

@@ -15,7 +15,7 @@ export interface RunArguments extends CoreRunOptions {
   resume?: Bytes;
 }
 
-export type RunDescription = Pick<Run, "recipe" | "signature" | "rows" | "progress">;
+export type RunDescription = Pick<Run, "recipe" | "signature" | "rows" | "headline" | "progress">;
 
 /** A run in this worker. Each change to it is announced before the call that made it returns. */
 export class HeldRun extends HeldPredictor {
@@ -35,6 +35,7 @@ export class HeldRun extends HeldPredictor {
       recipe: core.recipe(id),
       signature: core.signature(id),
       rows: core.rows(id),
+      headline: core.headline(id),
       progress,
     };
   }

@@ -25,8 +25,7 @@ export class SearchCard extends BenchElement {
   #table(trials: Trial[], running: boolean) {
     const { bench } = this;
     const usual = bench.plan?.task === "regression" ? "r2" : "accuracy";
-    const headline =
-      bench.keeper.runs.at(-1)?.report.headline === "averagePrecision" ? "averagePrecision" : usual;
+    const headline = bench.shownRun?.headline ?? usual;
     const use = ({ recipe }: Trial) => {
       bench.autoplay = true;
       void bench.choose(recipe);
