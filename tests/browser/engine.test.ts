@@ -48,6 +48,7 @@ const binariesOf = (requests: string[]) => requests.filter((path) => path.endsWi
 describe("the choice of binary", () => {
   test("without the isolation headers it is one thread, and no reader is loaded", async () => {
     const { site, page } = await open();
+    await page.evaluate(() => netling.configureEngine({ threads: 2 }));
     expect(await trainWide(page)).toMatchObject({
       learnt: true,
       reason: "Relaxed SIMD; one thread, as the page lacks the isolation headers.",

@@ -120,6 +120,36 @@ test("a finished run is kept as it finished, though it is restarted before that 
   await studio.trained();
 });
 
+test("a restart that arrives just as a run finishes keeps its last checkpoint", async () => {
+  const studio = await visit();
+  const epoch = await studio.trainAWhile();
+  await studio.button("Full speed").click();
+  await studio.saved();
+  const [worker] = studio.page.workers();
+  await worker?.evaluate(`{
+    const post = postMessage;
+    const answers = [];
+    self.finished = new Promise((resolve) => {
+      postMessage = (...answer) => {
+        answers.push(answer);
+        if (answer[0].news?.progress.state === "done") resolve();
+      };
+    });
+    self.release = () => {
+      postMessage = post;
+      for (const answer of answers) post(...answer);
+    };
+  }`);
+  await studio.button("Continue").click();
+  await worker?.evaluate("finished");
+  await studio.button(/new random weights/).click();
+  await worker?.evaluate("release()");
+  await studio.go("Judge");
+  await studio.button("Go back to run 1").click();
+  await studio.see("Paused");
+  expect(await studio.epoch()).toBeGreaterThanOrEqual(epoch);
+});
+
 test("a change that is saved just after a run has finished leaves it finished", async () => {
   const studio = await visit();
   const release = await studio.holdStorage();

@@ -73,6 +73,7 @@ export class StudioPage {
   }
 
   async trained() {
+    await this.idle(); // Until then the controls are the last run's.
     await this.see(/Finished|Stopped early/, "netling-controls");
   }
 

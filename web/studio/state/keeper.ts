@@ -99,10 +99,13 @@ export class Keeper {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     if (!run) return this.#queue;
+    const { recipe } = run;
     const taking = Promise.all([this.#checkpointOf(run), finished ? resultsOf(run) : undefined]);
     return this.#enqueue(async () => {
       const [checkpoint, results] = await taking;
       if (!checkpoint) return;
+      // A restart was already on its way as it finished.
+      if (finished && !results) await this.#keepCheckpoint(recipe, this.checkpoint);
       const kept = await this.#toKeep(results);
       if (run === this.#run) {
         this.checkpoint = checkpoint;
