@@ -62,6 +62,7 @@ test.each([
     await studio.page.reload();
     await studio.menu(menu).last().selectOption(value);
     await expect.poll(async () => (await studio.stored()).runs).toBe(1);
+    await studio.idle();
     await studio.go("Judge");
     await studio.see("unfinished", "studio-runs table");
 

@@ -76,6 +76,22 @@ test("while data is made again, further settings and a change of step stay", asy
   expect(chosen).toEqual(["200", "30%", "ReLU"]);
 });
 
+test("going back to a run overtakes data that is being made again", async () => {
+  const studio = await visit();
+  await studio.button("Full speed").click();
+  await studio.train();
+  await studio.go("Judge");
+  await studio.see("Run 1", "studio-runs table");
+  await whileBusy(studio, async () => {
+    await studio.menu("Data size").selectOption("200");
+    await studio.button("Go back to run 1").click();
+    await studio.stored(); // By now the studio has read the checkpoint.
+  });
+  await studio.go("Train");
+  await studio.trained();
+  expect(await afterReload(studio, "Data size")).toEqual(["500"]);
+});
+
 test("what is typed while JSON is being applied stays", async () => {
   const studio = await visit();
   const area = studio.page.getByLabel("The recipe as JSON");

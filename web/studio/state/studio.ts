@@ -10,7 +10,14 @@ import { Library } from "./library.ts";
 import { isLink, readLink } from "./link.ts";
 import { findPreset, loadSource, release } from "./load.ts";
 import { inWords } from "./messages.ts";
-import { type Generation, galleryId, type KeptRun, newProject, type Project } from "./project.ts";
+import {
+  dataKey,
+  type Generation,
+  galleryId,
+  type KeptRun,
+  newProject,
+  type Project,
+} from "./project.ts";
 import { same } from "./recipe.ts";
 import type { Schema } from "./schema.ts";
 import { Workbench } from "./workbench.ts";
@@ -256,14 +263,16 @@ export class Studio extends EventTarget {
   }
 
   /** Goes back to a kept run: its recipe, its weights and, for made-up data, its rows. */
-  async restore({ id, generation, report }: KeptRun) {
-    const { bench } = this;
+  async restore({ id, data, generation, report }: KeptRun) {
     const checkpoint = await this.library.checkpoint(id);
-    const source = bench?.project.source;
-    if (source?.kind === "preset" && !same(source.generation, generation)) {
-      await this.#reload({ generation }, { chosen: report.recipe, checkpoint });
+    const { bench } = this;
+    if (!bench || dataKey(bench.project) !== data) return; // Other data has been opened since.
+    const { source } = bench.project;
+    const otherRows = source.kind === "preset" && !same(source.generation, generation);
+    if (otherRows || this.#reloading) {
+      await this.#reload(generation ? { generation } : {}, { chosen: report.recipe, checkpoint });
     } else {
-      await bench?.choose(report.recipe, checkpoint);
+      await bench.choose(report.recipe, checkpoint);
     }
   }
 
