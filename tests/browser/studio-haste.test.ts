@@ -76,6 +76,23 @@ test("while data is made again, further settings and a change of step stay", asy
   expect(chosen).toEqual(["200", "30%", "ReLU"]);
 });
 
+test("a change outlasts a wrong separator that is chosen before it is worked out", async () => {
+  const studio = await visit();
+  await studio.drop("customers.csv", customers());
+  await studio.button("renews").click();
+  await studio.train();
+  await whileBusy(studio, async () => {
+    await studio.menu("Batch size").selectOption("4");
+    await studio.go("Data");
+    await studio.menu("Separator").selectOption("Bar");
+  });
+  await studio.see("Which column should it predict?");
+  await studio.menu("Separator").selectOption("Automatic");
+  await studio.idle();
+  await studio.go("Train");
+  expect(await studio.chosen("Batch size")).toBe("4");
+});
+
 test("going back to a run overtakes data that is being made again", async () => {
   const studio = await visit();
   await studio.button("Full speed").click();

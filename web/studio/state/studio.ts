@@ -232,12 +232,9 @@ export class Studio extends EventTarget {
   /** Makes the open project's data again with other settings. */
   async #reload(change: object, more: { chosen?: Recipe; checkpoint?: Uint8Array } = {}) {
     if (!this.bench) return;
-    const { project } = this.bench;
+    const { project, plan, remedy, chosen: draft } = this.bench;
     // A recipe that waits only for the file to be read another way is tried again.
-    const {
-      chosen = this.bench.remedy === "reread" ? this.bench.chosen : project.chosen,
-      checkpoint,
-    } = more;
+    const { chosen = !plan || remedy === "reread" ? draft : project.chosen, checkpoint } = more;
     const next = {
       ...project,
       source: { ...project.source, ...change },
