@@ -15,7 +15,7 @@ constexpr int most_vectors = 10;
 /// sums += Σ value × patch, on `Vecs` vectors of each listed patch.
 template <int Vecs, int Length>
 [[gnu::noinline]] void add_patches(Nonzeros::List list, Runs<Length> images, float* sums) {
-  const auto as_runs = [&](float* patch) { return Runs<Length>{patch, images.stride}; };
+  const auto as_runs = [&](auto patch) { return Runs<Length>{patch, images.stride}; };
   store_tile<1, Vecs>(sum_listed<Vecs>(list, {images.data, 1}, {sums}, as_runs), rows_of({sums}));
 }
 
