@@ -1,4 +1,5 @@
 // The parts of the engine that rest on the browser, in the two browsers besides Chromium.
+import type { ServerResponse } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { findBrowser } from "../../tools/setup/browsers.ts";
 import { sampleRows, sideRecipe } from "../support/engine.ts";
@@ -26,18 +27,32 @@ export default {
   reason: (await engineInfo()).reason,
 };`;
 
+/** Runs that script when the server says so, and tells it what came of it. */
+const page = pageWith(`<script>
+  onload = () => fetch("start")
+    .then(() => import("./try.js"))
+    .then((module) => module.default, (error) => ({ fault: String(error) }))
+    .then((result) => fetch("result?" + encodeURIComponent(JSON.stringify(result))));
+</script>`);
+
 for (const browser of ["firefox", "webkit"] as const) {
   test.runIf(findBrowser(browser))(`threads, folds, gzip and pictures in ${browser}`, async () => {
-    const site = await serve({ isolated: true, routes: { "": pageWith(""), "try.js": script } });
+    const site = await serve({ isolated: true, routes: { "": page, "try.js": script } });
     onTestFinished(site.close);
+    const askedFor = (path: string) =>
+      new Promise<ServerResponse>((resolve) => {
+        site.routes[path] = resolve;
+      });
+    const [start, result] = [askedFor("start"), askedFor("result")];
     const tab = await openTab(browser);
     onTestFinished(() => tab.close());
     await tab.open(site.url);
-    const { accuracies, pixels, reason } = await tab.evaluate<{
-      accuracies: number[];
-      pixels: number[];
-      reason: string;
-    }>(`import("${site.url}try.js").then((module) => module.default)`);
+    await tab.letGo?.();
+    (await start).end();
+
+    const [, query = ""] = (await result).end().req.url?.split("?") ?? [];
+    const { fault, accuracies, pixels, reason } = JSON.parse(decodeURIComponent(query));
+    expect(fault).toBeUndefined();
     expect(Math.min(...accuracies)).toBeGreaterThan(0.9);
     expect(pixels).toEqual([0, 255]);
     expect(reason).not.toMatch(/failed|isolation/);

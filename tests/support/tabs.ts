@@ -15,6 +15,11 @@ export interface Tab {
   evaluate<T>(expression: string): Promise<T>;
   /** The processor time that pages and their workers have used. Only Chromium tells. */
   processorSeconds?(): Promise<number>;
+  /**
+   * Leaves the page to run without its driver, after which the tab can only be closed. While
+   * Firefox 153 has a driver, a worker that makes a worker sometimes hangs for good.
+   */
+  letGo?(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -56,7 +61,12 @@ async function firefoxTab(): Promise<Tab> {
       await page.goto(url);
     },
     evaluate: <T>(expression: string) => page.evaluate(expression) as Promise<T>,
-    close: () => browser.close(),
+    letGo: () => browser.disconnect(),
+    async close() {
+      const child = browser.process();
+      if (browser.connected) await browser.close();
+      else if (child?.kill()) await once(child, "exit");
+    },
   };
 }
 

@@ -38,9 +38,9 @@ test("a dead worker is said once, the pictures stay, and the trainer starts agai
   await drawn(page);
   await endWorker(page);
   await page.getByRole("button", { name: "Try again" }).waitFor();
-  expect(await page.getByRole("alert").allInnerTexts()).toEqual([
-    expect.stringContaining("worker stopped"),
-  ]);
+  await expect
+    .poll(() => page.getByRole("alert").allInnerTexts())
+    .toEqual([expect.stringContaining("worker stopped")]);
   await page.getByRole("button", { name: "Try again" }).click();
   await expect.poll(async () => (await progress(page)).state).toBe("running");
   await drawn(page);
