@@ -79,9 +79,7 @@ test("so does going back to the start", async () => {
   await studio.page.reload();
   await studio.see("Paused");
   await studio.button("Back to the start, with new random weights").click();
-  await studio.go("Judge");
-  await studio.button("Go back to run 1").click();
-  await studio.see("Paused");
+  await studio.resumeKeptRun();
   expect(await studio.epoch()).toBe(epoch);
 });
 

@@ -177,9 +177,7 @@ test("a restart that arrives just as a run finishes keeps its last checkpoint", 
   await worker?.evaluate("finished");
   await studio.button(/new random weights/).click();
   await worker?.evaluate("release()");
-  await studio.go("Judge");
-  await studio.button("Go back to run 1").click();
-  await studio.see("Paused");
+  await studio.resumeKeptRun();
   expect(await studio.epoch()).toBeGreaterThanOrEqual(epoch);
 });
 

@@ -95,6 +95,13 @@ export class StudioPage {
     while (!((await this.epoch()) >= epoch)) await this.page.waitForTimeout(50);
   }
 
+  /** Goes back to the first kept run, an unfinished one. */
+  async resumeKeptRun() {
+    await this.go("Judge");
+    await this.button("Go back to run 1").click();
+    await this.see("Paused");
+  }
+
   /** The epoch that the controls show. */
   async epoch(): Promise<number> {
     const text = await this.page.locator("netling-controls [part=status]").innerText();
