@@ -131,12 +131,14 @@ std::vector<Tensor> Network::tensors() const {
   return tensors;
 }
 
-bool Network::is_finite() const {
+bool all_finite(std::span<const float> numbers) {
   // Without an early way out, this loop runs on whole vectors.
   int faults = 0;
-  for (const float number : parameters_) faults |= std::isfinite(number) ? 0 : 1;
+  for (const float number : numbers) faults |= std::isfinite(number) ? 0 : 1;
   return faults == 0;
 }
+
+bool Network::is_finite() const { return all_finite(parameters_); }
 
 void Network::load(std::span<const Tensor> tensors) { graph_.write(tensors, "", parameters_); }
 

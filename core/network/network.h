@@ -16,6 +16,8 @@
 
 namespace netling {
 
+[[nodiscard]] bool all_finite(std::span<const float> numbers);
+
 /// The schemas of the recipe's `layers` and `loss`, as an object of properties.
 Json network_schema();
 

@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "network/network.h"
+
 namespace netling {
 namespace {
 
@@ -99,6 +101,8 @@ void Optimizer::clip(std::span<float> gradients) const {
 std::span<float> Optimizer::block(float* start) const {
   return {start, start != nullptr ? static_cast<std::size_t>(graph_.learned_size()) : 0};
 }
+
+bool Optimizer::is_finite() const { return all_finite(state_); }
 
 void Optimizer::read_state(std::vector<Tensor>& tensors) const {
   graph_.read(block(update_.mean), "optimizer.mean.", tensors);

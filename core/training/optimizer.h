@@ -30,6 +30,8 @@ class Optimizer {
   /// The blocks of state, one after another.
   [[nodiscard]] std::span<float> state() { return state_; }
   [[nodiscard]] std::span<const float> state() const { return state_; }
+  /// A squared gradient can overflow while the loss is finite. Its weight then never moves again.
+  [[nodiscard]] bool is_finite() const;
   void read_state(std::vector<Tensor>& tensors) const;
   void write_state(std::span<const Tensor> tensors);
 

@@ -50,6 +50,7 @@ std::uint32_t fingerprint(const Examples& examples, const std::vector<Row>& trai
 
 std::string Run::checkpoint() {
   State& run = *state_;
+  run.diverge_if_overflowed();
   Json current_report = report();
   ModelFile file = run.model.to_file();
   file.parts["report"] = std::move(current_report);

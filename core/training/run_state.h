@@ -85,6 +85,8 @@ struct Run::State {
   void conclude_if_over();
   void keep_if_healthy();
   void diverge();
+  /// For what the loss does not show. Returns whether the run diverged.
+  bool diverge_if_overflowed();
   void add_point(bool last);
   [[nodiscard]] Decision curve_decision() const;
   double probe_loss();

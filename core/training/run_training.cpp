@@ -143,7 +143,8 @@ void Run::State::add_point(bool last) {
   course.history.add_point(point);
   const std::int64_t interval =
       options.watched ? examples_per_watched_snapshot : examples_per_unwatched_snapshot;
-  if (seen - course.probed_at >= std::min(course.probed_at, interval)) keep_if_healthy();
+  if (seen - course.probed_at < std::min(course.probed_at, interval)) return;
+  if (!diverge_if_overflowed()) keep_if_healthy();
 }
 
 bool Run::State::validation_due() const {
@@ -158,6 +159,7 @@ void Run::State::validate_some() {
   if (count < left.size()) return;
 
   const Outcomes outcomes = std::exchange(course.validated, {});
+  if (diverge_if_overflowed()) return;
   const std::int64_t now = trainer->position().epoch;
   course.stopping->observe(now, outcomes.loss, model.network());
   const bool last = now >= epochs || course.stopping->out_of_patience();
@@ -175,7 +177,7 @@ void Run::State::conclude_if_over() {
   const bool stopped = course.stopping && course.stopping->out_of_patience();
   if (!stopped && trainer->position().epoch < epochs) return;
   // A step's loss is from before its update, so the last update is still to be checked.
-  if (!model.network().is_finite() || !std::isfinite(probe_loss())) {
+  if (!trainer->is_finite() || !std::isfinite(probe_loss())) {
     diverge();
     return;
   }
@@ -195,9 +197,15 @@ void Run::State::keep_if_healthy() {
   const double loss = probe_loss();
   if (!course.first_probe_loss) course.first_probe_loss = loss;
   // Weights on their way to infinity are finite for a while, but no use to go back to.
-  if (std::isfinite(loss) && loss <= 100 * (*course.first_probe_loss + 1)) {
+  if (std::isfinite(loss) && loss <= 100 * (*course.first_probe_loss + 1) && trainer->is_finite()) {
     trainer->save(course.snapshot);
   }
+}
+
+bool Run::State::diverge_if_overflowed() {
+  if (trainer->is_finite()) return false;
+  diverge();
+  return true;
 }
 
 void Run::State::diverge() {
@@ -220,7 +228,7 @@ void Run::State::diverge() {
           ? "The inputs or targets are too large for float32 arithmetic. Scale them down."
           : join({"Try a learning rate of ", optimizer["learningRate"].get<double>() / 10,
                   " or lower, set clipNorm to 1, or standardise the inputs."});
-  course.advice = join({"Training diverged: the loss stopped being finite at step ", step,
+  course.advice = join({"Training diverged: its numbers stopped being finite by step ", step,
                         ", so the weights went back to step ", back, ". ", remedy});
 }
 

@@ -248,6 +248,10 @@ Json Trainer::trace(std::span<const Row> rows, bool apply) {
 
 Json Trainer::last_mutation() const { return mutator_ ? mutator_->last() : Json(); }
 
+bool Trainer::is_finite() const {
+  return network_.is_finite() && (!optimizer_ || optimizer_->is_finite());
+}
+
 void Trainer::save(Snapshot& snapshot) const {
   const Buffer& parameters = network_.parameters();
   const std::span<const float> state = optimizer_ ? optimizer_->state() : std::span<const float>();

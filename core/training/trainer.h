@@ -64,6 +64,9 @@ class Trainer {
   /// The last step of `mutation`, as `Mutation` in web/engine/types, or null.
   [[nodiscard]] Json last_mutation() const;
 
+  /// Whether every weight is finite, and all of the optimiser's state.
+  [[nodiscard]] bool is_finite() const;
+
   /// Weights, optimiser state and position in private layout: a plain copy, for going back to.
   struct Snapshot {
     Position position;

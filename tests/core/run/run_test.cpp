@@ -170,6 +170,27 @@ TEST_CASE("an overflow in the very last update is a divergence too") {
   CHECK(run.report()["test"].contains("r2"));
 }
 
+TEST_CASE("optimiser state that overflows is a divergence, and every checkpoint resumes") {
+  // The loss is about 1e22 and stays finite, but the gradient's square is past float32.
+  std::string csv = "size,side\n";
+  for (int row = 0; row < 60; ++row)
+    csv += join({row + 1, "e21,", row % 2 == 0 ? "no\n" : "yes\n"});
+  const Dataset data = read_table(csv);
+  const Json recipe = R"({"target": "side", "columns": {"size": "raw"}, "epochs": 3, "batchSize": 4,
+    "layers": [{"type": "dense", "units": 1, "activation": "sigmoid"}]})"_recipe;
+  for (const char* type : {"adam", "rmsprop"}) {
+    const Json stated = with(recipe, {{"optimizer", {{"type", type}}}});
+    CHECK(finished_run(data, stated).progress()["state"] == "diverged");
+    for (const int steps : {3, 5, 9}) {
+      Run run(data, stated);
+      run.advance(steps);
+      const Run resumed = Run::resume(data, run.checkpoint());
+      CHECK(run.progress()["state"] == "diverged");
+      CHECK(resumed.progress()["message"] == run.progress()["message"]);
+    }
+  }
+}
+
 TEST_CASE("replay repeats a run, and reseeding makes another") {
   Run run = finished_run(made_up_table(), stateful_recipe());
   const std::vector<float> first = weights_of(run);
