@@ -39,7 +39,12 @@ export function liveSettings(
     batch: choose("Batch size", "batchSize", batchSize, [...batchSizes, "all"]),
     l1: choose("L1 penalty", "l1", l1, penalties),
     l2: choose("L2 penalty", "l2", l2, penalties),
-    epochs: numberField(mutates ? "Changes" : "Epochs", epochs, (value) => set({ epochs: value })),
+    epochs: numberField(
+      mutates ? "Changes" : "Epochs",
+      epochs,
+      (value) => set({ epochs: value }),
+      true,
+    ),
   };
   const wanted = shown.flatMap((name) => fields[name] ?? []);
   return wanted.length > 0 ? html`<div class="row settings">${wanted}</div>` : nothing;

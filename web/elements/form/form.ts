@@ -4,11 +4,13 @@ import type { InputColumn, Prediction } from "../../engine/index.ts";
 import { answer } from "../shared/answer.ts";
 import { define } from "../shared/define.ts";
 import { formatDate, formatNumber, plural } from "../shared/format.ts";
-import { choice, messageOf, mistake, NothingToShow } from "../shared/mistakes.ts";
+import { messageOf, NothingToShow } from "../shared/mistakes.ts";
 import { onElement } from "../shared/on-element.ts";
 import type { Source } from "../shared/source.ts";
+import { parseTypedNumber } from "../shared/typed-number.ts";
 import { View } from "../shared/view.ts";
-import { menu } from "../shared/widgets.ts";
+import { menu, numberInput } from "../shared/widgets.ts";
+import { fittingValues, startingValues } from "./values.ts";
 
 const mostFields = 100;
 
@@ -23,14 +25,16 @@ function typicalText({ type, typical }: InputColumn): string {
       );
 }
 
-function parseValues(values: string | object): [string, unknown][] {
-  try {
-    return Object.entries(typeof values === "string" ? JSON.parse(values) : values);
-  } catch (error) {
-    throw mistake(
-      `The values attribute must be a JSON object, such as {"Age": 40}: ${messageOf(error)}`,
-    );
-  }
+function hasThousands({ min = 0, max = 0 }: InputColumn): boolean {
+  return Math.max(-min, max) >= 1000;
+}
+
+/** A field's text as the engine takes it. */
+function cellOf(column: InputColumn, text = "") {
+  if (column.type !== "number" || !text.trim()) return text.trim() ? text : null;
+  const value = parseTypedNumber(text, hasThousands(column));
+  if (Number.isNaN(value)) throw new NothingToShow(`Type a number for ${column.name}.`);
+  return value;
 }
 
 /**
@@ -62,42 +66,33 @@ export class Form extends View<Prediction | undefined> {
   protected override readonly rest = { fullSpeed: 500, paced: 100 };
   protected override readonly requestInputs = ["values", "typed"];
 
+  #startingValues({ signature }: Source) {
+    const read = this.trainer?.session.usesReadersFile ? fittingValues : startingValues;
+    return read(this.values ?? {}, signature.columns);
+  }
+
   /** Each field's text. */
   #texts(source: Source): Values {
     const { columns } = source.signature;
     if (columns.length === 0) throw new NothingToShow("A form needs a network that reads a table.");
-    const names = columns.map(({ name }) => name);
-    const given = new Map(
-      parseValues(this.values ?? {}).map(([name, value]) => [
-        choice("values", name, names),
-        String(value ?? ""),
-      ]),
-    );
+    const given = this.#startingValues(source).texts;
     const typed = new Map(Object.entries(this.typed));
     return Object.fromEntries(
       columns.map((column) => {
         const { name, categories } = column;
         const text = typed.get(name);
         if (text !== undefined && (!categories || categories.includes(text))) return [name, text];
-        const start = given.get(name);
-        return [
-          name,
-          start === undefined
-            ? typicalText(column)
-            : categories
-              ? choice("values", start, categories)
-              : start,
-        ];
+        return [name, given.get(name) ?? typicalText(column)];
       }),
     );
   }
 
   protected async request(source: Source) {
     const texts = this.#texts(source);
-    const row = source.signature.columns.map(({ name, type }) => {
-      const text = texts[name];
-      return [name, text ? (type === "number" ? Number(text) : text) : null];
-    });
+    const row = source.signature.columns.map((column) => [
+      column.name,
+      cellOf(column, texts[column.name]),
+    ]);
     const [prediction] = await source.predict([Object.fromEntries(row)]);
     return prediction;
   }
@@ -118,7 +113,8 @@ export class Form extends View<Prediction | undefined> {
     } catch (error) {
       result = html`<p class="note">${messageOf(error)}</p>`;
     }
-    return html`<div class="sides">
+    const { faults } = this.#startingValues(source);
+    return html`${faults.length > 0 ? html`<p class="error" role="alert">${faults.join("\n")}</p>` : nothing}<div class="sides">
       <div class="fields" part="fields">${columns.slice(0, mostFields).map((column) => this.#field(column, texts[column.name] ?? ""))}</div>
       <div class="answer" part="answer">${result}</div>
     </div>${columns.length > mostFields ? rest : nothing}`;
@@ -135,18 +131,22 @@ export class Form extends View<Prediction | undefined> {
     };
     if (type === "category") return menu(name, categories ?? [], text, set);
 
-    const value = type === "date" ? Date.parse(text) / 86_400_000 : Number(text);
+    const thousands = hasThousands(column);
+    const value =
+      type === "date" ? Date.parse(text) / 86_400_000 : parseTypedNumber(text, thousands);
     const format = type === "date" ? formatDate : (bound: number) => formatNumber(bound, 4);
     let warning = "";
-    if (text === "") warning = `Empty, so taken as ${typicalText(column)}`;
+    if (text.trim() === "") warning = `Empty, so taken as ${typicalText(column)}`;
+    else if (Number.isNaN(value)) warning = "Not a number";
     else if (value < min || value > max)
       warning = `Trained on ${format(min)} to ${format(max)} only`;
-    // Half-typed text, such as a minus sign, reads as empty and must not be overwritten.
+    // A half-typed date reads as empty, and must not be overwritten.
     const fill = onElement<HTMLInputElement>((input) => {
       if (!input.matches(":focus")) input.value = text;
     });
-    return html`<label class="field"><span>${name}</span>
-      <input type=${type} step="any" name=${name} ${fill} @input=${({ target }: { target: HTMLInputElement }) => set(target.value)}>
+    return html`<label class="field" @input=${({ target }: { target: HTMLInputElement }) => set(target.value)}><span>${name}</span>
+      ${type === "date" ? html`<input type="date" name=${name} ${fill}>` : numberInput(name, text, { thousands, signed: min < 0 })}
+      <span ?hidden=${Number.isNaN(value) || !/,\d{3}$/.test(text)}>Read as ${value}</span>
       <small ?hidden=${!warning}>${warning}</small></label>`;
   }
 }

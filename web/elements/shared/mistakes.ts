@@ -39,10 +39,12 @@ export function choices<Word extends string>(name: string, value: string, known:
 }
 
 /** The value of an attribute that must be a number of at least `min`. */
-export function numberFrom(name: string, value: string | number, min: number): number {
+export function numberFrom(name: string, value: string | number, min: number, whole = false) {
   const number = value === "" ? Number.NaN : Number(value);
-  if (!Number.isFinite(number) || number < min) {
-    throw mistake(`The ${name} attribute must be a number from ${min} up, not "${value}".`);
+  if (!Number.isFinite(number) || number < min || (whole && number % 1)) {
+    throw mistake(
+      `The ${name} attribute must be a ${whole ? "whole " : ""}number from ${min} up, not "${value}".`,
+    );
   }
   return number;
 }

@@ -1,6 +1,7 @@
 import { html, svg } from "lit";
 import { classColour } from "./colours.ts";
 import { onElement } from "./on-element.ts";
+import { parseTypedNumber } from "./typed-number.ts";
 
 /** A row of buttons of which one is pressed. */
 export function segmented<Value>(
@@ -28,16 +29,44 @@ export function menu(
   )}</select></label>`;
 }
 
-/** A labelled number that follows `value`, except while the reader is typing in it. */
-export function numberField(name: string, value: number, choose: (value: number) => void) {
-  return html`<label class="field"><span>${name}</span><input type="number" step="any" name=${name}
-    ${onElement<HTMLInputElement>((input) => {
-      if (!input.matches(":focus")) input.value = String(value);
-    })}
-    @change=${({ target }: { target: HTMLInputElement }) => {
-      if (Number.isFinite(target.valueAsNumber)) choose(target.valueAsNumber);
-      else target.value = String(value);
-    }}></label>`;
+/**
+ * A field for a number, which the arrow keys change by 1. It takes text, because a browser's own
+ * number field drops a true minus sign or a decimal comma, and keeps the digits around it.
+ */
+export function numberInput(name: string, text: string, { thousands = false, signed = true } = {}) {
+  const step = ({ key, target }: KeyboardEvent) => {
+    const input = target as HTMLInputElement;
+    const by = { ArrowUp: 1, ArrowDown: -1 }[key] ?? Number.NaN;
+    const value = parseTypedNumber(input.value || "0", thousands) + by;
+    if (Number.isNaN(value)) return;
+    input.value = String(Number(value.toPrecision(15)));
+    for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
+  };
+  // What the reader is typing must not be overwritten.
+  const follow = onElement<HTMLInputElement>((input) => {
+    if (!input.matches(":focus")) input.value = text;
+  });
+  // An iPhone's keypad for decimals has no minus.
+  return html`<input role="spinbutton" inputmode=${signed ? "text" : "decimal"} autocomplete="off" name=${name} ${follow} @keydown=${step}>`;
+}
+
+/** A labelled number that follows `value`. With `counts`, it is one that runs into thousands. */
+export function numberField(
+  name: string,
+  value: number,
+  choose: (value: number) => void,
+  counts = false,
+) {
+  const changed = ({ target }: { target: HTMLInputElement }) => {
+    const text = target.value.trim();
+    const typed = parseTypedNumber(text, counts);
+    const valid = !Number.isNaN(typed);
+    target.value = String(valid ? typed : value);
+    target.setCustomValidity(valid || !text ? "" : `“${text}” is not a number.`);
+    target.reportValidity();
+    if (valid) choose(typed);
+  };
+  return html`<label class="field" @change=${changed}><span>${name}</span>${numberInput(name, String(value), { thousands: counts, signed: !counts })}</label>`;
 }
 
 /** A thin bar filled to `share`. The text beside it gives the figure. */

@@ -2,6 +2,7 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { titleOf } from "../../elements/shared/names.ts";
 import { onElement } from "../../elements/shared/on-element.ts";
+import { parseTypedNumber } from "../../elements/shared/typed-number.ts";
 import { faultAt } from "../state/messages.ts";
 import { isObject, type Path, placeOf, same, valueAt } from "../state/recipe.ts";
 import { namedValues, objectSchema, type Schema, starter, variants } from "../state/schema.ts";
@@ -21,12 +22,12 @@ export const settingStyles = css`
 
 /** What was typed, as a value. Anything else stays text, for the engine to explain. */
 function parseTyped(typed: string, whole: boolean): unknown {
-  const text = typed.trim().replace("−", "-");
+  const text = typed.trim();
   if (!text) return undefined;
-  const number = Number(whole ? text.replace(/[, ](?=\d{3}\b)/g, "") : text.replace(",", "."));
+  const number = parseTypedNumber(text, whole);
   if (Number.isFinite(number)) return number;
   try {
-    return JSON.parse(text);
+    return JSON.parse(text.replace(/−(?=\d)/g, "-"));
   } catch {
     return text;
   }

@@ -1,0 +1,76 @@
+// The starting values that an author gives a form.
+import type { InputColumn } from "../../engine/index.ts";
+import { choice, messageOf, mistake } from "../shared/mistakes.ts";
+import { parseTypedNumber } from "../shared/typed-number.ts";
+
+function entriesOf(values: string | object): [string, unknown][] {
+  const expected = 'The values attribute must be a JSON object, such as {"Age": 40}';
+  let parsed: unknown;
+  try {
+    parsed = typeof values === "string" ? JSON.parse(values) : values;
+  } catch (error) {
+    throw mistake(`${expected}: ${messageOf(error)}`);
+  }
+  if (parsed && typeof parsed === "object" && !Array.isArray(parsed)) return Object.entries(parsed);
+  throw mistake(`${expected}, not ${JSON.stringify(parsed)}.`);
+}
+
+function isDate(text: string): boolean {
+  return new Date(text).toJSON()?.slice(0, 10) === text;
+}
+
+/** A value as its field's text, if the column can hold it. */
+function textFor({ type, categories }: InputColumn, value: unknown): string | undefined {
+  if ((value ?? "") === "" && !categories) return "";
+  if (typeof value === "object") return undefined;
+  const text = String(value);
+  if (categories) return categories.includes(text) ? text : undefined;
+  if (type === "date") return isDate(text.slice(0, 10)) ? text.slice(0, 10) : undefined;
+  return Number.isNaN(parseTypedNumber(text)) ? undefined : text;
+}
+
+/** The one name that is `wanted` apart from case and punctuation or, failing that, starts as it does. */
+function likeliest(wanted: string, names: string[], abbreviated = false): string | undefined {
+  const plain = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const same = names.filter((name) => plain(name) === plain(wanted));
+  const short = names.filter(
+    (name) => /^\p{L}+$/u.test(name) && plain(wanted).startsWith(plain(name)),
+  );
+  const found = same.length === 0 && abbreviated ? short : same;
+  return found.length === 1 ? found[0] : undefined;
+}
+
+/** Each given field's text, and what is wrong with the entries that were left out. */
+export function startingValues(values: string | object, columns: InputColumn[]) {
+  const names = columns.map(({ name }) => name);
+  const texts = new Map<string, string>();
+  const faults: string[] = [];
+  for (const [name, value] of entriesOf(values)) {
+    const column = columns[names.indexOf(choice("values", name, names))] as InputColumn;
+    const text = textFor(column, value);
+    if (text !== undefined) {
+      texts.set(name, text);
+      continue;
+    }
+    if (column.categories) choice("values", String(value), column.categories);
+    const expected = column.type === "date" ? 'a date, such as "2024-03-31"' : "a number";
+    faults.push(
+      `The values attribute gives ${name} ${JSON.stringify(value)}, but that column needs ${expected}.`,
+    );
+  }
+  return { texts, faults };
+}
+
+/** The same on a reader's own file, which the author could not know: what does not fit is left out. */
+export function fittingValues(values: string | object, columns: InputColumn[]) {
+  const names = columns.map(({ name }) => name);
+  const texts = new Map<string, string>();
+  for (const [wanted, value] of entriesOf(values)) {
+    const name = names.includes(wanted) ? wanted : likeliest(wanted, names);
+    const column = columns.find((column) => column.name === name);
+    const text =
+      column && (textFor(column, value) ?? likeliest(String(value), column.categories ?? [], true));
+    if (column && text !== undefined) texts.set(column.name, text);
+  }
+  return { texts, faults: [] };
+}
