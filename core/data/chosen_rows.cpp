@@ -56,19 +56,19 @@ std::vector<std::uint8_t> picture_bytes(const Dataset& data, std::span<const Row
   std::vector<std::uint8_t> pixels(rows.size() * size);
   auto pixel = pixels.begin();
   for (const Row row : rows) {
-    if (!inputs.bytes.empty()) {
-      pixel = std::ranges::copy(inputs.bytes.subspan(row * size, size), pixel).out;
-      continue;
-    }
     // 0 to 1 is black to white, and a wider range is squeezed into that.
     double least = 0;
     double most = 1;
-    for (const double value : inputs.values.subspan(row * size, size)) {
-      least = std::min(least, value);
-      most = std::max(most, value);
+    for (std::size_t at = row * size; at < (row + 1) * size; ++at) {
+      least = std::min<double>(least, inputs[at]);
+      most = std::max<double>(most, inputs[at]);
     }
-    for (const double value : inputs.values.subspan(row * size, size)) {
-      *pixel++ = static_cast<std::uint8_t>(std::nearbyint(255 * (value - least) / (most - least)));
+    if (!inputs.bytes.empty() && (most > 1 || data.origin() == Dataset::Origin::pictures)) {
+      most = 255;
+    }
+    for (std::size_t at = row * size; at < (row + 1) * size; ++at) {
+      const double share = (inputs[at] - least) / (most - least);
+      *pixel++ = static_cast<std::uint8_t>(std::nearbyint(255 * share));
     }
   }
   return pixels;

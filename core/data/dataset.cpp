@@ -1,11 +1,14 @@
 #include "data/dataset.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 
 #include "common/error.h"
 #include "common/limits.h"
 #include "data/categories.h"
+#include "data/reading/records.h"
 #include "data/reading/typing.h"
 #include "data/store.h"
 
@@ -37,6 +40,7 @@ std::shared_ptr<Dataset::Store> store_for(Dataset::Kind kind, std::size_t number
 }  // namespace
 
 Dataset::Kind Dataset::kind() const { return store_->kind; }
+Dataset::Origin Dataset::origin() const { return store_->origin; }
 std::size_t Dataset::rows() const { return store_->table.rows; }
 const Table& Dataset::table() const { return store_->table; }
 
@@ -80,6 +84,43 @@ Json shape_json(Shape shape) {
   return sizes;
 }
 
+Table array_as_table(const Examples& inputs) {
+  const auto width = static_cast<std::size_t>(inputs.shape.size());
+  check_table_size(inputs.count, width);
+  Table table;
+  table.rows = inputs.count;
+  for (std::size_t at = 0; at < width; ++at) {
+    std::vector<double> numbers(table.rows);
+    for (std::size_t row = 0; row < table.rows; ++row) numbers[row] = inputs[row * width + at];
+    table.columns.push_back(number_column(join({"column", at + 1}), std::move(numbers)));
+  }
+  return table;
+}
+
+Dataset table_as_array(const Table& table, Shape shape) {
+  const auto width = static_cast<std::size_t>(shape.size());
+  if (const std::size_t given = table.columns.size() - table.answer_columns; given != width) {
+    refuse(code::bad_data,
+           {"The model reads images or encoded rows of shape ", shape_json(shape).dump(),
+            ", not a table of ", counted(given, "column"), "."});
+  }
+  const auto store =
+      store_for(Dataset::Kind::encoded, table.rows * width, std::array{shape.size()});
+  store->values.resize(table.rows * width);
+  for (std::size_t at = 0; at < width; ++at) {
+    const Column& column = table.columns[at];
+    for (Row row = 0; row < table.rows; ++row) {
+      if (column.type != ColumnType::number ||
+          !(std::abs(column.numbers[row]) <= std::numeric_limits<float>::max())) {
+        refuse(code::bad_data, {"The model needs a number in every cell, and ",
+                                in_quotes(column.name), " has none at ", table.place(row), "."});
+      }
+      store->values[row * width + at] = static_cast<float>(column.numbers[row]);
+    }
+  }
+  return Dataset(store);
+}
+
 void add_labels(Table& table, Column labels) {
   const std::size_t count = std::max(labels.cells.size(), labels.numbers.size());
   if (count != table.rows) refuse_answers(count, table.rows);
@@ -107,6 +148,7 @@ Dataset from_pictures(std::vector<std::uint8_t> pixels, std::span<const int> sha
                       std::span<const std::string> labels) {
   check_limit(static_cast<double>(pixels.size()), limits::working_bytes, "bytes of pixels");
   const auto store = store_for(Dataset::Kind::images, pixels.size(), shape);
+  store->origin = Dataset::Origin::pictures;
   store->bytes = std::move(pixels);
   if (!labels.empty()) {
     // Folder names are names, even when they look like numbers or dates.
@@ -133,6 +175,7 @@ Dataset from_encoded(std::vector<float> x, std::span<const int> shape,
     refuse(code::bad_data, {"Row ", (bad - x.begin()) / store->shape.size() + 1,
                             " has an input that is NaN or infinite. Fill it in first."});
   }
+  store->origin = Dataset::Origin::encoded;
   store->values = std::move(x);
   if (!classes.empty()) {
     const auto [least, most] = std::ranges::minmax(classes);

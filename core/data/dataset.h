@@ -19,15 +19,18 @@ struct Table;
 class Dataset {
  public:
   enum class Kind : std::uint8_t { table, images, encoded };
+  /// Which function made it. Pictures say what white is, and encoded rows that they are ready.
+  enum class Origin : std::uint8_t { file, pictures, encoded };
   struct Store;
 
   explicit Dataset(std::shared_ptr<const Store> store) : store_(std::move(store)) {}
 
   [[nodiscard]] Kind kind() const;
+  [[nodiscard]] Origin origin() const;
   [[nodiscard]] std::size_t rows() const;
   /// A table's columns. For the other kinds it holds the answers, or no columns without them.
   [[nodiscard]] const Table& table() const;
-  /// The inputs of images and encoded rows, without their answers.
+  /// The numbers of images and encoded rows as they were given, without their answers.
   [[nodiscard]] Examples inputs() const;
   /// What reading dropped, changed or assumed.
   [[nodiscard]] std::vector<std::string> notes() const;
@@ -74,7 +77,8 @@ Json describe(const Dataset& data);
 /// class is under `label`.
 Json row_objects(const Dataset& data, std::span<const Row> rows);
 
-/// Images as bytes, [row][height][width][channels]. Other numbers are stretched over 0 to 255.
+/// Images as bytes, [row][height][width][channels]. Other numbers, and noughts and ones, are
+/// stretched over 0 to 255.
 std::vector<std::uint8_t> picture_bytes(const Dataset& data, std::span<const Row> rows);
 
 }  // namespace netling

@@ -14,14 +14,24 @@
 namespace netling {
 namespace {
 
-/// Rows that need no encoding are only checked. A flat row may stand for an image of its size.
-void take_as_they_are(const Dataset& data, Shape shape, Encoded& encoded) {
+/// Images and arrays stay where they are. A flat row may stand for an image of its size.
+void take_array(const Dataset& data, const Encoder::State& state, Encoded& encoded) {
+  const Shape shape = state.shape;
   const Shape given = data.inputs().shape;
   if (given.size() != shape.size() || (given.is_image && shape.is_image && given != shape)) {
     refuse(code::bad_data, {"The model reads rows of shape ", shape_json(shape).dump(),
                             ", but these have shape ", shape_json(given).dump(), "."});
   }
   encoded.source = data;
+  encoded.factors = row_factors(state.array, shape, data, encoded.notes);
+}
+
+/// True for the columns of an array, or of a table without a header, which go by their place.
+bool reads_by_place(std::span<const Feature> features) {
+  return !features.empty() && std::ranges::all_of(features, [](const Feature& feature) {
+    return feature.name.starts_with("column") && has_digit(feature.name) &&
+           feature.name.find_first_not_of("0123456789", 6) == std::string::npos;
+  });
 }
 
 /// The column that holds a target: by name, or else among the answers that came with arrays.
@@ -111,6 +121,7 @@ Examples Encoded::examples() const {
       source ? source->inputs() : Examples{.shape = shape, .values = values, .widths = widths};
   view.shape = shape;
   view.count = count;
+  view.factors = factors;
   view.classes = classes;
   view.targets = targets;
   return view;
@@ -159,16 +170,14 @@ Encoded Encoder::encode(const Dataset& data) const {
   encoded.shape = state.shape;
   encoded.count = data.rows();
   encoded.notes = data.notes();
-  if (data.kind() != Dataset::Kind::table) {
-    take_as_they_are(data, state.shape, encoded);
+  const bool is_table = data.kind() == Dataset::Kind::table;
+  if (is_table ? state.features.empty() : !reads_by_place(state.features)) {
+    take_array(is_table ? table_as_array(data.table(), state.shape) : data, state, encoded);
     return encoded;
   }
-  if (state.features.empty()) {
-    refuse(code::bad_data, {"The model reads images or encoded rows of shape ",
-                            shape_json(state.shape).dump(), ", not a table."});
-  }
-  const std::vector<FeatureValues> values =
-      read_features(state.features, data.table(), state.match_case, encoded.notes);
+  const Table by_place = is_table ? Table() : array_as_table(data.inputs());
+  const std::vector<FeatureValues> values = read_features(
+      state.features, is_table ? data.table() : by_place, state.match_case, encoded.notes);
   note_drift(state.features, values, data.rows(), encoded.notes);
   encode_features(state.features, state.derived, values, encoded);
   return encoded;

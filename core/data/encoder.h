@@ -33,7 +33,8 @@ struct Encoded {
 
   Shape shape;
   std::size_t count = 0;
-  std::optional<Dataset> source;  ///< Holds the inputs when they need no encoding.
+  std::optional<Dataset> source;  ///< Holds the inputs when they are images or arrays.
+  std::vector<float> factors;     ///< As in Examples.
   std::vector<float> values;
   std::vector<std::int32_t> widths;  ///< As in Examples.
   std::vector<std::int32_t> classes;
@@ -49,7 +50,7 @@ class Encoder {
   explicit Encoder(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
   /// For a model file. from_json(to_json()) encodes to the same bits; it refuses anything that is
-  /// not a whole encoder with `bad-model`. docs/data.md describes the object.
+  /// not a whole encoder with `bad-model`. docs/model-file.md describes the object.
   [[nodiscard]] Json to_json() const;
   static Encoder from_json(const Json& json);
 

@@ -35,7 +35,9 @@ struct Examples {
 
   // The inputs, [count][shape.size()], are in one of these two.
   std::span<const float> values{};        ///< All finite.
-  std::span<const std::uint8_t> bytes{};  ///< Pixels, which enter the network divided by 255.
+  std::span<const std::uint8_t> bytes{};  ///< Whole numbers from 0 to 255.
+  /// If set, [count]: what each row's numbers are multiplied by as they enter the network.
+  std::span<const float> factors{};
 
   /// If set, `values` is packed, [count][widths.size()]. A number of width 1 is an input. A wider
   /// one says which of that many one-hot inputs is 1, from 0, or is −1 for none.
@@ -44,6 +46,11 @@ struct Examples {
   // The answers are in one of these two, or in neither when only predicting.
   std::span<const std::int32_t> classes{};  ///< [count]. With one output, class 1 is "on".
   std::span<const float> targets{};         ///< [count][outputs of the network].
+
+  /// One number of `values` or `bytes`, before its row's factor.
+  [[nodiscard]] float operator[](std::size_t index) const {
+    return bytes.empty() ? values[index] : static_cast<float>(bytes[index]);
+  }
 
   /// Writes the shape.size() inputs of one row of `values`.
   void unpack(Row row, float* inputs) const {

@@ -11,6 +11,7 @@ namespace netling {
 
 struct Dataset::Store {
   Kind kind = Kind::table;
+  Origin origin = Origin::file;
   Table table;  ///< Its `rows` counts the rows of every kind.
   // The inputs of images and encoded rows, [row][shape.size()], are in one of the two lists.
   Shape shape;
@@ -23,6 +24,12 @@ Shape shape_of(std::span<const int> sizes, const char* code);
 
 /// `[784]` or `[28, 28, 1]`.
 Json shape_json(Shape shape);
+
+/// The rows of an array as a table of `column1`, `column2`, ….
+Table array_as_table(const Examples& inputs);
+
+/// The rows of a table as an array of `shape`. Refuses any but that many columns of numbers.
+Dataset table_as_array(const Table& table, Shape shape);
 
 /// Adds a column of labels to the rows of `table`.
 void add_labels(Table& table, Column labels);

@@ -63,17 +63,28 @@ std::string checksum(const Safetensors& file) {
   return join({sum});
 }
 
-void check_format(Json metadata) {
+/// Returns the file's version.
+long check_format(Json metadata) {
   if (metadata["format"] != "netling" || metadata["version"].is_null()) {
     refuse(code::bad_model, {"This safetensors file is not a Netling model, or is corrupt: its "
                              "metadata lacks Netling's format and version."});
   }
   const std::string version = metadata["version"];
-  if (std::strtol(version.c_str(), nullptr, 10) > model_file_version) {
+  const long number = std::strtol(version.c_str(), nullptr, 10);
+  if (number > model_file_version) {
     refuse(code::newer_version,
            {"The model file is of version ", version, ", newer than the version ",
             model_file_version, " that this Netling reads. Update Netling."});
   }
+  return number;
+}
+
+/// Version 1 stored no scale for images and arrays, because its reader divided pixels by 255. So
+/// its networks take numbers as they are, and pixels from 0 to 1.
+void migrate_version_1(Json& parts) {
+  if (!parts.contains("encoder") || !parts["encoder"].is_object()) return;
+  parts["encoder"]["divisor"] = 1;
+  parts["encoder"]["white"] = 1;
 }
 
 }  // namespace
@@ -91,7 +102,7 @@ std::string write_model_file(ModelFile file) {
 }
 
 ModelFile read_model_file(std::string_view bytes) {
-  check_format(read_safetensors_metadata(bytes));
+  const long version = check_format(read_safetensors_metadata(bytes));
   Safetensors stored = read_safetensors(bytes);
   if (const std::string sum = checksum(stored); stored.metadata["checksum"] != sum) {
     refuse(code::bad_model, {"The model file is corrupt: its contents do not match its checksum. "
@@ -104,6 +115,7 @@ ModelFile read_model_file(std::string_view bytes) {
     file.parts[name] = parse_json(stored.metadata[name].get_ref<const std::string&>(),
                                   code::bad_model, join({"The model file is corrupt: its ", name}));
   }
+  if (version == 1) migrate_version_1(file.parts);
   return file;
 }
 

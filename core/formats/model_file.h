@@ -12,7 +12,7 @@
 namespace netling {
 
 /// The newest version of model files that this build reads, and the one that it writes.
-inline constexpr int model_file_version = 1;
+inline constexpr int model_file_version = 2;
 
 /// What a model file holds. docs/model-file.md describes each part.
 struct ModelFile {
@@ -25,7 +25,7 @@ struct ModelFile {
 std::string write_model_file(ModelFile file);
 
 /// Refuses a truncated, corrupt or foreign file with `bad-model`, and a newer one with
-/// `newer-version`.
+/// `newer-version`. The parts of an older one are brought up to this version.
 ModelFile read_model_file(std::string_view bytes);
 
 /// A count from one of a file's parts. Refuses anything but a whole number from 0 to 2⁵³.

@@ -18,8 +18,8 @@ bool shares_buffers(const Layer& layer, Batch::Purpose purpose) {
 
 void load_rows(const Examples& examples, std::span<const Row> rows, Matrix to) {
   const int size = examples.shape.size();
-  if (!examples.bytes.empty()) return gather(examples.bytes, size, rows, to);
-  if (examples.widths.empty()) return gather(examples.values, size, rows, to);
+  if (!examples.bytes.empty()) return gather(examples.bytes, size, examples.factors, rows, to);
+  if (examples.widths.empty()) return gather(examples.values, size, examples.factors, rows, to);
   for (int at = 0; at < std::ssize(rows); ++at) examples.unpack(rows[at], to.row(at));
 }
 

@@ -79,10 +79,14 @@ Run Run::resume(const Dataset& data, std::string_view checkpoint, const Json& re
                              "from it. Resume from a run's checkpoint."});
   }
   Json stored;
-  read_parts([&] { stored = check_stored_recipe(file.parts.at("recipe")); });
+  RunOptions as_stored = options;
+  read_parts([&] {
+    stored = check_stored_recipe(file.parts.at("recipe"));
+    as_stored.encoder = Encoder::from_json(file.parts.at("encoder"));
+  });
   const Json asked = check_recipe(recipe);
   // Resolving again tells whether a stated shorthand means what the checkpoint holds.
-  Run resumed(data, overlay(stored, recipe), options);
+  Run resumed(data, overlay(stored, recipe), as_stored);
   for (auto entry = recipe.begin(); entry != recipe.end(); ++entry) {
     const std::string& key = entry.key();
     if (resumed.recipe().value(key, Json()) == stored[key]) continue;
@@ -91,6 +95,7 @@ Run Run::resume(const Dataset& data, std::string_view checkpoint, const Json& re
   }
 
   State& run = *resumed.state_;
+  run.options.encoder.reset();  // another seed has other rows to fit it on
   read_parts([&] {
     const Json& training = file.parts.at("training");
     const Position position{stored_count(training, "step"), stored_count(training, "epoch"),

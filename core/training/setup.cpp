@@ -84,6 +84,10 @@ Setup::Setup(const Dataset& data, const Json& stated, const RunOptions& options)
     encoder = problem.fit(split.train);
     candidates = candidates_for(stated, encoder, split, registry);
   }
+  // One that is fitted alike stays, for its notes.
+  if (options.encoder && options.encoder->to_json() != encoder.to_json()) {
+    encoder = *options.encoder;
+  }
   plan_layers(candidates[0].recipe, encoder, registry);
   check_trainable(candidates[0].recipe);
   check_class_settings(candidates[0].recipe, encoder.labels());

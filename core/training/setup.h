@@ -36,6 +36,8 @@ struct RunOptions {
   std::optional<Fold> fold{};
   /// Someone is looking at the curves, so scores are measured more often. No weight depends on it.
   bool watched = false;
+  /// A checkpoint's encoder, whose weights need the inputs that they were trained on.
+  std::optional<Encoder> encoder{};
 };
 
 /// What a recipe means for one data set. Making it refuses a recipe that cannot work. It trains

@@ -131,6 +131,27 @@ test("a table's default model, and a preset with unscaled columns, agree with pr
   expect(differences(predictions, await model.predict(people))).toEqual([]);
 });
 
+test.each([
+  [[300], 255],
+  [[300], 1],
+  [[6, 5, 1], 255],
+  [[6, 5, 1], 16],
+])("an array file of shape %j and numbers up to %i is scaled alike", async (shape, most) => {
+  const rows = 24;
+  const size = shape.reduce((product, each) => product * each);
+  const bytes = Uint8Array.from({ length: rows * size }, (_, at) => ((at * at) % 257) % (most + 1));
+  const sizes = [rows, ...shape].flatMap((each) => [0, 0, each >> 8, each & 255]);
+  const file = Uint8Array.from([0, 0, 8, shape.length + 1, ...sizes, ...bytes]);
+  const labels = new Blob(["a\nb\nc\n".repeat(rows / 3)]);
+  const model = await train({ images: file, labels }, { layers: [output], epochs: 2 });
+  const [onnx, expected] = [await model.toOnnx(), await model.predict(file)];
+  for (const white of most === 1 ? [1] : [1, 255]) {
+    const x = Float32Array.from(bytes, (number) => number / white);
+    expect(differences((await runOnnx(onnx, { x, shape })).predictions, expected)).toEqual([]);
+    expect(differences(await model.predict({ x, shape }), expected)).toEqual([]);
+  }
+});
+
 test("each used column is an input, and the metadata says how it enters", async () => {
   const { inputNames, outputNames, metadata } = await expectAgreement(
     exportCases["two-classes"] as ExportCase,

@@ -192,6 +192,10 @@ Json Encoder::to_json() const {
   put_flag(json, "matchCase", state_->match_case);
   put(json, "columns", features_json(state_->features));
   put(json, "derived", std::move(derived));
+  if (state_->features.empty()) {
+    put_number(json, "divisor", state_->array.divisor);
+    put_number(json, "white", state_->array.white);
+  }
   put(json, "targets", features_json(state_->targets));
   put_texts(json, "labels", labels());
   return json;
@@ -219,6 +223,9 @@ Encoder Encoder::from_json(const Json& json) {
   expect_in_encoder(state->features.empty() ||
                         state->shape == Shape::flat(input_width(state->features, state->derived)),
                     "shape");
+  if (state->features.empty()) {
+    state->array = {stored.number("divisor", 1, 255), stored.number("white", 0, 255)};
+  }
 
   for (const Json& target : stored.list("targets", classifies ? 1 : limits::columns)) {
     const Feature& feature = state->targets.emplace_back(feature_from(target, state->match_case));

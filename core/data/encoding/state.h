@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "data/encoder.h"
+#include "data/encoding/array_scale.h"
 #include "data/encoding/features.h"
 
 namespace netling {
@@ -13,9 +14,10 @@ struct Encoder::State {
   bool match_case = false;
   Shape shape;
 
-  /// A table's columns. Without any, the inputs are images or encoded rows, taken as they are.
+  /// A table's columns. Without any, the inputs are images or arrays, which `array` scales.
   std::vector<Feature> features;
   std::vector<Derived> derived;
+  ArrayScale array;
 
   /// Each target's name, type and convention, and for regression its scaling.
   std::vector<Feature> targets;

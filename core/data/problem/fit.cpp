@@ -154,6 +154,7 @@ Encoder Problem::fit(std::span<const Row> train) const {
     refuse(code::bad_data, {"No column has two different values in the training rows, so there "
                             "is nothing to learn from."});
   }
+  if (problem.plans.empty()) state->array = fit_array_scale(problem.data, train, state->notes);
 
   for (const int index : problem.target.columns) {
     const Column& column = problem.table().columns[index];

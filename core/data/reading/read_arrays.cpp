@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "common/error.h"
 #include "common/limits.h"
 #include "data/dataset.h"
+#include "data/encoding/array_scale.h"
 #include "data/reading/array_file.h"
 #include "data/reading/records.h"
 #include "data/reading/typing.h"
@@ -112,43 +114,45 @@ void read_measurements(Table& table, const ArrayFile& file, std::size_t width) {
   }
 }
 
-/// True for pixels from 0 to 255 that are kept in a wider type. Refuses what is not finite.
+/// True when every number is a whole one from 0 to 255. Refuses what is not finite.
 bool holds_byte_values(const ArrayFile& file) {
-  double least = 0;
-  double most = 0;
-  bool whole = true;
+  bool holds = true;
   for (std::size_t index = 0; index < file.count(); ++index) {
     const double number = file[index];
     if (!(std::abs(number) <= std::numeric_limits<float>::max())) {
       refuse(code::bad_data, {"Example ", index / (file.count() / file.sizes[0]) + 1,
                               " has a number that is NaN or infinite. Fill it in first."});
     }
-    least = std::min(least, number);
-    most = std::max(most, number);
-    whole = whole && number == std::trunc(number);
+    holds = holds && number >= 0 && number <= 255 && number == std::trunc(number);
   }
-  return least >= 0 && most <= 255 && most > (whole ? 1 : 16);
+  return holds;
 }
 
+/// Flat rows of pixels, as many as a square has, are images. That changes none of their numbers.
+void find_square(const std::shared_ptr<Dataset::Store>& store) {
+  const auto side = static_cast<int>(std::sqrt(store->shape.size()));
+  if (store->shape.is_image || side * side != store->shape.size()) return;
+  std::vector<Row> rows(store->table.rows);
+  std::iota(rows.begin(), rows.end(), Row{0});
+  if (fills_byte_range(Dataset(store).inputs(), rows)) store->shape = Shape::image(side, side, 1);
+}
+
+/// Keeps the numbers as they are written, in bytes where those hold them.
 void read_pixels(Dataset::Store& store, const ArrayFile& file) {
   const bool is_bytes =
       file.element == ArrayFile::Element::unsigned_whole && file.element_bytes == 1;
   const bool as_bytes = is_bytes || holds_byte_values(file);
-  if (as_bytes && !is_bytes) add_note(store.table.notes, {"Read the numbers as pixels, 0 to 255."});
 
   std::vector<int> sizes;
   for (const std::size_t size : std::span(file.sizes).subspan(1)) {
     sizes.push_back(static_cast<int>(size));
   }
-  const auto side = static_cast<int>(std::sqrt(sizes[0]));
-  if (sizes.size() == 1 && as_bytes && side * side == sizes[0]) sizes.assign(2, side);
   const bool channels_first = sizes.size() == 3 && sizes[0] <= 4 && sizes[2] > 4;
   if (channels_first) {
     std::ranges::rotate(sizes, sizes.begin() + 1);
     add_note(store.table.notes, {"Read the axes as [image, channel, height, width]."});
   }
   store.shape = shape_of(sizes, code::bad_data);
-  store.kind = store.shape.is_image ? Dataset::Kind::images : Dataset::Kind::encoded;
 
   if (is_bytes && !channels_first && !file.fortran_order) {
     store.bytes.assign(file.body.begin(), file.body.end());
@@ -169,7 +173,7 @@ void read_pixels(Dataset::Store& store, const ArrayFile& file) {
       from = index - inside + inside % channels * (size / channels) + inside / channels;
     }
     if (as_bytes) {
-      store.bytes[index] = static_cast<std::uint8_t>(std::nearbyint(file[from]));
+      store.bytes[index] = static_cast<std::uint8_t>(file[from]);
     } else {
       store.values[index] = static_cast<float>(file[from]);
     }
@@ -190,6 +194,8 @@ Dataset read_arrays(std::string_view examples, std::string_view labels) {
     read_measurements(store->table, file, width);
   } else {
     read_pixels(*store, file);
+    find_square(store);
+    store->kind = store->shape.is_image ? Dataset::Kind::images : Dataset::Kind::encoded;
   }
   if (!labels.empty()) read_labels(store->table, labels);
   return Dataset(store);

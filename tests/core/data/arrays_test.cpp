@@ -2,11 +2,13 @@
 #include <cmath>
 
 #include "data/data_helpers.h"
+#include "support/npy.h"
 
 namespace netling::data_test {
 namespace {
 
 using doctest::Contains;
+using testing::npy_file;
 
 std::string idx_file(char type, const std::vector<std::uint32_t>& sizes, const std::string& body) {
   std::string file{0, 0, type, static_cast<char>(sizes.size())};
@@ -14,17 +16,6 @@ std::string idx_file(char type, const std::vector<std::uint32_t>& sizes, const s
     for (int shift = 24; shift >= 0; shift -= 8) file += static_cast<char>(size >> shift);
   }
   return file + body;
-}
-
-template <class Element>
-std::string npy_file(const char* type, const char* shape, const std::vector<Element>& elements,
-                     bool fortran = false) {
-  const std::string header =
-      join({"{'descr': '", type, "', 'fortran_order': ", fortran ? "True" : "False", ", 'shape': (",
-            shape, "), }\n"});
-  return "\x93NUMPY\x01" + std::string{0, static_cast<char>(header.size()), 0} + header +
-         std::string(reinterpret_cast<const char*>(elements.data()),
-                     elements.size() * sizeof(Element));
 }
 
 Encoder encoder_for(const Dataset& data) {

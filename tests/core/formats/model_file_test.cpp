@@ -65,9 +65,9 @@ TEST_CASE("a model file with any byte changed is refused") {
 TEST_CASE("newer, foreign and inconsistent model files are refused by name") {
   const std::string bytes = small_model_file();
   Safetensors stored = read_safetensors(bytes);
-  stored.metadata["version"] = "2";
+  stored.metadata["version"] = "3";
   CHECK(load_refusal(write_safetensors(stored)) ==
-        doctest::Contains("newer-version: The model file is of version 2"));
+        doctest::Contains("newer-version: The model file is of version 3"));
   stored.metadata = {{"format", "pt"}};
   CHECK(load_refusal(write_safetensors(stored)) == doctest::Contains("not a Netling model"));
 

@@ -21,13 +21,15 @@ TEST_CASE("a row's outputs do not depend on the rows beside it") {
   }
 }
 
-TEST_CASE("pixels enter the network divided by 255") {
+TEST_CASE("bytes enter the network multiplied by their row's factor") {
   Rig rig(R"({"layers": [{"type": "dense", "units": 1, "weights": [[1, 10, 100]]}]})",
           {Shape::flat(3), {0, 0, 0, 0, 0, 0}});
   const std::vector<std::uint8_t> pixels{255, 0, 51, 0, 102, 255};
   rig.examples.values = {};
   rig.examples.bytes = pixels;
-  check_close(rig.outputs(), std::vector{21.0F, 104.0F}, 1e-6);  // a few roundings
+  const std::vector<float> factors{1.0F / 255, 1.0F / 51};
+  rig.examples.factors = factors;
+  check_close(rig.outputs(), std::vector{21.0F, 520.0F}, 1e-6);  // a few roundings
 }
 
 TEST_CASE("a dense layer past the limit is refused before its memory is taken") {

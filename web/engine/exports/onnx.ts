@@ -19,11 +19,13 @@ function unitNote(column: Encoder["columns"][number], input: string): string | f
 }
 
 /** What a caller has to do, because the graph cannot. */
-function notesFor({ columns, shape }: Encoder, names: string[]): string[] {
+function notesFor({ columns, shape, white }: Encoder, names: string[]): string[] {
   if (columns.length === 0) {
-    return shape.length > 1
-      ? ["The input is [N, height, width, channels]. Divide pixels from 0 to 255 by 255 first."]
-      : ["The input is rows that are already encoded, as in training."];
+    if (shape.length === 1) return ["The input is rows with their numbers as in training."];
+    const numbers = white
+      ? "Divide pixels from 0 to 255 by 255 first."
+      : "Give numbers as in training.";
+    return [`The input is [N, height, width, channels]. ${numbers}`];
   }
   const has = (type: string) => columns.some((column) => column.type === type);
   return [
@@ -52,11 +54,27 @@ function claimInputNames(graph: Graph, { columns }: Encoder): string[] {
   return columns.map(({ name }, at) => kept[at] ?? graph.claim(name));
 }
 
+/** For each row, whether it is pixels from 0 to 1, and not from 0 to 255. */
+function isDivided(graph: Graph, { shape, divisor }: Encoder, input: string): string {
+  const largest = (of: string) =>
+    graph.op("ReduceMax", [of], { axes: shape.map((_, at) => at + 1) });
+  const small = graph.op("Less", [largest(input), 2]);
+  if (shape.length > 1 && divisor === 255) return small;
+  const fraction = largest(graph.op("Sub", [input, graph.op("Floor", [input])]));
+  return graph.op("And", [small, graph.op("Greater", [fraction, 0])]);
+}
+
 /** The one input of a model that reads no table. */
-function takeArrays(graph: Graph, shape: number[]): string {
+function takeArrays(graph: Graph, encoder: Encoder): string {
+  const { shape, divisor = 1, white } = encoder;
   const input = graph.claim("input");
   graph.input(input, "float", shape);
-  return shape.length > 1 ? graph.op("Transpose", [input], { perm: [0, 3, 1, 2] }) : input;
+  const factor =
+    white === 255
+      ? graph.op("Where", [isDivided(graph, encoder, input), 255 / divisor, 1 / divisor])
+      : 1 / divisor;
+  const scaled = factor === 1 ? input : graph.op("Mul", [input, factor]);
+  return shape.length > 1 ? graph.op("Transpose", [scaled], { perm: [0, 3, 1, 2] }) : scaled;
 }
 
 function toProbabilities(graph: Graph, model: StoredModel, outputs: string): string {
@@ -102,9 +120,7 @@ export function toOnnx(file: Uint8Array, words: Spellings): Uint8Array {
   const label = classifies ? graph.claim("label") : undefined;
 
   const rows =
-    names.length > 0
-      ? encodeColumns(graph, encoder, names, words)
-      : takeArrays(graph, encoder.shape);
+    names.length > 0 ? encodeColumns(graph, encoder, names, words) : takeArrays(graph, encoder);
   const outputs = appendLayers(graph, model, rows);
   const notes = notesFor(encoder, names);
   if (label) {

@@ -22,7 +22,7 @@ export type ForEachLayer<Context, Result> = {
   [Type in LayerType]?: (layer: Layer<Type>, context: Context) => Result;
 };
 
-/** The encoder's parts are described in docs/data.md. A slot of −1 sets no input. */
+/** The encoder's parts are described in docs/model-file.md. A slot of −1 sets no input. */
 export interface CategoryColumn {
   name: string;
   type: "category";
@@ -60,6 +60,9 @@ export interface Encoder {
   derived: { type: string; first: number; second: number; frequency: number }[];
   targets: { name: string; center: number; scale: number }[];
   labels: string[];
+  /** These two scale the inputs of a model without columns. */
+  divisor?: number;
+  white?: number;
 }
 
 export interface StoredTensor {

@@ -118,14 +118,33 @@ def encode(rows, encoder):
         inputs.append(torch.sin(derived["frequency"] * first) if is_sine else first * second)
     return torch.cat([each.float() for each in inputs], dim=1)`;
 
-export const encodeImages = `def encode(rows, encoder):
-    """Takes [N, height, width, channels]: uint8 pixels, or floats as the network takes them."""
+const scaleRows = `def scale(x, encoder):
+    """The network's inputs. A row of pixels may be from 0 to 255, or from 0 to 1."""
+    is_bytes, white = x.dtype == torch.uint8, encoder.get("white", 1)
+    divisor = encoder.get("divisor", 1)
+    x = x.float().reshape(-1, torch.Size(encoder["shape"]).numel())
+    largest = x.amax(dim=1, keepdim=True)
+    if white == 1 and is_bytes:
+        x = torch.where(largest > 1, x / 255, x)
+    elif white == 255 and not is_bytes:
+        expects_divided = len(encoder["shape"]) > 1 and divisor == 255
+        has_fractions = (x != x.floor()).any(dim=1, keepdim=True)
+        x = torch.where((largest < 2) & (has_fractions | expects_divided), x * 255, x)
+    return (x / divisor).reshape(-1, *encoder["shape"])`;
+
+export const encodeImages = `${scaleRows}
+
+
+def encode(rows, encoder):
+    """Takes [N, height, width, channels]: uint8 pixels, or floats from 0 to 1 or as in training."""
     x = torch.as_tensor(rows)
     if x.dim() == 4 and list(x.shape[1:]) != encoder["shape"]:
         raise ValueError(f"Each image must be {encoder['shape']}, with its channels last.")
-    x = x / 255 if x.dtype == torch.uint8 else x.float()
-    return x.reshape(-1, *encoder["shape"]).permute(0, 3, 1, 2)`;
+    return scale(x, encoder).permute(0, 3, 1, 2)`;
 
-export const encodeArrays = `def encode(rows, encoder):
-    """Takes rows that are already encoded, as in training."""
-    return torch.as_tensor(rows).float().reshape(-1, *encoder["shape"])`;
+export const encodeArrays = `${scaleRows}
+
+
+def encode(rows, encoder):
+    """Takes rows with their numbers as in training."""
+    return scale(torch.as_tensor(rows), encoder)`;
