@@ -28,7 +28,7 @@ constexpr const char* run_schema = R"({
   "description": "The probability from which the positive class is answered. Auto is 0.5, or the best F1 on the validation rows when a class is under 10%.",
   "anyOf": [{"const": "auto"}, {"type": "number", "minimum": 0, "maximum": 1}]},
 "seed": {"type": "integer", "minimum": 0, "default": 1,
-  "description": "Decides the split, the initial weights, shuffling, dropout and mutation."}
+  "description": "Decides the initial weights, shuffling, dropout and mutation, and the split unless that has a seed of its own."}
 })";
 
 Json build_recipe_schema() {

@@ -93,6 +93,9 @@ void choose_split(Problem::State& state, const Json& recipe) {
                               ", which leaves no rows for training. Make them smaller."});
   }
 
+  const Json* seed = field(given, "seed");
+  if (seed != nullptr) state.splitter.seed = seed->get<std::uint64_t>();
+
   const int time = governing_column(state, given, "time");
   int group = governing_column(state, given, "group");
   const Json* stated_group = field(given, "group");
@@ -130,6 +133,8 @@ void choose_split(Problem::State& state, const Json& recipe) {
     put_column_or_false(split, "group", table, group);
   }
   put_column_or_false(split, "time", table, time);
+  // Left out, it goes on following the recipe's seed when that changes.
+  if (seed != nullptr) put(split, "seed", *seed);
   put(state.settings, "split", std::move(split));
 }
 

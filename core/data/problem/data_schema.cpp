@@ -57,7 +57,9 @@ std::string schema_text() {
     "description": "Rows that share this column's value stay together. With true, identical rows do.",
     "advanced": true, "anyOf": [{"type": "string"}, {"type": "boolean"}]},
   "time": {"description": "The latest rows by this column are held out.", "advanced": true,
-    "anyOf": [{"type": "string"}, {"const": false}]}}}
+    "anyOf": [{"type": "string"}, {"const": false}]},
+  "seed": {"description": "Decides which rows are held out, in place of the recipe's seed.",
+    "advanced": true, "type": "integer", "minimum": 0}}}
 })json"});
 }
 

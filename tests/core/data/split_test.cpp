@@ -65,6 +65,14 @@ TEST_CASE("a split is seeded, stratified, and uses each row once") {
   CHECK(visits(R"({"validation":0})", "size").split().test == split.test);
 }
 
+TEST_CASE("split.seed decides the split and the folds in place of the seed") {
+  const Problem stated = visits(R"({"seed":1})", "size", 2);
+  CHECK(stated.split().test == visits("{}", "size", 1).split().test);
+  CHECK(stated.folds(3)[1].test == visits("{}", "size", 1).folds(3)[1].test);
+  CHECK(stated.settings()["split"]["seed"] == 1);
+  CHECK_FALSE(visits("{}", "size").settings()["split"].contains("seed"));
+}
+
 TEST_CASE("folds are stratified, test each row once, and validate on their own training rows") {
   const Problem problem = visits("{}", "size");
   Split tested;

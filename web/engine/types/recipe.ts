@@ -202,6 +202,8 @@ export interface Recipe {
     group?: string | boolean;
     /** The latest rows by this column are held out. */
     time?: string | false;
+    /** Decides which rows are held out, in place of the recipe's seed. */
+    seed?: number;
   };
   /** The layers in order, the output layer included. */
   layers?: Layer[];
@@ -337,6 +339,9 @@ export interface Recipe {
    * F1 on the validation rows when a class is under 10%. Default: "auto".
    */
   threshold?: "auto" | number;
-  /** Decides the split, the initial weights, shuffling, dropout and mutation. Default: 1. */
+  /**
+   * Decides the initial weights, shuffling, dropout and mutation, and the split unless
+   * that has a seed of its own. Default: 1.
+   */
   seed?: number;
 }
