@@ -143,7 +143,7 @@ test.each([
   const sizes = [rows, ...shape].flatMap((each) => [0, 0, each >> 8, each & 255]);
   const file = Uint8Array.from([0, 0, 8, shape.length + 1, ...sizes, ...bytes]);
   const labels = new Blob(["a\nb\nc\n".repeat(rows / 3)]);
-  const model = await train({ images: file, labels }, { layers: [output], epochs: 2 });
+  const model = await train({ images: file, labels }, { epochs: 2 });
   const [onnx, expected] = [await model.toOnnx(), await model.predict(file)];
   for (const white of most === 1 ? [1] : [1, 255]) {
     const x = Float32Array.from(bytes, (number) => number / white);
