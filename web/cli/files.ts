@@ -1,10 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { constants, existsSync, statSync } from "node:fs";
-import { access, realpath, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import {
+  constants,
+  existsSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { access, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { getSystemErrorMap } from "node:util";
-import { Refusal } from "./terminal.ts";
+import { fail, Refusal, reasonOf } from "./terminal.ts";
 
 /** The built package: the command runs as cli/netling.js inside it. */
 export const packageDir = dirname(dirname(fileURLToPath(import.meta.url)));
@@ -12,8 +20,7 @@ export const packageDir = dirname(dirname(fileURLToPath(import.meta.url)));
 /** A handler that turns a system error into "Cannot write x: permission denied." */
 export function refuse(action: string): (error: NodeJS.ErrnoException) => never {
   return (error) => {
-    const reason = getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message;
-    throw new Refusal(`Cannot ${action}: ${reason}.`);
+    throw new Refusal(`Cannot ${action}: ${reasonOf(error)}.`);
   };
 }
 
@@ -45,10 +52,31 @@ export async function writeAtomically(path: string, contents: Uint8Array | strin
   if (existing && !existing.isFile())
     return writeFile(path, contents).catch(refuse(`write ${path}`));
 
-  const target = existing ? await realpath(path) : path;
+  const target = existing ? realpathSync(path) : path;
   const temporary = join(dirname(target), `.netling-${randomUUID()}.tmp`);
-  await writeFile(temporary, contents, { flush: true, mode: existing?.mode })
-    .then(() => rename(temporary, target))
-    .catch(refuse(`write ${path}`))
-    .finally(() => rm(temporary, { force: true }));
+  // All in one turn, so that Ctrl-C cannot leave the temporary file behind.
+  try {
+    writeFileSync(temporary, contents, { flush: true, mode: existing?.mode });
+    renameSync(temporary, target);
+  } catch (error) {
+    if (existsSync(temporary)) rmSync(temporary);
+    refuse(`write ${path}`)(error as NodeJS.ErrnoException);
+  }
+}
+
+/**
+ * Writes what took training to make. Where that fails, it says so and tries the system's folder for
+ * temporary files. Gives the path that took the bytes, if one did.
+ */
+export async function writeOrRescue(path: string, bytes: Uint8Array): Promise<string | undefined> {
+  const spare = join(tmpdir(), `netling-${randomUUID().slice(0, 8)}-${basename(path)}`);
+  for (const place of [path, spare]) {
+    try {
+      await writeAtomically(place, bytes);
+      return place;
+    } catch (error) {
+      fail((error as Error).message);
+    }
+  }
+  return undefined;
 }

@@ -7,7 +7,8 @@ import { exportModel } from "./export.ts";
 import { inspect } from "./inspect.ts";
 import { predict } from "./predict.ts";
 import { defaultPort, serveStudio } from "./serve.ts";
-import { Refusal, say } from "./terminal.ts";
+import { watchSignals } from "./signals.ts";
+import { fail, Refusal, say, watchStreams } from "./terminal.ts";
 import { trainModel } from "./train.ts";
 
 function wholeNumber(text: string): number {
@@ -54,6 +55,8 @@ function tableCommand(name: string) {
         "ymd",
       ] as const),
     )
+    .option("--encoding <label>", "of a text file, such as windows-1250 or shift_jis")
+    .option("--sheet <name>", "a workbook's sheet, by its name or its number from 1")
     .optionsGroup("Options:");
 }
 
@@ -84,6 +87,7 @@ tableCommand("train")
   .option("--refit", "finally train on all rows; implied by --folds with --out")
   .option("--threads <n>", "use at most this many threads", wholeNumber)
   .option("--out <model>", "save the model")
+  .option("--resume <file>", "go on from the checkpoint that Ctrl-C saved")
   .option("--print-recipe", "print the full recipe in place of the scores")
   .option("--json", "print the report as JSON")
   .action(trainModel);
@@ -112,14 +116,9 @@ program
   .option("--mnist", "include the MNIST digits")
   .action(copy);
 
-// A reader such as `head` may stop early, which is no fault.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") say(`netling: Cannot write the output: ${error.message}.`);
-  process.exit(error.code === "EPIPE" ? 0 : 1);
-});
-
+watchStreams();
+watchSignals();
 await program.parseAsync().catch((error) => {
   if (!(error instanceof Refusal || error instanceof NetlingError)) throw error;
-  say(`netling: ${error.message}`);
-  process.exitCode = 1;
+  fail(error.message);
 });

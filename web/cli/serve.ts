@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer, type Server, STATUS_CODES } from "node:http";
 import type { AddressInfo } from "node:net";
 import { packageDir, refuse } from "./files.ts";
 import { print, Refusal, say } from "./terminal.ts";
@@ -28,10 +28,18 @@ export async function serveStudio(asked: number | undefined): Promise<void> {
   const files = serveStatic(packageDir);
   const server = createServer((request, response) => {
     response.setHeaders(new Map(Object.entries(isolationHeaders)));
-    files(request, response, () => {
+    const answer = (status: number) => {
       if (response.headersSent) response.destroy();
-      else response.writeHead(404, { "Content-Type": "text/plain" }).end("Not found\n");
-    });
+      else
+        response
+          .writeHead(status, { "Content-Type": "text/plain" })
+          .end(`${STATUS_CODES[status]}\n`);
+    };
+    try {
+      files(request, response, () => answer(404));
+    } catch {
+      answer(400); // serve-static throws on a target that is no address.
+    }
   });
 
   let port = asked ?? defaultPort;

@@ -1,4 +1,7 @@
 // Results go to standard output; progress, notes and refusals go to standard error.
+import { writeFileSync } from "node:fs";
+import { Socket } from "node:net";
+import { getSystemErrorMap } from "node:util";
 
 /** The command cannot do what was asked. The message says why, and what to do. */
 export class Refusal extends Error {}
@@ -28,9 +31,41 @@ export function say(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
 
+/** Says what failed. The command goes on with what it still can do, and then exits 1. */
+export function fail(message: string): void {
+  say(`netling: ${message}`);
+  process.exitCode = 1;
+}
+
+/** "permission denied", for EACCES. */
+export function reasonOf(error: NodeJS.ErrnoException): string {
+  return getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message;
+}
+
+function outputFailed(error: NodeJS.ErrnoException): void {
+  // A reader such as `head` may stop early, which is no fault.
+  if (error.code !== "EPIPE") fail(`Cannot write all of the output: ${reasonOf(error)}.`);
+}
+
+/** Keeps a stream that fails from ending the command, whose work may still be saved. */
+export function watchStreams(): void {
+  process.stdout.on("error", outputFailed);
+  process.stderr.on("error", () => {});
+}
+
 export function print(result: string | Uint8Array): void {
   clearStatus();
-  process.stdout.write(typeof result === "string" ? `${printable(result.trimEnd())}\n` : result);
+  const output = typeof result === "string" ? `${printable(result.trimEnd())}\n` : result;
+  if (process.stdout instanceof Socket) {
+    process.stdout.write(output); // A pipe or a terminal. Node stays up until it has taken all.
+    return;
+  }
+  // Node's own stream for a file writes once, and does not notice that only a part fitted.
+  try {
+    writeFileSync(1, output);
+  } catch (error) {
+    outputFailed(error as NodeJS.ErrnoException);
+  }
 }
 
 export function printJson(value: unknown): void {

@@ -1,4 +1,6 @@
 import { createReadStream } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import {
@@ -11,9 +13,11 @@ import {
   type Recipe,
   train,
 } from "../engine/index.ts";
-import { checkOutput, refuse, writeAtomically } from "./files.ts";
+import { saveCheckpoint } from "./checkpoint.ts";
+import { checkOutput, refuse, writeOrRescue } from "./files.ts";
 import { trainingProgress } from "./progress.ts";
-import { blame, readData } from "./read.ts";
+import { blame, readData, readModel } from "./read.ts";
+import { beforeStopping } from "./signals.ts";
 import { print, printJson, Refusal, say } from "./terminal.ts";
 
 interface Options extends ReadOptions {
@@ -30,6 +34,7 @@ interface Options extends ReadOptions {
   refit?: boolean;
   threads?: number;
   out?: string;
+  resume?: string;
   printRecipe?: boolean;
   json?: boolean;
 }
@@ -79,8 +84,15 @@ function flagSettings({ target, task, seed, epochs }: Options): Recipe {
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }
 
+/** Opening it as a model refuses what is none, by name and before the data is read. */
+async function readCheckpoint(path: string) {
+  const model = await readModel(path);
+  model.dispose();
+  return { recipe: model.recipe, bytes: await readFile(path).catch(refuse(`read ${path}`)) };
+}
+
 export async function trainModel(file: string | undefined, options: Options): Promise<void> {
-  const { labels, testLabels, folds, threads, out } = options;
+  const { labels, testLabels, folds, threads, out, resume } = options;
   if (testLabels !== undefined && options.test === undefined) {
     throw new Refusal("--test-labels needs --test, the file of images that they label.");
   }
@@ -89,6 +101,7 @@ export async function trainModel(file: string | undefined, options: Options): Pr
   }
 
   configureEngine({ threads });
+  const checkpoint = resume === undefined ? undefined : await readCheckpoint(resume);
   const start = await readStart(file, options);
   const { data } = start;
   const test =
@@ -99,7 +112,7 @@ export async function trainModel(file: string | undefined, options: Options): Pr
     ...flagSettings(options),
   };
   if (options.printRecipe && out === undefined) {
-    return printJson((await plan(data, recipe, { test })).recipe);
+    return printJson((checkpoint ?? (await plan(data, recipe, { test }))).recipe);
   }
 
   const progress = trainingProgress();
@@ -108,15 +121,21 @@ export async function trainModel(file: string | undefined, options: Options): Pr
     test,
     folds,
     refit,
+    resume: checkpoint?.bytes,
     onProgress: progress.update,
+    onStart(run) {
+      const beside = out ?? basename(file ?? `${options.preset}`);
+      beforeStopping(() => saveCheckpoint(run, beside, resume));
+    },
   });
+  beforeStopping(async () => false);
   progress.finish();
   if (data.generated) say("This preset's data is generated, not real.");
-  if (out !== undefined) {
-    await writeAtomically(out, await model.save());
-    say(`Saved the model as ${out}`);
-  }
+  const [summary, bytes] = await Promise.all([model.summary(), out && model.save()]);
+  beforeStopping(undefined);
+  const saved = out && bytes && (await writeOrRescue(out, bytes));
+  if (saved) say(`Saved the model as ${saved}`);
   if (options.printRecipe) printJson(model.report.recipe);
   else if (options.json) printJson(model.report);
-  else print(await model.summary());
+  else print(summary);
 }

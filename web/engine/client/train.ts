@@ -19,13 +19,14 @@ import { commonSetup, RunHandle, type RunSetup } from "./run.ts";
 interface Job {
   worker: Connection;
   signal: AbortSignal;
+  onOpen?: (run: RunHandle) => void;
   onProgress?: (progress: Progress) => void;
 }
 
 /** Trains a run to its end, takes a result from it, and frees it. */
 async function complete<Value>(
   setup: RunSetup,
-  { worker, signal, onProgress }: Job,
+  { worker, signal, onOpen, onProgress }: Job,
   result: (run: RunHandle) => Promise<Value>,
 ): Promise<Value> {
   const run = new RunHandle(setup);
@@ -33,6 +34,7 @@ async function complete<Value>(
   return whileWatching(signal, stop, async () => {
     await run.open(worker);
     run.addEventListener("progress", () => onProgress?.(run.progress));
+    onOpen?.(run);
     await run.call("complete");
     return result(run);
   }).finally(stop);
@@ -73,7 +75,16 @@ export async function train(
   recipe: Recipe | string = {},
   options: TrainOptions = {},
 ): Promise<Model> {
-  checkOptions(options, ["test", "onProgress", "signal", "threads", "folds", "refit", "resume"]);
+  checkOptions(options, [
+    "test",
+    "onStart",
+    "onProgress",
+    "signal",
+    "threads",
+    "folds",
+    "refit",
+    "resume",
+  ]);
   return cancellable(options.signal, async (signal, guard) => {
     const common = { ...commonSetup(options), recipe: recipeText(recipe) };
     const report = guard(options.onProgress);
@@ -101,11 +112,16 @@ export async function train(
 
       const finish = (run: RunHandle, folds?: Folds, refitOf?: Report) =>
         run.call("finish", { folds, refitOf });
-      return complete(setup, job(undefined), async (run) => {
+      // A refit takes the run's place, and is done again after resuming from the run's end.
+      let atEnd: Uint8Array | undefined;
+      const onOpen = (run: RunHandle) =>
+        guard(options.onStart)({ checkpoint: async () => atEnd ?? run.checkpoint() });
+      return complete(setup, { ...job(undefined), onOpen }, async (run) => {
         const folds = await foldsOf(run);
         if (!options.refit) return finish(run, folds);
 
         const refit = await run.call("planRefit");
+        if (options.onStart) atEnd = await run.checkpoint();
         run.dispose();
         const again = { data, recipe: recipeText(refit.recipe), threads: setup.threads };
         return complete(again, job("refit"), (second) => finish(second, folds, refit.report));

@@ -40,6 +40,8 @@ export interface RunOptions {
 
 export interface TrainOptions extends RunOptions {
   onProgress?: (progress: Progress) => void;
+  /** Called as training starts. Until it ends, `run.checkpoint()` gives bytes for `resume`. */
+  onStart?: (run: Pick<Run, "checkpoint">) => void;
   signal?: AbortSignal;
   /** Also cross-validate with this many folds, into `report.folds`. */
   folds?: number;
