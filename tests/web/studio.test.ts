@@ -147,7 +147,9 @@ test("dropped files are sorted into data, labels and a test set by their names",
     test: { images: testImages.name, labels: testLabels.name },
   });
   expect(nameOf(assignRoles(named("test-scores.csv")))).toBe("test-scores.csv");
-  expect(() => assignRoles(named("a.csv", "b.csv"))).toThrow(/one table/);
+  const withOthers = named("README.md", "plot.png", "rows.csv");
+  expect(assignRoles(withOthers)).toEqual({ data: withOthers });
+  expect(nameOf(assignRoles(withOthers))).toBe("rows.csv");
 });
 
 describe("hints", () => {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "rolldown";
 import { root } from "../setup/paths.ts";
@@ -56,5 +57,28 @@ export const compactStyles = {
           .replace(/ ?([{;,>]) ?|(:) | (})/g, "$1$2$3")
           .replaceAll(";}", "}"),
       ),
+  },
+} satisfies Plugin;
+
+/** Puts a library's WebAssembly module inside the script that imports it, which stays one file. */
+export const inlineWasm = {
+  name: "inline-wasm",
+  load: {
+    filter: { id: /node_modules\/.*\.wasm$/ },
+    handler(path) {
+      const bytes = readFileSync(path);
+      const module = new WebAssembly.Module(bytes);
+      const scripts = [...new Set(WebAssembly.Module.imports(module).map((one) => one.module))];
+      // A script and its module import each other, so its functions are looked up when called.
+      const imports = scripts.map(
+        (script, at) =>
+          `"${script}": new Proxy({}, { get: (_, name) => (...all) => script${at}[name](...all) })`,
+      );
+      const names = WebAssembly.Module.exports(module).map(({ name }) => name);
+      return `${scripts.map((script, at) => `import * as script${at} from "${script}";`).join("")}
+        const bytes = Uint8Array.from(atob("${bytes.toString("base64")}"), (c) => c.charCodeAt(0));
+        export const { ${names} } =
+          new WebAssembly.Instance(new WebAssembly.Module(bytes), { ${imports} }).exports;`;
+    },
   },
 } satisfies Plugin;

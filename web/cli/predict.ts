@@ -1,6 +1,7 @@
 import type { ReadOptions } from "../engine/index.ts";
+import { readOptionsIn } from "../engine/read-options.ts";
 import { checkOutput, writeAtomically } from "./files.ts";
-import { blame, readModel, readOptions } from "./read.ts";
+import { blame, readModel } from "./read.ts";
 import { print, say } from "./terminal.ts";
 
 export async function predict(
@@ -11,7 +12,7 @@ export async function predict(
   const { out } = options;
   if (out !== undefined) await checkOutput(out, [modelFile, file]);
   const model = await readModel(modelFile);
-  const { csv, notes } = await model.score(file, readOptions(options)).catch(blame(file));
+  const { csv, notes } = await model.score(file, readOptionsIn(options)).catch(blame(file));
   for (const note of notes) say(note);
   if (out === undefined) print(csv);
   else await writeAtomically(out, csv);

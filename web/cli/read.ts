@@ -7,12 +7,8 @@ import {
   NetlingError,
   type ReadOptions,
 } from "../engine/index.ts";
+import { readOptionsIn } from "../engine/read-options.ts";
 import { readingProgress } from "./progress.ts";
-
-/** Those of a command's options that say how to read a table. */
-export function readOptions({ separator, header, decimal, dateOrder }: ReadOptions): ReadOptions {
-  return { separator, header, decimal, dateOrder };
-}
 
 /** A command has several files, so a refusal that names none gets the name of the one being read. */
 export function blame(...paths: (string | undefined)[]): (error: unknown) => never {
@@ -31,7 +27,7 @@ export function readData(
   options: ReadOptions,
 ): Promise<Data> {
   return loadData(labels === undefined ? file : { images: file, labels }, {
-    ...readOptions(options),
+    ...readOptionsIn(options),
     onProgress: readingProgress(),
   }).catch(blame(file, labels));
 }

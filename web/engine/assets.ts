@@ -10,6 +10,7 @@ function at({ href }: URL): string {
 export function scriptFiles() {
   return {
     worker: at(new URL("./engine/worker.js", import.meta.url)),
+    formats: at(new URL("./engine/formats.js", import.meta.url)),
     text: at(new URL("./engine/text.js", import.meta.url)),
     zip: at(new URL("./engine/zip.js", import.meta.url)),
     pictures: at(new URL("./engine/pictures.js", import.meta.url)),

@@ -8,9 +8,12 @@ export function concatenate(chunks: Uint8Array[]): Uint8Array<ArrayBuffer> {
   return whole;
 }
 
-/** Whether a file starts with a mark, of which each character stands for one byte. */
-export function startsWith(bytes: Uint8Array, mark: string): boolean {
-  return [...mark].every((letter, i) => bytes[i] === letter.charCodeAt(0));
+/** Whether a mark stands at `start`. Each of its characters is one byte, and a `?` is any. */
+export function startsWith(bytes: Uint8Array, mark: string, start = 0): boolean {
+  for (let i = 0; i < mark.length; i++) {
+    if (bytes[start + i] !== mark.charCodeAt(i) && mark[i] !== "?") return false;
+  }
+  return true;
 }
 
 export const pngMark = "\x89PNG";

@@ -33,7 +33,7 @@ export interface Setup {
   /** The binary's second file: its address, or what another worker compiled. */
   rest: string | WebAssembly.Module;
   glue: string;
-  readers: Record<"text" | "zip" | "workbook" | "pictures", string>;
+  readers: Record<"formats" | "text" | "zip" | "workbook" | "pictures", string>;
   /** The most threads that a run may use; 1 for a binary without threads. */
   threads: number;
 }

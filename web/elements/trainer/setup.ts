@@ -22,7 +22,7 @@ export interface Setup {
 /** A change to one of these starts the trainer afresh. */
 export const setupAttributes = [
   ...["model", "preset", "size", "noise", "data-seed", "data", "labels", "test", "test-labels"],
-  ...["target", "seed", "separator", "header", "decimal", "date-order"],
+  ...["target", "seed", "separator", "header", "decimal", "date-order", "encoding", "sheet"],
 ];
 
 const dataTypes = ["text/csv", "text/tab-separated-values", "text/plain"];
@@ -96,6 +96,8 @@ export function readSetup(trainer: Element): Setup {
       header: header && header === "true",
       decimal: word("decimal", [".", ","]),
       dateOrder: word("date-order", ["dmy", "mdy", "ymd"]),
+      encoding: text("encoding"),
+      sheet: text("sheet"),
     },
     recipe,
   };

@@ -32,6 +32,8 @@ import { readSetup, type Setup, setupAttributes } from "./setup.ts";
  * @attr {"true"|"false"} header - Whether the table has a header, likewise.
  * @attr {"."|","} decimal - The table's decimal mark, likewise.
  * @attr {"dmy"|"mdy"|"ymd"} date-order - The order of the table's dates, likewise.
+ * @attr {string} encoding - The encoding of a text file, such as `windows-1250`, likewise.
+ * @attr {string} sheet - A workbook's sheet, by its name or its number from 1.
  * @attr {string} target - The column to predict.
  * @attr {number} seed - The recipe's seed.
  * @attr {string} model - The address of a model file, to show without training.

@@ -38,5 +38,3 @@ export function checkOptions<Options extends object>(
   }
   return options;
 }
-
-export const readOptionNames = ["separator", "header", "decimal", "dateOrder"] as const;

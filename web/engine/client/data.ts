@@ -1,11 +1,12 @@
 import type { Origin, Rows } from "../protocol.ts";
+import { readOptionNames } from "../read-options.ts";
 import type { Data, DataSource, LoadOptions, ReadOptions } from "../types/data.ts";
 import type { Recipe } from "../types/recipe.ts";
 import type { Plan } from "../types/report.ts";
 import type { TrainOptions } from "../types/run.ts";
 import type { DataArguments } from "../worker/data.ts";
 import { cancellable, whileWatching } from "./abort.ts";
-import { checkOptions, readOptionNames, wrongArgument } from "./arguments.ts";
+import { checkOptions, wrongArgument } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
 import { homeWorker } from "./engine.ts";
 import { isAddress, originOf } from "./origin.ts";

@@ -1,9 +1,10 @@
 import { messageOf, NetlingError } from "../errors.ts";
 import type { Bytes } from "../protocol.ts";
+import { readOptionNames } from "../read-options.ts";
 import type { FileSource } from "../types/data.ts";
 import type { Model } from "../types/model.ts";
 import type { HeldModel } from "../worker/predictor.ts";
-import { checkOptions, readOptionNames } from "./arguments.ts";
+import { checkOptions } from "./arguments.ts";
 import { withRows } from "./data.ts";
 import { homeWorker } from "./engine.ts";
 import { bytesOf } from "./origin.ts";

@@ -3,6 +3,7 @@
 import { messageOf, NetlingError } from "../errors.ts";
 import { addressOf } from "../host.ts";
 import type { Bytes, NamedBytes, Origin } from "../protocol.ts";
+import { readOptionsIn } from "../read-options.ts";
 import type { DataSource, EncodedRows, FileSource, ReadOptions } from "../types/data.ts";
 import { whileWatching } from "./abort.ts";
 import { wrongArgument } from "./arguments.ts";
@@ -100,10 +101,10 @@ function rowsJson(rows: unknown[]): Bytes {
 
 export async function originOf(
   source: DataSource,
-  { separator, header, decimal, dateOrder }: ReadOptions = {},
+  given: ReadOptions = {},
   watch: Watch = {},
 ): Promise<Origin> {
-  const options = { separator, header, decimal, dateOrder };
+  const options = readOptionsIn(given);
   if (isFile(source)) {
     return { kind: "file", file: await bytesOf(source, "data", watch), options };
   }

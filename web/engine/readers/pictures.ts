@@ -1,6 +1,7 @@
 // Decodes pictures with the browser's own codecs, and brings them to one size.
 import { pngMark, startsWith } from "../bytes.ts";
 import type { NamedBytes, Picture } from "../protocol.ts";
+import { lossesOf } from "./pictures/losses.ts";
 
 export { sortPictures } from "./pictures/folders.ts";
 
@@ -117,23 +118,22 @@ export async function decodePictures(files: Picture[], options: Options) {
   await Promise.all(Array.from({ length: decodedAtOnce }, decodeSome));
 
   const read: Picture[] = [];
-  const broken: string[] = [];
+  const broken: Picture[] = [];
   for (const [index, file] of files.entries()) {
     rgb.copyWithin(read.length * size, index * size, (index + 1) * size);
-    if (decoded.has(index)) read.push(file);
-    else broken.push(file.name);
+    (decoded.has(index) ? read : broken).push(file);
   }
+  const losses = await lossesOf(read, broken);
   // Leaving one out would shift the predictions of those after it.
-  if (read.length === 0 || (options.predicting && broken.length > 0)) {
-    throw new Error(`${broken[0]} is damaged, or in a format that this browser cannot decode.`);
+  if (losses.leavesTooFew || (options.predicting && broken.length > 0)) {
+    throw new Error(losses.causes.join(" "));
   }
 
   const colour = rgb.subarray(0, read.length * size);
   const grey = channels === undefined ? isGrey(colour) : channels === 1;
   const notes = [
     resized > 0 && `Resized ${resized} picture(s) to ${width} × ${height} pixels.`,
-    broken.length > 0 &&
-      `Left out ${broken.length} picture(s) that do not decode, such as ${broken[0]}.`,
+    broken.length > 0 && `Left out what could not be decoded: ${losses.causes.join(" ")}`,
   ];
   return {
     pixels: grey ? toGrey(colour) : colour,

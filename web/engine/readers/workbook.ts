@@ -1,76 +1,47 @@
-// Excel workbooks. Their XML is read in pieces, and no empty cell past a row's end is made, so time
-// and memory follow the cells that hold something.
+// Workbooks, Excel's and OpenDocument's. Their XML is read in pieces, so time and memory follow the
+// cells that hold something.
 import { concatenate } from "../bytes.ts";
-import { cellReader } from "./workbook/cells.ts";
-import { readSheet, type Sheet } from "./workbook/sheet.ts";
-import { elements, unescaped } from "./workbook/xml.ts";
+import type { ReadOptions } from "../types/data.ts";
+import { type Book, type Files, keyOf, type Sheet } from "./workbook/book.ts";
+import { Grid } from "./workbook/grid.ts";
+import { openOds } from "./workbook/ods.ts";
+import { openXlsx } from "./workbook/xlsx.ts";
 
-interface Options {
+interface Options extends Pick<ReadOptions, "sheet" | "header"> {
   onProgress(share: number): void;
   /** These two see a size before its memory is taken, and may throw. */
   checkBytes(size: number): void;
   checkTable(rows: number, columns: number): void;
 }
 
-type Files = Map<string, Uint8Array>;
-
-/** A part's path is an address, in any letter case. It can name no scheme and no host. */
-function keyOf(path: string, folder = ""): string {
-  const address = `zip://parts/${path.startsWith("/") ? "" : folder}${path.replace(/^\/+/, "")}`;
-  return new URL(address).pathname.slice(1).toLowerCase();
+function list(sheets: Sheet[]): string {
+  return sheets.map(({ name }) => `"${name}"`).join(", ");
 }
 
-/** The parts that the workbook refers to. `kind` is "worksheet", "styles" and so on. */
-function partsOf(files: Files) {
-  const links = elements(files.get("xl/_rels/workbook.xml.rels"), "Relationship");
-  return links.map(({ Id: id, Type = "", Target = "" }) => ({
-    id,
-    kind: Type.slice(Type.lastIndexOf("/") + 1),
-    xml: files.get(keyOf(Target, "xl/")),
-  }));
-}
-
-/** The worksheets by their XML, with their names in quotes. Charts are sheets too, without cells. */
-function sheetsOf(workbook: Uint8Array | undefined, parts: ReturnType<typeof partsOf>) {
-  const byId = new Map(parts.map((part) => [part.id, part]));
-  const sheets = new Map<Uint8Array, { name: string; hidden: boolean }>();
-  for (const { name: escaped = "", state = "visible", ...others } of elements(workbook, "sheet")) {
-    const name = `"${unescaped(escaped)}"`;
-    const part = byId.get(Object.entries(others).find(([key]) => key.endsWith(":id"))?.[1]);
-    if (part && part.kind !== "worksheet") continue;
-    const hidden = state !== "visible";
-    if (part?.xml) sheets.set(part.xml, { name, hidden });
-    else if (!hidden) throw new Error(`the workbook is damaged: its sheet ${name} is missing.`);
-  }
-  return sheets;
+/** A sheet may be named "2", so text is a name before it is a number. */
+function findSheet(sheets: Sheet[], wanted: string | number): Sheet {
+  const plain = (name: string | number) => String(name).trim().toLowerCase();
+  const named = sheets.find(({ name }) => plain(name) === plain(wanted));
+  const numbered = sheets[Number(wanted) - 1];
+  const sheet = typeof wanted === "number" ? (numbered ?? named) : (named ?? numbered);
+  if (sheet) return sheet;
+  throw new Error(
+    `it has no sheet ${JSON.stringify(wanted)}. Set sheet to one of ${list(sheets)}.`,
+  );
 }
 
 /**
  * Libraries calculate nothing. For a formula's result openpyxl stores none, and XlsxWriter stores 0
  * and asks whoever opens the workbook to calculate.
  */
-function lacksResults({ formulas }: Sheet, workbook: Uint8Array | undefined): boolean {
-  const asks = /^(1|true)$/.test(elements(workbook, "calcPr")[0]?.fullCalcOnLoad ?? "");
-  return formulas.absent > 0 || (asks && formulas.all > 0 && formulas.zero === formulas.all);
+function lacksResults({ formulas }: Grid, { asksToCalculate }: Book): boolean {
+  const allZero = formulas.all > 0 && formulas.zero === formulas.all;
+  return formulas.absent > 0 || (asksToCalculate && allZero);
 }
 
-/**
- * The sheet with the most cells, as a JSON list of rows. A hidden one counts only if the others
- * are empty. `unpacked` are the workbook's files.
- */
-export function readWorkbook(unpacked: { name: string; bytes: Uint8Array }[], options: Options) {
-  const files: Files = new Map(unpacked.map(({ name, bytes }) => [keyOf(name), bytes]));
-  const workbook = files.get("xl/workbook.xml");
-  const parts = partsOf(files);
-  const partOf = (wanted: string) => parts.find(({ kind }) => kind === wanted)?.xml;
-  const cellJson = cellReader({
-    workbook,
-    strings: partOf("sharedStrings"),
-    styles: partOf("styles"),
-  });
-
-  const sheets = sheetsOf(workbook, parts);
-  const total = [...sheets.keys()].reduce((sum, xml) => sum + xml.length, 0);
+/** Reads some sheets. Gives those that hold something, and the one of them with the most cells. */
+function readSheets(sheets: Sheet[], options: Options) {
+  const total = sheets.reduce((sum, { bytes }) => sum + bytes, 0);
   let done = 0;
   const onRead = (bytes: number) => {
     done += bytes;
@@ -82,25 +53,64 @@ export function readWorkbook(unpacked: { name: string; bytes: Uint8Array }[], op
     written += bytes;
     options.checkBytes(written);
   };
-  const filled: string[] = [];
-  let chosen: (Sheet & { name: string; hidden: boolean }) | undefined;
-  for (const [xml, { name, hidden }] of sheets) {
-    const sheet = readSheet(xml, cellJson, { onRead, onWrite });
-    if (sheet.cells === 0) continue;
-    filled.push(name);
-    const better = !chosen || (hidden === chosen.hidden ? sheet.cells > chosen.cells : !hidden);
-    if (better) chosen = { ...sheet, name, hidden };
+  const empty = new Set<Sheet>();
+  let best: { sheet: Sheet; grid: Grid; cells: number } | undefined;
+  for (const sheet of sheets) {
+    const grid = new Grid({ header: options.header, onWrite });
+    sheet.read(grid, onRead);
+    const cells = grid.cells + grid.formulas.absent;
+    // A hidden sheet counts only if the others are empty.
+    const isBetter =
+      !best || (sheet.hidden === best.sheet.hidden ? cells > best.cells : !sheet.hidden);
+    if (cells === 0) empty.add(sheet);
+    else if (isBetter) best = { sheet, grid, cells };
   }
-  if (!chosen) throw new Error("every sheet of the workbook is empty.");
-  if (lacksResults(chosen, workbook)) {
+  return { best, empty };
+}
+
+function hiddenNote({ hiddenRows, hiddenColumns, columns }: Grid): string | false {
+  const count = hiddenColumns.reduce(
+    (sum, [first, last]) => sum + Math.max(0, Math.min(last, columns) - first + 1),
+    0,
+  );
+  const parts = [hiddenRows > 0 && `${hiddenRows} row(s)`, count > 0 && `${count} column(s)`];
+  const hidden = parts.filter(Boolean).join(" and ");
+  return (
+    hidden !== "" &&
+    `The sheet has ${hidden} hidden or filtered out. They are read like the others, so delete ` +
+      "them in the workbook if they do not belong."
+  );
+}
+
+/** One sheet as a JSON list of rows. `unpacked` are the workbook's files. */
+export function readWorkbook(unpacked: { name: string; bytes: Uint8Array }[], options: Options) {
+  const files: Files = new Map(unpacked.map(({ name, bytes }) => [keyOf(name), bytes]));
+  const book = files.has("mimetype") ? openOds(files) : openXlsx(files);
+  const asked = options.sheet === undefined ? undefined : findSheet(book.sheets, options.sheet);
+  const { best, empty } = readSheets(asked ? [asked] : book.sheets, options);
+  if (!best) {
+    const which = asked ? `the sheet ${list([asked])}` : "every sheet";
+    throw new Error(`${which} of the workbook is empty.`);
+  }
+  const { sheet, grid } = best;
+  if (lacksResults(grid, book)) {
     throw new Error(
-      `the formulas of the sheet ${chosen.name} have not been calculated. Open the workbook in a ` +
-        "spreadsheet program, recalculate it and save it.",
+      `the formulas of the sheet ${list([sheet])} have not been calculated. Open the workbook in ` +
+        "a spreadsheet program, recalculate it and save it.",
     );
   }
-  options.checkTable(chosen.rows, chosen.columns);
+  const pieces = grid.finish();
+  options.checkTable(grid.rows, grid.columns);
 
-  const others = filled.filter((name) => name !== chosen.name);
-  const note = `Read the sheet ${chosen.name}, and left out ${others.join(", ")}.`;
-  return { json: concatenate(chosen.pieces), notes: others.length > 0 ? [note] : [] };
+  const others = book.sheets.filter((other) => other !== sheet && !empty.has(other));
+  const advice = asked ? "" : " To read another, set sheet.";
+  const notes = [
+    others.length > 0 && `Read the sheet ${list([sheet])}, and left out ${list(others)}.${advice}`,
+    hiddenNote(grid),
+  ];
+  return {
+    json: concatenate(pieces),
+    sheets: book.sheets.map(({ name }) => name),
+    notes: notes.filter((note) => note !== false),
+  };
 }

@@ -1,31 +1,9 @@
-// Packed files: zip archives, gzip files, and the arrays of an npz file.
+// Packed files: zip archives and gzip files.
 import { buf as crc32 } from "crc-32";
 import { type UnzipFileInfo, unzipSync } from "fflate";
+import { directoryOf, namesOf, type Recognise } from "./zip/directory.ts";
 
-export { chooseArrays } from "./zip/arrays.ts";
 export { gunzip } from "./zip/gzip.ts";
-
-/**
- * The CRC-32 of each entry in the archive's directory, which fflate neither checks nor gives.
- * zip.js checks them, but its streams take most of a millisecond for each entry.
- */
-function statedChecksums(archive: Uint8Array): number[] {
-  const view = new DataView(archive.buffer, archive.byteOffset, archive.length);
-  const [u16, u32] = [
-    (at: number) => view.getUint16(at, true),
-    (at: number) => view.getUint32(at, true),
-  ];
-  const [entryMark, endMark, zip64Mark] = [0x02014b50, 0x06054b50, 0x07064b50];
-  let end = archive.length - 22;
-  while (u32(end) !== endMark) end--;
-  const isZip64 = end >= 20 && u32(end - 20) === zip64Mark;
-  const checksums: number[] = [];
-  for (let at = u32(isZip64 ? u32(end - 12) + 48 : end + 16); u32(at) === entryMark; ) {
-    checksums.push(u32(at + 16));
-    at += 46 + u16(at + 28) + u16(at + 30) + u16(at + 32); // its name, extra fields and comment
-  }
-  return checksums;
-}
 
 function orDamaged<Value>(read: () => Value): Value {
   try {
@@ -37,26 +15,38 @@ function orDamaged<Value>(read: () => Value): Value {
 }
 
 /** `checkSize` sees the total unpacked size before anything is unpacked, and may throw. */
-export function unzip(archive: Uint8Array, checkSize: (size: number) => void) {
+export async function unzip(
+  archive: Uint8Array,
+  checkSize: (size: number) => void,
+  recognise: Recognise,
+) {
   // An entry is unpacked into a buffer of the size that it states, and never past that.
-  const names: string[] = [];
+  const keys: string[] = [];
   let total = 0;
   const list = ({ name, size, originalSize }: UnzipFileInfo) => {
-    names.push(name);
+    keys.push(name);
     total += Math.max(originalSize, size);
     return false;
   };
-  orDamaged(() => unzipSync(archive, { filter: list }));
+  const directory = orDamaged(() => {
+    unzipSync(archive, { filter: list });
+    const entries = directoryOf(archive);
+    if (entries.length !== keys.length) throw new Error("its list of files is broken");
+    return entries;
+  });
   checkSize(total);
 
-  return orDamaged(() => {
-    const checksums = statedChecksums(archive);
-    if (checksums.length !== names.length) throw new Error("its list of files is broken");
-    // Of two entries with one name, the later counts.
-    const stated = new Map(names.map((name, index) => [name, checksums[index]]));
-    return Object.entries(unzipSync(archive)).map(([name, bytes]) => {
-      if (crc32(bytes) >>> 0 !== stated.get(name)) throw new Error(`${name} fails its checksum`);
-      return { name: name.replaceAll("\\", "/"), bytes };
-    });
-  });
+  const names = await namesOf(directory, recognise);
+  // Of two entries with one name, the later counts.
+  const places = new Map(keys.map((key, index) => [key, index]));
+  return orDamaged(() =>
+    Object.entries(unzipSync(archive)).map(([key, bytes]) => {
+      const index = places.get(key) ?? -1;
+      const name = names[index] ?? key;
+      if (crc32(bytes) >>> 0 !== directory[index]?.checksum) {
+        throw new Error(`${name} fails its checksum`);
+      }
+      return { name, bytes };
+    }),
+  );
 }

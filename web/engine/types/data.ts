@@ -25,6 +25,10 @@ export interface ReadOptions {
   header?: boolean;
   decimal?: "." | ",";
   dateOrder?: "dmy" | "mdy" | "ymd";
+  /** The encoding of a text file, as a WHATWG label: `windows-1250`, `shift_jis`. */
+  encoding?: string;
+  /** A workbook's sheet, by its name or by its number from 1. */
+  sheet?: string | number;
 }
 
 export interface LoadOptions extends ReadOptions {
@@ -77,6 +81,8 @@ export interface Data {
    * the default of the option `test`, and is disposed of with this data set.
    */
   readonly test?: Data;
+  /** The names of a workbook's sheets. */
+  readonly sheets?: string[];
   /** What reading dropped, changed or assumed. */
   readonly notes: string[];
   /** Rows of a table by index: numbers, text (dates as ISO text), and null where missing. */

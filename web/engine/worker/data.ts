@@ -3,7 +3,7 @@ import type { Pictures } from "../types/data.ts";
 import { core, loadRest, threadsFor, withOwnId } from "./core.ts";
 import { sizeOf } from "./files.ts";
 import { shareReporter } from "./port.ts";
-import { readOrigin } from "./reading.ts";
+import { type Extras, readOrigin } from "./reading.ts";
 
 /** `threads` are those of the call that the data is loaded for, if there is one. */
 export type DataArguments = Origin & { threads?: number };
@@ -22,8 +22,8 @@ export class HeldData {
 
   private constructor(
     private readonly id: number,
-    /** A test set that came with the data, until `describe` has passed it on. */
-    private test?: Origin,
+    /** What came with the data, until `describe` has passed it on. */
+    private extras?: Extras,
   ) {}
 
   static async create(id: number, origin: DataArguments): Promise<HeldData> {
@@ -33,16 +33,16 @@ export class HeldData {
       await loadRest();
       core.startThreads(threads);
     }
-    const test = await readOrigin({ id, onProgress: shareReporter(id) }, origin);
-    return new HeldData(id, test);
+    const extras = await readOrigin({ id, onProgress: shareReporter(id) }, origin);
+    return new HeldData(id, extras);
   }
 
   describe() {
     const description = core.describeData(this.id);
     this.shape = description.shape ?? [];
-    const { test } = this;
-    this.test = undefined;
-    return { ...description, test };
+    const { extras } = this;
+    this.extras = undefined;
+    return { ...description, ...extras };
   }
 
   read(rows: number[]) {

@@ -91,6 +91,10 @@ export async function contentsOf(file: NamedBytes): Promise<Uint8Array> {
   return whole;
 }
 
+export function headOf({ name, bytes }: NamedBytes, count: number): Promise<Uint8Array> {
+  return contentsOf({ name, bytes: bytes.slice(0, count) });
+}
+
 /** Gives a buffer's memory back now, where the browser can, and not at the next collection. */
 export function free(bytes: Bytes): void {
   if (bytes instanceof Blob) return;

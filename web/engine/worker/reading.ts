@@ -1,12 +1,14 @@
 // Tells what kind of file arrived, and takes it to the core by way of the reader that it needs.
-import { pngMark, startsWith } from "../bytes.ts";
+import { startsWith } from "../bytes.ts";
 import { messageOf, NetlingError } from "../errors.ts";
-import type { Bytes, NamedBytes, Origin, Picture } from "../protocol.ts";
+import type { NamedBytes, Origin, Picture } from "../protocol.ts";
+import type { FileSet } from "../readers/formats/choice.ts";
 import type { ReadOptions } from "../types/data.ts";
-import { core, importScript, loadRest, setup } from "./core.ts";
-import { checkFileSize, checkSize, contentsOf, free, piecesOf, sizeOf } from "./files.ts";
+import { core, importScript, loadRest, setup, withOwnId } from "./core.ts";
+import { checkFileSize, checkSize, contentsOf, free, headOf, piecesOf, sizeOf } from "./files.ts";
 
 interface Readers {
+  formats: typeof import("../readers/formats.ts");
   text: typeof import("../readers/text.ts");
   zip: typeof import("../readers/zip.ts");
   workbook: typeof import("../readers/workbook.ts");
@@ -27,15 +29,6 @@ async function refusing<Value>(name: string, read: () => Value | Promise<Value>)
   }
 }
 
-const pictureName = /\.(png|jpe?g|gif|webp|bmp|avif)$/i;
-const pictureMarks = [pngMark, "\xff\xd8\xff", "GIF87a", "GIF89a"];
-const zipMarks = ["PK\x03\x04", "PK\x05\x06"];
-
-/** Files that systems add to folders and archives by themselves. */
-function isClutter(path: string): boolean {
-  return /(^|\/)(\.[^./]|__MACOSX\/|Thumbs\.db$|desktop\.ini$)|\/$/.test(path);
-}
-
 export interface Reading {
   /** The id that the core will hold the data set under. */
   id: number;
@@ -46,40 +39,62 @@ export interface Reading {
   depth?: number;
 }
 
-/** The test set that came with a data set, if one did. */
-type Test = Promise<Origin | undefined>;
+/** What came with a data set. */
+export interface Extras {
+  test?: Origin;
+  sheets?: string[];
+}
+type Read = Promise<Extras | undefined>;
 
 function note({ id }: Reading, notes: string[]): void {
   if (notes.length > 0) core.addNotes(id, notes);
 }
 
-/** A file and its first bytes, unpacked if it is gzipped. */
-async function unpacked(file: NamedBytes): Promise<NamedBytes & { head: Uint8Array }> {
+async function unpacked(file: NamedBytes): Promise<NamedBytes> {
   checkFileSize(file);
+  if (!startsWith(await headOf(file, 2), "\x1f\x8b")) return file;
   const { name } = file;
-  const head = await contentsOf({ name, bytes: file.bytes.slice(0, 8) });
-  if (!startsWith(head, "\x1f\x8b")) return { ...file, head };
   const [{ gunzip }, packed] = await Promise.all([reader("zip"), contentsOf(file)]);
   const bytes = await refusing(name, () =>
     gunzip(packed, (size) => checkSize(`${name} is cut short, or unpacks to something`, size)),
   );
-  return { name, bytes, head: bytes.subarray(0, 8) };
+  return { name, bytes };
+}
+
+/** The options that the core takes. The others are for the readers in front of it. */
+function forCore({ encoding: _, sheet: __, ...options }: ReadOptions): ReadOptions {
+  return options;
+}
+
+/** False, with nothing held, when the text is not UTF-8. */
+async function holdText({ id, onProgress }: Reading, file: NamedBytes, options: ReadOptions) {
+  for await (const piece of piecesOf(file)) core.addText(id, piece, sizeOf(file.bytes));
+  return core.holdTable(id, forCore(options), (share) => {
+    free(file.bytes); // The core has its own copy by now, and is about to need more memory.
+    onProgress(share);
+  });
 }
 
 async function readText(
-  { id, onProgress }: Reading,
+  reading: Reading,
   file: NamedBytes,
   options: ReadOptions,
 ): Promise<undefined> {
-  async function hold(bytes: Bytes) {
-    for await (const piece of piecesOf({ ...file, bytes })) core.addText(id, piece, sizeOf(bytes));
-    return core.holdTable(id, options, (share) => {
-      free(bytes); // The core has its own copy by now, and is about to need more memory.
-      onProgress(share);
-    });
+  const { encoding } = options;
+  for await (const piece of piecesOf(file)) {
+    if (!core.countRows(reading.id, piece, sizeOf(file.bytes), forCore(options))) break;
   }
-  if (await hold(file.bytes)) return;
-  await hold((await reader("text")).toUtf8(await contentsOf(file)));
+  if (encoding === undefined && (await holdText(reading, file, options))) return;
+  const { isEncoding, toUtf8 } = await reader("text");
+  if (encoding !== undefined && !isEncoding(encoding)) {
+    throw new NetlingError(
+      "bad-argument",
+      `There is no encoding "${encoding}". Use a label such as utf-8, windows-1250 or shift_jis.`,
+    );
+  }
+  const { text, notes } = toUtf8(await contentsOf(file), encoding);
+  await holdText(reading, { name: file.name, bytes: text }, options);
+  note(reading, notes);
 }
 
 /** Returns the shape that they were brought to. */
@@ -104,38 +119,53 @@ async function holdPictures(reading: Reading, files: Picture[], shape = reading.
   return decoded.shape;
 }
 
-async function readPictures(reading: Reading, files: NamedBytes[]): Test {
+async function readPictures(reading: Reading, files: NamedBytes[]): Read {
   // Pictures to predict keep their order.
   if (reading.modelShape) return void (await holdPictures(reading, files));
   const { sortPictures } = await reader("pictures");
   const { pictures, test, notes } = await refusing("the pictures", () => sortPictures(files));
   const shape = await holdPictures(reading, pictures);
   note(reading, notes);
-  return test.length > 0 ? { kind: "pictures", files: test, shape } : undefined;
+  return test.length > 0 ? { test: { kind: "pictures", files: test, shape } } : undefined;
 }
 
-/** The files of a folder or an archive: pictures, arrays, or a single file of any kind. */
+/** The data set at hand, and the one in another file. */
+function describeBoth({ id, depth }: Reading, file: NamedBytes, options: ReadOptions) {
+  // Reading frees the bytes that it is given, and these will be read again.
+  const copy = { ...file, bytes: file.bytes.slice() };
+  return withOwnId(async (other) => {
+    await readFile({ id: other, depth, onProgress() {} }, copy, options);
+    return [core.describeData(id), core.describeData(other)] as const;
+  });
+}
+
+/** The files of a folder or an archive: pictures, or arrays or a file with their test set. */
 async function readMany(
   reading: Reading,
   name: string,
   all: NamedBytes[],
   options: ReadOptions,
-): Test {
-  const files = all.filter((file) => !isClutter(file.name));
-  const pictures = files.filter((file) => pictureName.test(file.name));
-  if (pictures.length > 0) {
-    const test = await readPictures(reading, pictures);
-    const others = files.length - pictures.length;
-    if (others > 0) note(reading, [`Left out ${others} file(s) that are not pictures.`]);
-    return test;
+): Read {
+  const formats = await reader("formats");
+  const files = all.filter((file) => !formats.isClutter(file.name));
+  const hints = { pictures: new Set<NamedBytes>(), forImages: reading.modelShape?.length === 3 };
+  for (const file of files.filter(({ name }) => !formats.hasPictureName(name))) {
+    if (formats.pictureFormat(await headOf(file, formats.headBytes))) hints.pictures.add(file);
   }
-  if (files.length === 1) return readFile(reading, files[0] as NamedBytes, options);
-
-  const { chooseArrays } = await reader("zip");
-  const { arrays, test, notes } = await refusing(name, () => chooseArrays(files));
-  await readArrays(reading, arrays.file, arrays.labels);
-  note(reading, notes);
-  return test && { kind: "file", ...test, options };
+  const choice = await refusing(name, () => formats.chooseFiles(files, hints));
+  const read = async () => {
+    if ("pictures" in choice) return readPictures(reading, choice.pictures);
+    const { data, test } = choice;
+    const extras = await readSet(reading, data, options);
+    if (!test || reading.modelShape) return extras;
+    const tables = test.labels ? undefined : await describeBoth(reading, test.file, options);
+    const { fits, note: verdict } = formats.judgeTest(test, tables);
+    note(reading, [verdict]);
+    return fits ? { ...extras, test: { kind: "file" as const, ...test, options } } : extras;
+  };
+  const extras = await read();
+  note(reading, choice.notes);
+  return extras;
 }
 
 async function readArrays(
@@ -148,19 +178,17 @@ async function readArrays(
   core.holdArrays(reading.id, x, y);
 }
 
-async function readZip(reading: Reading, archive: NamedBytes, options: ReadOptions): Test {
-  const { name } = archive;
-  const [{ unzip }, bytes] = await Promise.all([reader("zip"), contentsOf(archive)]);
-  const files = await refusing(name, () =>
-    unzip(bytes, (size) => checkSize(`Unpacked, ${name} is`, size)),
-  );
-  if (!files.some((file) => file.name === "xl/workbook.xml")) {
-    return readMany(reading, name, files, options);
-  }
-  const { readWorkbook } = await reader("workbook");
+async function readWorkbook(
+  reading: Reading,
+  name: string,
+  files: { name: string; bytes: Uint8Array }[],
+  options: ReadOptions,
+): Read {
+  const workbook = await reader("workbook");
   const xmlShare = 0.85; // of the time that reading a workbook takes
-  const { json, notes } = await refusing(name, () =>
-    readWorkbook(files, {
+  const { json, sheets, notes } = await refusing(name, () =>
+    workbook.readWorkbook(files, {
+      ...options,
       onProgress: (share) => reading.onProgress(share * xmlShare),
       checkBytes: (size) => checkSize(`As a table, ${name} is`, size),
       checkTable: core.checkTableSize,
@@ -168,39 +196,54 @@ async function readZip(reading: Reading, archive: NamedBytes, options: ReadOptio
   );
   for (const file of files) free(file.bytes);
   const onProgress = (share: number) => reading.onProgress(xmlShare + share * (1 - xmlShare));
-  await readText({ ...reading, onProgress }, { name, bytes: json }, options);
+  await holdText({ ...reading, onProgress }, { name, bytes: json }, options);
   note(reading, notes);
-  return undefined;
+  return { sheets };
 }
 
-async function readFile(reading: Reading, source: NamedBytes, options: ReadOptions): Test {
-  const { head, ...file } = await unpacked(source);
-  const hasMark = (marks: string[]) => marks.some((mark) => startsWith(head, mark));
+async function readZip(reading: Reading, archive: NamedBytes, options: ReadOptions): Read {
+  const { name } = archive;
+  const [{ unzip }, bytes] = await Promise.all([reader("zip"), contentsOf(archive)]);
+  const files = await refusing(name, () =>
+    unzip(
+      bytes,
+      (size) => checkSize(`Unpacked, ${name} is`, size),
+      async (names) => (await reader("text")).toUtf8(names),
+    ),
+  );
+  const { isWorkbook } = await reader("formats");
+  return (isWorkbook(files) ? readWorkbook : readMany)(reading, name, files, options);
+}
+
+async function readFile(reading: Reading, source: NamedBytes, options: ReadOptions): Read {
+  const [file, formats] = await Promise.all([unpacked(source), reader("formats")]);
+  const head = await headOf(file, formats.headBytes);
+  if (formats.pictureFormat(head)) return readPictures(reading, [file]);
   if (core.isArrayFile(head)) return readArrays(reading, file);
-  if (hasMark(zipMarks)) {
+  if (formats.isZip(head)) {
     const depth = (reading.depth ?? 0) + 1;
     if (depth <= 2) return readZip({ ...reading, depth }, file, options); // A zipped workbook has 2.
     throw new NetlingError("bad-data", `${file.name} is an archive within archives. Unpack it.`);
   }
-  if (pictureName.test(file.name) || hasMark(pictureMarks)) return readPictures(reading, [file]);
-  for await (const piece of piecesOf(file)) {
-    if (!core.countRows(reading.id, piece, sizeOf(file.bytes), options)) break;
-  }
+  if (formats.hasPictureName(file.name)) return readPictures(reading, [file]);
+  await refusing(file.name, () => formats.refuseOtherFormats(head));
   return readText(reading, file, options);
 }
 
+function readSet(reading: Reading, { file, labels }: FileSet<NamedBytes>, options: ReadOptions) {
+  return labels ? readArrays(reading, file, labels) : readFile(reading, file, options);
+}
+
 /** Makes the core hold a data set under `reading.id`. */
-export async function readOrigin(reading: Reading, origin: Origin): Test {
-  if (origin.kind !== "rows") await loadRest();
+export async function readOrigin(reading: Reading, origin: Origin): Read {
+  if (origin.kind !== "rows") await Promise.all([loadRest(), reader("formats")]);
   switch (origin.kind) {
     case "file":
-      return origin.labels
-        ? readArrays(reading, origin.file, origin.labels)
-        : readFile(reading, origin.file, origin.options);
+      return readSet(reading, origin, origin.options);
     case "rows": {
       const file = { name: "The list of rows", bytes: origin.json };
       checkFileSize(file);
-      return readText(reading, file, origin.options);
+      return void (await holdText(reading, file, origin.options));
     }
     case "folder":
       return readMany(reading, "the folder", origin.files, origin.options);

@@ -1,5 +1,5 @@
-import { html } from "lit";
-import type { ReadOptions } from "../../engine/index.ts";
+import { html, nothing } from "lit";
+import type { Data, ReadOptions } from "../../engine/index.ts";
 import { type Choice, field, menu } from "./parts.ts";
 
 const options: [key: keyof ReadOptions, label: string, choices: Choice<unknown>[]][] = [
@@ -39,12 +39,63 @@ const options: [key: keyof ReadOptions, label: string, choices: Choice<unknown>[
       ["ymd", "Year first (ymd)"],
     ],
   ],
+  [
+    "encoding",
+    "Encoding",
+    [
+      ["utf-8", "Unicode (UTF-8)"],
+      ["utf-16le", "Unicode (UTF-16)"],
+      ["windows-1252", "Western (Windows-1252)"],
+      ["macintosh", "Western (Mac)"],
+      ["windows-1250", "Central European (Windows-1250)"],
+      ["iso-8859-2", "Central European (ISO-8859-2)"],
+      ["windows-1257", "Baltic (Windows-1257)"],
+      ["windows-1254", "Turkish (Windows-1254)"],
+      ["windows-1253", "Greek (Windows-1253)"],
+      ["windows-1251", "Cyrillic (Windows-1251)"],
+      ["koi8-u", "Cyrillic (KOI8)"],
+      ["ibm866", "Cyrillic (DOS)"],
+      ["windows-1255", "Hebrew (Windows-1255)"],
+      ["windows-1256", "Arabic (Windows-1256)"],
+      ["windows-874", "Thai (Windows-874)"],
+      ["windows-1258", "Vietnamese (Windows-1258)"],
+      ["gbk", "Simplified Chinese (GBK)"],
+      ["big5", "Traditional Chinese (Big5)"],
+      ["shift_jis", "Japanese (Shift JIS)"],
+      ["euc-jp", "Japanese (EUC-JP)"],
+      ["euc-kr", "Korean (EUC-KR)"],
+    ],
+  ],
 ];
 
-/** Overrides for what is otherwise judged from a table's text. */
-export function readingFields(read: ReadOptions, change: (changed: ReadOptions) => unknown) {
+type Change = (changed: ReadOptions) => unknown;
+
+/** A menu of a workbook's sheets. A file that could not be read has no list, so a name is typed. */
+function sheetField({ sheet }: ReadOptions, change: Change, data?: Data) {
+  if (!data) {
+    const typed = ({ target }: Event) =>
+      change({ sheet: (target as HTMLInputElement).value || undefined });
+    return field(
+      "Sheet of a workbook",
+      html`<input type="text" placeholder="Automatic" .value=${String(sheet ?? "")} @change=${typed} />`,
+    );
+  }
+  if (!data.sheets) return nothing;
+  const names = new Set([...data.sheets, ...(sheet === undefined ? [] : [sheet])]);
+  const choices = [...names].map((name): Choice<typeof sheet> => [name, String(name)]);
+  return field(
+    "Sheet",
+    menu([[undefined, "Automatic"], ...choices], sheet, (name) => change({ sheet: name })),
+  );
+}
+
+/** Overrides for what is otherwise judged from a file. `data` is what it gave, if it was read. */
+export function readingFields(read: ReadOptions, change: Change, data?: Data) {
+  const ofText = ["separator", "encoding"];
+  const shown = options.filter(([key]) => !(data?.sheets && ofText.includes(key)));
   return html`<div class="fields">
-    ${options.map(([key, label, choices]) =>
+    ${sheetField(read, change, data)}
+    ${shown.map(([key, label, choices]) =>
       field(
         label,
         menu([[undefined, "Automatic"], ...choices], read[key], (value) =>

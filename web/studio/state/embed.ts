@@ -1,4 +1,5 @@
 import type { Recipe, RowObject } from "../../engine/index.ts";
+import { readOptionsIn } from "../../engine/read-options.ts";
 import { baseName, type Roles } from "./files.ts";
 import type { Source } from "./project.ts";
 import { block, recipeText } from "./recipe-text.ts";
@@ -57,7 +58,8 @@ function script(json: string): string {
 
 /** The attributes that name the user's files, and what each file is. */
 function fileAttributes({ data, test }: Roles): [name: string, file: string, purpose: string][] {
-  if (Array.isArray(data)) return [["data", "pictures.zip", "a zip of your picture folder"]];
+  if (Array.isArray(data))
+    return [["data", "data.zip", "a zip of the folder or files that you opened"]];
   const named = (set: Roles["test"], name: string, labels: string, what: string) => {
     if (!set) return [];
     const files = "images" in set ? [set.images, set.labels] : [set];
@@ -103,8 +105,8 @@ export function writeEmbed({ base, source, recipe, files, rows, mnist }: EmbedRe
     }
   }
   if (source.kind === "files" && !rows) {
-    const { separator, header, decimal, dateOrder } = source.read;
-    const options = Object.entries({ separator, header, decimal, "date-order": dateOrder });
+    const { dateOrder, ...others } = readOptionsIn(source.read);
+    const options = Object.entries({ ...others, "date-order": dateOrder });
     attributes += options.map(([name, value]) => attribute(name, value)).join("");
   }
 

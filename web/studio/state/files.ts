@@ -1,3 +1,5 @@
+import { chooseFiles, type FileSet, isClutter } from "../../engine/readers/formats/choice.ts";
+
 /** The user's files, sorted by what each is for. */
 export interface Roles {
   data: File | File[] | { images: File; labels: File };
@@ -71,36 +73,35 @@ export function baseName(file: File): string {
   return file.name.slice(file.name.lastIndexOf("/") + 1);
 }
 
-function pair(files: File[]): Roles["test"] {
-  if (files.length === 1) return files[0];
-  const labels = files.find((file) => /label|(^|[^a-z])y([^a-z]|$)/i.test(baseName(file)));
-  const images = files.find((file) => file !== labels);
-  return files.length === 2 && labels && images ? { images, labels } : undefined;
+/** What the engine will make of these files, as far as their names tell. It words any refusal. */
+function choiceAmong(files: File[]) {
+  try {
+    return chooseFiles(files.filter(({ name }) => !isClutter(name)));
+  } catch {
+    return undefined;
+  }
 }
 
-/** Tells pictures from tables and arrays, and by their names a test set and labels from the rest. */
-export function assignRoles(all: File[]): Roles {
-  if (all.some((file) => file.type.startsWith("image/"))) return { data: all };
-  const files = all.filter((file) => all.length === 1 || !baseName(file).startsWith("."));
+function sourceOf({ file, labels }: FileSet<File>) {
+  return labels ? { images: file, labels } : file;
+}
+
+/** Tells data, labels and a test set apart. Pictures, and files beside others, stay one folder. */
+export function assignRoles(files: File[]): Roles {
   if (!files.length) throw new Error("There are no files in that folder.");
-  const tests = files.filter((file) => /(^|[^a-z])(test|t10k)/i.test(baseName(file)));
-  const separate = tests.length < files.length ? tests : [];
-  const data = pair(files.filter((file) => !separate.includes(file)));
-  const test = pair(separate);
-  if (!data || (separate.length && !test)) {
-    throw new Error(
-      `Netling cannot tell what these ${files.length} files are for. Give it one table, or an ` +
-        "image file with its labels file. A separate test set needs “test” in its name.",
-    );
-  }
-  return { data, test };
+  if (files.length === 1) return { data: files[0] as File };
+  const choice = choiceAmong(files);
+  if (!choice || "pictures" in choice || choice.notes.length > 0) return { data: files };
+  return { data: sourceOf(choice.data), test: choice.test && sourceOf(choice.test) };
 }
 
 /** What to call a data set: its file's name, or its folder's. */
 export function nameOf({ data }: Roles): string {
   if (!Array.isArray(data)) return baseName("images" in data ? data.images : data);
+  const choice = choiceAmong(data);
+  if (choice && "data" in choice) return baseName(choice.data.file);
   const folders = new Set(data.map((file) => file.name.split("/")[0]));
-  return (folders.size === 1 && [...folders][0]) || "Pictures";
+  return (folders.size === 1 && [...folders][0]) || (choice ? "Pictures" : "The selection");
 }
 
 /** Fetches a file that the user has asked for by its address. */

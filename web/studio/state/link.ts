@@ -1,4 +1,5 @@
 import type { ReadOptions, Recipe } from "../../engine/index.ts";
+import { readOptionsIn } from "../../engine/read-options.ts";
 import { formatVersion, type Generation, type Project, type Source } from "./project.ts";
 import { isObject } from "./recipe.ts";
 
@@ -56,12 +57,11 @@ export function readLink(hash: string): { source: Source; recipe: Recipe } {
     const { size, noise, seed } = generation ?? {};
     return { recipe, source: { kind: "preset", preset, generation: { size, noise, seed } } };
   }
-  const { separator, header, decimal, dateOrder } = read ?? {};
   return {
     recipe,
     source: {
       kind: "link",
-      read: { separator, header, decimal, dateOrder },
+      read: readOptionsIn(read ?? {}),
       address: asAddress(String(address))?.href,
     },
   };

@@ -1,5 +1,5 @@
 // What the folders above a picture say: its class, and whether it is for training or testing.
-import type { NamedBytes } from "../../protocol.ts";
+import type { NamedBytes, Picture } from "../../protocol.ts";
 
 const partName =
   /(?:^|[^a-z])(?:(train(?:ing)?)|(test(?:ing)?)|(val(?:id(?:ation)?)?))(?:set|data|images)?(?![a-z])/i;
@@ -10,57 +10,119 @@ function partOf(folder = "") {
   return train ? "train" : test ? "test" : validation && "validation";
 }
 
-/** Each file's part and class. The folders that all files lie in say nothing about either. */
-function placesOf(files: NamedBytes[]) {
-  const paths = files.map(({ name }) => name.split("/").slice(0, -1));
+/** Folders that tell when pictures were taken, or with which others: `2023`, `batch_2`. */
+const batchName = /^((19|20)\d\d([-_.]\d\d){0,2}|(batch|part|fold|session|day)[-_ ]?\d+)$/i;
+
+function foldersOf({ name }: NamedBytes): string[] {
+  return name.split("/").slice(0, -1);
+}
+
+/** How deep in these paths the classes are: where they first part ways, unless only into batches. */
+function classDepth(paths: string[][]): number {
+  const namesAt = (depth: number) => [...new Set(paths.flatMap((path) => path[depth] ?? []))];
+  const areClasses = (names: string[]) =>
+    names.length > 1 && !names.every((name) => batchName.test(name));
+  const levels = [];
+  for (let names = namesAt(0); names.length > 0; names = namesAt(levels.length)) levels.push(names);
+  const depths = [levels.findIndex(areClasses), levels.findIndex(({ length }) => length > 1)];
+  return depths.find((depth) => depth >= 0) ?? levels.length - 1;
+}
+
+/** A file with the folders that may name its class, and the one that names its part. */
+interface Place extends Picture {
+  path: string[];
+  folder?: string;
+  part?: string;
+}
+
+/** The folders that all files lie in say nothing about their parts. */
+function placesOf(files: NamedBytes[]): Place[] {
+  const paths = files.map(foldersOf);
   const [first = []] = paths;
   const shared = first.findIndex((folder, at) => paths.some((path) => path[at] !== folder));
   return files.map((file, index) => {
     const path = paths[index]?.slice(shared < 0 ? first.length : shared) ?? [];
     const at = path.findIndex((folder) => partOf(folder));
-    const label = path.findLast((_, other) => other !== at);
-    return { ...file, label, folder: path[at], part: partOf(path[at]) };
+    const others = path.filter((_, other) => other !== at);
+    return { ...file, path: others, folder: path[at], part: partOf(path[at]) };
   });
 }
 
+/** Gives each place its class, and leaves out those that lie above the classes' folders. */
+function classify(places: Place[]) {
+  const depth = classDepth(places.map(({ path }) => path));
+  const pictures = places
+    .filter(({ path }) => path.length > depth)
+    .map((place) => ({ ...place, label: place.path[depth] }));
+  const deeper = pictures.find(({ path }) => path.length > depth + 1);
+  const note =
+    deeper &&
+    `A picture in a deeper folder has the class above it: ${deeper.name} is "${deeper.label}".`;
+  return { pictures, note };
+}
+
+function leftOutNote(files: NamedBytes[], kept: NamedBytes[], folders: string) {
+  const used = new Set(kept.map(({ name }) => name));
+  const others = files.filter(({ name }) => !used.has(name));
+  const [example] = others;
+  return (
+    example && `Left out ${others.length} picture(s) in no ${folders}, such as ${example.name}.`
+  );
+}
+
+function sorted(pictures: Picture[], test: Picture[], notes: (string | false | undefined)[]) {
+  const plain = ({ name, bytes, label }: Picture) => ({ name, bytes, label });
+  return {
+    pictures: pictures.map(plain),
+    test: test.map(plain),
+    notes: notes.filter((note) => typeof note === "string"),
+  };
+}
+
+/** Pictures that are all for training. Without two classes they can still be scored. */
+function withoutParts(files: NamedBytes[]) {
+  const { pictures, note } = classify(files.map((file) => ({ ...file, path: foldersOf(file) })));
+  if (new Set(pictures.map(({ label }) => label)).size < 2) return sorted(files, [], []);
+  return sorted(pictures, [], [note, leftOutNote(files, pictures, "class's folder")]);
+}
+
 /**
- * A picture's class is the folder that it lies in. Under `train/cat` and `test/cat`, or `cat/train`
- * and `cat/test`, the test pictures are set aside. Without any, the validation pictures are.
+ * A picture's class is the folder that it lies in, or in a folder of. Under `train/cat` and
+ * `test/cat`, or `cat/train` and `cat/test`, the test pictures are set aside. Without any, the
+ * validation pictures are.
  */
 export function sortPictures(given: NamedBytes[]) {
   // The order that a system lists them in must not change the split.
   const files = given.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const places = placesOf(files);
-  const inPart = (wanted: string) => places.filter(({ part, label }) => part === wanted && label);
-  const train = inPart("train");
+  const inPart = (wanted: string) => places.filter(({ part, path }) => part === wanted && path[0]);
+  const { pictures: train, note } = classify(inPart("train"));
   const parts = new Set(places.map(({ part }) => part));
   if (train.length === 0 && parts.has("train") && parts.size > 1 && !parts.has(undefined)) {
     throw new Error("the training folder needs a sub-folder of pictures for each class.");
   }
   // Among other classes, "train" and "test tube" are classes too.
   if (train.length === 0 || !(parts.has("test") || parts.has("validation"))) {
-    const pictures = files.map((file) => ({ ...file, label: file.name.split("/").at(-2) }));
-    return { pictures, test: [], notes: [] };
+    return withoutParts(files);
   }
 
   // The test folder of a competition has no classes, or one such as "unknown".
   const classes = new Set(train.map(({ label }) => label));
-  const [test = [], validation = []] = [inPart("test"), inPart("validation")].filter((some) =>
+  const heldOut = (part: string) =>
+    classify(inPart(part)).pictures.map((place) => ({
+      ...place,
+      label: place.path.find((folder) => classes.has(folder)) ?? place.label,
+    }));
+  const [test = [], validation = []] = [heldOut("test"), heldOut("validation")].filter((some) =>
     some.some(({ label }) => classes.has(label)),
   );
-  const used = new Set([...train, ...validation, ...test]);
-  const others = places.filter((place) => !used.has(place));
-  const named = (some: typeof places) => `${some.length} picture(s) of "${some[0]?.folder}"`;
-  const notes = [
+  const named = (some: Place[]) => `${some.length} picture(s) of "${some[0]?.folder}"`;
+  const pictures = [...train, ...validation];
+  return sorted(pictures, test, [
     test.length > 0 && `Set the ${named(test)} aside as a test set.`,
     validation.length > 0 &&
       `The ${named(validation)} join those for training, from which validation rows are drawn.`,
-    others.length > 0 &&
-      `Left out ${others.length} picture(s) in no class's folder for training or testing, such as ${others[0]?.name}.`,
-  ];
-  return {
-    pictures: [...train, ...validation],
-    test,
-    notes: notes.filter((note) => note !== false),
-  };
+    note,
+    leftOutNote(files, [...pictures, ...test], "class's folder for training or testing"),
+  ]);
 }

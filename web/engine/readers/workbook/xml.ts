@@ -1,6 +1,7 @@
 // Walks along one XML part of a workbook, piece by piece, and builds no document.
 /// <reference path="./saxen.d.ts" />
 import { decode, Parser } from "saxen";
+import { startsWith } from "../../bytes.ts";
 
 export type Attributes = Record<string, string | undefined>;
 
@@ -9,6 +10,8 @@ export interface Visitor {
   open(name: string, attributes: () => Attributes): void;
   /** `text` is that of the `<v>` and `<t>` elements since a string or cell began. */
   close?(name: string, text: string): void;
+  /** Text in any other element. */
+  text?(some: string): void;
   /** Called after each piece, with its size in bytes. */
   afterPiece?(bytes: number): void;
 }
@@ -49,7 +52,8 @@ export function walk(xml: Uint8Array | undefined, visitor: Visitor): void {
     visitor.open(name, attributes);
   });
   parser.on("text", (some) => {
-    if (inValue && !inPronunciation) text += unescaped(some);
+    if (!inValue) visitor.text?.(unescaped(some));
+    else if (!inPronunciation) text += unescaped(some);
   });
   parser.on("cdata", (some) => {
     if (inValue && !inPronunciation) text += some;
@@ -91,4 +95,21 @@ export function elements(xml: Uint8Array | undefined, wanted: string): Attribute
   const found: Attributes[] = [];
   walk(xml, { open: (name, attributes) => name === wanted && found.push(attributes()) });
   return found;
+}
+
+export function isTrue(attribute: string | undefined): boolean {
+  return attribute === "1" || attribute === "true";
+}
+
+/** Where some markup next stands, or else the end. */
+export function indexOfMark(xml: Uint8Array, mark: string, from: number): number {
+  let at = xml.indexOf(mark.charCodeAt(0), from);
+  while (at >= 0 && !startsWith(xml, mark, at)) at = xml.indexOf(mark.charCodeAt(0), at + 1);
+  return at < 0 ? xml.length : at;
+}
+
+/** Where some markup last stands, or else the end. */
+export function lastIndexOfMark(xml: Uint8Array, mark: string): number {
+  for (let at = xml.length - mark.length; at >= 0; at--) if (startsWith(xml, mark, at)) return at;
+  return xml.length;
 }

@@ -130,7 +130,7 @@ export class DataStep extends BenchElement {
     if (source.kind === "files" && data.kind === "table") {
       return html`<section class="card stack">
         <div><h3>How the file is read</h3><p class="note">Change these if the rows look wrong.</p></div>
-        ${readingFields(source.read, (change) => studio.reread(change))}
+        ${readingFields(source.read, (change) => studio.reread(change), data)}
       </section>`;
     }
     if (source.kind !== "preset" || !data.generated) return nothing;

@@ -1,0 +1,15 @@
+import type { ReadOptions } from "./types/data.ts";
+
+export const readOptionNames = [
+  "separator",
+  "header",
+  "decimal",
+  "dateOrder",
+  "encoding",
+  "sheet",
+] as const;
+
+/** Those of some options that say how to read a file. */
+export function readOptionsIn(options: ReadOptions): ReadOptions {
+  return Object.fromEntries(readOptionNames.map((name) => [name, options[name]]));
+}

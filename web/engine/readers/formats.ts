@@ -1,0 +1,10 @@
+// What kind of file arrived, and which of several files is the data.
+export { chooseFiles, isClutter, judgeTest } from "./formats/choice.ts";
+export {
+  hasPictureName,
+  headBytes,
+  isWorkbook,
+  isZip,
+  pictureFormat,
+  refuseOtherFormats,
+} from "./formats/marks.ts";

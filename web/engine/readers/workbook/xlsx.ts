@@ -1,0 +1,57 @@
+// Excel's workbooks, whose parts are found through the package's relations.
+import { type Book, type Files, keyOf, type Sheet } from "./book.ts";
+import { cellReader } from "./xlsx-cells.ts";
+import { readSheet } from "./xlsx-sheet.ts";
+import { elements, isTrue, unescaped } from "./xml.ts";
+
+/** The parts that the one at `path` refers to. `kind` is "worksheet", "styles" and so on. */
+function relationsOf(files: Files, path: string) {
+  const folder = path.slice(0, path.lastIndexOf("/") + 1);
+  const links = files.get(`${folder}_rels/${path.slice(folder.length)}.rels`);
+  return elements(links, "Relationship").map(({ Id: id, Type = "", Target = "" }) => {
+    const path = keyOf(unescaped(Target), folder);
+    return { id, kind: Type.slice(Type.lastIndexOf("/") + 1), path, xml: files.get(path) };
+  });
+}
+
+function mainPath(files: Files): string {
+  const { path = "xl/workbook.xml" } =
+    relationsOf(files, "").find(({ kind }) => kind === "officeDocument") ?? {};
+  if (path.endsWith(".bin")) {
+    throw new Error("it is a binary Excel workbook (.xlsb). Save it as .xlsx or CSV.");
+  }
+  const other = path.startsWith("word/") ? "Word" : path.startsWith("ppt/") && "PowerPoint";
+  if (other) throw new Error(`it is a ${other} document. Copy its table, and save that as CSV.`);
+  if (!files.has(path)) throw new Error("the workbook is damaged: its list of sheets is missing.");
+  return path;
+}
+
+export function openXlsx(files: Files): Book {
+  const path = mainPath(files);
+  const workbook = files.get(path);
+  const parts = relationsOf(files, path);
+  const partOf = (wanted: string) => parts.find(({ kind }) => kind === wanted)?.xml;
+  const cellJson = cellReader({
+    workbook,
+    strings: partOf("sharedStrings"),
+    styles: partOf("styles"),
+  });
+
+  const byId = new Map(parts.map((part) => [part.id, part]));
+  const sheets = new Map<Uint8Array, Sheet>();
+  for (const { name: escaped = "", state = "visible", ...others } of elements(workbook, "sheet")) {
+    const name = unescaped(escaped);
+    const part = byId.get(Object.entries(others).find(([key]) => key.endsWith(":id"))?.[1]);
+    if (part && part.kind !== "worksheet") continue; // Charts are sheets too, without cells.
+    const hidden = state !== "visible";
+    const xml = part?.xml;
+    if (xml) {
+      const read: Sheet["read"] = (grid, onRead) => readSheet(xml, cellJson, grid, onRead);
+      sheets.set(xml, { name, hidden, bytes: xml.length, read });
+    } else if (!hidden) throw new Error(`the workbook is damaged: its sheet "${name}" is missing.`);
+  }
+  return {
+    sheets: [...sheets.values()],
+    asksToCalculate: isTrue(elements(workbook, "calcPr")[0]?.fullCalcOnLoad),
+  };
+}
