@@ -1,8 +1,8 @@
 import { css } from "lit";
 import uPlot from "uplot";
 import type { Palette } from "../shared/colours.ts";
-import { formatNumber } from "../shared/format.ts";
 import type { ColourName } from "../shared/theme.ts";
+import { tickLabels, ticks, ticksAcross } from "../shared/ticks.ts";
 
 export interface Line {
   name: string;
@@ -20,7 +20,24 @@ export interface Drawing {
   xMax: number;
   /** The highest value possible. */
   yMax?: number;
-  formatY: (value: number) => string;
+  /** Whether the values are shares, to be labelled as percentages. */
+  percent: boolean;
+}
+
+/** uPlot scales a font for a dense screen only when its size is a whole number of pixels. */
+const fontSize = 12;
+/** The width of a digit in the widest of the usual fonts. */
+const digitWidth = 0.64 * fontSize;
+
+/** uPlot leaves out an axis whose numbers have over 17 digits, so it is given such values in a unit. */
+function unitOf({ lines, log }: Drawing): number {
+  let largest = 0;
+  for (const { y } of lines) {
+    for (const value of Array.from(y))
+      if (Number.isFinite(value)) largest = Math.max(largest, Math.abs(value));
+  }
+  const extreme = largest > 1e9 || (largest > 0 && largest < 1e-6);
+  return extreme && !log ? 10 ** Math.floor(Math.log10(largest)) : 1;
 }
 
 /** One uPlot chart that fills a box. It is built again only when its lines or theme change. */
@@ -28,6 +45,7 @@ export class Chart {
   #plot?: uPlot;
   #key = "";
   #drawing?: Drawing;
+  #unit = 1;
   readonly #onCursor: () => void;
 
   constructor(onCursor: () => void) {
@@ -56,8 +74,9 @@ export class Chart {
     const size = { width: box.clientWidth, height: box.clientHeight };
     if (size.width === 0) return;
 
+    this.#unit = unitOf(drawing);
     const usable = (value: number) =>
-      Number.isFinite(value) && (!log || value > 0) ? value : null;
+      Number.isFinite(value) && (!log || value > 0) ? value / this.#unit : null;
     const tables = lines.map(
       ({ x, y }): uPlot.AlignedData => [Array.from(x), Array.from(y, usable)],
     );
@@ -66,7 +85,7 @@ export class Chart {
       : uPlot.join(tables);
 
     const looks = lines.map(({ colour, style }) => [palette.css(colour), style]);
-    const key = JSON.stringify([looks, log, palette.css("muted")]);
+    const key = JSON.stringify([looks, log, drawing.percent, palette.css("muted")]);
     const plot = this.#plot;
     if (plot && key === this.#key && plot.root.parentNode === box) {
       if (plot.width !== size.width || plot.height !== size.height) plot.setSize(size);
@@ -84,12 +103,12 @@ export class Chart {
   }
 
   #options(
-    { lines, log, formatY }: Drawing,
+    { lines, log, percent }: Drawing,
     palette: Palette,
   ): Omit<uPlot.Options, "width" | "height"> {
     const axis = {
       stroke: palette.css("muted"),
-      font: palette.font(11.5),
+      font: palette.font(fontSize),
       ticks: { show: false },
       gap: 6,
     };
@@ -97,7 +116,7 @@ export class Chart {
       if (min === null || max === null) return [0, 1];
       const top = this.#drawing?.yMax;
       const [low, high] = uPlot.rangeNum(top === undefined ? 0 : min, max, 0.1, true);
-      return [low, Math.min(high ?? 1, top ?? Number.POSITIVE_INFINITY)];
+      return [low, Math.min(high ?? 1, (top ?? Number.POSITIVE_INFINITY) / this.#unit)];
     };
     const logarithmic = (_: uPlot, min: number | null, max: number | null): uPlot.Range.MinMax => {
       if (!min || !max || !Number.isFinite(min + max)) return [0.01, 1];
@@ -129,17 +148,26 @@ export class Chart {
         {
           ...axis,
           size: 24,
-          space: 64,
+          splits: (plot, _, min, max) => {
+            const width = plot.bbox.width / devicePixelRatio;
+            return ticksAcross({ min, max }, width / digitWidth, Math.max(2.5, width / 60));
+          },
           grid: { show: false },
-          values: (_, at) => at.map((x) => formatNumber(x, 5)),
+          values: (_, at) => tickLabels(at),
         },
         {
           ...axis,
-          size: 48,
-          space: 24,
+          size: (_, labels) =>
+            8 + digitWidth * Math.max(5, ...(labels ?? []).map(({ length }) => length)),
           grid: { stroke: palette.css("border", 0.7), width: 1 },
-          values: (_, at) => at.map(formatY),
-          ...(log && { splits: decades, filter: (_: uPlot, at: number[]) => at }),
+          values: (_, at) =>
+            tickLabels(at.map((value) => value * this.#unit * (percent ? 100 : 1))).map((label) =>
+              percent ? `${label}%` : label,
+            ),
+          splits: log
+            ? decades
+            : (plot, _, min, max) => ticks({ min, max }, plot.bbox.height / devicePixelRatio / 20),
+          filter: (_, at) => at,
         },
       ],
       series: [

@@ -64,7 +64,7 @@ export class Curves extends View<History> {
   /** `loss`, `score` or both. */
   @property() show = "loss score";
   /** Draws the loss on a logarithmic scale. */
-  @property({ type: Boolean, reflect: true }) log = false;
+  @property({ type: Boolean, reflect: true, useDefault: true }) log = false;
   /** Other runs to compare: their validation curves, or else their training curves. */
   @property({ attribute: false }) overlays: { name: string; history: History; task?: Task }[] = [];
 
@@ -165,7 +165,7 @@ export class Curves extends View<History> {
         log: this.log && measure === "loss",
         xMax: source && history ? axisEnd(source, history) : 0,
         yMax: measure === "score" ? 1 : undefined,
-        formatY: (value) => (percent ? `${formatNumber(value * 100)}%` : formatNumber(value)),
+        percent,
       });
       const summary = lines.map((line) => {
         const first = Array.prototype.find.call(line.y, Number.isFinite);

@@ -85,7 +85,7 @@ export function diagram(graph: Graph, options: DiagramOptions) {
   };
   const pitch = Math.max(28, Math.min(options.size + 12, 320 / rows));
   const variables = `--rows:${rows};--layers:${graph.length};--largest:${options.size}px;--pitch:${pitch}px;--left:${margin(graph[0])};--right:${margin(graph.at(-1))}`;
-  return html`<div class="diagram" part="diagram"><div class="sheet" .style=${variables}>
+  return html`<div class="diagram scroll" part="diagram"><div class="sheet" .style=${variables}>
     <div class="titles">${graph.map((layer) => html`<div>${heading(layer, graph, options)}</div>`)}</div>
     <div class="stage">
       <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">${connections.map(wire)}</svg>
@@ -98,7 +98,7 @@ export function diagram(graph: Graph, options: DiagramOptions) {
 }
 
 export const diagramStyles = css`
-  .diagram { display: flex; flex: 1 1 auto; overflow: auto; container-type: inline-size; }
+  .diagram { display: flex; flex: 1 1 auto; container-type: inline-size; }
   .sheet {
     --edge: max(30px, var(--largest) / 2 + 4px);
     display: flex;

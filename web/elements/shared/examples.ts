@@ -72,9 +72,11 @@ function table(examples: Example[], run: Run, alike: boolean) {
   const columns = run.signature.columns.slice(0, mostColumns);
   const classes = run.signature.task === "classification";
   const align = (number: boolean) => (number ? "number" : "");
+  const cell = (text: string, type: string) =>
+    html`<td class=${align(type === "number")} title=${type === "number" ? nothing : text}>${text}</td>`;
   const answers = ({ actual, predicted, confidence, wrong }: Example) => html`
-    <td class=${align(!classes)}>${actual}</td>
-    <td class=${align(!classes)}><b>${predicted}</b>
+    <td class=${align(!classes)} title=${actual}>${actual}</td>
+    <td class=${align(!classes)} title=${predicted}><b>${predicted}</b>
       ${classes ? html`<span class="note">${formatPercent(confidence, 0)}</span>` : nothing}
       ${wrong ? html`<span class="truth">wrong</span>` : nothing}</td>`;
   return html`<div class="scroll examples" part="examples" role="group" aria-label="Examples" tabindex="0"><table>
@@ -84,7 +86,7 @@ function table(examples: Example[], run: Run, alike: boolean) {
       (example) => html`<tr class=${example.wrong ? "wrong" : ""}>
         <th scope="row" class="muted">${formatCount(example.index + 1)}</th>
         ${alike ? html`<td class="number">${formatPercent(example.confidence, 0)}</td>` : answers(example)}
-        ${columns.map(({ name, type }) => html`<td class=${align(type === "number")}>${formatCell(example.row?.[name])}</td>`)}
+        ${columns.map(({ name, type }) => cell(formatCell(example.row?.[name]), type))}
       </tr>`,
     )}</tbody>
   </table></div>`;

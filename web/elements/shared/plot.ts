@@ -1,42 +1,39 @@
 import { css, html } from "lit";
-import { formatNumber } from "./format.ts";
+import { type Range, tickLabels, ticks, ticksAcross } from "./ticks.ts";
 
-export interface Axis {
+export interface Axis extends Range {
   label: string;
-  min: number;
-  max: number;
 }
 
+const mostTicks = 6.5;
+/** The characters that fit across a plot in the narrowest column that views are given, 250 px. */
+const room = 34;
+
 /** How far along its axis a value lies, from 0 to 1. */
-export function along({ min, max }: Pick<Axis, "min" | "max">, value: number): number {
+export function along({ min, max }: Range, value: number): number {
   return (value - min) / (max - min);
 }
 
-/** Round numbers within an axis, about `count` of them. */
-function ticks({ min, max }: Pick<Axis, "min" | "max">, count = 6.5): number[] {
-  const rough = (max - min) / count;
-  if (!(rough > 0 && Number.isFinite(rough))) return [];
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough * 0.999) ?? 10);
-  const first = Math.ceil(min / step);
-  const length = Math.floor(max / step + 1e-9) - first + 1;
-  return Array.from({ length }, (_, index) => (first + index) * step);
+function marks(axis: Axis, values: number[], place: (share: string, length: number) => string) {
+  return tickLabels(values).map(
+    (label, index) =>
+      html`<span .style=${place(`${along(axis, values[index] ?? 0) * 100}%`, label.length)}>${label}</span>`,
+  );
 }
 
 /** A square with two labelled axes. `content` fills it, with the larger y at the top. */
 export function plot(x: Axis, y: Axis, content: unknown) {
-  const marks = (axis: Axis, side: string) =>
-    ticks(axis).map(
-      (value) =>
-        html`<span .style=${`${side}:${along(axis, value) * 100}%`}>${formatNumber(value, 5)}</span>`,
-    );
-  const widest = Math.max(1, ...ticks(y).map((value) => formatNumber(value, 5).length));
+  const up = ticks(y, mostTicks);
+  const widest = Math.max(1, ...tickLabels(up).map(({ length }) => length));
+  const across = ticksAcross(x, room - widest, mostTicks);
+  // A label at the right end moves in, so that it stays within the view.
+  const left = (share: string, length: number) => `left:min(${share},100% - ${length / 2 - 0.5}ch)`;
   return html`<div class="plot" part="plot">
-    <span class="y-label" aria-hidden="true">${y.label}</span>
-    <div class="y-ticks" aria-hidden="true" .style=${`width:${widest}ch`}>${marks(y, "bottom")}</div>
+    <span class="y-label" aria-hidden="true" title=${y.label}>${y.label}</span>
+    <div class="y-ticks" aria-hidden="true" .style=${`width:${widest}ch`}>${marks(y, up, (share) => `bottom:${share}`)}</div>
     <div class="area">${content}</div>
-    <div class="x-ticks" aria-hidden="true">${marks(x, "left")}</div>
-    <span class="x-label" aria-hidden="true">${x.label}</span>
+    <div class="x-ticks" aria-hidden="true">${marks(x, across, left)}</div>
+    <span class="x-label" aria-hidden="true" title=${x.label}>${x.label}</span>
   </div>`;
 }
 
@@ -53,7 +50,11 @@ export const plotStyles = css`
   }
   .area { position: relative; aspect-ratio: 1; border-radius: 4px; background: var(--n-surface); }
   .area > * { position: absolute; inset: 0; width: 100%; height: 100%; border-radius: inherit; }
-  .x-ticks, .y-ticks { position: relative; }
+  .x-ticks, .y-ticks { position: relative; white-space: nowrap; }
+  .x-ticks { container-type: inline-size; }
+  @container (max-width: 150px) {
+    .x-ticks span:nth-child(even) { display: none; }
+  }
   .x-ticks, .x-label { grid-column: 3; }
   .x-ticks span { position: absolute; translate: -50% 0; }
   .y-ticks span { position: absolute; right: 0; translate: 0 50%; }

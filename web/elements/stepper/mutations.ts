@@ -37,7 +37,7 @@ export function mutationWorking(graph: Graph, [latest, ...earlier]: Attempt[], a
     <tbody>${earlier.map(
       (
         attempt,
-      ) => html`<tr><th scope="row">${formatCount(attempt.step)}</th><td>${place(attempt, graph)}</td>
+      ) => html`<tr><th scope="row">${formatCount(attempt.step)}</th><td title=${place(attempt, graph)}>${place(attempt, graph)}</td>
         <td class="number">${number(attempt.triedLoss)}</td><td class="number">${verdict(attempt)}</td></tr>`,
     )}</tbody>
   </table></div>`;

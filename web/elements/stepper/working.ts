@@ -25,7 +25,7 @@ export function numbers(
     <thead><tr>${headings.map((heading, index) => html`<th class=${index ? "number" : ""}>${heading}</th>`)}</tr></thead>
     <tbody>${rows.map(
       ([name, ...values]) =>
-        html`<tr><th scope="row">${name}</th>${values.map((value) => html`<td class="number">${value === undefined ? "" : number(value)}</td>`)}</tr>`,
+        html`<tr><th scope="row" title=${name}>${name}</th>${values.map((value) => html`<td class="number">${value === undefined ? "" : number(value)}</td>`)}</tr>`,
     )}</tbody>
   </table></div>`;
 }

@@ -127,7 +127,8 @@ export class Weights extends View<Shown> {
         { length: count },
         (_, unit) => weights[unit * each + input] ?? 0,
       );
-      return html`<span>${source.signature.inputNames[input] ?? `x${input + 1}`}</span>${tile(values, count, scale, colour)}`;
+      const name = source.signature.inputNames[input] ?? `x${input + 1}`;
+      return html`<span title=${name}>${name}</span>${tile(values, count, scale, colour)}`;
     });
     const inputs =
       each > mostInputs ? `, for the first ${mostInputs} of ${formatCount(each)} inputs` : "";
