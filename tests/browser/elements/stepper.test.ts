@@ -88,7 +88,7 @@ test.each(Object.entries(recipes))(
     );
 
     await page.getByRole("button", { name: "Apply it" }).click();
-    await page.getByText("Row 3", { exact: true }).waitFor();
+    await page.getByText("before the update").waitFor();
     const layers = await page.evaluate(() => window.run().neurons());
     const now = layers
       .slice(1)

@@ -20,6 +20,7 @@ import { segmented } from "../shared/widgets.ts";
 import { type Attempt, mutationDiagram, mutationWorking } from "./mutations.ts";
 import { explain, type Lesson, type Phase, type Step, stepsOf } from "./steps.ts";
 import { stepperStyles } from "./styles.ts";
+import { number } from "./working.ts";
 
 /** A trace lists every connection, and past this size the page would stall on reading it. */
 const mostParameters = 10_000;
@@ -67,11 +68,14 @@ export class Stepper extends View<Shown> {
   protected override readonly requestInputs = ["example"];
   #rows?: { seed: number; rows: Uint32Array };
   #attempts: Attempt[] = [];
+  /** The last update that the reader applied: its row, that row's loss before it, and its step. */
+  #applied?: { row?: number; loss: number; step: number };
 
   protected override sourceReplaced(): void {
     super.sourceReplaced();
     this.#rows = undefined;
     this.#attempts = [];
+    this.#applied = undefined;
     this.position = 0;
   }
 
@@ -80,6 +84,7 @@ export class Stepper extends View<Shown> {
     // Changes are noted as they are reported, so that quick steps miss none.
     const { step = 0, mutation } = this.source && isRun(this.source) ? this.source.progress : {};
     const earlier = this.#attempts.filter((attempt) => attempt.step < step);
+    if (step < (this.#applied?.step ?? 0)) this.#applied = undefined;
     const restarted = step < (this.#attempts[0]?.step ?? 0);
     this.#attempts =
       mutation && step > 0
@@ -176,18 +181,28 @@ export class Stepper extends View<Shown> {
           <button class="quiet" @click=${another}>Another row</button>
           <span class="note">${position + 1}/${steps.length}</span>
         </div>
+        ${position === 0 ? this.#outcome(lesson.trace, run) : nothing}
         <div aria-live=${run.progress.state === "running" ? "off" : "polite"}><p class="title">${title}</p><p class="muted">${text}</p></div>
         <div class="working">${working}</div>
       </div>
     </div>`;
   }
 
-  /** Takes the step that was shown, and turns to the next row. */
-  async #apply(run: Run, { rows }: Trace): Promise<void> {
+  /** Takes the step that was shown. It stays with the row, whose loss shows what the step did. */
+  async #apply(run: Run, { rows, loss }: Trace): Promise<void> {
     this.#go(0);
     if (hasEnded(run)) return run.replay();
     await run.trace({ rows, apply: true });
-    this.example++;
+    this.#applied = { row: rows[0], loss, step: run.progress.step };
+    this.refresh();
+  }
+
+  #outcome({ rows, loss }: Trace, run: Run) {
+    const applied = this.#applied;
+    if (!applied || applied.row !== rows[0] || applied.step !== run.progress.step) return nothing;
+    // Until the new trace arrives, the one that is shown is from before the update.
+    if (applied.loss === loss) return nothing;
+    return html`<p class="outcome" role="status">This row's loss was ${number(applied.loss)} before the update, and is now <b>${number(loss)}</b>.</p>`;
   }
 
   #diagram({ graph, trace }: Lesson, steps: Step[], position: number) {
