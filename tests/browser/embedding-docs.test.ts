@@ -66,6 +66,14 @@ test("plain HTML", async () => {
   for (const page of blocks("Plain HTML", "html")) await expectTrains(page);
 });
 
+test("the first page is laid out at a phone's own width", async () => {
+  const site = await host({ routes: { "": plainPage() } });
+  const page = await browser.newPage({ isMobile: true, viewport: { width: 360, height: 700 } });
+  onTestFinished(() => page.close());
+  await page.goto(site.url);
+  expect(await page.evaluate(() => innerWidth)).toBe(360);
+});
+
 test("GitHub Pages, with relative_url filled in as Jekyll does it", async () => {
   const [page = ""] = blocks("GitHub Pages", "html");
   await expectTrains(page.replace(/{{ '\/(.*?)' \| relative_url }}/, `${base}$1`));

@@ -164,13 +164,18 @@ test("backpropagation: the worked example is the engine's, and XOR is learned", 
   const page = await open("backpropagation");
   const worked = await runOf(page, "worked");
   await page.getByText("Row 4").waitFor();
-  const step = () => worked.evaluate((run) => run.trace({ rows: [3], apply: true }));
-  const { layers, loss } = await step();
+  const { layers, loss } = await worked.evaluate((run) => run.trace({ rows: [3] }));
   const rounding = 0.0005;
   await expectStated(page, "output", layers[1]?.neurons[0]?.output[0], rounding);
   await expectStated(page, "second-delta", layers[0]?.neurons[1]?.sumGradient[0], rounding);
   await expectStated(page, "loss-before", loss, rounding);
-  await expectStated(page, "loss-after", (await step()).loss, rounding);
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
+  await press("Update");
+  await press("Apply it");
+  const shown = async (selector: string) => Number(await page.locator(selector).innerText());
+  await expectStated(page, "loss-after", await shown(".outcome b"), rounding);
+  await press("Loss");
+  await expectStated(page, "loss-after", await shown("#worked .line b"), rounding);
 
   expect((await train(page, "xor")).train.loss).toBeLessThan(await stated(page, "xor-loss"));
   await page.locator("#xor").scrollIntoViewIfNeeded();
@@ -223,6 +228,42 @@ test("churn: the scores, the new customer and the folds", async () => {
   await expectStated(page, "folds-mean", mean.accuracy, 0.01);
   await expectStated(page, "folds-spread", deviation.accuracy, 0.005);
   await expectSound(page);
+});
+
+test("churn: a reader's file need not be spelt like the page's", async () => {
+  const page = await open("churn");
+  await page.setViewportSize({ width: 1100, height: 10_000 });
+  await runOf(page, "bank");
+  const choose = (name: string, header: string, outcomes: string[]) => {
+    const rows = Array.from({ length: 120 }, (_, row) => [
+      `Name${row % 9}`,
+      ["Italy", "Malta", "Wales"][row % 3],
+      "MFFM"[row % 4],
+      20 + (row % 41),
+      row % 5 ? "Yes" : "No",
+      outcomes[row % outcomes.length],
+    ]);
+    const buffer = Buffer.from([header, ...rows].join("\n"));
+    return page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/csv", buffer });
+  };
+  const alerts = async () => (await page.getByRole("alert").allInnerTexts()).join();
+
+  await choose("left.csv", "surname,Geography,Gender,Age,HasCrCard,Left", ["0", "1"]);
+  await expect.poll(alerts).toMatch(/predicts “Exited”.*Its columns are surname, Geography/);
+  await choose("three.csv", "surname,Geography,Gender,Age,HasCrCard,Exited", ["a", "b", "c"]);
+  await expect.poll(alerts).toMatch(/does not fit three.csv.*3 different values/);
+
+  await choose("mine.csv", "surname,Geography,Gender,age,HasCrCard,exited", ["No", "Yes"]);
+  await page.getByText("Using mine.csv").waitFor();
+  const run = await runOf(page, "bank");
+  const { columns, layers } = await run.evaluate((run) => run.signature);
+  expect(columns.map(({ name }) => name)).toEqual(["Geography", "Gender", "age", "HasCrCard"]);
+  expect(layers).toHaveLength(5);
+  const form = page.locator("netling-form");
+  await form.locator(".bars").getByText("Yes").waitFor();
+  expect(await form.getByLabel("Gender").inputValue()).toBe("M");
+  expect(await form.getByLabel("age").inputValue()).toBe("40");
+  expect(await alerts()).toBe("");
 });
 
 const original = join(process.env.NETLING_REFERENCE_DATA ?? "", "Churn_Modelling.csv");

@@ -6,10 +6,11 @@ import { icon } from "../shared/icons.ts";
 import { mistake } from "../shared/mistakes.ts";
 import { Panel } from "../shared/panel.ts";
 import type { Session } from "../trainer/session.ts";
+import { fitRecipe } from "./fit-recipe.ts";
 
 /**
- * Lets the reader choose or drop a file, on which the trainer then uses its recipe. A file that
- * does not suit the recipe changes nothing.
+ * Lets the reader choose or drop a file, on which the trainer then uses as much of its recipe as
+ * applies. A file that the network cannot learn from changes nothing.
  *
  * @tag netling-file
  * @csspart drop - The place to drop the file.
@@ -33,7 +34,7 @@ export class FilePicker extends Panel {
   async #use(session: Session, file?: File): Promise<void> {
     if (this.reading !== undefined) return;
     this.reading = file?.name ?? "the page's data";
-    await this.act(() => session.useFile(file));
+    await this.act(() => session.useFile(file && { file, fitRecipe }));
     this.reading = undefined;
   }
 

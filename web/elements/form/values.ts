@@ -1,6 +1,7 @@
 // The starting values that an author gives a form.
 import type { InputColumn } from "../../engine/index.ts";
 import { choice, messageOf, mistake } from "../shared/mistakes.ts";
+import { sameName } from "../shared/names.ts";
 import { parseTypedNumber } from "../shared/typed-number.ts";
 
 function entriesOf(values: string | object): [string, unknown][] {
@@ -29,15 +30,12 @@ function textFor({ type, categories }: InputColumn, value: unknown): string | un
   return Number.isNaN(parseTypedNumber(text)) ? undefined : text;
 }
 
-/** The one name that is `wanted` apart from case and punctuation or, failing that, starts as it does. */
-function likeliest(wanted: string, names: string[], abbreviated = false): string | undefined {
-  const plain = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  const same = names.filter((name) => plain(name) === plain(wanted));
-  const short = names.filter(
-    (name) => /^\p{L}+$/u.test(name) && plain(wanted).startsWith(plain(name)),
+/** A category that is spelt a little differently, or cut short as Male is to M. */
+function categoryFor(wanted: string, categories: string[] = []): string | undefined {
+  const short = categories.filter(
+    (name) => /^\p{L}+$/u.test(name) && wanted.toLowerCase().startsWith(name.toLowerCase()),
   );
-  const found = same.length === 0 && abbreviated ? short : same;
-  return found.length === 1 ? found[0] : undefined;
+  return sameName(wanted, categories) ?? (short.length === 1 ? short[0] : undefined);
 }
 
 /** Each given field's text, and what is wrong with the entries that were left out. */
@@ -66,10 +64,10 @@ export function fittingValues(values: string | object, columns: InputColumn[]) {
   const names = columns.map(({ name }) => name);
   const texts = new Map<string, string>();
   for (const [wanted, value] of entriesOf(values)) {
-    const name = names.includes(wanted) ? wanted : likeliest(wanted, names);
+    const name = sameName(wanted, names);
     const column = columns.find((column) => column.name === name);
     const text =
-      column && (textFor(column, value) ?? likeliest(String(value), column.categories ?? [], true));
+      column && (textFor(column, value) ?? categoryFor(String(value), column.categories));
     if (column && text !== undefined) texts.set(column.name, text);
   }
   return { texts, faults: [] };

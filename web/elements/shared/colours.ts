@@ -37,6 +37,30 @@ export function canvasContext(
   return context;
 }
 
+export interface Ground {
+  theme: "light" | "dark";
+  /** The colour behind the element, where it is one colour. */
+  colour: string;
+}
+
+function isDark(colour: string): boolean {
+  const [red, green, blue] = parse(colour);
+  return 0.3 * red + 0.59 * green + 0.11 * blue < 128;
+}
+
+/** What the page has behind an element. Where that is a picture or nothing, its text tells. */
+export function groundOf(element: Element): Ground {
+  for (let at: Element | undefined = element; at; ) {
+    const { backgroundColor: colour, backgroundImage } = getComputedStyle(at);
+    if (backgroundImage !== "none") break;
+    const opaque = !/^rgba|\//.test(colour);
+    if (opaque) return { theme: isDark(colour) ? "dark" : "light", colour };
+    at = at.assignedSlot ?? at.parentElement ?? (at.getRootNode() as ShadowRoot).host;
+  }
+  const theme = isDark(getComputedStyle(element).color || "#000") ? "light" : "dark";
+  return { theme, colour: "var(--n-background)" };
+}
+
 /** The colour `share` of the way from one colour to another. */
 export function mix(from: Rgb, to: Rgb, share: number): Rgb {
   return [

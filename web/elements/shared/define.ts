@@ -9,3 +9,10 @@ export function define(tag: string) {
 export function emit(element: Element, type: string, detail?: unknown): void {
   element.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
 }
+
+/** The first of Netling's tags that `element` is or holds. */
+export function tagIn(element: Element): Element | undefined {
+  return [element, ...element.querySelectorAll("*")].find(({ localName }) =>
+    localName.startsWith("netling-"),
+  );
+}

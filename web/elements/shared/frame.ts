@@ -28,6 +28,8 @@ export const frameStyles = [
       transition: color 1ms !important;
       -webkit-text-size-adjust: 100%;
     }
+    /* It inherits the page's text colour, and so tells a plain view when the page changes its theme. */
+    .probe { position: absolute; transition: color 1ms !important; }
     .frame.light { color-scheme: light; }
     .frame.dark { color-scheme: dark; }
     .frame:focus-visible { outline: 2px solid var(--n-accent); outline-offset: 2px; }

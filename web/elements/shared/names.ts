@@ -35,3 +35,11 @@ export function titleOf(name: unknown): string {
 }
 
 export const partNames = { train: "Training", validation: "Validation", test: "Test" };
+
+/** `wanted`, or else the only one of `names` that differs from it just in case and punctuation. */
+export function sameName(wanted: string, names: readonly string[]): string | undefined {
+  if (names.includes(wanted)) return wanted;
+  const plain = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const same = names.filter((name) => plain(name) === plain(wanted));
+  return same.length === 1 ? same[0] : undefined;
+}

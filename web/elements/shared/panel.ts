@@ -1,11 +1,13 @@
 import { type CSSResultGroup, html, LitElement, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 import type { Trainer } from "../trainer/trainer.ts";
-import { Palette } from "./colours.ts";
+import { type Ground, groundOf, Palette } from "./colours.ts";
+import { tagIn } from "./define.ts";
 import { frameStyles, themeClass } from "./frame.ts";
-import { isCancellation, messageOf, mistake, NothingToShow } from "./mistakes.ts";
+import { codeOf, isCancellation, messageOf, mistake, NothingToShow } from "./mistakes.ts";
 import { isRun, type Source } from "./source.ts";
 import { Visibility } from "./visibility.ts";
+import { errorMessage } from "./widgets.ts";
 
 /** Every panel that is in a page. */
 export const panels = new Set<Panel>();
@@ -33,7 +35,7 @@ function enclosingTrainer(element: Element): Element | null {
  * @attr for - The id of the trainer to show, for a view that is not inside one.
  * @attr heading - Replaces the heading. An empty one hides it.
  * @attr plain - Leaves out the card around a view that is not inside a trainer.
- * @attr theme - `light` or `dark`. By default the trainer's, or the system's.
+ * @attr theme - `light` or `dark`. By default the page's for a plain view, or else the trainer's or the system's.
  * @slot tools - The page's own controls, beside the heading.
  * @csspart frame - The box around the view.
  * @csspart heading - Its heading.
@@ -52,18 +54,28 @@ export abstract class Panel extends LitElement {
    * @internal
    */
   trainer?: Trainer;
+  /**
+   * The mistakes in its markup that it can run with.
+   * @internal
+   */
+  @state() remarks = "";
   /** Why the reader's last action failed. */
   @state() protected refusal?: string;
 
   protected abstract readonly defaultHeading: string;
   readonly #visibility = new Visibility(this, () => {
     this.trainer?.visibilityChanged();
+    // A view that was hidden has missed any change of the page's colours.
+    if (this.plain && this.onScreen) this.#lookAtPage();
     this.wake();
   });
   #scripted?: { source?: Source };
   #source?: Source;
   /** The element that should be its trainer, which may not be defined yet. */
   #named?: Element | null;
+
+  /** What a plain view stands on. Finding out makes the browser work out styles, so it is kept. */
+  #ground?: Ground;
 
   /** The run or model shown. A script that sets one still owns it, and disposes of it. */
   @property({ attribute: false })
@@ -80,9 +92,18 @@ export abstract class Panel extends LitElement {
     return this.#visibility.onScreen;
   }
 
+  /**
+   * A tag that was meant to follow this one, which was written as `<netling-curves />`.
+   * @internal
+   */
+  get swallowed(): Element | undefined {
+    return [...this.children].map((child) => (child.slot ? undefined : tagIn(child))).find(Boolean);
+  }
+
   override connectedCallback(): void {
     super.connectedCallback();
     panels.add(this);
+    this.#lookAtPage();
     this.connect();
   }
 
@@ -118,6 +139,11 @@ export abstract class Panel extends LitElement {
   }
 
   readonly #onChange = () => this.outdate();
+
+  readonly #lookAtPage = () => {
+    this.#ground = undefined;
+    this.requestUpdate();
+  };
 
   /**
    * Notes that what it shows is out of date.
@@ -187,6 +213,14 @@ export abstract class Panel extends LitElement {
     throw new NothingToShow(waits ? "Train the network to see this." : "Loading…");
   }
 
+  #explain(error: unknown) {
+    if (error instanceof NothingToShow) return html`<p class="empty">${error.message}</p>`;
+    // A reader cannot mend an attribute that names a column which their file lacks.
+    return this.trainer?.session.usesReadersFile && codeOf(error) === "bad-argument"
+      ? html`<p class="empty">This view needs a column of the page's own data, which your file does not have.</p>`
+      : errorMessage(messageOf(error));
+  }
+
   protected override render() {
     let body: unknown;
     let tools: unknown = nothing;
@@ -194,19 +228,19 @@ export abstract class Panel extends LitElement {
       body = this.body();
       tools = this.tools();
     } catch (error) {
-      body =
-        error instanceof NothingToShow
-          ? html`<p class="empty">${error.message}</p>`
-          : html`<p class="error" role="alert">${messageOf(error)}</p>`;
+      body = this.#explain(error);
     }
     const heading = this.heading ?? this.defaultHeading;
     const card = this.plain || enclosingTrainer(this) ? "" : "card";
-    const theme = themeClass(this.theme ?? this.trainer?.theme);
-    return html`<div part="frame" class="frame ${card} ${theme}" role="group"
+    const onPage = this.plain && !enclosingTrainer(this);
+    if (onPage) this.#ground ??= groundOf(this);
+    const ground = onPage && !themeClass(this.theme) ? this.#ground : undefined;
+    const theme = themeClass(ground?.theme ?? this.theme ?? this.trainer?.theme);
+    return html`<div part="frame" class="frame ${card} ${theme}" role="group" .style=${ground ? `--n-ground:${ground.colour}` : ""}
       aria-label=${heading || this.defaultHeading || nothing} tabindex=${this.deferred ? 0 : -1} @transitionend=${this.#onChange}>
       <div class="head" ?hidden=${!heading && tools === nothing && !this.querySelector("[slot=tools]")}><span part="heading" class="heading">${heading}</span><slot name="tools" @slotchange=${() => this.requestUpdate()}></slot>${tools}</div>
-      ${body}
-      ${this.refusal ? html`<p class="error" role="alert">${this.refusal}</p>` : nothing}
-    </div>`;
+      ${errorMessage(this.remarks)}${body}
+      ${errorMessage(this.refusal)}
+    </div>${onPage ? html`<i class="probe" @transitionend=${this.#lookAtPage}></i>` : nothing}${this.swallowed ? html`<slot></slot>` : nothing}`;
   }
 }

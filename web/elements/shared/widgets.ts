@@ -1,4 +1,4 @@
-import { html, svg } from "lit";
+import { html, nothing, svg } from "lit";
 import { classColour } from "./colours.ts";
 import { onElement } from "./on-element.ts";
 import { parseTypedNumber } from "./typed-number.ts";
@@ -24,7 +24,7 @@ export function menu(
   choose: (value: string) => void,
 ) {
   const changed = (event: Event) => choose((event.target as HTMLSelectElement).value);
-  return html`<label class="field"><span>${name}</span><select @change=${changed}>${options.map(
+  return html`<label class="field"><span>${name}</span><select title=${current} @change=${changed}>${options.map(
     (option) => html`<option value=${option} .selected=${option === current}>${option}</option>`,
   )}</select></label>`;
 }
@@ -67,6 +67,11 @@ export function numberField(
     if (valid) choose(typed);
   };
   return html`<label class="field" @change=${changed}><span>${name}</span>${numberInput(name, String(value), { thousands: counts, signed: !counts })}</label>`;
+}
+
+/** Something that has gone wrong, if anything has. */
+export function errorMessage(text: string | undefined) {
+  return text ? html`<p class="error" role="alert">${text}</p>` : nothing;
 }
 
 /** A thin bar filled to `share`. The text beside it gives the figure. */

@@ -1,5 +1,5 @@
 import { css } from "lit";
-import { mistake } from "../shared/mistakes.ts";
+import { tagIn } from "../shared/define.ts";
 import {
   imageShape,
   isPlanar,
@@ -8,7 +8,6 @@ import {
   type Source,
   settingsOf,
 } from "../shared/source.ts";
-import { viewNames } from "../views.ts";
 
 /** The views that suit a run or model, for an author who has chosen none. */
 export function defaultViews(source: Source): string[] {
@@ -28,23 +27,9 @@ export function defaultViews(source: Source): string[] {
   return ["controls", "curves", "scores", errors, ...(image ? ["predictions"] : []), ...use];
 }
 
-function isTag(element: Element): boolean {
-  return element.localName.startsWith("netling-");
-}
-
 /** The children that are or hold views. The others are for readers without JavaScript. */
 export function authorsViews(trainer: Element): Element[] {
-  return [...trainer.children].filter((child) =>
-    [child, ...child.querySelectorAll("*")].some(isTag),
-  );
-}
-
-export function checkTags(trainer: Element): void {
-  const tags = viewNames.map((name) => `netling-${name}`);
-  const stray = [...trainer.querySelectorAll("*")].find(
-    (element) => isTag(element) && !tags.includes(element.localName),
-  );
-  if (stray) throw mistake(`<${stray.localName}> is not a view. Choose from: ${tags.join(", ")}.`);
+  return [...trainer.children].filter(tagIn);
 }
 
 /** Views share a line when there is room. An author's own rules for a child win over these. */

@@ -1,6 +1,8 @@
 import { html, nothing } from "lit";
 import { formatBytes, formatPercent, plural } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
+import { errorMessage } from "../shared/widgets.ts";
+import { engineFiles } from "./open.ts";
 import type { Session } from "./session.ts";
 
 /** The button is about to go, so the focus moves to the frame, from which Tab goes on. */
@@ -31,14 +33,25 @@ export function offer(session: Session) {
   </div>`;
 }
 
+function tryAgain(press: (event: { target: Element }) => void) {
+  return html`<p><button @click=${press}>${icon("replay")}Try again</button></p>`;
+}
+
 /** Why the trainer could not start or go on. */
 export function failure(session: Session, hasControls: boolean) {
   // Controls show why their run has stopped.
   const message = session.error ?? (hasControls ? undefined : session.run?.progress.message);
   if (!message) return nothing;
-  const retry = html`<p><button @click=${start(session)}>${icon("replay")}Try again</button></p>`;
   const canRetry = session.source ? session.run?.progress.state === "failed" : session.canRetry;
-  return html`<p class="error" role="alert">${message}</p>${canRetry ? retry : nothing}`;
+  return [errorMessage(message), canRetry ? tryAgain(start(session)) : nothing];
+}
+
+/** A slow server may still answer, so the wait goes on. The engine's download is not the trainer's to repeat. */
+export function stillWaiting(file: string, startAgain: () => void) {
+  const message = `Still waiting for ${file.slice(0, 200)}. Its server may not be answering, or the connection may be slow.`;
+  return file === engineFiles
+    ? errorMessage(`${message} If nothing comes, reload the page.`)
+    : [errorMessage(message), tryAgain(startAgain)];
 }
 
 /** The data's name or credit, its size, and the report's notes. */

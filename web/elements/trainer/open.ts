@@ -1,6 +1,7 @@
 import {
   createRun,
   type Data,
+  engineInfo,
   type LoadOptions,
   loadData,
   loadModel,
@@ -33,8 +34,26 @@ function download(file: string, labels: string | undefined, options: LoadOptions
   return loadData(labels ? { images: file, labels } : file, options);
 }
 
-/** Makes a set-up's run, on the reader's `file` when there is one, or loads its model. */
-export async function open(setup: Setup, file: File | undefined, options: LoadOptions) {
+export interface ReadersFile {
+  file: File;
+  fitRecipe(data: Data, recipe: Recipe): Promise<Recipe>;
+}
+
+export const engineFiles = "Netling's engine";
+
+/**
+ * Makes a set-up's run, on the reader's file when there is one, or loads its model.
+ * `onWait` hears of each thing that is waited for, in turn.
+ */
+export async function open(
+  setup: Setup,
+  readers: ReadersFile | undefined,
+  options: LoadOptions,
+  onWait?: (file: string) => void,
+) {
+  onWait?.(engineFiles);
+  await engineInfo();
+  onWait?.(setup.model ?? setup.data ?? "the data");
   if (setup.model) return loadModel(setup.model);
 
   const preset = presetOf(setup);
@@ -42,8 +61,8 @@ export async function open(setup: Setup, file: File | undefined, options: LoadOp
   let data: Data | undefined;
   let test: Data | undefined;
   try {
-    if (file) {
-      data = await loadData(file, options);
+    if (readers) {
+      data = await loadData(readers.file, options);
     } else if (setup.data) {
       data = await download(setup.data, setup.labels, reading);
     } else if (preset && !hasOwnData(setup)) {
@@ -52,11 +71,15 @@ export async function open(setup: Setup, file: File | undefined, options: LoadOp
     } else {
       data = await loadData(new Blob([setup.inline ?? ""]), { name: "Inline data", ...reading });
     }
-    if (setup.test && !file) {
+    if (setup.test && !readers) {
+      onWait?.(setup.test);
       test?.dispose();
       test = await download(setup.test, setup.testLabels, reading);
     }
-    return await createRun(data, statedRecipe(setup), { test });
+    onWait?.(engineFiles);
+    const authors = statedRecipe(setup);
+    const stated = (await readers?.fitRecipe(data, authors)) ?? authors;
+    return await createRun(data, stated, { test });
   } catch (error) {
     data?.dispose();
     test?.dispose();

@@ -1,11 +1,12 @@
 import type { ReactiveElement } from "lit";
 import type { PresetInfo, RowObject, Run, RunState } from "../../engine/index.ts";
+import { patience } from "../markup/in-place.ts";
 import { emit } from "../shared/define.ts";
 import { codeOf, isCancellation, mayPass, messageOf } from "../shared/mistakes.ts";
 import { playback, type Speed } from "../shared/playback.ts";
 import { isRun, type Source } from "../shared/source.ts";
 import { largeDownload, noteDownloaded, whenDownloaded } from "./downloads.ts";
-import { close, hasOwnData, open, presetOf } from "./open.ts";
+import { close, hasOwnData, open, presetOf, type ReadersFile } from "./open.ts";
 import type { Setup } from "./setup.ts";
 
 export type Loading =
@@ -27,6 +28,8 @@ export class Session {
   usesReadersFile = false;
   /** Whether the failure to start may pass. */
   canRetry = false;
+  /** What loading has long been waiting for, with no sign of progress. */
+  overdue?: string;
 
   readonly setup?: Setup;
   readonly #host: ReactiveElement;
@@ -34,6 +37,8 @@ export class Session {
   #pace: { pace?: number; speed: Speed } = { speed: "watch" };
   #lastState?: RunState;
   #opening?: Promise<void>;
+  #awaited?: string;
+  #timer?: ReturnType<typeof setTimeout>;
   /** Files and added points replace the run one at a time. */
   #replacing: Promise<unknown> = Promise.resolve();
 
@@ -56,6 +61,7 @@ export class Session {
   async begin(autostart: boolean): Promise<void> {
     if (!this.setup || this.loading.state !== "unseen") return;
     if (autostart) return this.play();
+    this.#awaited = this.setup.model ?? this.setup.data ?? this.setup.test;
     this.#set({ state: "loading" });
     const { signal } = this.#lifetime;
     const bytes = await largeDownload(this.setup, signal);
@@ -80,7 +86,7 @@ export class Session {
   }
 
   /** Turns to the reader's file or, given none, back to the author's data. */
-  useFile(file?: File): Promise<void> {
+  useFile(file?: ReadersFile): Promise<void> {
     return this.#replace(async () => {
       await this.#opening;
       if (!this.setup) return;
@@ -105,6 +111,7 @@ export class Session {
   /** Stops and frees everything. */
   end(): void {
     this.#lifetime.abort();
+    clearTimeout(this.#timer);
     this.#release();
   }
 
@@ -118,6 +125,14 @@ export class Session {
 
   #set(loading: Loading): void {
     this.loading = loading;
+    this.overdue = undefined;
+    clearTimeout(this.#timer);
+    if (loading.state === "loading" && !this.#lifetime.signal.aborted) {
+      this.#timer = setTimeout(() => {
+        this.overdue = this.#awaited;
+        this.#host.requestUpdate();
+      }, patience);
+    }
     this.#host.requestUpdate();
   }
 
@@ -137,7 +152,11 @@ export class Session {
       const onProgress = (share: number) => {
         if (this.loading.state === "loading") this.#set({ state: "loading", share });
       };
-      this.#opening = open(setup, undefined, { signal, onProgress }).then(
+      const onWait = (file: string) => {
+        this.#awaited = file;
+        this.#set(this.loading);
+      };
+      this.#opening = open(setup, undefined, { signal, onProgress }, onWait).then(
         (source) => {
           this.#adopt(source);
           noteDownloaded(setup);

@@ -46,26 +46,46 @@ function parseRecipe(text: string): Recipe {
   throw mistake('The recipe must be an object, such as { "target": "species" }.');
 }
 
-function readScripts(trainer: Element): { inline?: string; recipe?: Recipe } {
-  const found: { inline?: string; recipe?: Recipe } = {};
-  for (const script of trainer.querySelectorAll<HTMLScriptElement>(":scope > script")) {
-    const text = dedent(script.text);
-    const json = script.type === "application/json";
-    if (!json && !dataTypes.includes(script.type)) {
+/** What a script holds, going by its type. */
+export function contentOf({ type, text }: HTMLScriptElement): "recipe" | "data" | undefined {
+  const essence = type.replace(/;.*/, "").trim().toLowerCase();
+  if (essence === "application/json") return /^\s*\[/.test(text) ? "data" : "recipe";
+  return dataTypes.includes(essence) ? "data" : undefined;
+}
+
+/**
+ * A trainer's own children and, for what those and its attributes leave unsaid, the first script
+ * further in. Markdown wraps scripts, and so does a view that was written as `<netling-curves />`.
+ */
+export function usedScripts(trainer: Element): HTMLScriptElement[] {
+  const used = [...trainer.querySelectorAll<HTMLScriptElement>(":scope > script")];
+  const given = new Set([undefined, ...used.map(contentOf)]);
+  if (trainer.getAttribute("data")) given.add("data");
+  for (const script of trainer.getAttribute("model") ? [] : trainer.querySelectorAll("script")) {
+    if (given.has(contentOf(script)) || script.closest("netling-trainer") !== trainer) continue;
+    given.add(contentOf(script));
+    used.push(script);
+  }
+  return used;
+}
+
+function readScripts(trainer: Element): { inline?: string; recipe: Recipe } {
+  const texts: { recipe?: string; data?: string } = {};
+  for (const script of usedScripts(trainer)) {
+    const content = contentOf(script);
+    if (!content) {
       throw mistake(
         'A <script> in a trainer needs type="application/json" for a recipe or rows, or type="text/csv" for a table.',
       );
     }
-    const isRecipe = json && !text.trimStart().startsWith("[");
-    if ((isRecipe ? found.recipe : found.inline) !== undefined) {
+    if (content in texts) {
       throw mistake(
-        `The trainer has two scripts with ${isRecipe ? "a recipe" : "data"}. Keep one.`,
+        `The trainer has two scripts with ${content === "recipe" ? "a recipe" : content}. Keep one.`,
       );
     }
-    if (isRecipe) found.recipe = parseRecipe(text);
-    else found.inline = text;
+    texts[content] = dedent(script.text);
   }
-  return found;
+  return { inline: texts.data, recipe: parseRecipe(texts.recipe ?? "{}") };
 }
 
 export function readSetup(trainer: Element): Setup {
@@ -78,7 +98,7 @@ export function readSetup(trainer: Element): Setup {
   const word = <Word extends string>(name: string, known: readonly Word[]) =>
     read(name, (_, value) => choice(name, value, known));
 
-  const { inline, recipe = {} } = readScripts(trainer);
+  const { inline, recipe } = readScripts(trainer);
   const header = word("header", ["true", "false"]);
   const setup: Setup = {
     model: text("model"),

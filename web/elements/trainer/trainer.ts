@@ -1,5 +1,5 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
-import { property } from "lit/decorators.js";
+import { property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { define } from "../shared/define.ts";
 import { frameStyles, themeClass } from "../shared/frame.ts";
@@ -9,9 +9,10 @@ import { panels } from "../shared/panel.ts";
 import { playback } from "../shared/playback.ts";
 import type { Source } from "../shared/source.ts";
 import { Visibility } from "../shared/visibility.ts";
+import { errorMessage } from "../shared/widgets.ts";
 import { loadViews, viewNames, watchForViews } from "../views.ts";
-import { authorsViews, checkTags, defaultViews, layoutStyles } from "./layout.ts";
-import { caption, failure, offer } from "./notices.ts";
+import { authorsViews, defaultViews, layoutStyles } from "./layout.ts";
+import { caption, failure, offer, stillWaiting } from "./notices.ts";
 import { presetOf } from "./open.ts";
 import { Session } from "./session.ts";
 import { readSetup, type Setup, setupAttributes } from "./setup.ts";
@@ -78,6 +79,12 @@ export class Trainer extends LitElement {
   /** `light` or `dark`. By default the system's. */
   @property() theme?: string;
 
+  /**
+   * The mistakes in its markup that it can run with.
+   * @internal
+   */
+  @state() remarks = "";
+
   /** @internal */
   session = new Session(this);
 
@@ -139,7 +146,6 @@ export class Trainer extends LitElement {
   /** Reads the markup, so that a mistake shows before anything is downloaded. */
   #read(): { setup?: Setup; error?: unknown } {
     try {
-      checkTags(this);
       choices("views", this.views ?? "", viewNames);
       choice("theme", this.theme ?? "light", ["light", "dark"]);
       if (this.pace !== "full") numberFrom("pace", this.pace ?? 1, 0.1);
@@ -149,6 +155,13 @@ export class Trainer extends LitElement {
     } catch (error) {
       return { error };
     }
+  }
+
+  /** Gives up a download that does not answer, and asks for it again. */
+  #startAgain(): void {
+    this.#sessionKey = undefined;
+    this.requestUpdate();
+    void this.play();
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -179,9 +192,11 @@ export class Trainer extends LitElement {
     const { session } = this;
     const views = session.loading.state === "failed" ? nothing : this.#views();
     const hasControls = this.#panels.some(({ localName }) => localName === "netling-controls");
-    const problem = failure(session, hasControls);
-    if (views === nothing && problem === nothing) return nothing;
-    return html`<div part="frame" class="frame card ${themeClass(this.theme)}" tabindex="-1">${problem}${views}${caption(session)}</div>`;
+    const problem = session.overdue
+      ? stillWaiting(session.overdue, () => this.#startAgain())
+      : failure(session, hasControls);
+    if (views === nothing && problem === nothing && !this.remarks) return nothing;
+    return html`<div part="frame" class="frame card ${themeClass(this.theme)}" tabindex="-1">${errorMessage(this.remarks)}${problem}${views}${caption(session)}</div>`;
   }
 
   #views() {
