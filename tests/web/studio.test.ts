@@ -163,7 +163,7 @@ describe("hints", () => {
     statistics: [{ layer: 0, dead: 0.1 }],
     scores: { loss: 0.1, accuracy: 0.9, baseline: { accuracy: 0.6 } },
   };
-  const turning = { ...history, validationLoss: curve((epoch) => 0.3 + (epoch - 10) ** 2 / 1000) };
+  const turning = { ...history, validationLoss: curve((epoch) => 0.3 + (epoch - 10) ** 2 / 3000) };
 
   test.each<[string, Partial<Evidence>, string[]]>([
     ["a healthy run", {}, []],
@@ -181,6 +181,19 @@ describe("hints", () => {
       "a rare class ranked well",
       { scores: { loss: 1, accuracy: 0.98, auc: 0.9, baseline: { accuracy: 0.99 } } },
       [],
+    ],
+    [
+      "losses far apart, whatever else is so",
+      {
+        history: {
+          epoch: Float64Array.of(1, 2, 3, 4),
+          loss: Float64Array.of(0.7, 0.1, 0.01, 0.001),
+          validationLoss: Float64Array.of(2.5, 2.4, 2.4, 2.4),
+        },
+        statistics: [{ layer: 0, dead: 0.75 }],
+        stopsEarly: true,
+      },
+      ["overfitting"],
     ],
     ["no variance explained", { scores: { loss: 1, r2: -0.1 } }, ["guessing"]],
   ])("for %s", (_, change, kinds) => {

@@ -1,41 +1,22 @@
 import { css, html, nothing } from "lit";
-import { property, state } from "lit/decorators.js";
+import { property } from "lit/decorators.js";
+import { live } from "lit/directives/live.js";
 import type { InputColumn, Prediction } from "../../engine/index.ts";
 import { answer } from "../shared/answer.ts";
 import { define } from "../shared/define.ts";
-import { formatDate, formatNumber, plural } from "../shared/format.ts";
+import { plural } from "../shared/format.ts";
 import { messageOf, NothingToShow } from "../shared/mistakes.ts";
 import { onElement } from "../shared/on-element.ts";
 import type { Source } from "../shared/source.ts";
 import { parseTypedNumber } from "../shared/typed-number.ts";
 import { View } from "../shared/view.ts";
-import { menu, numberInput } from "../shared/widgets.ts";
+import { numberInput } from "../shared/widgets.ts";
+import { cellOf, hasThousands, hasTimes, typicalText, warningOf } from "./fields.ts";
 import { fittingValues, startingValues } from "./values.ts";
 
 const mostFields = 100;
 
 type Values = Record<string, string>;
-
-function typicalText({ type, typical }: InputColumn): string {
-  if (typeof typical === "string") return typical;
-  return type === "date"
-    ? formatDate(typical)
-    : String(
-        Number(typical.toPrecision(Math.max(4, Math.ceil(Math.log10(Math.abs(typical) + 1))))),
-      );
-}
-
-function hasThousands({ min = 0, max = 0 }: InputColumn): boolean {
-  return Math.max(-min, max) >= 1000;
-}
-
-/** A field's text as the engine takes it. */
-function cellOf(column: InputColumn, text = "") {
-  if (column.type !== "number" || !text.trim()) return text.trim() ? text : null;
-  const value = parseTypedNumber(text, hasThousands(column));
-  if (Number.isNaN(value)) throw new NothingToShow(`Type a number for ${column.name}.`);
-  return value;
-}
 
 /**
  * A form with a field for each column that the network reads, and its answer as the reader types.
@@ -52,6 +33,7 @@ export class Form extends View<Prediction | undefined> {
       .sides { display: flex; flex-wrap: wrap; align-items: start; gap: 14px 24px; }
       .fields { display: grid; flex: 3 1 280px; grid-template-columns: repeat(auto-fit, minmax(122px, 1fr)); align-content: start; gap: 10px; }
       .field { align-content: start; }
+      .field:has([type="datetime-local"]) { grid-column: span 2; }
       .field small { color: var(--n-danger); font-size: 12px; }
       .answer { display: grid; flex: 1 1 210px; align-content: start; gap: 8px; padding: 12px 14px; border-radius: var(--n-radius); background: var(--n-surface); }
     `,
@@ -60,7 +42,11 @@ export class Form extends View<Prediction | undefined> {
   /** Starting values by column, as JSON. The other fields start at their typical values. */
   @property() values?: string | object;
 
-  @state() private typed: Values = {};
+  /**
+   * What the reader has typed, by column.
+   * @internal
+   */
+  @property({ attribute: false }) typed: Values = {};
 
   protected readonly defaultHeading = "Try it";
   protected override readonly rest = { fullSpeed: 500, paced: 100 };
@@ -81,7 +67,8 @@ export class Form extends View<Prediction | undefined> {
       columns.map((column) => {
         const { name, categories } = column;
         const text = typed.get(name);
-        if (text !== undefined && (!categories || categories.includes(text))) return [name, text];
+        const offered = !text || !categories || categories.includes(text);
+        if (text !== undefined && offered) return [name, text];
         return [name, given.get(name) ?? typicalText(column)];
       }),
     );
@@ -125,28 +112,34 @@ export class Form extends View<Prediction | undefined> {
   }
 
   #field(column: InputColumn, text: string) {
-    const { name, type, categories, min = 0, max = 0 } = column;
-    const set = (value: string) => {
+    const { name, type, categories = [], min = 0 } = column;
+    const set = ({ target }: { target: HTMLInputElement | HTMLSelectElement }) => {
+      const value = type === "date" ? target.value.replace("T", " ") : target.value;
       this.typed = { ...this.typed, [name]: value };
     };
-    if (type === "category") return menu(name, categories ?? [], text, set);
+    const field = (control: unknown) =>
+      html`<label class="field" @input=${set}><span>${name}</span>${control}</label>`;
+    if (type === "category") {
+      return field(
+        html`<select name=${name} title=${text}>${[...categories, ""].map(
+          (value) =>
+            html`<option value=${value} .selected=${live(value === text)}>${value || "(blank)"}</option>`,
+        )}</select>`,
+      );
+    }
 
     const thousands = hasThousands(column);
-    const value =
-      type === "date" ? Date.parse(text) / 86_400_000 : parseTypedNumber(text, thousands);
-    const format = type === "date" ? formatDate : (bound: number) => formatNumber(bound, 4);
-    let warning = "";
-    if (text.trim() === "") warning = `Empty, so taken as ${typicalText(column)}`;
-    else if (Number.isNaN(value)) warning = "Not a number";
-    else if (value < min || value > max)
-      warning = `Trained on ${format(min)} to ${format(max)} only`;
+    const value = parseTypedNumber(text, thousands);
+    const warning = warningOf(column, text);
+    const timed = hasTimes(column);
     // A half-typed date reads as empty, and must not be overwritten.
     const fill = onElement<HTMLInputElement>((input) => {
-      if (!input.matches(":focus")) input.value = text;
+      if (input.matches(":focus")) return;
+      input.value = timed ? text && `${text} 00:00`.slice(0, 16) : text.slice(0, 10);
     });
-    return html`<label class="field" @input=${({ target }: { target: HTMLInputElement }) => set(target.value)}><span>${name}</span>
-      ${type === "date" ? html`<input type="date" name=${name} ${fill}>` : numberInput(name, text, { thousands, signed: min < 0 })}
+    return field(html`
+      ${type === "date" ? html`<input type=${timed ? "datetime-local" : "date"} name=${name} ${fill}>` : numberInput(name, text, { thousands, signed: min < 0 })}
       <span ?hidden=${Number.isNaN(value) || !/,\d{3}$/.test(text)}>Read as ${value}</span>
-      <small ?hidden=${!warning}>${warning}</small></label>`;
+      <small ?hidden=${!warning}>${warning}</small>`);
   }
 }

@@ -22,7 +22,7 @@ function isDate(text: string): boolean {
 
 /** A value as its field's text, if the column can hold it. */
 function textFor({ type, categories }: InputColumn, value: unknown): string | undefined {
-  if ((value ?? "") === "" && !categories) return "";
+  if ((value ?? "") === "") return "";
   if (typeof value === "object") return undefined;
   const text = String(value);
   if (categories) return categories.includes(text) ? text : undefined;

@@ -52,9 +52,14 @@ export function formatSeconds(seconds: number): string {
   return `${Math.floor(whole / 60)} min ${whole % 60} s`;
 }
 
-/** Days since 1970 as 2024-03-31. */
+/** Days since 1970 as 2024-03-31 18:30. */
+export function formatTime(days: number): string {
+  return new Date(Math.round(days * 86_400_000)).toISOString().slice(0, 16).replace("T", " ");
+}
+
+/** Days since 1970 as the day on which they fall: 2024-03-31. */
 export function formatDate(days: number): string {
-  return new Date(Math.round(days) * 86_400_000).toISOString().slice(0, 10);
+  return formatTime(days).slice(0, 10);
 }
 
 /** A count and its noun: 1 row, 2,000 rows. */

@@ -1,4 +1,5 @@
 import { html, nothing } from "lit";
+import { setEncoding } from "../state/columns.ts";
 import { isObject, same, targetsOf, valueAt } from "../state/recipe.ts";
 import type { Workbench } from "../state/workbench.ts";
 
@@ -31,7 +32,7 @@ export function inputSwitches(bench: Workbench) {
     const path = ["columns", name];
     const on = valueAt(bench.recipe, path) !== "ignore";
     const usual = valueAt(bench.preset?.recipe, path) ?? "standardize";
-    return { label: name, on, flip: () => bench.edit([path, on ? "ignore" : usual]) };
+    return { label: name, on, flip: () => setEncoding(bench, name, on ? "ignore" : usual) };
   };
   const single = columns.length === 2 && numbers.length === 2 && numbers.join("").length < 6;
   const switches = single

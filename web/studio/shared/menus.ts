@@ -2,12 +2,20 @@
 import { nothing } from "lit";
 import { formatCount, formatPercent } from "../../elements/shared/format.ts";
 import { titleOf } from "../../elements/shared/names.ts";
-import { valueAt } from "../state/recipe.ts";
+import { type Path, valueAt } from "../state/recipe.ts";
 import type { Studio } from "../state/studio.ts";
 import type { Workbench } from "../state/workbench.ts";
 import { field, menu, scale } from "./parts.ts";
 
 const percent = (share: number) => formatPercent(share, 0);
+
+/** Early stopping needs validation rows, so it goes with them and comes back with them. */
+function stoppingFor({ chosen, recipe, project }: Workbench, share: unknown): [Path, unknown][] {
+  if (share === 0) project.suspendedStopping = chosen.earlyStopping ?? recipe.earlyStopping;
+  else if (recipe.split?.validation !== 0) return [];
+  const { suspendedStopping } = project;
+  return suspendedStopping ? [[["earlyStopping"], share !== 0 && suspendedStopping]] : [];
+}
 
 /** The share of the rows that one part of the split holds. */
 export function splitShare(bench: Workbench, part: "validation" | "test") {
@@ -18,9 +26,7 @@ export function splitShare(bench: Workbench, part: "validation" | "test") {
   );
   if (part === "test" && bench.test) return nothing;
   const choose = (share: unknown) =>
-    part === "validation" && share === 0
-      ? bench.edit([path, share], [["earlyStopping"], false])
-      : bench.edit([path, share]);
+    bench.edit([path, share], ...(part === "validation" ? stoppingFor(bench, share) : []));
   return field(titleOf(part), menu(choices, valueAt(bench.recipe, path), choose));
 }
 

@@ -37,37 +37,55 @@ function rising({ progress, history }: Evidence): Hint | undefined {
   };
 }
 
-function overfitting({ history, stopsEarly }: Evidence): Hint | undefined {
-  const points = Array.from(history.epoch, (epoch, index) => ({
+interface Point {
+  epoch: number;
+  train: number;
+  validation: number;
+}
+
+function pointsOf({ history }: Evidence): Point[] {
+  return Array.from(history.epoch, (epoch, index) => ({
     epoch,
     train: history.loss[index] ?? Number.NaN,
     validation: history.validationLoss[index] ?? Number.NaN,
   })).filter((point) => Number.isFinite(point.train + point.validation));
+}
+
+/** The validation loss has turned upwards, or stays far above a training loss that has fallen. */
+function overfitting(evidence: Evidence): Hint | undefined {
+  const points = pointsOf(evidence);
   const [first] = points;
-  if (stopsEarly || !first || points.length < 8) return undefined;
+  if (!first || points.length < 3) return undefined;
   const best = points.reduce((a, b) => (b.validation < a.validation ? b : a));
-  // The second term keeps a tiny loss that doubles from counting.
-  const limit = 1.15 * best.validation + 0.02 * first.validation;
-  const worse = recent(points.map((point) => point.validation)) > limit;
-  if (!worse || recent(points.map((point) => point.train)) >= best.train) return undefined;
+  const train = recent(points.map((point) => point.train));
+  const validation = recent(points.map((point) => point.validation));
+  // Each second term keeps a tiny loss that doubles from counting.
+  const worse = validation > 1.15 * best.validation + 0.02 * first.validation;
+  const apart = validation > 5 * train + 0.5 * first.train;
+  const turned = worse && points.length >= 8 && train < best.train;
+  if (!apart && (!turned || evidence.stopsEarly)) return undefined;
+  const sign = apart
+    ? `Its loss is ${formatNumber(train, 2)} on them, but ${formatNumber(validation, 2)} on the validation rows.`
+    : `It did best on the validation rows at epoch ${formatNumber(best.epoch)}, and has got worse since.`;
   return {
     kind: "overfitting",
-    title: "It is memorising the training rows.",
-    advice:
-      `It did best on the validation rows at epoch ${formatNumber(best.epoch)}, and has got ` +
-      "worse since. Try regularisation, fewer neurons or early stopping.",
+    title: "It is overfitting: it is memorising the training rows.",
+    advice: `${sign}${evidence.stopsEarly ? " Early stopping keeps its best epoch." : ""} Try a larger L2 penalty, or fewer neurons.`,
   };
 }
 
-function dead({ statistics = [] }: Evidence): Hint | undefined {
+function dead({ statistics = [], history }: Evidence): Hint | undefined {
   const [worst] = statistics.toSorted((a, b) => b.dead - a.dead);
-  if (!worst || worst.dead < 0.5) return undefined;
+  const losses = Array.from(history.loss).filter(Number.isFinite);
+  // A network that fits its training rows has all the neurons that it needs.
+  const fits = recent(losses) < 0.02 * (losses[0] ?? 0);
+  if (!worst || worst.dead < 0.5 || fits) return undefined;
   return {
     kind: "dead",
     title: `${formatPercent(worst.dead, 0)} of layer ${worst.layer + 1} is dead.`,
     advice:
       "Those neurons give the same output for every row, so they add nothing. Try a lower " +
-      "learning rate, or leaky ReLU.",
+      "learning rate, or Leaky ReLU as the activation.",
   };
 }
 
@@ -91,5 +109,5 @@ function guessing({ scores }: Evidence): Hint | undefined {
 
 /** What is going wrong with a run, causes before their effects. */
 export function findHints(evidence: Evidence): Hint[] {
-  return [rising, dead, overfitting, guessing].flatMap((find) => find(evidence) ?? []);
+  return [rising, overfitting, dead, guessing].flatMap((find) => find(evidence) ?? []);
 }

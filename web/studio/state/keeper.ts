@@ -5,8 +5,8 @@ import { same } from "./recipe.ts";
 
 /** The most training that a crash can cost, unless checkpoints are slow enough to hold it up. */
 const checkpointMilliseconds = 2000;
-/** An unfinished run is kept, when it is replaced, if it took this long to train. */
-const worthKeepingSeconds = 1;
+/** An unfinished run is kept, when it is replaced, if it computed or played for this many seconds. */
+const worthKeeping = { computed: 1, played: 3 };
 
 /** Makes a run of a checkpoint. */
 type Resume = (recipe: Recipe | undefined, checkpoint: Uint8Array) => Promise<Run>;
@@ -41,6 +41,8 @@ export class Keeper {
   #run?: Run;
   /** The watched run came from a checkpoint, so it has trained for longer than it knows. */
   #resumed = false;
+  /** The seconds for which it has been playing, of which a paced run computes for very few. */
+  #played = 0;
   #interval = checkpointMilliseconds;
   #timer?: ReturnType<typeof setTimeout>;
 
@@ -70,17 +72,21 @@ export class Keeper {
   watch(run: Run) {
     this.#run = run;
     this.#resumed = run.progress.step > 0;
-    let last = { progress: run.progress, recipe: run.recipe };
+    this.#played = 0;
+    const now = () => ({ progress: run.progress, recipe: run.recipe, time: performance.now() });
+    let last = now();
     run.addEventListener("progress", () => {
       if (run !== this.#run) return;
-      const { progress, recipe } = last;
-      last = { progress: run.progress, recipe: run.recipe };
+      const { progress, recipe, time } = last;
+      last = now();
+      if (progress.state === "running") this.#played += (last.time - time) / 1000;
       const { state, step } = run.progress;
       if (step === 0 && this.#isWorthKeeping(progress)) {
         // It went back to the start, so only its last checkpoint has what it had learned.
         void this.#enqueue(() => this.#keepCheckpoint(recipe, this.checkpoint));
       }
       this.#resumed &&= step > 0;
+      if (step === 0) this.#played = 0;
       const stopped = state !== "running" && state !== progress.state;
       if (state === "failed") this.#run = undefined;
       else if (stopped || run.recipe !== recipe) void this.#flush(stopped && state === "done");
@@ -90,7 +96,8 @@ export class Keeper {
 
   #isWorthKeeping({ state, seconds }: Progress): boolean {
     const unfinished = state === "running" || state === "paused";
-    return unfinished && (this.#resumed || seconds >= worthKeepingSeconds);
+    const long = seconds >= worthKeeping.computed || this.#played >= worthKeeping.played;
+    return unfinished && (this.#resumed || long);
   }
 
   /** Saves the watched run as it is now. */

@@ -1,6 +1,6 @@
 import { titleOf } from "../../elements/shared/names.ts";
 import type { Recipe } from "../../engine/index.ts";
-import { type Layer, layersOf } from "./recipe.ts";
+import { type Layer, layersOf, without } from "./recipe.ts";
 
 /** A network's layers in a few words: "8 → 8 → 1", or "Convolution 8 → Max pooling → 10". */
 export function outline(recipe: Recipe): string {
@@ -8,6 +8,10 @@ export function outline(recipe: Recipe): string {
     type === "dense" ? String(units) : `${titleOf(type)} ${filters ?? rate ?? ""}`.trim(),
   );
   return words.join(" → ");
+}
+
+export function unwired(layer: Layer): Layer {
+  return without(layer, ["connections", "weights", "biases"]);
 }
 
 /**
@@ -19,10 +23,8 @@ export function refitted(layers: Layer[], before: Layer[]): Layer[] {
     all.slice(0, index).findLast((layer) => layer.units !== undefined)?.units;
   return layers.map((layer, index) => {
     const old = before.indexOf(layer);
-    if (old >= 0 && widthBefore(before, old) === widthBefore(layers, index)) return layer;
-    return Object.fromEntries(
-      Object.entries(layer).filter(([key]) => !["connections", "weights", "biases"].includes(key)),
-    ) as Layer;
+    const fits = old >= 0 && widthBefore(before, old) === widthBefore(layers, index);
+    return fits ? layer : unwired(layer);
   });
 }
 

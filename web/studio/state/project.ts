@@ -26,6 +26,14 @@ export interface Project {
   chosen: Recipe;
   /** `chosen` with every default written out, so that new defaults cannot alter stored work. */
   resolved?: Recipe;
+  /** Later choices that the engine refuses, and the whole recipe as the forms show it with them. */
+  refused?: { chosen: Recipe; shown: Recipe };
+  /** Early stopping as it was when the validation rows were last taken away. */
+  suspendedStopping?: Recipe["earlyStopping"];
+  /** Where the copied HTML expects Netling on the user's site. */
+  base?: string;
+  /** What has been typed into the prediction form, by column. */
+  form?: Record<string, string>;
   /** JSON that has been typed and not yet applied. */
   typed?: string;
   /** Counts saves, so that a tab can tell that another has saved in the meantime. */

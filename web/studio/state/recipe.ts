@@ -102,8 +102,12 @@ export const dataSettings = [
   "split",
 ];
 
-export function pick(recipe: Recipe, keys: readonly string[]): Recipe {
-  return Object.fromEntries(Object.entries(recipe).filter(([key]) => keys.includes(key)));
+export function pick<T extends object>(settings: T, keys: readonly string[]): T {
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => keys.includes(key))) as T;
+}
+
+export function without<T extends object>(settings: T, keys: readonly string[]): T {
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => !keys.includes(key))) as T;
 }
 
 /**
@@ -113,11 +117,5 @@ export function pick(recipe: Recipe, keys: readonly string[]): Recipe {
  */
 export function pinned(chosen: Recipe, resolved: Recipe = {}): Recipe {
   const free = [...dataSettings, "loss", ...Object.keys(chosen)];
-  return {
-    ...chosen,
-    ...pick(
-      resolved,
-      Object.keys(resolved).filter((key) => !free.includes(key)),
-    ),
-  };
+  return { ...chosen, ...without(resolved, free) };
 }

@@ -201,8 +201,9 @@ export class Studio extends EventTarget {
       this.bench = bench;
       if (changed) void bench.keeper.save();
       const edited = keepsEdits && reopened && !last.fault && !same(last.chosen, chosen);
-      if (edited) void bench.choose(last.chosen);
-      this.go(!bench.model && (!bench.plan || bench.fault) ? "data" : wanted());
+      const unusable = !bench.model && (!bench.plan || bench.fault);
+      void (edited ? bench.choose(last.chosen) : bench.resumeRefused());
+      this.go(unusable ? "data" : wanted());
     };
     this.#switching = this.#switching.then(replace, replace);
     return this.#switching;
@@ -240,6 +241,7 @@ export class Studio extends EventTarget {
       source: { ...project.source, ...change },
       chosen,
       resolved: undefined,
+      refused: chosen === project.chosen ? project.refused : undefined,
     };
     this.#reloading = next;
     await this.open(next, { changed: true, step: "same", checkpoint, keepsEdits: !more.chosen });

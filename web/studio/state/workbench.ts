@@ -242,8 +242,13 @@ export class Workbench {
         this.plan = this.fault = this.project.resolved = undefined;
         this.recipe = this.project.chosen = chosen;
       } else {
-        await this.#plan(data, chosen);
+        await this.#plan(data, chosen).catch((error) => {
+          this.project.refused = { chosen, shown: this.recipe };
+          void this.keeper.save();
+          throw error;
+        });
       }
+      this.project.refused = undefined;
       if (checkpoint || !same(before, this.project.resolved)) this.#dropRun(before);
       if (!same(pick(before ?? {}, dataSettings), pick(this.recipe, dataSettings))) {
         this.search?.cancel();
@@ -271,6 +276,26 @@ export class Workbench {
     });
     this.#editing = taken.catch(() => {});
     await (await taken).applied;
+  }
+
+  /** Replaces the recipe with one that takes time to work out from it. Later edits wait for it. */
+  async rewrite(change: (chosen: Recipe, data: Data) => Promise<Recipe>) {
+    let applied: unknown;
+    this.#editing = this.#editing.then(() =>
+      this.#enqueue(async (data) => {
+        applied = this.choose(await change(this.#draft, data));
+      }),
+    );
+    await this.#editing;
+    await applied;
+  }
+
+  /** Takes up the stored edits that the engine had refused, for the user to go on with. */
+  async resumeRefused() {
+    const { refused } = this.project;
+    if (!refused) return;
+    this.recipe = refused.shown;
+    await this.#apply(refused.chosen);
   }
 
   /** The draft with some edits, which the forms show from now on. */

@@ -9,6 +9,7 @@ import { icon } from "../../shared/icons.ts";
 import { type Choice, menu } from "../../shared/parts.ts";
 import { settingStyles, settings } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
+import { setEncoding, setType, statedType } from "../../state/columns.ts";
 import { faultAt, inWords } from "../../state/messages.ts";
 import { isObject, targetsOf, valueAt } from "../../state/recipe.ts";
 import { namedValues, objectSchema } from "../../state/schema.ts";
@@ -84,23 +85,22 @@ export class Columns extends BenchElement {
     return this.studio.schema.properties?.columns?.additionalProperties;
   }
 
-  #type({ name, type }: ColumnSummary, changeable: boolean) {
-    const path = ["columns", name];
-    const current = valueAt(this.bench.recipe, [...path, "type"]) ?? type;
+  #type({ name, type, used }: ColumnSummary, changeable: boolean) {
+    const current = statedType(this.bench, name) ?? type;
     if (!changeable) return html`<span class="type">${titleOf(current)}</span>`;
     const types = new Set([...namedValues(objectSchema(this.#schema)?.properties?.type), current]);
     const choices = [...types].map((value): Choice<unknown> => [value, titleOf(value)]);
-    return menu(choices, current, (type) => this.bench.edit([path, { type }]), {
+    return menu(choices, current, (type) => setType(this.bench, name, type, used), {
       label: `Type of ${name}`,
     });
   }
 
   #use({ name, type: judged, used }: ColumnSummary) {
-    const { bench } = this;
+    const { studio, bench } = this;
     const targets = targetsOf(bench.recipe);
     const path = ["columns", name];
     const stated = valueAt(bench.recipe, path);
-    const type = valueAt(stated, ["type"]) ?? judged;
+    const type = statedType(bench, name) ?? judged;
     const isTarget = targets.includes(name);
     const encoding = (isObject(stated) ? stated.encode : stated) ?? (used ? "input" : "ignore");
     const choices = (bench.needsTarget ? [] : namedValues(this.#schema)).flatMap(
@@ -117,11 +117,11 @@ export class Columns extends BenchElement {
       choices.push(["another", "Another target"]);
     }
     const choose = async (use: unknown) => {
-      if (use === "target") return setTargets(bench, [name]);
-      if (use === "another") return setTargets(bench, [...targets, name], "regression");
+      if (use === "target") return setTargets(studio, [name]);
+      if (use === "another") return setTargets(studio, [...targets, name], "regression");
       const others = targets.filter((target) => target !== name);
-      if (isTarget) await setTargets(bench, others);
-      return bench.edit([path, use !== "ignore" && isObject(stated) ? { type, encode: use } : use]);
+      if (isTarget) await setTargets(studio, others);
+      return setEncoding(bench, name, use);
     };
     const invalid = Boolean(faultAt(bench.fault, path, true));
     return menu(choices, isTarget ? "target" : encoding, choose, {
@@ -152,7 +152,7 @@ export class Columns extends BenchElement {
         <td class="kind">${this.#type(column, !isTarget && !bench.needsTarget)}</td>
         <td class="values"><div class="shape">
           ${histogram(column.histogram ?? top?.map(({ count }) => count) ?? [])}
-          <span class="note clip">${spreadOf(column)}</span>
+          <span class="note clip" title=${spreadOf(column)}>${spreadOf(column)}</span>
         </div></td>
         <td class="number missing ${missing ? "" : "muted"}">${formatCount(missing)}</td>
         <td class="use">${this.#use(column)}</td>

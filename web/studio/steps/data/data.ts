@@ -65,7 +65,7 @@ export class DataStep extends BenchElement {
             ? menu(choices, "", (name) => this.#answer(name), { label: "Target" })
             : names.map(
                 (name) =>
-                  html`<button class="chip" @click=${() => this.#answer(name)}><span class="clip">${name}</span></button>`,
+                  html`<button class="chip" @click=${() => this.#answer(name)}><span class="clip" title=${name}>${name}</span></button>`,
               )
         }
       </div>
@@ -73,7 +73,7 @@ export class DataStep extends BenchElement {
   }
 
   async #answer(name: string) {
-    await setTargets(this.bench, [name]);
+    await setTargets(this.studio, [name]);
     await this.updateComplete;
     this.renderRoot.querySelector<HTMLElement>(".primary")?.focus();
   }

@@ -1,14 +1,28 @@
 import { css, html, nothing } from "lit";
 import { classColour } from "../../../elements/shared/colours.ts";
-import { formatCount, formatNumber, formatPercent } from "../../../elements/shared/format.ts";
+import {
+  formatCount,
+  formatNumber,
+  formatPercent,
+  plural,
+} from "../../../elements/shared/format.ts";
 import { histogram } from "../../../elements/shared/histogram.ts";
 import { partNames, titleOf } from "../../../elements/shared/names.ts";
-import type { Plan } from "../../../engine/index.ts";
+import type { Plan, Recipe } from "../../../engine/index.ts";
 import { splitShare } from "../../shared/menus.ts";
 import { bars, type Choice, field, menu } from "../../shared/parts.ts";
 import { settings } from "../../shared/setting.ts";
-import { dataSettings, pick, targetsOf, valueAt, withValue } from "../../state/recipe.ts";
+import {
+  dataSettings,
+  type Layer,
+  layersOf,
+  same,
+  targetsOf,
+  valueAt,
+  withValue,
+} from "../../state/recipe.ts";
 import type { Studio } from "../../state/studio.ts";
+import { withFittingOutput, withTargets } from "../../state/target.ts";
 import type { Workbench } from "../../state/workbench.ts";
 
 const shownClasses = 10;
@@ -26,17 +40,35 @@ export const targetStyles = css`
   .values .histogram { height: 56px; }
 `;
 
-/** Changes what is predicted. The network is chosen afresh, as its output depends on that. */
-export function setTargets(bench: Workbench, targets: string[], task?: unknown) {
-  const kept = bench.plan ? bench.chosen : {}; // A recipe without a plan may name columns that are gone.
-  let recipe = pick(kept, ["columns", "derived", "split", "matchCase", "seed"]);
-  for (const name of recipe.columns ? [...targets, ...targetsOf(bench.recipe)] : []) {
-    recipe = withValue(recipe, ["columns", name], undefined);
-  }
-  recipe = withValue(recipe, ["target"], targets.length > 1 ? targets : targets[0]);
+/** Changes what is predicted. Of a network that the user has shaped, only the output follows. */
+export async function setTargets(studio: Studio, targets: string[], task?: Recipe["task"]) {
+  const bench = studio.bench as Workbench;
+  const before = layersOf(bench.chosen);
+  const target = targets.length > 1 ? targets : targets[0];
   // The menus show this choice even if the engine refuses it.
-  bench.recipe = withValue({ ...bench.recipe, target: recipe.target }, ["task"], task);
-  return bench.choose(withValue(recipe, ["task"], task));
+  bench.recipe = withValue({ ...bench.recipe, target }, ["task"], task);
+  await bench.rewrite((chosen, data) =>
+    withFittingOutput(withTargets(chosen, data, targets, task), data, bench.plan),
+  );
+  const text = changesToNetwork(before, layersOf(bench.chosen));
+  if (text && !bench.fault && bench === studio.bench) {
+    studio.say({ text, action: { label: "Undo", run: () => studio.bench?.undo() } });
+  }
+}
+
+function changesToNetwork(before: Layer[], after: Layer[]): string | undefined {
+  const output = after.at(-1);
+  if (!output || same(before, after)) return undefined;
+  const now = `${plural(output.units ?? 1, "neuron")}, ${titleOf(output.activation)}`;
+  return [
+    "The network keeps its hidden layers.",
+    same(before.at(-1), output) ? "" : `Its output is now ${now}, to suit the target.`,
+    same(before.slice(0, -1), after.slice(0, -1))
+      ? ""
+      : "Its first layer has other inputs now, so its given weights and connections are dropped.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function balance(bench: Workbench, plan: Plan) {
@@ -66,7 +98,7 @@ export function targetCard(studio: Studio, bench: Workbench) {
   const targets = targetsOf(recipe);
   const names = data?.columns.map(({ name }): Choice<string[]> => [[name], name]) ?? [];
   if (targets.length !== 1) names.unshift([targets, targets.join(", ")]);
-  const tasks: Choice<unknown>[] = [
+  const tasks: Choice<Recipe["task"]>[] = [
     ["classification", "Classification"],
     ["regression", "Regression"],
   ];
@@ -83,11 +115,11 @@ export function targetCard(studio: Studio, bench: Workbench) {
         ? html`<div class="fields">
             ${field(
               "Target",
-              menu(names, targets, (chosen) => setTargets(bench, chosen)),
+              menu(names, targets, (chosen) => setTargets(studio, chosen)),
             )}
             ${field(
               "Task",
-              menu(tasks, valueAt(recipe, ["task"]), (task) => setTargets(bench, targets, task)),
+              menu(tasks, recipe.task, (task) => setTargets(studio, targets, task)),
             )}
             ${
               labels.length === 2
@@ -139,6 +171,7 @@ export function splitCard(studio: Studio, bench: Workbench) {
     <p class="note">
       It learns from the training rows. Validation rows guide your choices, and test rows give the
       final score.${bench.test ? " The test rows are a separate set." : ""}
+      ${bench.project.suspendedStopping && !plan?.rows.validation ? "Early stopping is off until there are validation rows again." : nothing}
     </p>
     ${settings(bench, schema, ["split"], (key) => !drawn.includes(key))}
   </section>`;

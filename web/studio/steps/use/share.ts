@@ -36,7 +36,6 @@ export class Share extends BenchElement {
     `,
   ];
 
-  @state() private base = "netling/";
   @state() private files?: Roles;
   @state() private rows?: RowObject[];
   @state() private copied?: string;
@@ -106,7 +105,8 @@ export class Share extends BenchElement {
   #embed(recipe: Recipe) {
     const { project, preset, data, model } = this.bench;
     const { files, rows } = this;
-    const base = this.base.trim();
+    const typedBase = project.base ?? "netling/";
+    const base = typedBase.trim();
     const fault = baseFault(base);
     const mnist = preset?.kind === "images";
     const embed = writeEmbed({
@@ -120,7 +120,9 @@ export class Share extends BenchElement {
     const canInline =
       !preset && data?.kind === "table" && data.rows * data.columns.length <= inlineCells;
     const setBase = ({ target }: Event) => {
-      this.base = (target as HTMLInputElement).value;
+      project.base = (target as HTMLInputElement).value;
+      this.requestUpdate();
+      void this.bench.keeper.save();
     };
     return html`<section class="card embed" aria-labelledby="embed-title">
       <div class="stack">
@@ -130,7 +132,7 @@ export class Share extends BenchElement {
         </div>
         <label class="field">
           <span>Where your site keeps Netling</span>
-          <input spellcheck="false" .value=${this.base} aria-invalid=${Boolean(fault)} @input=${setBase} />
+          <input spellcheck="false" .value=${typedBase} aria-invalid=${Boolean(fault)} @input=${setBase} />
         </label>
         ${fault ? html`<p class="fault" role="alert">${fault}</p>` : nothing}
         ${canInline ? html`<label class="check"><input type="checkbox" @change=${this.#includeRows} />Write my rows into the HTML</label>` : nothing}

@@ -11,6 +11,7 @@ import { pageStyles } from "../../shared/styles.ts";
 import { untrained } from "../../shared/untrained.ts";
 import { openModel } from "../../state/intake.ts";
 import { inWords } from "../../state/messages.ts";
+import { keptForm } from "./form.ts";
 import "./share.ts";
 
 const modelFiles = [
@@ -132,8 +133,7 @@ export class Use extends BenchElement {
   }
 
   #predictor(source: Source) {
-    if (source.signature.columns.length)
-      return html`<netling-form .source=${source}></netling-form>`;
+    if (source.signature.columns.length) return keptForm(this.bench, source);
     if (readsDigits(source)) return html`<netling-pad .source=${source}></netling-pad>`;
     return isRun(source)
       ? html`<netling-predictions .source=${source}></netling-predictions>`
