@@ -23,7 +23,7 @@ export interface Outcome {
   stderr: string;
 }
 
-async function outcomeOf(child: ChildProcess): Promise<Outcome> {
+export async function outcomeOf(child: ChildProcess): Promise<Outcome> {
   const [stdout, stderr, [status]] = await Promise.all([
     text(child.stdout as Readable),
     text(child.stderr as Readable),

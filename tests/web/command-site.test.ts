@@ -35,6 +35,7 @@ describe("the studio's server", () => {
     // package.json lies just above the folder.
     const paths = ["/../package.json", "/%2e%2e/package.json", "/engine/..%2f..%2fpackage.json"];
     for (const path of [...paths, "/%", "/%00"]) expect(await statusOf(path), path).toBe(404);
+    expect(await statusOf("http://[")).toBe(400);
     expect(await statusOf("/netling.js")).toBe(200);
   });
 

@@ -77,6 +77,17 @@ describe("inspect", () => {
     });
   });
 
+  test("takes an encoding and a sheet", async () => {
+    write("polish.csv", Buffer.from("\xb3\xb9ka,n\n1,2\n3,5\n", "latin1"));
+    expect(
+      await json("inspect", "polish.csv", "--json", "--encoding", "windows-1250"),
+    ).toMatchObject({
+      columns: [{ name: "łąka" }, { name: "n" }],
+    });
+    const workbook = join(import.meta.dirname, "fixtures/garden.ods");
+    expect(await json("inspect", workbook, "--json", "--sheet", "1")).toMatchObject({ rows: 4 });
+  });
+
   test("passes no control codes from a file to the terminal", async () => {
     write("escape.csv", "plain,\x1b[2Jloud\n1,2\n3,5\n");
     const { stdout } = await netling("inspect", "escape.csv");
@@ -199,6 +210,8 @@ test.each([
   ["train points.csv --target side --out points.csv", /points\.csv is also an input/],
   ["train points.csv --target side --out no/where.model", /no\/where\.model.*no such/],
   ["train points.csv --targt side", /--targt.*--target/],
+  ["train points.csv --resume points.csv", /points\.csv.*model/],
+  ["train points.csv --resume side.model", /no optimiser state/],
   ["train --preset xorr", /"xorr".*xor/],
   ["train", /Name a file/],
   ["trian", /no command "trian"/],

@@ -24,6 +24,24 @@ test.each([
   ["x_train/a x_test/a x_pred/x", "x_train/a:a", "x_test/a:a", /Left out 1.* x_pred/],
   ["train/a train/test", "train/a:a train/test:test", "", /^$/],
   ["train test_tube car", "car:car test_tube:test_tube train:train", "", /^$/],
+  ["a/2023 a/2024 b/2023", "a/2023:a a/2024:a b/2023:b", "", /a\/2023\/1.png is "a"/],
+  ["fruit/a fruit/a/old fruit/b", "fruit/a:a fruit/a/old:a fruit/b:b", "", /deeper/],
+  ["2023/a 2023/b 2024/a", "2023/a:a 2023/b:b 2024/a:a", "", /^$/],
+  ["2023 2024", "2023:2023 2024:2024", "", /^$/],
+  ["set set/all/a set/all/b", "set/all/a:a set/all/b:b", "", /^Left out 1.* set\/1/],
+  [
+    "train/a/x train/b test/a/y test/a/z",
+    "train/a/x:a train/b:b",
+    "test/a/y:a test/a/z:a",
+    /aside/,
+  ],
+  [
+    "x_train/x_train/a x_train/x_train/b x_test/x_test/a",
+    "x_train/x_train/a:a x_train/x_train/b:b",
+    "x_test/x_test/a:a",
+    /aside/,
+  ],
+  ["photos", "photos:undefined", "", /^$/],
   ["valid invalid", "invalid:invalid valid:valid", "", /^$/],
 ])("the folders %s", (folders, train, held, notes) => {
   expect(sorted(folders)).toEqual({ train, held, notes: expect.stringMatching(notes) });

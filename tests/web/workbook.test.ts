@@ -1,7 +1,8 @@
 // The forms that programs give a workbook's XML. reading.test.ts reads one that openpyxl wrote.
+import { readFileSync } from "node:fs";
 import { strToU8, zipSync } from "fflate";
 import { loadData } from "netling";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { Random } from "../../datasets/random.ts";
 import { refusal } from "../support/engine.ts";
 
@@ -11,6 +12,8 @@ interface Parts {
   properties?: string;
   /** The rows of a second sheet, which is hidden. */
   hidden?: string;
+  /** Ranges such as `A1:B2`, with spaces between them. */
+  merged?: string;
   /** Changes the XML of each part. */
   edit?: (xml: string) => string;
 }
@@ -18,6 +21,7 @@ interface Parts {
 /** A workbook, from the XML of its rows. */
 function workbook(rows: string, others: Parts = {}) {
   const { strings = "", styles = "", properties = "", hidden = "", edit = String } = others;
+  const merged = others.merged?.replace(/\S+/g, '<mergeCell ref="$&"/>') ?? "";
   const link = (kind: string, target: string, id = kind) =>
     `<Relationship Id="${id}" Type="http://purl.oclc.org/ooxml/${kind}" Target="${target}"/>`;
   const links = [
@@ -30,7 +34,7 @@ function workbook(rows: string, others: Parts = {}) {
   const parts = {
     "xl/workbook.xml": `<workbook>${properties}<sheets><sheet name="Lists" state="hidden" r:id="lists"/><sheet name="Rows" r:id="worksheet"/></sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships>${links.join("")}</Relationships>`,
-    "xl/rows.xml": `<?xml version="1.0"?>\n<worksheet><sheetData>${rows}</sheetData></worksheet>`,
+    "xl/rows.xml": `<?xml version="1.0"?>\n<worksheet><sheetData>${rows}</sheetData><mergeCells>${merged}</mergeCells></worksheet>`,
     "xl/lists.xml": `<worksheet><sheetData>${hidden}</sheetData></worksheet>`,
     "xl/strings.xml": `<sst>${strings}</sst>`,
     "xl/styles.xml": `<styleSheet>${styles}</styleSheet>`,
@@ -53,10 +57,12 @@ async function cellOf(xml: string, parts?: Parts) {
 
 const styles = `<numFmts><numFmt numFmtId="164" formatCode="d\\ mmm\\ yy"/>
   <numFmt numFmtId="165" formatCode="0.0&quot; days&quot;;[Red]0"/>
-  <numFmt numFmtId="166" formatCode="[hh]:mm"/><numFmt numFmtId="167" formatCode="0.0%"/></numFmts>
+  <numFmt numFmtId="166" formatCode="[hh]:mm"/><numFmt numFmtId="167" formatCode="0.0%"/>
+  <numFmt numFmtId="168" formatCode="000\\-0000"/><numFmt numFmtId="169" formatCode="00.0"/></numFmts>
   <cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
   <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/>
-  <xf numFmtId="20"/><xf numFmtId="46"/><xf numFmtId="166"/><xf numFmtId="10"/><xf numFmtId="167"/></cellXfs>`;
+  <xf numFmtId="20"/><xf numFmtId="46"/><xf numFmtId="166"/><xf numFmtId="10"/><xf numFmtId="167"/>
+  <xf numFmtId="168"/><xf numFmtId="169"/></cellXfs>`;
 const strings = `<si><t/></si>
   <si><r><t xml:space="preserve">東京 </t></r><r><rPr><b/></rPr><t>A</t></r><rPh><t>とうきょう</t></rPh></si>`;
 
@@ -86,6 +92,11 @@ const cells: [string, string, unknown][] = [
   ["a duration in a format of its own", '<c s="6"><v>1.0625</v></c>', 25.5],
   ["a percentage, as its CSV gives it,", '<c s="7"><v>0.07</v></c>', 7],
   ["a percentage in a format of its own", '<c s="8"><v>0.575</v></c>', 57.5],
+  ["a time past midnight", '<c s="4"><v>1.0625</v></c>', "01:30:00"],
+  ["a date that shows only its time", '<c s="4"><v>43861.5</v></c>', "2020-01-31T12:00:00Z"],
+  ["a padded code", '<c s="9"><v>600042</v></c>', "060-0042"],
+  ["a fraction in the format of a code", '<c s="9"><v>2.5</v></c>', 2.5],
+  ["a padded measure", '<c s="10"><v>2.25</v></c>', 2.25],
   ["a number whose format has letters", '<c s="3"><v>43861</v></c>', 43861],
   ["a date as text", '<c t="d"><v>2020-01-31</v></c>', "2020-01-31"],
   ["styled text with its reading", '<c t="s"><v>1</v></c>', "東京 A"],
@@ -136,6 +147,88 @@ test("cells keep their places across gaps, and a late one adds a column", async 
     [0, null, null],
     [399, 2, "check"],
   ]);
+});
+
+/** The XML of rows such as `a,b|1,2`. */
+function rowsOf(text: string): string {
+  const cell = (value: string) =>
+    value === "" ? "<c/>" : /^[\d.]+$/.test(value) ? `<c><v>${value}</v></c>` : word(value);
+  return text.replace(
+    /([^|]*)(\||$)/g,
+    (_, row) => `<row>${row.split(",").map(cell).join("")}</row>`,
+  );
+}
+
+test.each([
+  ["down a column", "k,n|oak,1|,2|,4|elm,8", "A2:A3", "k,n|oak,1|oak,2|,4|elm,8"],
+  ["across a row", "k,m,n|oak,1,|elm,2,3", "B2:C2", "k,m,n|oak,1,1|elm,2,3"],
+  ["over whole rows", "k,n|oak,1|,|elm,2", "A2:A3 B2:B3", "k,n|oak,1|elm,2"],
+  ["as a title", "My trees,|,|k,n|oak,1|elm,2", "A1:B2", "k,n|oak,1|elm,2"],
+  ["as one name over two", "k,size,|oak,1,2|elm,3,5", "B1:C1", "k,size,size_2|oak,1,2|elm,3,5"],
+  [
+    "over names that differ",
+    "k,size,|,w,h|oak,1,2|elm,3,5",
+    "A1:A2 B1:C1",
+    "k,w,h|oak,1,2|elm,3,5",
+  ],
+  ["over names that repeat", "a,,b,|w,h,w,h|1,2,3,5", "A1:B1 C1:D1", "a w,a h,b w,b h|1,2,3,5"],
+  [
+    "over years",
+    ",a,,b,|k,2020,2021,2020,2021|oak,1,2,3,5",
+    "B1:C1 D1:E1",
+    "k,a 2020,a 2021,b 2020,b 2021|oak,1,2,3,5",
+  ],
+  ["beside a name in two rows", "k,girth|,in cm|oak,1|elm,3", "A1:A2", "k,girth in cm|oak,1|elm,3"],
+])("cells may be merged %s", async (_, rows, merged, expected) => {
+  const data = await loadData(workbook(rowsOf(rows), { merged }));
+  const read = await data.read([...Array(data.rows).keys()]);
+  const lines = [data.columns.map(({ name }) => name), ...read.map(Object.values)];
+  expect(lines.join("|")).toBe(expected);
+});
+
+test("the workbook may lie anywhere that the package's relations say", async () => {
+  const relation = (kind: string, target: string) =>
+    `<Relationships><Relationship Id="1" Type="http://x/${kind}" Target="${target}"/></Relationships>`;
+  const parts = {
+    "_rels/.rels": relation("officeDocument", "/book/main.xml"),
+    "book/main.xml": '<workbook><sheet name="Rows" r:id="1"/></workbook>',
+    "book/_rels/main.xml.rels": relation("worksheet", "R&amp;D%20rows.xml"),
+    "book/R&D rows.xml": `<worksheet><sheetData>${rowsOf("k,n|oak,1")}</sheetData></worksheet>`,
+  };
+  const files = Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)]);
+  const data = await loadData(zipSync(Object.fromEntries(files)));
+  expect(await data.read([0])).toEqual([{ k: "oak", n: 1 }]);
+});
+
+// tests/reference/workbooks.ts has LibreOffice write these.
+const garden = (format: string) =>
+  readFileSync(new URL(`fixtures/garden.${format}`, import.meta.url));
+
+describe.each(["xlsx", "ods"])("LibreOffice's %s", (format) => {
+  test("gives the fullest visible sheet, with its merged cells and a note on hidden rows", async () => {
+    const data = await loadData(garden(format));
+    expect(data).toMatchObject({ rows: 9, sheets: ["Shifts", "Plants & beds", "Lists"] });
+    const leaf = { "leaf length": 5.5, "leaf width": 2 };
+    expect(await data.read([5])).toEqual([
+      { species: "bugle", ...leaf, "petal length": 2, "petal width": 5, bed: "north" },
+    ]);
+    expect(data.notes.join(" ")).toMatch(/left out "Shifts", "Lists".* 1 row\(s\) hidden/);
+  });
+
+  test.each([1, "1", "shifts"])("gives the sheet %j as its copied cells do", async (sheet) => {
+    const read = async (file: Uint8Array) => (await loadData(file, { sheet })).read([0, 1, 2, 3]);
+    const rows = await read(garden(format));
+    expect(rows).toEqual(await read(garden("tsv")));
+    expect(rows[3]).toEqual({
+      ...{ who: "Ann & Bo", depot: "00117", ends: 1.5, worked: 42.25 },
+      ...{ share: 42.5, day: "2020-02-03", pay: 5002, twice: 10_004 },
+    });
+  });
+
+  test.each([0, 4, "Beds"])("has no sheet %j, and says which it has", async (sheet) => {
+    const { message } = await refusal(loadData(garden(format), { sheet }));
+    expect(message).toMatch(/no sheet .*"Shifts", "Plants & beds", "Lists"/);
+  });
 });
 
 test.each<[string, string, string, RegExp]>([

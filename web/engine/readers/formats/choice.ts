@@ -22,14 +22,16 @@ function baseName({ name }: Named): string {
 }
 
 function list(files: Named[]): string {
-  return files.slice(0, 8).map(baseName).join(", ") + (files.length > 8 ? ", …" : "");
+  const names = files.slice(0, 8).map(({ name }) => name.replace(/\.npy$/, ""));
+  return names.join(", ") + (files.length > 8 ? ", …" : "");
 }
 
 function filesOf<File>(set?: FileSet<File>): File[] {
   return [set?.file, set?.labels].filter((file) => file !== undefined);
 }
 
-const tableName = /\.(csv|tsv|tab|data|jsonl?|ndjson|arff|xls[xmb]?|ods|parquet)(\.gz)?$/i;
+const tableName =
+  /\.(csv|tsv|tab|data|train|test|jsonl?|ndjson|arff|xls[xmb]?|ods|parquet)(\.gz)?$/i;
 const arrayName = /(\.np[yz]|ubyte)(\.gz)?$/i;
 const aboutName =
   /^index$|read.?me|licen[cs]e|copying|citation|changelog|description|dictionary|codebook|metadata|datapackage|\.(md|rst|pdf|docx?|odt|rtf|html?|names|py|ipynb|r|ya?ml|url)$/i;
@@ -87,7 +89,10 @@ function chooseSets<File extends Named>(all: File[]) {
     const file = only(single) ?? only(named(single, "train(ing)?(set|data)?"));
     return pairIn(some) ?? (file && { file });
   }
-  const inSplit = ["(test|t10k)[a-z]*", "val(id(ation)?)?"].map((word) => named(files, word));
+  const inSplit = ["(test|t10k)[a-z]*", "val(id(ation)?)?"].map((word) => {
+    const [byName, folder] = [named(files, word), new RegExp(`(^|/)${word}/`, "i")];
+    return byName.length > 0 ? byName : files.filter(({ name }) => folder.test(name));
+  });
   const heldOut = new Set(inSplit.flat());
   const training = setIn(files.filter((file) => !heldOut.has(file)));
   return { data: training ?? setIn(files), test: training && inSplit.map(setIn).find(Boolean) };

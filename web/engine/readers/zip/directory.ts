@@ -1,5 +1,6 @@
 // An archive's list of files. fflate neither checks nor gives their checksums, and takes each name
 // that is not flagged as UTF-8 for Latin-1. zip.js takes most of a millisecond for each entry.
+import { strFromU8 } from "fflate";
 import { concatenate } from "../../bytes.ts";
 
 interface Entry {
@@ -54,12 +55,21 @@ function asUtf8(name: Uint8Array, decoder: TextDecoder): string | undefined {
   }
 }
 
+/** Latin words with an accent here and there. The detector would take `ül` for one Japanese sign. */
+function isMostlyLatin(latin1: string): boolean {
+  const words = latin1.split(/[^a-z\x80-\xff]/i).filter((word) => /[^a-z]/i.test(word));
+  const letters = words.join("");
+  // Half the bytes of an East Asian word at least are outside ASCII.
+  return 2 * letters.replace(/[a-z]/gi, "").length < letters.length;
+}
+
 async function legacyNames(names: Uint8Array[], recognise: Recognise): Promise<string[]> {
   const joined = concatenate(names.flatMap((name) => [name, Uint8Array.of(0)]));
-  const { text, encoding } = await recognise(joined);
-  const decoded = otherPages.test(encoding)
-    ? new TextDecoder().decode(text)
-    : Array.from(joined, (byte) => dosLetters[byte - 128] ?? String.fromCharCode(byte)).join("");
+  const latin1 = strFromU8(joined, true);
+  const other = isMostlyLatin(latin1) ? undefined : await recognise(joined);
+  const decoded = other?.encoding.match(otherPages)
+    ? strFromU8(other.text)
+    : latin1.replace(/[\x80-\xff]/g, (byte) => dosLetters.charAt(byte.charCodeAt(0) - 128));
   return decoded.split("\0");
 }
 
