@@ -63,6 +63,7 @@ test("a page with a slip still trains, with the message beside it", async () => 
     [xor("autostrat"), /no attribute "autostrat". Did you mean "autostart"/],
     [xor('data_seed="2"'), /Did you mean "data-seed"/],
     [xor('epochs="5"'), /no attribute "epochs".*recipe/],
+    [xor('dataset="iris.csv" views=""'), /no attribute "dataset"/],
     [xor('learning-rate="1"'), /no attribute "learning-rate"/],
     [xor("", tags('curves shwo="loss"')), /<netling-curves> has no attribute "shwo".*"show"/],
     [xor('views="curves"', controls), /views attribute has no effect/],
@@ -162,6 +163,15 @@ test("a download that stops halfway is named, and still used if it goes on", asy
   finish();
   await trained(page);
   await drawn(page);
+});
+
+test("an engine that does not come is not blamed on the data", async () => {
+  site().routes["engine/worker.js"] = () => {};
+  onTestFinished(() => void delete site().routes["engine/worker.js"]);
+  const page = await open(trainer('data="data/penguins.csv" target="species" autostart'), {
+    before: hurry,
+  });
+  await expect.poll(() => alerts(page)).toMatch(/Still waiting for Netling's engine.*reload/);
 });
 
 test.each([

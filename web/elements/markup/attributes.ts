@@ -2,13 +2,16 @@
 import type { LitElement } from "lit";
 import { nearest } from "./spelling.ts";
 
-/** Those that HTML allows on any element. The browser knows most of them as properties. */
+/** Those that HTML allows on any element. The browser knows most as properties that can be set. */
 const standard = new Set(
   `class role is part exportparts xmlns popover inert nonce anchor autocapitalize autocorrect
   enterkeyhint virtualkeyboardpolicy writingsuggestions itemid itemprop itemref itemscope itemtype
   about property resource typeof vocab`.split(/\s+/),
 );
-for (const name in HTMLElement.prototype) standard.add(name.toLowerCase());
+for (const { prototype } of [Element, HTMLElement]) {
+  for (const [name, { set }] of Object.entries(Object.getOwnPropertyDescriptors(prototype)))
+    if (set) standard.add(name.toLowerCase());
+}
 
 /** Left on elements by frameworks and site generators. */
 const foreign = [

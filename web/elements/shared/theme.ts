@@ -173,8 +173,8 @@ export const widgets = css`
     overflow: auto;
     background: linear-gradient(90deg, var(--cover)) left / 32px 100% no-repeat local,
       linear-gradient(270deg, var(--cover)) right / 32px 100% no-repeat local,
-      linear-gradient(90deg, var(--shadow)) left / 14px 100% no-repeat,
-      linear-gradient(270deg, var(--shadow)) right / 14px 100% no-repeat;
+      linear-gradient(90deg, var(--shadow)) left / 14px calc(100% - 4px) no-repeat,
+      linear-gradient(270deg, var(--shadow)) right / 14px calc(100% - 4px) no-repeat;
   }
   table { width: 100%; border-collapse: collapse; font: inherit; color: inherit; }
   th, td { padding: 6px 8px; border-bottom: 1px solid var(--n-border); text-align: left; white-space: nowrap; }
