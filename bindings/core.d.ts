@@ -122,9 +122,10 @@ export interface Core {
   trace(id: number, options: { rows?: number[]; apply?: boolean }): Trace;
   set(id: number, settings: LiveSettings): void;
   replay(id: number): void;
-  reseed(id: number, seed: number | undefined): void;
+  reseed(id: number, seed: number | undefined, keepSplit: boolean): void;
   rows(id: number): Record<Part, number>;
   headline(id: number): Report["headline"];
+  threshold(id: number): number;
   progress(id: number): Omit<Progress, "seconds" | "examplesPerSecond">;
   statistics(id: number): LayerStatistics[];
   importance(id: number): Importance[];

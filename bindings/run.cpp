@@ -48,17 +48,19 @@ val replay_run(int id) {
   return val::undefined();
 }
 
-val reseed_run(int id, const val& seed) {
+val reseed_run(int id, const val& seed, bool keep_split) {
   const Json value = from_js(seed);
   if (!value.is_null() && !value.is_number_integer()) {
     refuse(code::bad_argument, {"A seed is a whole number, not ", value.dump(), "."});
   }
-  run_at(id).reseed(value.is_null() ? std::nullopt : std::optional(value.get<std::int64_t>()));
+  run_at(id).reseed(value.is_null() ? std::nullopt : std::optional(value.get<std::int64_t>()),
+                    keep_split);
   return val::undefined();
 }
 
 val rows_of(int id) { return to_js(run_at(id).rows()); }
 val headline_of(int id) { return to_js(run_at(id).headline()); }
+val threshold_of(int id) { return to_js(run_at(id).current().decision().threshold); }
 val progress_of(int id) { return to_js(run_at(id).progress()); }
 val statistics_of(int id) { return to_js(run_at(id).statistics()); }
 val importance_of(int id) { return to_js(run_at(id).importance()); }
@@ -132,6 +134,7 @@ EMSCRIPTEN_BINDINGS(run) {
   expose<reseed_run>("reseed");
   expose<rows_of>("rows");
   expose<headline_of>("headline");
+  expose<threshold_of>("threshold");
   expose<progress_of>("progress");
   expose<statistics_of>("statistics");
   expose<importance_of>("importance");

@@ -5,6 +5,7 @@
 #include "common/schema.h"
 #include "data/problem.h"
 #include "network/network.h"
+#include "training/earlier_settings.h"
 #include "training/trainer.h"
 
 namespace netling {
@@ -40,6 +41,7 @@ Json build_recipe_schema() {
        {data_schema(), network_schema(), trainer_schema(), Json::parse(run_schema)}) {
     for (auto entry = part.begin(); entry != part.end(); ++entry) properties[entry.key()] = *entry;
   }
+  properties["earlierSettings"] = earlier_settings_schema(properties);
   return schema;
 }
 
@@ -67,7 +69,9 @@ Json check_recipe(const Json& recipe) {
            {"version: this recipe is of version ", recipe["version"].get<double>(),
             ", and this Netling reads up to version ", recipe_version, ". Update Netling."});
   }
-  return resolve(recipe, recipe_schema(), "");
+  Json checked = resolve(recipe, recipe_schema(), "");
+  check_earlier_settings(checked);
+  return checked;
 }
 
 Json check_stored_recipe(const Json& recipe) {

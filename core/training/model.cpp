@@ -205,7 +205,8 @@ void Model::set_bias(std::string_view neuron, float bias) {
 }
 
 void Model::note_edit() {
-  if (!edited_ && !report_.is_null()) {
+  if (!report_.is_null() && !report_.contains("outdated")) {
+    report_["outdated"] = true;
     report_["notes"].push_back("Weights were edited after these scores were measured.");
   }
   edited_ = true;

@@ -5,8 +5,6 @@
 #include <cmath>
 
 #include "common/error.h"
-#include "common/schema.h"
-#include "formats/recipe.h"
 #include "metrics/scores.h"
 #include "training/run_state.h"
 #include "training/sampling.h"
@@ -130,50 +128,19 @@ Json Run::trace(std::span<const Row> rows, bool apply) {
   const bool at_point = run.steps_to_point() == 1;
   const Position from = run.trainer->position();
   Json trace = run.trainer->trace(rows, true);
+  // It may be on other rows than the next batch's, and it rounds differently.
+  if (!run.mutates) run.course.edited = true;
   run.record(trace["loss"], from, at_point);
   advance(0);
   return trace;
 }
 
-void Run::set(const Json& settings) {
-  State& run = *state_;
-  if (!settings.is_object()) refuse(code::bad_argument, {"Settings come as an object."});
-  Json recipe = run.model.recipe();
-  for (auto entry = settings.begin(); entry != settings.end(); ++entry) {
-    const std::string& key = entry.key();
-    if (!is_live(key)) {
-      const std::vector<std::string> names(live_settings.begin(), live_settings.end());
-      refuse(code::bad_recipe, {key, ": cannot change during a run. ", suggest(key, names)});
-    }
-    (key == "learningRate" ? recipe["optimizer"] : recipe)[key] = *entry;
-  }
-  recipe = check_recipe(recipe);
-  check_class_settings(recipe, run.setup.encoder.labels());
-  check_trainable(recipe);
-  run.take_up_edits();
-  run.trainer->configure(recipe);  // may refuse a batch that is too large
-
-  const bool extended = recipe["epochs"] > run.epochs;
-  run.model.recipe_ = std::move(recipe);
-  run.configure();
-  const Json& threshold = run.model.recipe()["threshold"];
-  run.model.decision_.threshold = threshold.is_number() ? threshold.get<float>() : 0.5F;
-  if (settings.size() == (settings.contains("threshold") ? 1 : 0)) return;
-
-  run.course.advice.clear();
-  if (run.course.done && extended) {
-    run.course.done = false;
-    if (run.course.stopping) run.course.stopping->renew(run.trainer->position().epoch);
-  }
-  run.keep_if_healthy();
-  run.conclude_if_over();
-}
-
-void Run::replay() { state_->restart(); }
-
-void Run::reseed(std::optional<std::int64_t> seed) {
+void Run::reseed(std::optional<std::int64_t> seed, bool keep_split) {
   Json next = recipe();
-  next["seed"] = seed.value_or((next["seed"].get<std::int64_t>() + 1) % (std::int64_t{1} << 53));
+  next.erase("earlierSettings");
+  const std::int64_t last = next["seed"];
+  if (keep_split && !next["split"].contains("seed")) next["split"]["seed"] = last;
+  next["seed"] = seed.value_or((last + 1) % (std::int64_t{1} << 53));
   state_ = std::make_unique<State>(state_->data, next, state_->options);
 }
 
@@ -208,6 +175,7 @@ Json Run::progress() const {
   put_score(progress, "validationLoss", latest.validation_loss);
   put_score(progress, "validationScore", latest.validation_score);
   if (!run.course.mutation.is_null()) progress["mutation"] = run.course.mutation;
+  if (run.model.edited_ || run.course.edited || run.course.unrecorded) progress["edited"] = true;
   if (!run.course.advice.empty()) progress["message"] = run.course.advice;
   return progress;
 }

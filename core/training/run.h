@@ -38,12 +38,15 @@ class Run {
   bool advance(std::int64_t steps = all_steps, double seconds = no_time_limit);
   /// The next step as `Trace` in web/engine/types: on `rows` of the data, or else the next batch.
   Json trace(std::span<const Row> rows, bool apply);
-  /// Takes `LiveSettings` of web/engine/types. A done or diverged run can then go on.
+  /// Takes `LiveSettings` of web/engine/types. A done or diverged run can then go on. The recipe
+  /// keeps what they were in `earlierSettings`, and so still leads to the same weights.
   void set(const Json& settings);
-  /// Goes back to the initial weights, keeping the live settings.
+  /// Goes back to the initial weights, to repeat the run with its changes of settings. One that
+  /// was set after the last step holds from the start.
   void replay();
-  /// Starts again with another seed, and so another split. Without one it takes the next.
-  void reseed(std::optional<std::int64_t> seed = {});
+  /// Starts again with the last settings and another seed, by default the next. That deals another
+  /// split, unless the recipe states `split.seed` or `keep_split` makes it do so.
+  void reseed(std::optional<std::int64_t> seed = {}, bool keep_split = false);
 
   [[nodiscard]] const Json& recipe() const;
   /// The number of rows in each part: `{train, validation, test}`.

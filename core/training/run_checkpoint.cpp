@@ -12,7 +12,7 @@ namespace {
 Json overlay(Json stored, const Json& stated) {
   const Json rate = stored["optimizer"]["learningRate"];
   for (auto entry = stated.begin(); entry != stated.end(); ++entry) {
-    if (!is_live(entry.key())) stored[entry.key()] = *entry;
+    if (!is_live(entry.key()) && entry.key() != "earlierSettings") stored[entry.key()] = *entry;
   }
   stored["optimizer"]["learningRate"] = rate;
   return stored;
@@ -64,6 +64,8 @@ std::string Run::checkpoint() {
   training["examples"] = position.examples;
   training["done"] = run.course.done;
   training["advice"] = run.course.advice;
+  training["edited"] = run.course.edited;
+  training["unrecorded"] = run.course.unrecorded;
   training["measuredAt"] = run.course.measured_at;
   training["history"] = run.course.history.to_json();
   for (Tensor& tensor : run.trainer->state()) file.tensors.push_back(std::move(tensor));
@@ -110,13 +112,16 @@ Run Run::resume(const Dataset& data, std::string_view checkpoint, const Json& re
     run.trainer->resume(file.tensors, position);
     run.course.done = training.at("done");
     run.course.advice = training.at("advice");
+    run.course.edited = training.value("edited", false);
+    run.course.unrecorded = training.value("unrecorded", false);
     run.course.measured_at = stored_count(training, "measuredAt");
     run.course.history.load(training.at("history"));
     if (run.course.stopping) run.course.stopping->load(file);
   });
+  run.find_settings();
   run.keep_if_healthy();
   run.conclude_if_over();
-  if (asked.contains("epochs") && asked["epochs"] > run.epochs) {
+  if (asked.contains("epochs") && asked["epochs"] > stored["epochs"]) {
     Json settings;
     settings["epochs"] = asked["epochs"];
     resumed.set(settings);

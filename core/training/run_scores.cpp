@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "common/error.h"
+#include "common/limits.h"
 #include "common/schema.h"
 #include "metrics/curve.h"
 #include "metrics/scores.h"
@@ -179,6 +180,13 @@ Json Run::report() {
 
   std::vector<std::string> notes = run.setup.notes();
   if (!run.course.advice.empty()) notes.push_back(run.course.advice);
+  if (run.course.edited || run.course.unrecorded) {
+    report["edited"] = true;
+    notes.push_back(join({"The recipe does not reproduce this run, because ",
+                          run.course.edited ? "weights were changed by hand."
+                                            : join({"its settings changed more than ",
+                                                    limits::setting_changes, " times."})}));
+  }
   if (run.chooses_threshold()) notes.push_back(run.threshold_note());
   add_findings(report, notes);
   report["notes"] = notes;

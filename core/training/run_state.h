@@ -23,8 +23,9 @@ inline bool is_live(std::string_view setting) {
   return std::ranges::find(live_settings, setting) != live_settings.end();
 }
 
-/// What a Run holds. run.cpp takes commands, run_training.cpp trains, run_scores.cpp and
-/// run_inspection.cpp look at the weights, and run_checkpoint.cpp saves and resumes.
+/// What a Run holds. run.cpp takes commands, run_training.cpp trains, run_settings.cpp changes
+/// settings on the way, run_scores.cpp and run_inspection.cpp look at the weights, and
+/// run_checkpoint.cpp saves and resumes.
 struct Run::State {
   State(Dataset source, const Json& recipe, RunOptions run_options);
 
@@ -54,7 +55,14 @@ struct Run::State {
     bool done = false;
     std::string advice;  ///< Set when the run has diverged.
 
+    std::size_t passed = 0;  ///< How many of the recipe's earlier settings have ended.
+    std::int64_t next_change = all_steps;  ///< In examples.
+    Json untried;             ///< Its keys are the settings that were set after the last step.
+    bool edited = false;      ///< Weights were set, or a step was taken, by hand.
+    bool unrecorded = false;  ///< The settings changed more often than a recipe holds.
+
     Trainer::Snapshot snapshot;  ///< Healthy weights to go back to.
+    std::optional<EarlyStopping> snapshot_stopping;
     std::optional<double> first_probe_loss;
     std::int64_t probed_at = 0;  ///< These two count examples.
     std::int64_t measured_at = 0;
@@ -68,8 +76,6 @@ struct Run::State {
   /// Builds the trainer and starts the course, on the network as it is.
   void start();
   void restart();
-  /// Takes up the model's recipe after a live change.
-  void configure();
   [[nodiscard]] bool active() const { return !course.done && course.advice.empty(); }
   /// Epochs done, with the fraction of the current one.
   [[nodiscard]] double epoch() const;
@@ -92,6 +98,23 @@ struct Run::State {
   double probe_loss();
   void weights_changed();
   void take_up_edits();
+
+  // run_settings.cpp
+
+  /// The number of examples at which one of the recipe's earlier settings ends.
+  [[nodiscard]] std::int64_t end_of(std::size_t entry) const;
+  [[nodiscard]] std::size_t entries_ended_by(std::int64_t seen) const;
+  /// Gives the trainer the settings that hold now.
+  void configure();
+  /// The same after a jump to another position.
+  void find_settings();
+  /// The same after a change, which may end the run or reopen it.
+  void take_up_settings();
+  /// Does what the recipe asks for at this position: ends the run, or changes its settings.
+  void follow_recipe();
+  /// Takes `setting` out of the `entries` that are still to end. Returns what it was until now, or
+  /// null if a replay can do with the new `value`.
+  Json replace_from_now(Json& entries, const std::string& setting, const Json& value) const;
 
   // run_scores.cpp
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "metrics/scores.h"
+#include "training/earlier_settings.h"
 #include "training/run_state.h"
 #include "training/sampling.h"
 
@@ -32,12 +33,17 @@ void Run::State::start() {
   const Json& recipe = model.recipe();
   trainer = std::make_unique<Trainer>(model.network(), examples, setup.split.train, recipe,
                                       class_weights);
-  epochs = recipe["epochs"];
+  // A batch size that cannot work is refused now, and not on the way.
+  const Json& entries = earlier_settings(recipe);
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (entries[i].contains("batchSize")) trainer->configure(recipe_after(recipe, i));
+  }
   course = {};
-  course.history = History(epochs);
   if (recipe["earlyStopping"].is_object() && !setup.split.validation.empty()) {
     course.stopping.emplace(recipe["earlyStopping"]);
   }
+  find_settings();
+  course.history = History(epochs);
   model.edited_ = false;
   weights_changed();
 }
@@ -48,12 +54,6 @@ void Run::State::restart() {
   start();
 }
 
-void Run::State::configure() {
-  trainer->configure(model.recipe());
-  epochs = model.recipe()["epochs"];
-  pace = 1;
-}
-
 void Run::State::weights_changed() {
   for (std::optional<Outcomes>& outcomes : judged) outcomes.reset();
 }
@@ -61,6 +61,7 @@ void Run::State::weights_changed() {
 void Run::State::take_up_edits() {
   if (!model.edited_) return;
   model.edited_ = false;
+  course.edited = true;
   course.validated = {};
   weights_changed();
   configure();
@@ -81,12 +82,16 @@ std::int64_t Run::State::steps_to_point() const {
 
 std::int64_t Run::State::steps_to_pause() const {
   const std::int64_t later_epochs = course.stopping ? 0 : epochs - trainer->position().epoch - 1;
-  return std::min(steps_to_point(),
-                  trainer->steps_left_in_epoch() + later_epochs * trainer->steps_per_epoch());
+  // An epoch's last batch may be short, so this many steps reach the change or stop before it.
+  const std::int64_t to_change =
+      (course.next_change - trainer->position().examples - 1) / trainer->batch_size() + 1;
+  return std::min({steps_to_point(), to_change,
+                   trainer->steps_left_in_epoch() + later_epochs * trainer->steps_per_epoch()});
 }
 
 void Run::State::record(double loss, const Position& before, bool at_point) {
   weights_changed();
+  course.untried = {};
   if (!std::isfinite(loss)) {
     diverge();
     return;
@@ -94,7 +99,7 @@ void Run::State::record(double loss, const Position& before, bool at_point) {
   if (mutates) course.mutation = trainer->last_mutation();
   course.history.add_steps(loss, trainer->position().examples - before.examples);
   if (at_point) add_point(false);
-  conclude_if_over();
+  follow_recipe();
 }
 
 HistoryPoint Run::State::open_point() const {
@@ -169,7 +174,7 @@ void Run::State::validate_some() {
     point.validation_score = static_cast<float>(main_score(outcomes));
     course.history.add_point(point);
   }
-  conclude_if_over();
+  follow_recipe();
 }
 
 void Run::State::conclude_if_over() {
@@ -199,6 +204,7 @@ void Run::State::keep_if_healthy() {
   // Weights on their way to infinity are finite for a while, but no use to go back to.
   if (std::isfinite(loss) && loss <= 100 * (*course.first_probe_loss + 1) && trainer->is_finite()) {
     trainer->save(course.snapshot);
+    course.snapshot_stopping = course.stopping;
   }
 }
 
@@ -210,23 +216,26 @@ bool Run::State::diverge_if_overflowed() {
 
 void Run::State::diverge() {
   const std::int64_t step = trainer->position().step;
+  const double rate = recipe_after(model.recipe(), course.passed)["optimizer"]["learningRate"];
   const bool has_snapshot = !course.snapshot.numbers.empty();
-  if (has_snapshot) trainer->restore(course.snapshot);
+  if (has_snapshot) {
+    trainer->restore(course.snapshot);
+    course.stopping = course.snapshot_stopping;
+  }
   if (!has_snapshot || !model.network().is_finite()) restart();
 
   const std::int64_t back = trainer->position().step;
   course.history.rewind(epoch());
   course.probed_at = course.measured_at = trainer->position().examples;
   course.mutation = {};
-  if (course.stopping) course.stopping->renew(trainer->position().epoch);
+  find_settings();
   weights_changed();
 
-  const Json& optimizer = model.recipe()["optimizer"];
   const bool overflows_untrained = back == 0 && !std::isfinite(probe_loss());
   const std::string remedy =
       overflows_untrained
           ? "The inputs or targets are too large for float32 arithmetic. Scale them down."
-          : join({"Try a learning rate of ", optimizer["learningRate"].get<double>() / 10,
+          : join({"Try a learning rate of ", rate / 10,
                   " or lower, set clipNorm to 1, or standardise the inputs."});
   course.advice = join({"Training diverged: its numbers stopped being finite by step ", step,
                         ", so the weights went back to step ", back, ". ", remedy});

@@ -10,6 +10,7 @@
 #include "common/error.h"
 #include "formats/recipe.h"
 #include "metrics/scores.h"
+#include "training/earlier_settings.h"
 
 namespace netling {
 namespace {
@@ -60,7 +61,8 @@ void check_folds(const Dataset& data, const Json& recipe, int count) {
 }
 
 Json begin_search(const Dataset& data, const Json& recipe, const RunOptions& options) {
-  const Setup setup(data, recipe, options);
+  Setup setup(data, recipe, options);
+  setup.recipe.erase("earlierSettings");  // a trial keeps one rate from start to end
   if (setup.split.validation.empty()) {
     refuse(code::bad_recipe, {"split.validation: a search compares its trials on validation rows, "
                               "and there are none. Set it above 0."});
@@ -126,6 +128,7 @@ Json refit_recipe(const Json& report) {
     epochs += period * std::sin(epochs / period);
   }
   recipe["epochs"] = std::llround(epochs);
+  forget_earlier_values(recipe, "epochs");
   return recipe;
 }
 

@@ -47,6 +47,7 @@ class Trainer {
   double advance(std::int64_t steps);
 
   [[nodiscard]] const Position& position() const { return position_; }
+  [[nodiscard]] int batch_size() const { return batch_size_; }
   [[nodiscard]] std::int64_t steps_per_epoch() const;
   [[nodiscard]] std::int64_t steps_left_in_epoch() const;
   /// The rate of the next step, after the schedule.

@@ -1,4 +1,13 @@
-import { createRun, loadData, type Progress, plan, type Run, train } from "netling";
+import {
+  createRun,
+  crossValidate,
+  loadData,
+  loadModel,
+  type Progress,
+  plan,
+  type Run,
+  train,
+} from "netling";
 import { expect, test } from "vitest";
 import { endlessRecipe, refusal, sampleRows, sideRecipe } from "../support/engine.ts";
 
@@ -136,6 +145,30 @@ test("a live setting shows in the recipe, and more epochs reopen a finished run"
   await run.start();
   expect(await run.settled()).toMatchObject({ state: "done", step: 252 });
   expect((await refusal(run.set({ learningRate: -1 }))).message).toMatch(/learningRate/);
+});
+
+test("a replay and a saved model's recipe repeat a run whose settings changed", async () => {
+  const run = await createRun(data, sideRecipe);
+  await run.step(31);
+  await run.set({ learningRate: 0.5, batchSize: 7 });
+  await run.step(10_000);
+  const weights = await run.weights();
+  const { recipe } = await loadModel(await (await run.model()).save());
+  expect(await (await train(data, recipe)).weights()).toEqual(weights);
+  await run.replay();
+  await run.step(10_000);
+  expect(await run.weights()).toEqual(weights);
+
+  const { rows } = await run.outcomes("test");
+  await run.reseed(undefined, { keepSplit: true });
+  expect((await run.outcomes("test")).rows).toEqual(rows);
+});
+
+test("a run's model takes folds into its report", async () => {
+  const run = await createRun(data, sideRecipe);
+  const folds = await crossValidate(data, sideRecipe, { folds: 2 });
+  expect(await (await run.model({ folds })).summary()).toContain("2 folds");
+  expect((await refusal(run.model({ folds: 2 as never }))).code).toBe("bad-argument");
 });
 
 test("a checkpoint resumes to the same bits", async () => {

@@ -47,18 +47,26 @@ function playToys(core: Core): void {
     for (const steps of [0, 1, Infinity]) {
       core.advance(run, steps, 10);
       const views = ["recipe", "signature", "rows", "progress", "history", "neurons"] as const;
-      for (const view of [...views, "headline", "tensors", "runReport"] as const) core[view](run);
+      for (const view of [...views, "headline", "threshold", "tensors", "runReport"] as const)
+        core[view](run);
       core.scores(run, "train", {});
       core.outcomes(run, "train", { limit: 100 });
       core.predict(run, data);
       for (const size of [25, 64])
         core.surface(run, { x: side(x), y: side(y), size, neurons: true });
     }
-    core.set(run, { learningRate: 0.1 });
+    // A replay meets the first change on its way, and starts with the second.
+    for (const settings of [{ learningRate: 0.1 }, { l2: 0.001 }]) {
+      core.replay(run);
+      core.advance(run, 2, 10);
+      core.set(run, settings);
+      if ("learningRate" in settings) core.advance(run, 1, 10);
+    }
     core.replay(run);
-    core.reseed(run, undefined);
+    core.reseed(run, undefined, true);
     core.setWeight(run, "x1", core.neurons(run)[1]?.neurons[0]?.id ?? "", 1);
     core.setBias(run, "y1", 1);
+    core.runReport(run);
   }
   // Held together and freed out of order, as on a page with many trainers: that rebalances a map.
   for (const id of ids.sort((a, b) => (a % 5) - (b % 5))) core.release(id);

@@ -2,10 +2,10 @@ import { NetlingError } from "../errors.ts";
 import type { Data, DataSource } from "../types/data.ts";
 import type { Model, Signature } from "../types/model.ts";
 import type { Recipe } from "../types/recipe.ts";
-import type { Part } from "../types/report.ts";
+import type { Folds, Part } from "../types/report.ts";
 import type { LiveSettings, Progress, Run, RunOptions } from "../types/run.ts";
 import type { HeldRun, RunArguments, RunDescription } from "../worker/run.ts";
-import { checkOptions } from "./arguments.ts";
+import { checkOptions, wrongArgument } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
 import { idOn, withData } from "./data.ts";
 import { homeWorker } from "./engine.ts";
@@ -98,10 +98,11 @@ export class RunHandle extends EventTarget implements Run {
     return this.call("replay");
   }
 
-  async reseed(seed?: number): Promise<void> {
+  async reseed(seed?: number, options: { keepSplit?: boolean } = {}): Promise<void> {
     checkOptions({ seed }, ["seed"]);
+    const { keepSplit = false } = checkOptions(options, ["keepSplit"]);
     if (this.worker.failure) await this.revive();
-    return this.call("reseed", seed);
+    return this.call("reseed", seed, keepSplit);
   }
 
   private async revive(): Promise<void> {
@@ -109,8 +110,12 @@ export class RunHandle extends EventTarget implements Run {
     await this.open(await homeWorker());
   }
 
-  async model(): Promise<Model> {
-    const { file, description } = await this.call("model");
+  async model(options: { folds?: Folds } = {}): Promise<Model> {
+    const { folds } = checkOptions(options, ["folds"]);
+    if (folds !== undefined && !(folds?.mean && folds.deviation && Array.isArray(folds.each))) {
+      throw wrongArgument(folds, "folds as crossValidate gives them");
+    }
+    const { file, description } = await this.call("model", folds);
     return modelOf(file, description);
   }
 
@@ -120,6 +125,7 @@ export class RunHandle extends EventTarget implements Run {
     this.resource.dispose();
     if (this.progress?.state === "running") this.progress = { ...this.progress, state: "paused" };
     for (const data of this.owned) data.dispose();
+    this.dispatchEvent(new Event("dispose"));
   }
 
   private readonly questions = questions(this.session);
@@ -143,6 +149,7 @@ export class RunHandle extends EventTarget implements Run {
     this.call("outcomes", `${part}`, checkOptions(options, ["limit", "inputs"]));
   curves: Run["curves"] = async (part, options = {}) =>
     this.call("curves", `${part}`, checkOptions(options, ["label"]));
+  threshold = () => this.call("threshold");
   statistics = () => this.call("statistics");
   importance = () => this.call("importance");
   report = () => this.call("report");

@@ -344,4 +344,22 @@ export interface Recipe {
    * that has a seed of its own. Default: 1.
    */
   seed?: number;
+  /** What settings were before they changed during the run, earliest first. */
+  earlierSettings?: {
+    /** The epoch at which these values ended. */
+    until: number;
+    /** The size of each step. */
+    learningRate?: number;
+    /** Rows in each step. "all" takes every row. */
+    batchSize?: number | "all";
+    /** Adds l1 × sign(weight) to each weight's gradient, which drives some to 0. */
+    l1?: number;
+    /** Adds l2 × weight to each weight's gradient, which keeps them small. */
+    l2?: number;
+    /**
+     * Passes over the training rows. A stated number runs in full unless early stopping is
+     * on.
+     */
+    epochs?: number;
+  }[];
 }

@@ -64,6 +64,10 @@ export interface Report {
   threshold?: number;
   /** True when the model was trained again on all rows, and the held-out scores predate that. */
   refit?: boolean;
+  /** True when the recipe does not reproduce the run. A note says why. */
+  edited?: boolean;
+  /** True when a model's weights were edited after these scores were measured. */
+  outdated?: boolean;
   /** The resolved recipe, with every default written out. */
   recipe: Recipe;
   /** Epochs run, and the epoch whose weights early stopping kept. */

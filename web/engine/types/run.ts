@@ -2,7 +2,16 @@ import type { Data, DataSource } from "./data.ts";
 import type { Model, Predictor } from "./model.ts";
 import type { LayerStatistics, Mutation, Trace } from "./network.ts";
 import type { Recipe } from "./recipe.ts";
-import type { Curves, History, Importance, Outcomes, Part, Report, Scores } from "./report.ts";
+import type {
+  Curves,
+  Folds,
+  History,
+  Importance,
+  Outcomes,
+  Part,
+  Report,
+  Scores,
+} from "./report.ts";
 
 export type RunState = "ready" | "running" | "paused" | "done" | "diverged" | "failed";
 
@@ -22,6 +31,8 @@ export interface Progress {
   validationLoss?: number;
   validationScore?: number;
   mutation?: Mutation;
+  /** True once the recipe no longer reproduces the run, as after `setWeight`. */
+  edited?: boolean;
   /** Set when `train` has gone on to the folds, with the share of them done, or to the refit. */
   stage?: "folds" | "refit";
   foldsDone?: number;
@@ -61,7 +72,8 @@ export interface LiveSettings {
 
 /**
  * Interactive training. It fires `progress`, a `CustomEvent<Progress>`, whenever its state or
- * weights change, and at most about 30 times a second while running.
+ * weights change, and at most about 30 times a second while running. It fires `dispose` when it is
+ * disposed of.
  */
 export interface Run extends Predictor, EventTarget {
   readonly data: Data;
@@ -79,10 +91,17 @@ export interface Run extends Predictor, EventTarget {
   /** Resolves when the run is no longer running. */
   settled(): Promise<Progress>;
   step(count?: number): Promise<void>;
-  /** Goes back to the start, with the same initial weights. It also revives a failed run. */
+  /**
+   * Goes back to the start, with the same initial weights, to repeat the run with its changes of
+   * settings. One that was set after the last step holds from the start. It revives a failed run.
+   */
   replay(): Promise<void>;
-  /** Goes back to the start with another seed, which also makes another split. */
-  reseed(seed?: number): Promise<void>;
+  /**
+   * Goes back to the start with the last settings and another seed. That also makes another split,
+   * unless the recipe states `split.seed` or `keepSplit` makes it do so.
+   */
+  reseed(seed?: number, options?: { keepSplit?: boolean }): Promise<void>;
+  /** The recipe then has these, and what they were until now in its `earlierSettings`. */
   set(settings: LiveSettings): Promise<void>;
   history(): Promise<History>;
   /** The next step on `rows` (by default the next batch). It is taken only with `apply`. */
@@ -93,12 +112,14 @@ export interface Run extends Predictor, EventTarget {
   outcomes(part: Part, options?: { limit?: number; inputs?: boolean }): Promise<Outcomes>;
   /** For `label` against the rest; the positive class by default. */
   curves(part: Part, options?: { label?: string }): Promise<Curves>;
+  /** With two classes, the probability from which the positive one is answered now. */
+  threshold(): Promise<number>;
   statistics(): Promise<LayerStatistics[]>;
   /** Permutation importance on the validation rows, largest first. */
   importance(): Promise<Importance[]>;
   report(): Promise<Report>;
-  /** A copy of the model as it is now. */
-  model(): Promise<Model>;
+  /** A copy of the model as it is now. Its report takes `folds`, as `crossValidate` gave them. */
+  model(options?: { folds?: Folds }): Promise<Model>;
   /** A model file that also holds the optimiser's state and the history, for `resume`. */
   checkpoint(): Promise<Uint8Array>;
 }

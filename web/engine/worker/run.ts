@@ -106,8 +106,8 @@ export class HeldRun extends HeldPredictor {
     this.changed(true);
   }
 
-  reseed(seed?: number): void {
-    core.reseed(this.id, seed);
+  reseed(seed: number | undefined, keepSplit: boolean): void {
+    core.reseed(this.id, seed, keepSplit);
     this.player.stop();
     this.changed(true);
   }
@@ -149,6 +149,10 @@ export class HeldRun extends HeldPredictor {
     return core.curves(this.id, part, options);
   }
 
+  threshold() {
+    return core.threshold(this.id);
+  }
+
   statistics() {
     return core.statistics(this.id);
   }
@@ -166,9 +170,10 @@ export class HeldRun extends HeldPredictor {
   }
 
   /** A copy of the model as it is now. */
-  model() {
+  model(folds?: Folds) {
     return withOwnId((id) => {
       core.holdModelOf(id, this.id, false);
+      if (folds) core.setReport(id, { ...core.modelReport(id), folds });
       return new HeldModel(id).pack();
     });
   }
