@@ -35,7 +35,9 @@ export async function addPoint(run: Run, row: RowObject): Promise<Run> {
   const test = heldOut.size > 0 ? await loadData(await data.read(testRows), options) : run.test;
   try {
     const split = { ...settingsOf(run).split, test: 0 };
-    const next = await createRun(grown, { ...run.recipe, split }, { test });
+    // It goes on from where the settings stand now.
+    const recipe = { ...run.recipe, split, earlierSettings: undefined };
+    const next = await createRun(grown, recipe, { test });
     await copyWeights(run, next);
     return next;
   } catch (error) {

@@ -151,7 +151,7 @@ export class Boundary extends View<Shown> {
         ? points.map(({ actual }) => actual)
         : [...values].filter((_, at) => at % targets.length === 0);
     const range = task === "regression" ? extent(known()) : undefined;
-    return { axes, points, field: { values, range, threshold: thresholdOf(source) } };
+    return { axes, points, field: { values, range, threshold: await thresholdOf(source) } };
   }
 
   protected content(shown: Shown, source: Source) {

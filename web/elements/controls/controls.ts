@@ -10,6 +10,7 @@ import { hasEnded, playback, type Speed } from "../shared/playback.ts";
 import { isRun, isRunning, settingsOf } from "../shared/source.ts";
 import { progressBar, segmented } from "../shared/widgets.ts";
 import { downloadOffer } from "../trainer/notices.ts";
+import { changesNote } from "./changes.ts";
 import { liveSettings, settingNames } from "./settings.ts";
 
 const usual = ["play", "step", "replay", "reseed", "pace", "status"] as const;
@@ -54,6 +55,7 @@ export class Controls extends Panel {
       .status p { display: flex; justify-content: space-between; gap: 12px; white-space: nowrap; }
       /* What does not fit wraps out of sight. */
       .timing { display: flex; flex-wrap: wrap; justify-content: end; min-width: 0; height: 1.45em; overflow: hidden; white-space: pre; }
+      .changes button { min-height: 26px; }
       .settings .field { width: 104px; }
       @media (pointer: coarse) {
         .square { width: 42px; }
@@ -113,6 +115,7 @@ export class Controls extends Panel {
         ${shown.includes("status") ? this.#status(run) : nothing}
       </div>
       ${run ? liveSettings(run, shown, (settings) => this.act(() => run.set(settings))) : nothing}
+      ${run ? changesNote(run, (action) => this.act(action)) : nothing}
       ${run?.progress.message ? html`<p class="error" role="alert">${this.reword(run.progress.message)}</p>` : nothing}`;
   }
 
@@ -125,7 +128,8 @@ export class Controls extends Panel {
 
   async #press(name: "step" | "replay" | "reseed", run: Run): Promise<void> {
     if (name === "step") await playback(run).pause();
-    await run[name]();
+    // Runs can be compared only on the same rows.
+    await (name === "reseed" ? run.reseed(undefined, { keepSplit: true }) : run[name]());
   }
 
   #playButton(run?: Run) {

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { property } from "lit/decorators.js";
-import type { History, Task } from "../../engine/index.ts";
+import type { History, Report, Task } from "../../engine/index.ts";
 import { className } from "../shared/colours.ts";
 import { define } from "../shared/define.ts";
 import { formatNumber, formatPercent, formatScore } from "../shared/format.ts";
@@ -11,6 +11,27 @@ import { Chart, chartStyles, type Drawing, type Line } from "./chart.ts";
 
 const measures = ["loss", "score"] as const;
 type Measure = (typeof measures)[number];
+
+/** A curve, and with a report the figure of the weights that the run ended up with. */
+type Curve = Line & { figure?: number };
+
+interface Shown {
+  history: History;
+  /** For a run whose weights, or threshold, may not be those of its curves' last point. */
+  report?: Report;
+}
+
+function figureOf(report: Report | undefined, part: "train" | "validation", measure: Measure) {
+  const scores = report?.[part];
+  return measure === "loss" ? scores?.loss : (scores?.accuracy ?? scores?.r2);
+}
+
+/** What the figures are of, when they are not of the curves' last points. */
+function momentOf(report: Report | undefined, overlaid: boolean): string {
+  if (!report) return overlaid ? ", and of the weights kept" : "";
+  if (report.edited) return ", and as edited";
+  return report.bestEpoch ? `, and at epoch ${report.bestEpoch}, which was kept` : ", and now";
+}
 
 function measured(line: Line): boolean {
   return Array.prototype.some.call(line.y, Number.isFinite);
@@ -40,7 +61,7 @@ function axisEnd(source: Source, { epoch }: History): number {
  * @cssprop --netling-chart-height - The least height of a chart.
  */
 @define("netling-curves")
-export class Curves extends View<History> {
+export class Curves extends View<Shown> {
   static override styles = [
     View.styles,
     chartStyles,
@@ -66,7 +87,7 @@ export class Curves extends View<History> {
   /** Draws the loss on a logarithmic scale. */
   @property({ type: Boolean, reflect: true, useDefault: true }) log = false;
   /** Other runs to compare: their validation curves, or else their training curves. */
-  @property({ attribute: false }) overlays: { name: string; history: History; task?: Task }[] = [];
+  @property({ attribute: false }) overlays: (Shown & { name: string; task?: Task })[] = [];
 
   protected readonly defaultHeading = "Learning curves";
   protected override readonly rest = { fullSpeed: 150, paced: 60 };
@@ -103,9 +124,14 @@ export class Curves extends View<History> {
     this.#cursor = cursor;
   }
 
-  protected async request(source: Source): Promise<History> {
+  protected async request(source: Source): Promise<Shown> {
     if (!isRun(source)) throw new NothingToShow("A saved model carries no learning curves.");
-    return source.history();
+    const history = await source.history();
+    const { state, step, edited } = source.progress;
+    const moved = state === "done" || edited || source.recipe.threshold !== "auto";
+    // Weights that overflow have no report, and their curves still show how they got there.
+    const wanted = moved && step > 0 && state !== "running";
+    return { history, report: wanted ? await source.report().catch(() => undefined) : undefined };
   }
 
   protected override wake(): void {
@@ -127,43 +153,57 @@ export class Curves extends View<History> {
     return html`<label class="row note toggle"><input type="checkbox" .checked=${this.log} @change=${toggle}>Log scale</label>`;
   }
 
-  #lines(measure: Measure, history?: History): Line[] {
+  #lines(measure: Measure, task?: Task, own?: Shown): Curve[] {
     const validation = measure === "loss" ? "validationLoss" : "validationScore";
-    const others = this.overlays.map(({ name, history: other }, index): Line => {
-      const y = other[validation].some(Number.isFinite) ? other[validation] : other[measure];
-      return { name, colour: className(index), x: other.epoch, y };
+    const others = this.overlays.flatMap((other, index): Curve | [] => {
+      // Accuracy and R² share no axis.
+      if (measure === "score" && (other.task ?? task) !== task) return [];
+      const { name, history, report } = other;
+      const held = history[validation].some(Number.isFinite);
+      const figure = figureOf(report, held ? "validation" : "train", measure);
+      const y = history[held ? validation : measure];
+      return { name, colour: className(index), x: history.epoch, y, figure };
     });
-    if (!history) return others;
+    if (!own) return others;
+    const { history, report } = own;
     const x = history.epoch;
     const tried: Line = { name: "Tried", colour: "muted", style: "dots", x, y: history.triedLoss };
-    const held: Line = {
+    const held: Curve = {
       name: "Validation",
       colour: "validation",
       style: "dashed",
       x,
       y: history[validation],
+      figure: figureOf(report, "validation", measure),
     };
+    const figure = figureOf(report, "train", measure);
     return [
       ...[tried].filter((line) => measure === "loss" && measured(line)),
-      { name: "Training", colour: "accent", x, y: history[measure] },
+      { name: "Training", colour: "accent", x, y: history[measure], figure },
       ...[held].filter(measured),
       ...others,
     ];
   }
 
-  protected content(history?: History, source?: Source) {
+  protected content(shown?: Shown, source?: Source) {
     const settings = source && settingsOf(source);
     const task = source?.signature.task ?? this.overlays[0]?.task;
+    const moment = momentOf(
+      shown?.report,
+      this.overlays.some(({ report }) => report),
+    );
+    const figureFor = (line: Curve) =>
+      (this.#cursor === undefined ? line.figure : undefined) ?? valueAt(line, this.#cursor);
     const unit = settings?.optimizer.type === "mutation" ? "change" : "epoch";
     const charts = choices("show", this.show, measures).map((measure) => {
       const percent = measure === "score" && task === "classification";
       const name = measure === "loss" ? "Loss" : percent ? "Accuracy" : task ? "R²" : "Score";
       const format = measure === "loss" ? formatNumber : percent ? formatPercent : formatScore;
-      const lines = this.#lines(measure, history);
+      const lines = this.#lines(measure, task, shown);
       this.#drawings.set(measure, {
         lines,
         log: this.log && measure === "loss",
-        xMax: source && history ? axisEnd(source, history) : 0,
+        xMax: source && shown ? axisEnd(source, shown.history) : 0,
         yMax: measure === "score" ? 1 : undefined,
         percent,
       });
@@ -174,13 +214,15 @@ export class Curves extends View<History> {
           : `${line.name} from ${format(first)} to ${format(valueAt(line))}.`;
       });
       const at =
-        this.#cursor === undefined ? `by ${unit}` : `at ${unit} ${formatNumber(this.#cursor, 4)}`;
+        this.#cursor === undefined
+          ? `by ${unit}${moment}`
+          : `at ${unit} ${formatNumber(this.#cursor, 4)}`;
       return html`<div class="measure">
         <p class="legend"><span class="name"><strong>${name}</strong> ${at}</span>${lines.map(
           (
             line,
           ) => html`<span class="key"><i class=${line.style ?? ""} .style=${`color:var(--n-${line.colour})`}></i>${line.name}
-            <b>${format(valueAt(line, this.#cursor))}</b></span>`,
+            <b>${format(figureFor(line))}</b></span>`,
         )}</p>
         <div part="chart" class="chart" id=${measure} role="img" tabindex="0"
           aria-label="${name} by ${unit}. ${summary.join(" ")}"

@@ -1,15 +1,16 @@
 import { css, html, nothing } from "lit";
-import { property, state } from "lit/decorators.js";
-import { crossValidate, type Folds, type Recipe, type Run } from "../../engine/index.ts";
+import { property } from "lit/decorators.js";
+import type { Folds, Recipe, Run } from "../../engine/index.ts";
 import { define, emit } from "../shared/define.ts";
+import { type Result, resultsOn } from "../shared/derived.ts";
 import { formatCount } from "../shared/format.ts";
 import { headlineOf, leadingMeasures, type MeasureKey, measures } from "../shared/measures.ts";
 import { NothingToShow, numberFrom } from "../shared/mistakes.ts";
 import { Panel } from "../shared/panel.ts";
 import { along } from "../shared/plot.ts";
 import { isRun } from "../shared/source.ts";
-import { figure, progressBar } from "../shared/widgets.ts";
-import { statedRecipe } from "../trainer/open.ts";
+import { errorMessage, figure, progressBar } from "../shared/widgets.ts";
+import { foldsKind, usualFolds } from "./kind.ts";
 
 /** One score's mean and deviation, with a dot for each fold. */
 function spread(folds: Folds, key: MeasureKey) {
@@ -59,83 +60,80 @@ export class FoldsView extends Panel {
   ];
 
   /** The number of folds. */
-  @property() k: string | number = 10;
+  @property() k: string | number = usualFolds;
   /** Scores that a script already has, to show in place of the button. */
   @property({ attribute: false }) folds?: Folds;
 
   /** The recipe to cross-validate, in place of the run's. */
   @property({ attribute: false }) recipe?: Recipe;
 
-  @state() private own?: Folds;
-  @state() private share?: number;
-
   protected readonly defaultHeading = "Cross-validation";
-  #job?: AbortController;
+  #listening?: AbortController;
+
+  get #run(): Run | undefined {
+    return this.source && isRun(this.source) ? this.source : undefined;
+  }
+
+  get #kind() {
+    return foldsKind(numberFrom("k", this.k, 2, true), this.recipe);
+  }
 
   protected override sourceReplaced(): void {
-    this.#job?.abort();
-    this.own = undefined;
+    this.#listening?.abort();
+    this.#listening = new AbortController();
+    const { signal } = this.#listening;
+    const run = this.isConnected ? this.#run : undefined;
+    if (run) resultsOn(run.data).addEventListener("change", () => this.outdate(), { signal });
   }
 
-  /**
-   * A network that the engine chose was chosen on rows that the folds then test on. From the
-   * recipe as the author stated it, each fold chooses its own.
-   */
-  #recipeFor(run: Run): Recipe {
-    const setup = this.trainer?.session.setup;
-    const stated = setup && statedRecipe(setup);
-    return (
-      this.recipe ?? (stated && !stated.layers ? { ...stated, seed: run.recipe.seed } : run.recipe)
-    );
-  }
-
-  async #start(run: Run, folds: number): Promise<void> {
-    this.#job = new AbortController();
-    const { signal } = this.#job;
-    const onProgress = (share: number) => {
-      if (!signal.aborted && this.onScreen) this.share = share;
-    };
-    this.share = 0;
-    try {
-      this.own = await crossValidate(run.data, this.#recipeFor(run), { folds, signal, onProgress });
-      emit(this, "netling-folds", this.own);
-    } finally {
-      this.#job.abort();
-      this.share = undefined;
-    }
-  }
-
-  #button(run: Run, label: string, style = "") {
-    const k = numberFrom("k", this.k, 2);
-    const press = () =>
-      this.share === undefined ? this.act(() => this.#start(run, k)) : this.#job?.abort();
-    return html`<button class=${style} @click=${press}>${this.share === undefined ? label : "Cancel"}</button>`;
+  async #start(run: Run): Promise<void> {
+    const result = resultsOn(run.data).start(this.#kind, run);
+    await result.job?.ended;
+    if (result.value) emit(this, "netling-folds", result.value);
   }
 
   protected override tools() {
-    return this.own && this.source && isRun(this.source)
-      ? this.#button(this.source, "Run again")
+    const run = this.#run;
+    return run && resultsOn(run.data).find(this.#kind, run)?.value
+      ? html`<button @click=${() => this.#start(run)}>Run again</button>`
       : nothing;
   }
 
-  protected body() {
+  #scores(folds: Folds) {
     const { source } = this;
-    const report = source && !isRun(source) ? source.report : undefined;
-    const folds = this.folds ?? this.own ?? report?.folds;
-    const progress =
-      this.share === undefined ? nothing : progressBar("Cross-validation", this.share);
-    if (folds) {
-      const generated =
-        source && isRun(source) && source.data.generated ? " of generated data" : "";
-      return html`${progress}${leadingMeasures(folds.mean, source && headlineOf(source)).map((key) => spread(folds, key))}
-        <p class="note" role="status">Each dot is one of ${formatCount(folds.each.length)} folds${generated}, scored by a network that
-          never saw it. The line is their mean, and the band one standard deviation.</p>`;
-    }
-    if (!source) return this.absent();
-    if (!isRun(source)) throw new NothingToShow("This model was saved without cross-validation.");
+    const run = this.#run;
+    const generated = run?.data.generated ? " of generated data" : "";
+    const afresh = run?.progress.edited
+      ? " Each was trained afresh, without what was changed by hand."
+      : "";
+    return html`${leadingMeasures(folds.mean, source && headlineOf(source)).map((key) => spread(folds, key))}
+      <p class="note" role="status">Each dot is one of ${formatCount(folds.each.length)} folds${generated}, scored by a network that
+        never saw it.${afresh} The line is their mean, and the band one standard deviation.</p>`;
+  }
+
+  #offer(run: Run, { job, fault }: Partial<Result> = {}) {
+    const last = resultsOn(run.data)
+      .all(this.#kind, run)
+      .find(({ value }) => value);
+    const changed = last?.changes.join() === "threshold" ? "threshold has" : "settings have";
+    const line = last?.changes.length
+      ? `The last folds are out of date: the ${changed} changed since.`
+      : `One split can be lucky. This cuts the rows into ${this.k} parts, trains a fresh network without each in turn, and scores it on that part.`;
     return html`<div class="empty">
-      <p>One split can be lucky. This cuts the rows into ${this.k} parts, trains a fresh network without each in turn, and scores it on that part.</p>
-      ${progress}${this.#button(source, `Run ${this.k} folds`, this.share === undefined ? "primary" : "")}
-    </div>`;
+      <p>${line}</p>
+      ${job ? progressBar("Cross-validation", job.share) : nothing}
+      <button class=${job ? "" : "primary"} @click=${() => (job ? job.stop() : this.#start(run))}>${job ? "Cancel" : `Run ${this.k} folds`}</button>
+    </div>${fault ? errorMessage(fault) : nothing}`;
+  }
+
+  protected body() {
+    if (this.folds) return this.#scores(this.folds);
+    const source = this.source ?? this.absent();
+    if (isRun(source)) {
+      const result = resultsOn(source.data).find(this.#kind, source);
+      return result?.value ? this.#scores(result.value) : this.#offer(source, result);
+    }
+    if (source.report.folds) return this.#scores(source.report.folds);
+    throw new NothingToShow("This model was saved without cross-validation.");
   }
 }

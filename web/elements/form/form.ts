@@ -1,13 +1,13 @@
 import { css, html, nothing } from "lit";
 import { property } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
-import type { InputColumn, Prediction } from "../../engine/index.ts";
-import { answer } from "../shared/answer.ts";
+import type { InputColumn } from "../../engine/index.ts";
+import { type Answer, answer } from "../shared/answer.ts";
 import { define } from "../shared/define.ts";
 import { plural } from "../shared/format.ts";
 import { messageOf, NothingToShow } from "../shared/mistakes.ts";
 import { onElement } from "../shared/on-element.ts";
-import type { Source } from "../shared/source.ts";
+import { type Source, thresholdOf } from "../shared/source.ts";
 import { parseTypedNumber } from "../shared/typed-number.ts";
 import { View } from "../shared/view.ts";
 import { numberInput } from "../shared/widgets.ts";
@@ -26,7 +26,7 @@ type Values = Record<string, string>;
  * @csspart answer - The answer.
  */
 @define("netling-form")
-export class Form extends View<Prediction | undefined> {
+export class Form extends View<Answer> {
   static override styles = [
     View.styles,
     css`
@@ -81,7 +81,7 @@ export class Form extends View<Prediction | undefined> {
       cellOf(column, texts[column.name]),
     ]);
     const [prediction] = await source.predict([Object.fromEntries(row)]);
-    return prediction;
+    return { ...prediction, threshold: await thresholdOf(source) };
   }
 
   protected override get deferred(): boolean {
@@ -107,7 +107,7 @@ export class Form extends View<Prediction | undefined> {
     </div>${columns.length > mostFields ? rest : nothing}`;
   }
 
-  protected content(prediction: Prediction | undefined, source: Source) {
+  protected content(prediction: Answer, source: Source) {
     return answer(prediction, source);
   }
 

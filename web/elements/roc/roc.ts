@@ -2,7 +2,7 @@ import { css, html, nothing } from "lit";
 import { state } from "lit/decorators.js";
 import type { Curves, Part, Run, Scores } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatCount, formatPercent, formatScore } from "../shared/format.ts";
+import { formatCount, formatNumber, formatPercent, formatScore } from "../shared/format.ts";
 import { plot, plotStyles } from "../shared/plot.ts";
 import { needTask, ResultsView } from "../shared/results.ts";
 import { classNames, needRun, type Source, thresholdOf } from "../shared/source.ts";
@@ -16,6 +16,15 @@ interface Shown {
   scores: Scores;
   /** The class that is told from the rest. */
   index: number;
+  /** The threshold that the network uses, and the one that `scores` are for. */
+  used: number;
+  threshold: number;
+}
+
+/** Two decimals, as the slider has, or more for one that the engine chose between its stops. */
+function formatThreshold(threshold: number): string {
+  const short = formatScore(threshold, 2);
+  return Math.fround(Number(short)) === Math.fround(threshold) ? short : formatNumber(threshold);
 }
 
 const kinds = [
@@ -75,13 +84,15 @@ export class Roc extends ResultsView<Shown> {
     const { labels } = run.signature;
     const index = labels.length === 2 ? 1 : Math.max(0, labels.indexOf(this.label ?? ""));
     const curves = await run.curves(part, { label: labels[index] });
-    const threshold = labels.length === 2 ? this.threshold : undefined;
-    return { curves, index, scores: await run.scores(part, { threshold }) };
+    const used = await thresholdOf(run);
+    const threshold = this.threshold ?? used;
+    const scores = await run.scores(part, labels.length === 2 ? { threshold } : {});
+    return { curves, index, scores, used, threshold };
   }
 
-  protected content({ curves, scores, index, part }: Shown & { part: Part }, source: Source) {
+  protected content(shown: Shown & { part: Part }, source: Source) {
+    const { curves, scores, index, part, threshold } = shown;
     const names = classNames(source);
-    const threshold = this.threshold ?? thresholdOf(source);
     const at = curves.threshold.findLastIndex(
       (value) => (value ?? Number.POSITIVE_INFINITY) >= threshold,
     );
@@ -116,21 +127,20 @@ export class Roc extends ResultsView<Shown> {
           this.kind = kind;
         })}
         ${names.length > 2 ? menu("Class, against the rest", names, names[index] ?? "", chooseClass) : nothing}
-        <label class="field"><span>Answer “${names[index]}” from a probability of <b>${formatScore(threshold, 2)}</b></span>
-          <input type="range" min="0.01" max="0.99" step="0.01" .value=${String(threshold)} @input=${slide}></label>
+        <label class="field"><span>Answer “${names[index]}” from a probability of <b>${formatThreshold(threshold)}</b></span>
+          <input type="range" min="0.01" max="0.99" step="0.01" .value=${String(this.threshold ?? threshold)} @input=${slide}></label>
         <table><tbody>${facts.map(([name, value]) => html`<tr><th scope="row">${name}</th><td class="number">${value}</td></tr>`)}</tbody></table>
-        ${names.length === 2 ? this.#adoption(needRun(source), part, threshold) : nothing}
+        ${names.length === 2 ? this.#adoption(needRun(source), shown) : nothing}
       </div>
     </div>${this.caption(part, source)}`;
   }
 
-  #adoption(run: Run, part: Part, threshold: number) {
-    const used = thresholdOf(run);
-    if (threshold === used) return nothing;
+  #adoption(run: Run, { part, threshold, used }: Shown & { part: Part }) {
+    if (Math.fround(threshold) === Math.fround(used)) return nothing;
     if (part !== "test") {
       return html`<button @click=${() => this.act(() => run.set({ threshold }))}>Use this threshold</button>`;
     }
-    return html`<p class="note">The network still uses ${formatScore(used, 2)}. To change that, choose on the
+    return html`<p class="note">The network still uses ${formatThreshold(used)}. To change that, choose on the
       ${run.rows.validation > 0 ? "validation" : "training"} rows: a choice made on test rows would flatter their scores.</p>`;
   }
 

@@ -1,13 +1,16 @@
 import { html } from "lit";
 import type { Prediction } from "../../engine/index.ts";
 import { formatNumber, formatPercent } from "./format.ts";
-import { classNames, isRun, type Source, thresholdOf } from "./source.ts";
+import { classNames, isRun, type Source } from "./source.ts";
 import { figure, meter } from "./widgets.ts";
 
+/** A prediction, with the threshold that decided it if there are two classes. */
+export type Answer = Prediction & { threshold?: number };
+
 /** What a network answers for one example: its class with a bar for each likely one, or values. */
-export function answer(prediction: Prediction | undefined, source: Source) {
+export function answer(prediction: Answer | undefined, source: Source) {
   const { task, labels, targets } = source.signature;
-  const { label, probabilities } = prediction ?? {};
+  const { label, probabilities, threshold = 0.5 } = prediction ?? {};
   const untrained =
     isRun(source) && source.progress.step === 0 ? "It has not been trained yet." : "";
   if (task === "regression") {
@@ -26,7 +29,6 @@ export function answer(prediction: Prediction | undefined, source: Source) {
     shares.length > 10
       ? shares.sort((a, b) => (b.share ?? 0) - (a.share ?? 0)).slice(0, 5)
       : shares;
-  const threshold = thresholdOf(source);
   const rule =
     labels.length === 2 && threshold !== 0.5
       ? `“${names[1]}” from ${formatPercent(threshold)} up`

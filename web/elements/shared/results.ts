@@ -50,6 +50,11 @@ export abstract class ResultsView<Shown> extends View<Shown & { part: Part }> {
 
   protected async request(source: Source) {
     this.check(source);
+    if (!isRun(source) && source.report.outdated) {
+      throw new NothingToShow(
+        "The saved scores are out of date: weights were edited since, and a model carries no rows to score again.",
+      );
+    }
     const present = partsOf(source);
     const wanted = this.rows
       ? choice("rows", this.rows, parts)

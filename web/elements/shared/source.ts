@@ -1,4 +1,10 @@
-import { type InputColumn, type Model, presets, type Run } from "../../engine/index.ts";
+import {
+  type InputColumn,
+  type Model,
+  presets,
+  type Recipe,
+  type Run,
+} from "../../engine/index.ts";
 import { NothingToShow } from "./mistakes.ts";
 
 /** What a view shows. */
@@ -38,7 +44,6 @@ export interface Settings {
   l1?: number;
   l2?: number;
   seed: number;
-  threshold?: unknown;
   earlyStopping?: unknown;
   columns?: Record<string, string | { encode: string; base?: string }>;
   split?: { validation?: number; test?: number };
@@ -58,11 +63,13 @@ export function classNames({ signature }: Source): string[] {
   return signature.labels.map((label) => words?.[label] ?? label);
 }
 
-/** The probability above which the second of two classes is the answer. */
-export function thresholdOf(source: Source): number {
-  const threshold = isRun(source) ? settingsOf(source).threshold : source.report.threshold;
-  return typeof threshold === "number" ? threshold : 0.5;
+/** The probability from which the second of two classes is the answer. The core may have chosen it. */
+export async function thresholdOf(source: Source): Promise<number> {
+  return isRun(source) ? source.threshold() : (source.report.threshold ?? 0.5);
 }
+
+/** The recipe that a run was made from: as it was stated, and as the engine resolved it then. */
+export const origins = new WeakMap<Run, { stated: Recipe; resolved: Recipe }>();
 
 export function numberColumns(source: Source): InputColumn[] {
   return source.signature.columns.filter((column) => column.type === "number");

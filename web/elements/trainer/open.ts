@@ -11,7 +11,7 @@ import {
   type Recipe,
 } from "../../engine/index.ts";
 import { choice } from "../shared/mistakes.ts";
-import { isRun, type Source } from "../shared/source.ts";
+import { isRun, origins, type Source } from "../shared/source.ts";
 import type { Setup } from "./setup.ts";
 
 export function presetOf(setup: Setup): PresetInfo | undefined {
@@ -79,7 +79,9 @@ export async function open(
     onWait?.(engineFiles);
     const authors = statedRecipe(setup);
     const stated = (await readers?.fitRecipe(data, authors)) ?? authors;
-    return await createRun(data, stated, { test });
+    const run = await createRun(data, stated, { test });
+    origins.set(run, { stated, resolved: run.recipe });
+    return run;
   } catch (error) {
     data?.dispose();
     test?.dispose();

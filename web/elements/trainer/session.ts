@@ -192,21 +192,27 @@ export class Session {
 
   readonly #onProgress = (): void => {
     const { run } = this;
-    if (!run || run.progress.state === this.#lastState) return;
+    if (!run) return;
     const { state, message } = run.progress;
+    const entered = state !== this.#lastState;
+    // A finished run changes again with an edited weight or a new threshold.
+    if (state === "done") this.#takeNotes(run, entered).catch(this.fail);
+    if (!entered) return;
     this.#lastState = state;
     this.error = undefined;
+    this.notes = [];
     this.#host.requestUpdate();
     if (state === "diverged" || state === "failed") {
       const code = state === "failed" ? "engine-failed" : state;
       emit(this.#host, "netling-error", { code, message });
-    } else if (state === "done") {
-      run.report().then((report) => {
-        if (run !== this.source) return;
-        this.notes = report.notes;
-        this.#host.requestUpdate();
-        emit(this.#host, "netling-done", report);
-      }, this.fail);
     }
   };
+
+  async #takeNotes(run: Run, justFinished: boolean): Promise<void> {
+    const report = await run.report();
+    if (run !== this.source) return;
+    if (run.progress.state === "done") this.notes = report.notes;
+    this.#host.requestUpdate();
+    if (justFinished) emit(this.#host, "netling-done", report);
+  }
 }

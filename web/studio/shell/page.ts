@@ -2,6 +2,7 @@ import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { tokens } from "../../elements/shared/theme.ts";
 import { progressBar } from "../../elements/shared/widgets.ts";
+import { divergence } from "../shared/divergence.ts";
 import { StudioElement } from "../shared/element.ts";
 import { icon } from "../shared/icons.ts";
 import { iconButton } from "../shared/parts.ts";
@@ -146,6 +147,7 @@ export class Page extends StudioElement {
       message?.action?.run();
     };
     return html`<div class="messages" aria-live="polite">
+      ${divergence(this.studio)}
       ${
         library.fault &&
         html`<div class="message bad">

@@ -1,16 +1,67 @@
+import { changesIn } from "../../elements/controls/changes.ts";
+import { splitOf, withSplitSeed } from "../../elements/shared/basis.ts";
 import { formatNumber } from "../../elements/shared/format.ts";
 import { titleOf } from "../../elements/shared/names.ts";
+import type { Report } from "../../engine/index.ts";
 import { outline } from "./layers.ts";
 import type { KeptRun } from "./project.ts";
-import { differences, isObject, layersOf, type Path, placeOf, valueAt } from "./recipe.ts";
+import {
+  differences,
+  isObject,
+  layersOf,
+  type Path,
+  placeOf,
+  targetsOf,
+  valueAt,
+  withValue,
+} from "./recipe.ts";
+
+/** What a run predicts. Scores say nothing across two questions. */
+export function questionOf({
+  recipe,
+  task,
+  headline,
+}: Pick<Report, "recipe" | "task" | "headline">) {
+  const target = targetsOf(recipe).join(", ") || "the label";
+  const rare = headline === "averagePrecision" ? ", of which one is rare" : "";
+  return `Predicting ${target}, as ${task === "regression" ? "a number" : `classes${rare}`}`;
+}
+
+export function byQuestion(runs: KeptRun[]): Map<string, KeptRun[]> {
+  const groups = new Map<string, KeptRun[]>();
+  for (const run of runs) {
+    const question = questionOf(run.report);
+    groups.set(question, [...(groups.get(question) ?? []), run]);
+  }
+  return groups;
+}
+
+/** If the runs were not all scored on the same rows, a letter for each: A for the oldest's rows. */
+export function rowSets(runs: KeptRun[]): string[] | undefined {
+  const keys = runs.map(({ report, generation }) => JSON.stringify([splitOf(report), generation]));
+  const sets = [...new Set(keys.toReversed())];
+  const letter = (set: number) =>
+    String.fromCharCode(65 + (set % 26)) + (set < 26 ? "" : Math.floor(set / 26));
+  return sets.length > 1 ? keys.map((key) => letter(sets.indexOf(key))) : undefined;
+}
+
+/** A recipe in which each setting that changed on the way gives its whole course. */
+function withCourses({ recipe, epochs }: Report) {
+  return changesIn(recipe, epochs).reduce(
+    (whole, [key, course]) =>
+      withValue(whole, key === "learningRate" ? ["optimizer", key] : [key], course),
+    withValue(withSplitSeed(recipe), ["earlierSettings"], undefined),
+  );
+}
 
 /** A run's settings, with its layers in the terms in which people compare them. */
-function comparable({ report: { recipe }, generation }: KeptRun) {
+function comparable({ report, generation }: KeptRun) {
+  const { recipe } = report;
   const { size, noise, seed } = generation ?? {};
   const layers = layersOf(recipe);
   const activations = layers.slice(0, -1).flatMap(({ activation }) => activation ?? []);
   return {
-    ...recipe,
+    ...withCourses(report),
     layers: outline(recipe),
     activation: [...new Set(activations)].map(titleOf).join(", "),
     dataSize: size,
@@ -29,6 +80,7 @@ function describe(value: unknown): string {
 function nameOf(path: Path): string {
   const [first, second] = path;
   if (first === "columns") return String(second);
+  if (first === "split" && second === "seed") return "Split seed";
   if (first === "split") return titleOf(second).replace(/^(Validation|Test)$/, "$1 share");
   if (first === "optimizer" && second !== "type") return titleOf(second);
   return path

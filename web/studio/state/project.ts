@@ -1,3 +1,4 @@
+import type { Result } from "../../elements/shared/derived.ts";
 import type { History, ReadOptions, Recipe, Report } from "../../engine/index.ts";
 
 /** The version of everything that the studio stores or puts in a link. */
@@ -36,6 +37,10 @@ export interface Project {
   form?: Record<string, string>;
   /** JSON that has been typed and not yet applied. */
   typed?: string;
+  /** Folds and searches, each with what it was computed from. */
+  results?: Result[];
+  /** Why its run stopped, if that diverged. Steps that hold no run say so too. */
+  diverged?: string;
   /** Counts saves, so that a tab can tell that another has saved in the meantime. */
   revision: number;
   saved: number;

@@ -187,8 +187,7 @@ export class Studio extends EventTarget {
       const { project, chosen } = bench;
       const last = this.bench;
       const reopened = last?.project.id === project.id;
-      if (reopened && last.run) bench.playLike(last.run);
-      else if (reopened) bench.speed = last.speed;
+      if (reopened) bench.runner.takeOver(last.runner);
       await last?.close(reopened && changed);
       // Closing may have saved it once more, perhaps as a copy.
       const { id, name, revision } = reopened ? last.project : project;

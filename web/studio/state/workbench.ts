@@ -1,5 +1,7 @@
+import { splitOf } from "../../elements/shared/basis.ts";
+import type { Results } from "../../elements/shared/derived.ts";
 import { codeOf, mayPass, messageOf } from "../../elements/shared/mistakes.ts";
-import { hasEnded, playback, type Speed } from "../../elements/shared/playback.ts";
+import { origins } from "../../elements/shared/source.ts";
 import {
   createRun,
   type Data,
@@ -14,17 +16,9 @@ import type { Library } from "./library.ts";
 import { editLive } from "./live.ts";
 import { findPreset, type Loaded, planWithTest, release } from "./load.ts";
 import type { Project } from "./project.ts";
-import {
-  dataSettings,
-  differences,
-  type Path,
-  pick,
-  pinned,
-  same,
-  valueAt,
-  withValue,
-} from "./recipe.ts";
-import { Search } from "./search.ts";
+import { dataSettings, type Path, pinned, same, valueAt, withValue } from "./recipe.ts";
+import { openResults } from "./results.ts";
+import { Runner } from "./runner.ts";
 
 /** One open project: its data, its recipe as it is edited, and the run that follows from them. */
 export class Workbench {
@@ -34,6 +28,7 @@ export class Workbench {
   readonly model?: Model;
   readonly preset?: PresetInfo;
   readonly keeper: Keeper;
+  readonly runner: Runner;
 
   /** What the forms show: the resolved recipe, with any edit that the engine has refused. */
   recipe: Recipe;
@@ -41,24 +36,17 @@ export class Workbench {
   plan?: Plan;
   /** The separate test set of that plan. */
   test?: Data;
-  run?: Run;
   /** Why the engine refuses the recipe, or has stopped. */
   fault?: string;
   /** What helps against that fault, where a change to the recipe need not. */
   remedy?: "reread" | "retry";
   busy = false;
-  /** Start the run as soon as it is ready. */
-  autoplay = false;
-  /** The speed that the last run played at, which the next one takes over. */
-  speed: Speed;
-  search?: Search;
 
   readonly #loaded: Loaded;
   readonly #changed: () => void;
+  readonly #results?: Results;
   readonly #earlier: Recipe[] = [];
   #draft: Recipe;
-  /** The run that is being replaced. */
-  #outgoing?: Run;
   #wantsRun = false;
   #closed = false;
   #queue = Promise.resolve();
@@ -72,20 +60,39 @@ export class Workbench {
     this.#loaded = loaded;
     this.model = loaded.model;
     this.preset = project.source.kind === "preset" ? findPreset(project.source.preset) : undefined;
-    this.speed = this.preset?.stepsPerSecond ? "watch" : "full";
     this.keeper = new Keeper(library, project, changed, this.#runOf.bind(this));
     this.#draft = project.chosen;
     this.recipe = project.resolved ?? project.chosen;
     this.#changed = changed;
+    this.runner = new Runner(this.preset?.stepsPerSecond, {
+      settingsChanged: (paths, recipe) => this.#takeFromRun(paths, recipe),
+      // Its last checkpoint stays, for `retry`.
+      lost: (message) => {
+        this.fault = message;
+        this.remedy = "retry";
+        changed();
+      },
+      changed: () => this.#runChanged(),
+    });
+    this.#results = this.data && openResults(project, this.data, () => this.keeper.save());
+    this.#results?.addEventListener("change", changed);
   }
 
   get needsTarget(): boolean {
     return this.data?.kind === "table" && this.#draft.target === undefined;
   }
 
-  /** The run, or until it is ready the one before it, so that live views do not flicker. */
+  get run(): Run | undefined {
+    return this.runner.run;
+  }
+
   get shownRun(): Run | undefined {
-    return this.run ?? this.#outgoing;
+    return this.runner.shown;
+  }
+
+  /** Starts the run as soon as it is ready. */
+  set autoplay(wanted: boolean) {
+    this.runner.autoplay = wanted;
   }
 
   get canUndo(): boolean {
@@ -110,28 +117,17 @@ export class Workbench {
         else if (mayPass(error)) this.remedy = "retry";
       }
       this.busy = this.#queue !== done;
-      if (!this.busy && this.#wantsRun) this.#playIfAsked();
+      if (!this.busy && this.#wantsRun) this.runner.playIfAsked(!this.fault);
       this.#changed();
     });
     this.#queue = done;
     return done;
   }
 
-  #playIfAsked() {
-    const { run } = this;
-    if (this.autoplay && run && !this.fault && !hasEnded(run)) void playback(run).play();
-    this.autoplay = false;
-  }
-
-  /** Makes the next run play if `run` does, and at its speed. */
-  playLike(run: Run) {
-    this.autoplay ||= playback(run).playing;
-    this.speed = playback(run).speed;
-  }
-
   /** Works out the stored recipe, and goes on from `checkpoint` when a run is asked for. */
   open(checkpoint?: Uint8Array) {
     this.keeper.checkpoint = checkpoint;
+    if (!checkpoint) this.project.diverged = undefined;
     void this.keeper.load();
     return this.#enqueue(async (data) => {
       if (this.needsTarget) return;
@@ -154,7 +150,7 @@ export class Workbench {
   /** A run encodes every row, so there is none while only the data or the network is in view. */
   async wantRun(wanted: boolean) {
     this.#wantsRun = wanted;
-    if (wanted && (!this.run || this.autoplay)) await this.#enqueue(() => this.#createRun());
+    if (wanted && (!this.run || this.runner.autoplay)) await this.#enqueue(() => this.#createRun());
   }
 
   #runOf(recipe: Recipe | undefined, resume?: Uint8Array) {
@@ -169,65 +165,42 @@ export class Workbench {
       this.keeper.checkpoint = undefined; // So that trying again works.
       throw new Error("The saved training does not fit this data, so it has to start afresh.");
     });
-    // Until now the controls were the last run's.
-    if (this.#outgoing) this.playLike(this.#outgoing);
-    this.run = run;
+    origins.set(run, { stated: this.project.chosen, resolved: run.recipe });
     this.keeper.watch(run);
-    this.#follow(run);
-    Object.assign(playback(run), { pace: this.preset?.stepsPerSecond ?? 200, speed: this.speed });
+    this.runner.adopt(run);
+    this.#runChanged();
   }
 
-  /** Controls change a run's own recipe (its seed, rate or threshold), and the project follows. */
-  #follow(run: Run) {
-    let { recipe } = run;
-    let phase = "";
-    run.addEventListener("progress", () => {
-      if (run !== this.run) return;
-      if (run.progress.state === "failed") return this.#lose(run);
-      const changes = recipe === run.recipe ? [] : differences(recipe, run.recipe);
-      recipe = run.recipe;
-      for (const path of changes) {
-        const { project } = this;
-        const change = (old: Recipe) =>
-          withValue(pinned(old, project.resolved), path, valueAt(recipe, path), this.recipe);
-        [project.chosen, project.resolved, this.#draft, this.recipe] = [
-          change(project.chosen),
-          change(project.resolved ?? recipe),
-          change(this.#draft),
-          change(this.recipe),
-        ];
-      }
-      const now = `${run.progress.state} ${run.progress.step > 0}`;
-      if (changes.length || now !== phase) this.#changed();
-      phase = now;
-    });
-  }
-
-  /** The run's worker has died. Its last checkpoint stays, for `retry`. */
-  #lose(run: Run) {
-    this.fault = run.progress.message;
-    this.remedy = "retry";
-    this.speed = playback(run).speed;
-    this.run = undefined;
-    run.dispose();
+  #runChanged() {
+    const { state, message } = this.run?.progress ?? {};
+    if (state) this.project.diverged = state === "diverged" ? message : undefined;
     this.#changed();
+  }
+
+  /** The project follows what the controls change in the run's own recipe. */
+  #takeFromRun(paths: Path[], recipe: Recipe) {
+    const { project } = this;
+    for (const path of paths) {
+      const change = (old: Recipe) =>
+        withValue(pinned(old, project.resolved), path, valueAt(recipe, path), this.recipe);
+      [project.chosen, project.resolved, this.#draft, this.recipe] = [
+        change(project.chosen),
+        change(project.resolved ?? recipe),
+        change(this.#draft),
+        change(this.recipe),
+      ];
+    }
   }
 
   /** Ends the training of `recipe`, which is being replaced. */
   #dropRun(recipe?: Recipe) {
-    const { run } = this;
-    const retired = this.keeper.retire(recipe);
-    if (!run) return;
-    this.playLike(run);
-    this.autoplay &&= this.#wantsRun;
-    this.run = undefined;
-    this.#outgoing = run;
+    const { run, runner, keeper } = this;
+    // No recipe leads back to weights that were edited after the run had finished.
+    const edited = run?.progress.edited && run.progress.state === "done" && keeper.keep(run);
+    this.project.diverged = undefined;
     // The job in hand makes the next run, if one is wanted.
-    void Promise.allSettled([retired, this.#queue, playback(run).pause()]).then(() => {
-      if (this.#outgoing === run) this.#outgoing = undefined;
-      this.#changed();
-      run.dispose();
-    });
+    runner.drop([Promise.resolve(edited), keeper.retire(recipe), this.#queue]);
+    runner.autoplay &&= !run || this.#wantsRun;
   }
 
   #apply(draft: Recipe, checkpoint?: Uint8Array) {
@@ -250,10 +223,9 @@ export class Workbench {
       }
       this.project.refused = undefined;
       if (checkpoint || !same(before, this.project.resolved)) this.#dropRun(before);
-      if (!same(pick(before ?? {}, dataSettings), pick(this.recipe, dataSettings))) {
-        this.search?.cancel();
-        this.search = undefined;
-      }
+      // A search goes on through other changes, but is of no use once the rows are others.
+      const split = this.plan && splitOf(this.plan);
+      void this.#results?.stop(({ basis }) => basis.split !== split);
       this.keeper.checkpoint = checkpoint ?? this.keeper.checkpoint;
       void this.keeper.save();
       if (this.#wantsRun) await this.#createRun();
@@ -304,7 +276,8 @@ export class Workbench {
     const preparing =
       !this.#wantsRun && edits.every(([[key]]) => dataSettings.includes(String(key)));
     let chosen = preparing ? this.#draft : pinned(this.#draft, this.plan && this.project.resolved);
-    for (const [path, value] of edits) {
+    // A new run has the settings that the forms show from its start.
+    for (const [path, value] of [[["earlierSettings"], undefined] as const, ...edits]) {
       chosen = withValue(chosen, path, value, this.recipe);
       if (value !== undefined) this.recipe = withValue(this.recipe, path, value);
     }
@@ -322,16 +295,10 @@ export class Workbench {
     return this.#apply((refused ? undefined : this.#earlier.pop()) ?? this.project.chosen);
   }
 
-  startSearch() {
-    const { data, test, recipe } = this;
-    this.search = data && new Search(data, test, recipe, this.#changed);
-    this.#changed();
-  }
-
   /** Saves what is due and frees the engine's memory. With `replaced`, its training ends here. */
   async close(replaced = false) {
     this.#closed = true;
-    this.search?.cancel();
+    await this.#results?.stop();
     await this.#queue;
     await this.run?.pause().catch(() => {});
     if (replaced) this.#dropRun(this.project.resolved);

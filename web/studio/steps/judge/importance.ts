@@ -1,54 +1,33 @@
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
+import { resultsOn } from "../../../elements/shared/derived.ts";
 import { formatScore } from "../../../elements/shared/format.ts";
-import { messageOf } from "../../../elements/shared/mistakes.ts";
-import type { Importance, Run } from "../../../engine/index.ts";
+import type { Run } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { bars, problem } from "../../shared/parts.ts";
+import { inWords } from "../../state/messages.ts";
+import { importanceKind } from "../../state/results.ts";
 import { needsValidation } from "./shared.ts";
 
 const shownColumns = 15;
 /** Up to this many validation rows times columns, it is measured without being asked for. */
 const quickCells = 100_000;
 
-interface Measured {
-  step: number;
-  columns?: Importance[];
-  fault?: string;
-}
-
-const measured = new WeakMap<Run, Measured>();
-
 /** Permutation importance. */
 @customElement("studio-importance")
 export class ColumnImportance extends BenchElement {
-  async #measure(run: Run) {
-    const result: Measured = { step: run.progress.step };
-    measured.set(run, result);
-    try {
-      result.columns = await run.importance();
-    } catch (error) {
-      result.fault = messageOf(error);
-    }
-    this.requestUpdate();
-  }
-
   #body(run: Run) {
     if (!run.rows.validation) return needsValidation(this.bench);
     if (run.progress.state === "running")
       return html`<p class="empty">Measured when training stops.</p>`;
-    if (measured.get(run)?.step !== run.progress.step) {
-      if (run.rows.validation * run.signature.columns.length > quickCells) {
-        const measure = () => {
-          void this.#measure(run);
-          this.requestUpdate();
-        };
-        return html`<p class="empty"><button @click=${measure}>Measure it</button></p>`;
-      }
-      void this.#measure(run);
+    const results = resultsOn(run.data);
+    const quick = run.rows.validation * run.signature.columns.length <= quickCells;
+    const result = quick ? results.need(importanceKind, run) : results.find(importanceKind, run);
+    if (!result) {
+      return html`<p class="empty"><button @click=${() => results.start(importanceKind, run)}>Measure it</button></p>`;
     }
-    const { columns, fault } = measured.get(run) as Measured;
-    if (!columns) return fault ? problem(fault) : html`<p class="empty">Measuring…</p>`;
+    const { value: columns, fault } = result;
+    if (!columns) return fault ? problem(inWords(fault)) : html`<p class="empty">Measuring…</p>`;
     const rest = columns.length - shownColumns;
     return html`${bars(
       columns.slice(0, shownColumns).map(({ column, mean, deviation }) => ({

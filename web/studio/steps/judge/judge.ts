@@ -10,7 +10,7 @@ import { heading, notesCard } from "../../shared/parts.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { untrained } from "../../shared/untrained.ts";
 import { inWords } from "../../state/messages.ts";
-import { same } from "../../state/recipe.ts";
+import { reportOf } from "../../state/results.ts";
 import "./importance.ts";
 import "./runs.ts";
 import "./search.ts";
@@ -40,9 +40,7 @@ export class Judge extends BenchElement {
     const choose = (part: Part) => {
       this.rows = part;
     };
-    const kept = this.bench.keeper.runs.findLast(
-      ({ finished, report }) => finished && same(report.recipe, run.recipe),
-    );
+    const { state } = run.progress;
     const importance = table
       ? html`<studio-importance .studio=${studio}></studio-importance>`
       : nothing;
@@ -54,7 +52,7 @@ export class Judge extends BenchElement {
         html`${present.length > 1 ? segmented("Rows", present, rows, choose) : nothing}
           <a class="button primary" href="#use">Use it ${icon("next")}</a>`,
       )}
-      ${run.progress.state === "done" ? nothing : html`<netling-controls show="play status" .reword=${inWords} .source=${run}></netling-controls>`}
+      ${state === "done" || state === "diverged" ? nothing : html`<netling-controls show="play status" .reword=${inWords} .source=${run}></netling-controls>`}
       <div class="cards">
         <div class="stack scores">
           <netling-scores rows=${rows} .source=${run}></netling-scores>
@@ -66,12 +64,12 @@ export class Judge extends BenchElement {
             : html`<netling-fit rows=${rows} .source=${run}></netling-fit>`
         }
       </div>
-      ${notesCard(kept?.report.notes)}
+      ${state === "done" ? notesCard(reportOf(run)?.notes) : nothing}
       <netling-predictions mistakes heading="Its answers" count=${table ? 8 : 30} rows=${rows} .source=${run}></netling-predictions>
       <div class="cards">
         ${classes ? importance : nothing}
         ${classes ? html`<netling-roc rows=${rows} .source=${run}></netling-roc>` : nothing}
-        <netling-folds .source=${run} .recipe=${this.bench.project.chosen}></netling-folds>
+        <netling-folds .source=${run}></netling-folds>
       </div>`;
   }
 

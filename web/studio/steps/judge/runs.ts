@@ -8,30 +8,62 @@ import { measures } from "../../../elements/shared/measures.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { iconButton } from "../../shared/parts.ts";
 import { pageStyles } from "../../shared/styles.ts";
-import { differingSettings } from "../../state/compare.ts";
+import { byQuestion, differingSettings, questionOf, rowSets } from "../../state/compare.ts";
 import type { KeptRun } from "../../state/project.ts";
+import { keptAs, reportOf } from "../../state/results.ts";
+import { cell, tableStyles } from "./shared.ts";
 
 /** The newest runs are drawn until the user picks others. */
 const drawnAtFirst = 5;
+
+interface Column {
+  name: string;
+  values: unknown[];
+  style?: string;
+}
+
+function scoreColumns(runs: KeptRun[], { report: { headline } }: KeptRun): Column[] {
+  const { name, format } = measures[headline];
+  const column = (name: string, value: (report: KeptRun["report"]) => unknown) => ({
+    name,
+    values: runs.map(({ report }) => value(report)),
+    style: "number",
+  });
+  return [
+    column(
+      `Validation ${name.replace(/^A/, "a")}`,
+      ({ validation }) => html`<strong>${format(validation?.[headline])}</strong>`,
+    ),
+    column("Validation loss", ({ validation }) => formatNumber(validation?.loss)),
+    column("Training loss", ({ train }) => formatNumber(train.loss)),
+  ];
+}
 
 /** The kept runs: their curves over one another, and the settings in which they differ. */
 @customElement("studio-runs")
 export class Runs extends BenchElement {
   static override styles = [
     pageStyles,
+    tableStyles,
     css`
-      .scroll { max-height: 340px; }
-      td, tbody th { padding-block: 4px; }
-      td.clip { max-width: 260px; }
-      .actions { width: 1%; }
-      .actions div { display: flex; gap: 4px; }
+      .setting span { display: block; width: max-content; max-width: min(260px, 50cqw); white-space: normal; overflow-wrap: anywhere; }
+      h4 { margin: 4px 0 0; font-size: 13px; font-weight: 600; overflow-wrap: anywhere; }
+      @container (min-width: 621px) { .scroll { max-height: 340px; } }
+      @container (max-width: 620px) { .check { flex-wrap: wrap; gap: 2px 8px; } }
     `,
   ];
 
   readonly #picked = new Map<string, boolean>();
 
-  #row(run: KeptRun, colour: number, settings: string[]) {
-    const { report, number } = run;
+  async #goBack(run: KeptRun) {
+    const { studio } = this;
+    await studio.restore(run);
+    if (studio.message?.error || studio.bench?.fault || studio.loading) return;
+    studio.say({ text: `You are back at run ${run.number}, with its settings and its weights.` });
+  }
+
+  #row(run: KeptRun, colour: number, inUse: boolean, cells: unknown[]) {
+    const { number } = run;
     const pick = ({ target }: Event) => {
       this.#picked.set(run.id, (target as HTMLInputElement).checked);
       this.requestUpdate();
@@ -43,25 +75,26 @@ export class Runs extends BenchElement {
         action: { label: "Undo", run: undo },
       });
     };
-    return html`<tr>
+    return html`<tr aria-current=${inUse}>
       <th scope="row">
         <label class="check">
           <input type="checkbox" .checked=${colour >= 0} .style=${`accent-color:${classColour(colour)}`} @change=${pick} />
-          Run ${number} ${run.finished ? nothing : html`<span class="badge">unfinished</span>`}
+          Run ${number}
+          ${run.finished ? nothing : html`<span class="badge">unfinished</span>`}
+          ${run.report.edited ? html`<span class="badge">edited</span>` : nothing}
+          ${inUse ? html`<span class="badge current">In use</span>` : nothing}
         </label>
       </th>
-      ${settings.map((text) => html`<td class="clip" title=${text}>${text}</td>`)}
-      <td class="number">${formatNumber(report.train.loss)}</td>
-      <td class="number">${formatNumber(report.validation?.loss)}</td>
-      <td class="number"><strong>${measures[report.headline].format(report.validation?.[report.headline])}</strong></td>
+      ${cells}
       <td class="actions"><div>
-        <button class="small" aria-label="Go back to run ${number}" @click=${() => this.studio.restore(run)}>Go back</button>
+        <button class="small" aria-label="Go back to run ${number}" @click=${() => this.#goBack(run)}>Go back</button>
         ${iconButton("close", `Forget run ${number}`, forget)}
       </div></td>
     </tr>`;
   }
 
-  #comparison(runs: KeptRun[]) {
+  /** Runs that answer one question, and so have one kind of score. */
+  #comparison(runs: KeptRun[], inUse?: KeptRun) {
     const drawn = runs
       .filter((run, index) => this.#picked.get(run.id) ?? index < drawnAtFirst)
       .reverse();
@@ -69,25 +102,32 @@ export class Runs extends BenchElement {
       drawn.map(({ number, history, report }) => ({
         name: `Run ${number}`,
         history,
+        report,
         task: report.task,
       }));
-    const settings = differingSettings(runs);
-    const headlines = new Set(runs.map(({ report }) => measures[report.headline].name));
+    const sets = rowSets(runs);
+    const columns: Column[] = [
+      ...(sets ? [{ name: "Rows", values: sets }] : []),
+      ...scoreColumns(runs, runs[0] as KeptRun),
+      ...differingSettings(runs).map(({ name, values }) => ({
+        name,
+        values: values.map((text) => html`<span>${text}</span>`),
+        style: "setting",
+      })),
+    ];
     return html`
       ${
         drawn.length
           ? html`<netling-curves plain heading="" .source=${undefined} .overlays=${guard([drawn.map((run) => run.id).join()], overlays)}></netling-curves>`
           : nothing
       }
+      ${sets ? html`<p class="note"><strong>These runs were scored on different rows.</strong> Compare only those with the same letter under Rows.</p>` : nothing}
       <div class="scroll">
         <table>
           <thead><tr>
             <th>Drawn</th>
-            ${settings.map(({ name }) => html`<th>${name}</th>`)}
-            <th class="number">Training loss</th>
-            <th class="number">Validation loss</th>
-            <th class="number">Validation ${[...headlines].join(" or ").replace(/^A/, "a")}</th>
-            <td></td>
+            ${columns.map(({ name, style }) => html`<th class=${style ?? ""}>${name}</th>`)}
+            <td class="actions"></td>
           </tr></thead>
           <tbody>
             ${repeat(
@@ -97,7 +137,8 @@ export class Runs extends BenchElement {
                 this.#row(
                   run,
                   drawn.indexOf(run),
-                  settings.map(({ values }) => values[index] ?? ""),
+                  run === inUse,
+                  columns.map(({ name, values, style }) => cell(name, values[index], style ?? "")),
                 ),
             )}
           </tbody>
@@ -106,19 +147,32 @@ export class Runs extends BenchElement {
   }
 
   override render() {
-    const { keeper, run } = this.bench;
-    const runs = keeper.runs.toReversed();
+    const { keeper, run, shownRun, project } = this.bench;
+    const report = reportOf(run);
+    const kept = report && keptAs(report, keeper.runs, project);
+    const inUse = kept?.report.threshold === report?.threshold ? kept : undefined;
+    const state = run?.progress.state;
+    const unkept = report && !inUse && (state === "paused" || state === "done");
+    const questions = byQuestion(keeper.runs.toReversed());
+    const asked = shownRun && questionOf({ ...shownRun, task: shownRun.signature.task });
+    const named = [...questions.keys()].some((question) => question !== asked);
     return html`<section class="card stack">
       <div class="spread">
         <div>
           <h3>Compare runs</h3>
           <p class="note">On the validation rows. A run without any is drawn by its training rows.</p>
         </div>
-        <button class="small" ?hidden=${run?.progress.state !== "paused"} @click=${() => run && keeper.keep(run)}>
-          Keep this unfinished run
+        <button class="small" ?hidden=${!unkept} @click=${() => run && keeper.keep(run)}>
+          ${state === "paused" ? "Keep this unfinished run" : "Keep this run as it is now"}
         </button>
       </div>
-      ${runs.length ? this.#comparison(runs) : html`<p class="empty">Each run that finishes is kept here.</p>`}
+      ${repeat(
+        questions,
+        ([question]) => question,
+        ([question, runs]) =>
+          html`${named ? html`<h4>${question}</h4>` : nothing}${this.#comparison(runs, inUse)}`,
+      )}
+      ${questions.size ? nothing : html`<p class="empty">Each run that finishes is kept here.</p>`}
     </section>`;
   }
 }

@@ -1,31 +1,26 @@
-import { css, html, nothing } from "lit";
+import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
+import { resultsOn } from "../../../elements/shared/derived.ts";
 import { formatNumber } from "../../../elements/shared/format.ts";
 import { measures } from "../../../elements/shared/measures.ts";
 import { progressBar } from "../../../elements/shared/widgets.ts";
-import type { Trial } from "../../../engine/index.ts";
+import type { Run, Trial } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { problem } from "../../shared/parts.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { outline } from "../../state/layers.ts";
-import { same, valueAt } from "../../state/recipe.ts";
-import { needsValidation } from "./shared.ts";
+import { inWords } from "../../state/messages.ts";
+import { type Found, isInUse, searchFor, searchKind } from "../../state/search.ts";
+import { cell, needsValidation, tableStyles } from "./shared.ts";
 
 /** A search over learning rates and layer sizes. */
 @customElement("studio-search")
 export class SearchCard extends BenchElement {
-  static override styles = [
-    pageStyles,
-    css`
-      td { padding-block: 4px; height: 37px; }
-      td:last-child { width: 1%; text-align: right; }
-    `,
-  ];
+  static override styles = [pageStyles, tableStyles];
 
-  #table(trials: Trial[], running: boolean) {
+  #table({ trials, complete }: Found, run: Run) {
     const { bench } = this;
-    const usual = bench.plan?.task === "regression" ? "r2" : "accuracy";
-    const headline = bench.shownRun?.headline ?? usual;
+    const { name, format } = measures[run.headline];
     const use = ({ recipe }: Trial) => {
       bench.autoplay = true;
       void bench.choose(recipe);
@@ -35,21 +30,21 @@ export class SearchCard extends BenchElement {
         <th>Layers</th>
         <th class="number">Learning rate</th>
         <th class="number">Validation loss</th>
-        <th class="number">${measures[headline].name}</th>
-        <td></td>
+        <th class="number">${name}</th>
+        <td class="actions"></td>
       </tr></thead>
       <tbody>
         ${trials.map(
           (trial, index) => html`<tr>
-            <td>${outline(trial.recipe)} ${index || running ? nothing : html`<span class="badge">best</span>`}</td>
-            <td class="number">${formatNumber(valueAt(trial.recipe, ["optimizer", "learningRate"]) as number)}</td>
-            <td class="number">${formatNumber(trial.validation.loss)}</td>
-            <td class="number">${measures[headline].format(trial.validation[headline])}</td>
-            <td>${
-              same(trial.recipe, bench.plan?.recipe)
-                ? html`<span class="note">In use</span>`
+            <td>${outline(trial.recipe)} ${index ? nothing : html`<span class="badge">${complete ? "best" : "best so far"}</span>`}</td>
+            ${cell("Learning rate", formatNumber(trial.recipe.optimizer?.learningRate))}
+            ${cell("Validation loss", formatNumber(trial.validation.loss))}
+            ${cell(name, format(trial.validation[run.headline]))}
+            <td class="actions"><div>${
+              isInUse(trial, run)
+                ? html`<span class="badge current">In use</span>`
                 : html`<button class="small" @click=${() => use(trial)}>Train this</button>`
-            }</td>
+            }</div></td>
           </tr>`,
         )}
       </tbody>
@@ -58,22 +53,26 @@ export class SearchCard extends BenchElement {
 
   override render() {
     const { bench } = this;
-    const { search } = bench;
+    const { shownRun: run } = bench;
     const possible = Boolean(bench.plan?.rows.validation);
+    const { job, value, fault, outdated } = (run && searchFor(run)) ?? {};
+    const press = () =>
+      job ? job.stop() : bench.run && resultsOn(bench.run.data).start(searchKind, bench.run);
     return html`<section class="card stack">
       <div class="spread">
         <div>
           <h3>Look for better settings</h3>
           <p class="note">Tries other learning rates and layer sizes side by side, judged on the validation rows.</p>
         </div>
-        <button ?hidden=${!possible} @click=${() => (search?.running ? search.cancel() : bench.startSearch())}>
-          ${search?.running ? "Stop searching" : search ? "Search again" : "Search"}
+        <button ?hidden=${!possible} aria-disabled=${!job && !bench.run} @click=${press}>
+          ${job ? "Stop searching" : value ? "Search again" : "Search"}
         </button>
       </div>
       ${possible ? nothing : needsValidation(bench)}
-      ${search?.running ? progressBar("Search", search.done / Math.max(1, search.total)) : nothing}
-      ${problem(search?.fault)}
-      ${search?.trials.length ? this.#table(search.trials, search.running) : nothing}
+      ${job ? progressBar("Search", job.share) : nothing}
+      ${problem(fault && inWords(fault))}
+      ${value && outdated ? html`<p class="note" role="status"><strong>Out of date.</strong> These scores are for the settings as they were when the search began. “Train this” goes back to those.</p>` : nothing}
+      ${run && value ? this.#table(value, run) : nothing}
     </section>`;
   }
 }

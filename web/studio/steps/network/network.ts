@@ -53,7 +53,7 @@ export class Network extends BenchElement {
 
   override render() {
     const { bench, studio } = this;
-    const elsewhere = [...dataSettings, "layers", "version"];
+    const elsewhere = [...dataSettings, "layers", "earlierSettings", "version"];
     const { editor } = this;
     // What has been typed as JSON is applied before it goes out of sight.
     const applied = () => (this.renderRoot.querySelector("studio-json") as JsonEditor).apply();

@@ -76,6 +76,15 @@ export class Share extends BenchElement {
     </dl>`;
   }
 
+  /** Weights that were changed by hand go only into a model file. */
+  #withoutEdits() {
+    const { run, model } = this.bench;
+    const edited = run?.progress.edited || model?.report.edited || model?.report.outdated;
+    return edited
+      ? html`<p class="fault">It leaves out what was changed by hand, so it trains to other weights. Save the model to pass these on.</p>`
+      : nothing;
+  }
+
   #link(recipe: Recipe) {
     const { project } = this.bench;
     const link = new URL(writeLink(project, recipe), location.href).href;
@@ -85,6 +94,7 @@ export class Share extends BenchElement {
       <div>
         <h3 id="link-title">Share a link</h3>
         <p class="note">It holds the recipe and the seed.${local ? " This studio runs on your computer, so the link opens only where one runs at the same address." : ""}</p>
+        ${this.#withoutEdits()}
       </div>
       <div class="copy">
         <input id="link" class="code" aria-label="Link" readonly .value=${link} />
@@ -129,6 +139,7 @@ export class Share extends BenchElement {
         <div>
           <h3 id="embed-title">Put it in your own page</h3>
           <p class="note">Readers get this very ${model ? "model" : "set-up"}, live.</p>
+          ${model ? nothing : this.#withoutEdits()}
         </div>
         <label class="field">
           <span>Where your site keeps Netling</span>

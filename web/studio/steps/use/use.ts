@@ -1,8 +1,11 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import { foldsKind } from "../../../elements/folds/kind.ts";
+import { resultsOn } from "../../../elements/shared/derived.ts";
+import { formatNumber } from "../../../elements/shared/format.ts";
 import { messageOf } from "../../../elements/shared/mistakes.ts";
 import { isRun, readsDigits, type Source } from "../../../elements/shared/source.ts";
-import type { History, Model } from "../../../engine/index.ts";
+import type { History, Model, Run } from "../../../engine/index.ts";
 import { type Contents, saveAs, stem } from "../../shared/download.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
@@ -11,6 +14,7 @@ import { pageStyles } from "../../shared/styles.ts";
 import { untrained } from "../../shared/untrained.ts";
 import { openModel } from "../../state/intake.ts";
 import { inWords } from "../../state/messages.ts";
+import { keptAs, reportOf } from "../../state/results.ts";
 import { keptForm } from "./form.ts";
 import "./share.ts";
 
@@ -68,7 +72,8 @@ export class Use extends BenchElement {
   /** Lends `job` the model as it is now. */
   async #withModel<T>(source: Source, job: (model: Model) => Promise<T>): Promise<T> {
     if (!isRun(source)) return job(source);
-    const model = await source.model();
+    const folds = resultsOn(source.data).find(foldsKind(), source)?.value;
+    const model = await source.model({ folds });
     return job(model).finally(() => model.dispose());
   }
 
@@ -109,6 +114,20 @@ export class Use extends BenchElement {
     </section>`;
   }
 
+  /** Which run is saved, by the name that the comparison has for it. */
+  #identity(run: Run) {
+    const { keeper, project } = this.bench;
+    const report = reportOf(run);
+    if (!report) return run.progress.state === "running" ? "This is the run in training." : "";
+    const kept = keptAs(report, keeper.runs, project);
+    if (!kept) {
+      const how = report.edited ? "as you edited it" : `at epoch ${formatNumber(report.epochs)}`;
+      return `This is the present run ${how}. It is not among the kept runs.`;
+    }
+    const otherThreshold = kept.report.threshold !== report.threshold;
+    return html`This is <strong>run ${kept.number}</strong>${otherThreshold ? `, with a threshold of ${formatNumber(report.threshold)}` : ""}.`;
+  }
+
   #saveCard(source: Source) {
     const name = stem(this.bench.project.name);
     const button = (title: string, line: string, ending: string, make: () => Promise<Contents>) => {
@@ -120,7 +139,10 @@ export class Use extends BenchElement {
       return html`<button @click=${save}>${icon("download")}<span>${title}<span class="note">${line}</span></span></button>`;
     };
     return html`<section class="card stack">
-      <h3>Take it with you</h3>
+      <div>
+        <h3>Take it with you</h3>
+        ${isRun(source) ? html`<p class="note" role="status">${this.#identity(source)}</p>` : nothing}
+      </div>
       <div class="saves">
         ${modelFiles.map(([title, line, ending, method]) =>
           button(title, line, ending, () =>
