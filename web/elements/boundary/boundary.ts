@@ -16,6 +16,7 @@ import {
   settingsOf,
   thresholdOf,
 } from "../shared/source.ts";
+import { endLabels } from "../shared/ticks.ts";
 import { View } from "../shared/view.ts";
 import { classLabel, menu, numberField } from "../shared/widgets.ts";
 import {
@@ -236,7 +237,8 @@ export class Boundary extends View<Shown> {
     };
     const value = numberField(source.signature.targets[0] ?? "", this.#value, setValue);
     const adder = html`<span class="row">${this.#toggle(this.#value, "Add points", "Add points")}${this.adding === undefined ? nothing : value}</span>`;
-    return html`<span class="key">${formatNumber(min, 2)}<i class="scale"></i>${formatNumber(max, 2)}</span>${editable ? adder : nothing}`;
+    const [low, high] = endLabels(min, max);
+    return html`<span class="key">${low}<i class="scale"></i>${high}</span>${editable ? adder : nothing}`;
   }
 
   #add({ across, up }: Place, [x, y]: [Axis, Axis], source: Source): void {
