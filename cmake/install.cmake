@@ -18,6 +18,9 @@ install(
 install(EXPORT netling-targets NAMESPACE netling:: DESTINATION ${package_dir})
 write_basic_package_version_file(netling-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(
-  FILES cmake/netling-config.cmake ${PROJECT_BINARY_DIR}/netling-config-version.cmake
+  FILES
+    cmake/netling-config.cmake
+    cmake/utf8proc.cmake
+    ${PROJECT_BINARY_DIR}/netling-config-version.cmake
   DESTINATION ${package_dir}
 )

@@ -1,6 +1,7 @@
 # The native library, netling::core.
 
 find_package(Threads REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/utf8proc.cmake)
 
 # A project that includes this one may name no build type, and should still train at full speed.
 set(hot_options $<$<CONFIG:>:-O3>)
@@ -26,6 +27,7 @@ endif()
 
 netling_objects(netling_hot SOURCES ${compute_sources} ${hot_sources} OPTIONS ${hot_options})
 netling_objects(netling_other SOURCES ${other_sources} OPTIONS ${other_options})
+target_link_libraries(netling_other PRIVATE netling::utf8proc)
 set_target_properties(netling_hot netling_other PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 add_library(netling_core STATIC $<TARGET_OBJECTS:netling_hot> $<TARGET_OBJECTS:netling_other>)
@@ -36,4 +38,5 @@ target_include_directories(netling_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURC
 target_link_libraries(
   netling_core
   PUBLIC Eigen3::Eigen nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE netling::utf8proc
 )

@@ -21,6 +21,7 @@ file(
   core/data/characters.cpp
   core/data/distinct.cpp
   core/data/encoding/features.cpp
+  core/data/reading/adornments.cpp
   core/data/reading/dates.cpp
   core/data/reading/delimited.cpp
   core/data/reading/json_scanner.cpp

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "common/limits.h"
-#include "data/reading/numbers.h"
+#include "data/reading/survey.h"
 #include "data/spellings.h"
 
 namespace netling {
@@ -24,6 +24,64 @@ bool are_answers(const Distinct& exact, const Column& column) {
   }
   return has_word || (has_y && !has_t_or_f);
 }
+
+/// Finds a cell's category by ever looser keys, of which the first that fits decides.
+class CategoryFinder {
+ public:
+  /// With `by_number`, any way of writing a number matches any other.
+  CategoryFinder(std::span<const std::string> spellings, bool match_case, bool by_number)
+      : spellings_(spellings), match_case_(match_case), by_number_(by_number) {
+    for (std::int32_t place = 0; place < std::ssize(spellings); ++place) {
+      for (int step = 0; step < steps; ++step) {
+        const std::string key = key_of(spellings[place], step);
+        if (static_cast<std::size_t>(keys_.add(key)) == places_.size()) places_.push_back(place);
+      }
+    }
+    // Where the spellings are a yes or a no, any way of saying either matches.
+    by_answer_ = !match_case && spellings.size() <= 2 &&
+                 std::ranges::none_of(spellings, [](const std::string& spelling) {
+                   return answer_of(spelling) == Answer::none;
+                 });
+  }
+
+  [[nodiscard]] std::int32_t find(std::string_view text) const {
+    // A spreadsheet takes the zeros from `007` and `1.10`, and never adds any.
+    const double number = plain_number(text);
+    const bool may_have_lost_zeros =
+        !std::isnan(number) && (by_number_ || number_text(number) == without_zero_fraction(text));
+    for (int step = 0; step < (may_have_lost_zeros ? steps : steps - 1); ++step) {
+      if (const std::int32_t code = keys_.find(key_of(text, step)); code >= 0) return places_[code];
+    }
+    for (std::int32_t place = 0; by_answer_ && place < std::ssize(spellings_); ++place) {
+      if (answer_of(spellings_[place]) == answer_of(text)) return place;
+    }
+    return unknown_category;
+  }
+
+ private:
+  static constexpr int steps = 4;
+
+  /// The text itself, its key with its length, its key, and its number. The first two tell apart
+  /// what a model of version 1 did and folding does not, such as `Maße` and `Masse`.
+  [[nodiscard]] std::string key_of(std::string_view text, int step) const {
+    if (step == 0) return join({"=", text});
+    if (step == steps - 1) {
+      // Longer numbers and exponents are more likely ids, and would collide.
+      const bool is_short = text.size() <= 15 && text.find_first_of("eE") == std::string_view::npos;
+      const double number = is_short ? plain_number(text) : no_number;
+      return std::isnan(number) ? join({"=", text}) : "#" + number_text(number);
+    }
+    const auto letters = std::ssize(text) - std::ranges::count_if(text, is_continuation);
+    return join({step == 1 ? letters : 0, " ", category_key(text, match_case_)});
+  }
+
+  std::span<const std::string> spellings_;
+  bool match_case_;
+  bool by_number_;
+  bool by_answer_ = false;
+  Dictionary keys_;
+  std::vector<std::int32_t> places_;  ///< For each of keys_.
+};
 
 }  // namespace
 
@@ -65,12 +123,7 @@ Distinct merge_spellings(Distinct exact, const Column& column, bool match_case) 
 }
 
 std::string category_key(std::string_view spelling, bool match_case) {
-  // Longer numbers and exponents are left as text: they are more likely ids, and would collide.
-  if (spelling.size() <= 15 && spelling.find_first_not_of("-.0123456789") == std::string::npos) {
-    if (const double number = plain_number(spelling); !std::isnan(number)) {
-      return number_text(number);
-    }
-  }
+  spelling = without_zero_fraction(spelling);
   if (match_case) return std::string(spelling);
   if (spelling.size() > 2 && spelling.ends_with('.')) spelling.remove_suffix(1);
   return folded(spelling);
@@ -79,7 +132,8 @@ std::string category_key(std::string_view spelling, bool match_case) {
 Distinct categories_of(const Column& column, bool match_case) {
   if (column.cells.size() == 0) return distinct_numbers(column.numbers);
   if (!match_case && column.merged) return column.values;
-  return merge_spellings(distinct_cells(column.cells), column, match_case);
+  return merge_spellings(distinct_cells(column.cells, column.convention.missing), column,
+                         match_case);
 }
 
 void sort_spellings(std::vector<std::string>& spellings) {
@@ -103,34 +157,48 @@ void sort_spellings(std::vector<std::string>& spellings) {
 }
 
 std::vector<std::int32_t> match_categories(const Column& column,
-                                           std::span<const std::string> spellings,
-                                           bool match_case) {
-  Dictionary known;
-  for (const std::string& spelling : spellings) known.add(category_key(spelling, match_case));
-  // Where the spellings are a yes and a no, any way of saying either matches.
-  const bool by_answer = !match_case && spellings.size() == 2 &&
-                         answer_of(spellings[0]) != Answer::none &&
-                         answer_of(spellings[1]) != Answer::none;
-  Distinct values = categories_of(column, match_case);
-  // What this column takes for one answer may be several of the spellings.
-  if (spellings.size() > 2 && values.size() <= 2 && column.type == ColumnType::category) {
-    values = distinct_cells(column.cells);
+                                           std::span<const std::string> spellings, bool match_case,
+                                           const Convention& trained) {
+  const MissingMarks& marks = column.stated.missing ? column.convention.missing : trained.missing;
+  const bool is_as_typed =
+      !column.is_numeric() && !column.respelt && marks == column.convention.missing;
+  Distinct values = column.cells.size() == 0 ? distinct_numbers(column.numbers)
+                    : is_as_typed            ? column.values
+                                             : distinct_cells(column.cells, marks);
+  // Categories that were numbers or dates are spelt by their values.
+  std::vector<double> numbers;
+  if (trained.type != ColumnType::category) {
+    numbers = trained == column.convention ? column.numbers : read_values(column, trained).numbers;
   }
+  const CategoryFinder finder(spellings, match_case, trained.is_version_1);
   std::vector<std::int32_t> matches;
   matches.reserve(values.size());
   for (const Row row : values.rows) {
-    // This file may have judged `$5` a number where the training file had it among words.
-    std::int32_t match = known.find(category_key(column.written(row), match_case));
-    if (match < 0) match = known.find(category_key(column.spelling(row), match_case));
-    for (int at = 0; by_answer && match < 0 && at < 2; ++at) {
-      if (answer_of(spellings[at]) == answer_of(column.written(row))) match = at;
-    }
-    matches.push_back(match < 0 ? unknown_category : match);
+    const bool has_value = !numbers.empty() && !std::isnan(numbers[row]);
+    const std::string text =
+        has_value ? value_text(numbers[row], trained.type) : column.written(row);
+    std::int32_t match =
+        !has_value && is_missing(text, marks) ? Distinct::missing : finder.find(text);
+    // Version 1 did not store what its categories had been read as.
+    if (match == unknown_category && trained.is_version_1)
+      match = finder.find(column.spelling(row));
+    matches.push_back(match);
   }
   for (std::int32_t& code : values.codes) {
     if (code != Distinct::missing) code = matches[code];
   }
   return std::move(values.codes);
+}
+
+std::vector<std::int32_t> match_categories(const Column& column,
+                                           std::span<const std::string> spellings,
+                                           bool match_case) {
+  return match_categories(column, spellings, match_case, column.convention);
+}
+
+std::int32_t find_category(std::string_view text, std::span<const std::string> spellings,
+                           bool match_case) {
+  return CategoryFinder(spellings, match_case, false).find(text);
 }
 
 }  // namespace netling

@@ -10,7 +10,8 @@
 
 namespace netling {
 
-/// What two spellings of one category have in common: `Yes` and `YES`, or `1` and `1.0`.
+/// What two spellings of one category have in common: `Yes` and `YES`, or `1` and `1.0`. Codes such
+/// as `01` and `1`, or `1.10` and `1.1`, differ.
 std::string category_key(std::string_view spelling, bool match_case);
 
 enum class Answer : std::uint8_t { no, yes, none };
@@ -30,8 +31,17 @@ void sort_spellings(std::vector<std::string>& spellings);
 
 inline constexpr std::int32_t unknown_category = -2;
 
-/// For each row, its place among `spellings`, Distinct::missing or unknown_category.
+/// For each row, its place among `spellings`, Distinct::missing or unknown_category. `trained` is
+/// the convention of the column that the spellings came from.
+std::vector<std::int32_t> match_categories(const Column& column,
+                                           std::span<const std::string> spellings, bool match_case,
+                                           const Convention& trained);
+/// The same for spellings of the column's own.
 std::vector<std::int32_t> match_categories(const Column& column,
                                            std::span<const std::string> spellings, bool match_case);
+
+/// The place of one cell's text among `spellings`, or unknown_category.
+std::int32_t find_category(std::string_view text, std::span<const std::string> spellings,
+                           bool match_case);
 
 }  // namespace netling

@@ -85,4 +85,18 @@ bool is_missing(std::string_view cell) {
   return is_one_of(cell, spellings::missing);
 }
 
+bool is_missing(std::string_view cell, const MissingMarks& marks) {
+  if (!marks || cell.empty()) return is_missing(cell);
+  const std::string_view plain = without_zero_fraction(cell);
+  return std::ranges::any_of(
+      *marks, [&](std::string_view mark) { return same_text(without_zero_fraction(mark), plain); });
+}
+
+bool is_placeholder(std::string_view cell, const MissingMarks& marks) {
+  if (is_missing(cell, marks)) return true;
+  if (marks || cell.size() > 4 || (is_letter(cell[0]) && (cell[0] | 32) != 'n')) return false;
+  // Eurostat flags its missing values too.
+  return cell.starts_with(": ") || is_one_of(cell, spellings::placeholders);
+}
+
 }  // namespace netling

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "data/read_options.h"
+
 namespace netling {
 
 /// Bytes that grow without being cleared first. It stands in for std::vector, whose appending takes
@@ -67,5 +69,10 @@ class Cells {
 /// True for a blank, `NA`, `?` and the other marks of a missing value in any column. `None` and
 /// `-` are not among them, because they are also the names of classes.
 bool is_missing(std::string_view cell);
+/// The same, or with `marks` true for a blank and for those.
+bool is_missing(std::string_view cell, const MissingMarks& marks);
+
+/// True for a cell that, among numbers or dates, stands for a missing one: `NA`, `-`, `none`.
+bool is_placeholder(std::string_view cell, const MissingMarks& marks = {});
 
 }  // namespace netling

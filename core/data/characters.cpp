@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "data/unicode.h"
+
 namespace netling {
 namespace {
 
@@ -16,37 +18,6 @@ std::size_t space_length(std::string_view text, bool at_end) {
     if (at_end ? text.ends_with(space) : text.starts_with(space)) return space.size();
   }
   return 0;
-}
-
-/// For the characters that UTF-8 writes in two bytes.
-std::uint32_t lower_case(std::uint32_t c) {
-  if ((c >= 0xc0 && c <= 0xde && c != 0xd7) || (c >= 0x391 && c <= 0x3ab) ||
-      (c >= 0x410 && c <= 0x42f)) {
-    return c + 0x20;
-  }
-  if (c >= 0x400 && c <= 0x40f) return c + 0x50;
-  if (c == 0x3c2) return 0x3c3;  // the final sigma
-  // Latin Extended-A has pairs, which start at an even or an odd place.
-  if ((c >= 0x100 && c <= 0x137) || (c >= 0x14a && c <= 0x177)) return c | 1U;
-  if ((c >= 0x139 && c <= 0x148) || (c >= 0x179 && c <= 0x17e)) return c + (c & 1U);
-  return c;
-}
-
-/// Writes an accented Latin letter as a letter and a combining mark, as macOS does in names, so
-/// that both ways of writing it compare equal.
-void append_decomposed(std::string& out, std::uint32_t c) {
-  // For U+00E0 to U+017F: the letter, and the mark's distance from U+0300 counted from '0'.
-  constexpr std::string_view letters =
-      "aaaaaa ceeeeiiii nooooo  uuuuy yaaaaaaccccccccdd  eeeeeeeeeegggggggghh  iiiiiiii"
-      "    jjkk llllll    nnnnnn   oooooo  rrrrrrsssssssstttt  uuuuuuuuuuuuwwyyyzzzzzz ";
-  constexpr std::string_view marks =
-      "01238: W01280128 301238  01281 84466XX112277<<<<  446677XX<<226677WW22  334466XX"
-      "    22WW 11WW<<    11WW<<   4466;;  11WW<<1122WW<<WW<<  334466::;;XX222281177<< ";
-  if (const std::uint32_t at = c - 0xe0; at < letters.size() && letters[at] != ' ') {
-    out += letters[at];
-    c = 0x300 + (marks[at] - '0');
-  }
-  append_utf8(out, c);
 }
 
 /// The length of the character that `bytes` starts with, or 0 when that is not well-formed UTF-8.
@@ -105,6 +76,34 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+bool take_prefix(std::string_view& text, std::initializer_list<std::string_view> choices) {
+  for (const std::string_view choice : choices) {
+    if (!same_text(text.substr(0, choice.size()), choice)) continue;
+    text.remove_prefix(choice.size());
+    return true;
+  }
+  return false;
+}
+
+bool take_suffix(std::string_view& text, std::initializer_list<std::string_view> choices) {
+  for (const std::string_view choice : choices) {
+    if (choice.size() > text.size()) continue;
+    if (!same_text(text.substr(text.size() - choice.size()), choice)) continue;
+    text.remove_suffix(choice.size());
+    return true;
+  }
+  return false;
+}
+
+std::string_view without_zero_fraction(std::string_view text) {
+  const std::size_t first = text.starts_with('-') ? 1 : 0;
+  std::size_t end = first;
+  while (end < text.size() && is_digit(text[end])) ++end;
+  const bool has_one = end > first && end < text.size() && text[end] == '.' &&
+                       text.find_first_not_of('0', end + 1) == std::string_view::npos;
+  return has_one ? text.substr(0, end) : text;
+}
+
 bool is_one_of(std::string_view word, std::string_view words) {
   constexpr std::size_t mismatch = std::string_view::npos;
   std::size_t matched = 0;  // letters of the current word
@@ -120,23 +119,15 @@ bool is_one_of(std::string_view word, std::string_view words) {
 }
 
 std::string folded(std::string_view text) {
+  std::string unicode;
+  if (std::ranges::any_of(text, [](char byte) { return (byte & 0x80) != 0; })) {
+    unicode = fold_unicode(text.substr(0, text_length(text)));
+    text = unicode;
+  }
   std::string out;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    std::uint32_t c = static_cast<unsigned char>(text[at]);
-    if ((c & 0xe0U) == 0xc0 && at + 1 < text.size()) {
-      c = lower_case((c & 0x1fU) << 6U | (static_cast<unsigned char>(text[++at]) & 0x3fU));
-    } else if (const std::string_view three = text.substr(at, 3);
-               c == 0xef && three > "\uff00" && three < "\uff5f" && three.size() == 3) {
-      // The full-width forms of ASCII.
-      c = 0x20 + ((three[1] & 1U) << 6U | (three[2] & 0x3fU));
-      at += 2;
-    } else if (c >= 0x80) {
-      out += text[at];
-      continue;
-    }
-    if (c >= 'A' && c <= 'Z') c |= 32U;
-    if (c > ' ' && c != 0xa0) {
-      append_decomposed(out, c);
+  for (const char byte : text) {
+    if (static_cast<unsigned char>(byte) > ' ') {
+      out += is_letter(byte) ? static_cast<char>(byte | 32) : byte;
     } else if (!out.ends_with(' ')) {
       out += ' ';
     }

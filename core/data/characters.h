@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -32,11 +33,18 @@ constexpr bool same_text(std::string_view a, std::string_view b) {
 /// `text` without the spaces around it, no-break spaces and byte order marks included.
 std::string_view trimmed(std::string_view text);
 
+/// These take off the first of `choices` that `text` starts or ends with. False when it has none.
+bool take_prefix(std::string_view& text, std::initializer_list<std::string_view> choices);
+bool take_suffix(std::string_view& text, std::initializer_list<std::string_view> choices);
+
+/// `-999` for `-999.0`, and any other text as it is.
+std::string_view without_zero_fraction(std::string_view text);
+
 /// True when `word` is one of the space-separated `words`.
 bool is_one_of(std::string_view word, std::string_view words);
 
-/// `text` as it is compared: in lower case (Latin, Greek and Cyrillic letters), with runs of spaces
-/// as one, and with one way of writing accents and full-width letters.
+/// `text` as it is compared: with its letter case folded, in Unicode's normal form KD, and with
+/// runs of spaces as one.
 std::string folded(std::string_view text);
 
 void append_utf8(std::string& out, std::uint32_t character);

@@ -102,13 +102,13 @@ std::int32_t Dictionary::add(std::string_view key) {
   return added;
 }
 
-Distinct distinct_cells(const Cells& cells) {
+Distinct distinct_cells(const Cells& cells, const MissingMarks& marks) {
   Distinct distinct;
   distinct.codes.assign(cells.size(), Distinct::missing);
   Dictionary seen;
   for (std::size_t row = 0; row < cells.size(); ++row) {
     const std::string_view cell = cells[row];
-    if (!is_missing(cell)) tally(distinct, row, seen.add(cell));
+    if (!is_missing(cell, marks)) tally(distinct, row, seen.add(cell));
   }
   return distinct;
 }

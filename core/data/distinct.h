@@ -52,7 +52,7 @@ struct Distinct {
 };
 
 /// The cells that differ in any byte.
-Distinct distinct_cells(const Cells& cells);
+Distinct distinct_cells(const Cells& cells, const MissingMarks& marks = {});
 
 /// The different numbers. NaN is missing.
 Distinct distinct_numbers(std::span<const double> numbers);

@@ -53,7 +53,8 @@ const Column& answer_column(const Table& table, const Encoder::State& state, std
 
 void encode_classes(const Table& table, const Encoder::State& state, Encoded& encoded) {
   const Column& column = answer_column(table, state, 0);
-  encoded.classes = match_categories(column, state.labels, state.match_case);
+  encoded.classes =
+      match_categories(column, state.labels, state.match_case, state.targets[0].convention);
   std::size_t unknown = 0;
   Row first_unknown = 0;
   for (Row row = 0; row < table.rows; ++row) {

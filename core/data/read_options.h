@@ -3,10 +3,15 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace netling {
 
 enum class DateOrder : std::uint8_t { unknown, dmy, mdy, ymd };
+
+/// The cells that count as missing beside a blank. Without a list, the usual marks do.
+using MissingMarks = std::optional<std::vector<std::string>>;
 
 /// Overrides for what is otherwise judged from a table's text.
 struct ReadOptions {
@@ -14,6 +19,7 @@ struct ReadOptions {
   std::optional<bool> header{};
   char decimal = 0;  ///< '.' or ','.
   DateOrder date_order = DateOrder::unknown;
+  MissingMarks missing{};
   /// Called now and then with the share that is done, from 0 to 1. It may throw to cancel.
   std::function<void(double)> on_progress{};
 };

@@ -39,6 +39,10 @@ ColumnType type_named(std::string_view name) {
   return ColumnType::text;
 }
 
+std::string value_text(double value, ColumnType type) {
+  return type == ColumnType::date ? date_text(value) : number_text(value);
+}
+
 std::string Column::written(Row row) const {
   if (cells.size() > 0) return std::string(cells[row]);
   return std::isnan(numbers[row]) ? "" : number_text(numbers[row]);
@@ -46,7 +50,7 @@ std::string Column::written(Row row) const {
 
 std::string Column::spelling(Row row) const {
   if (!is_numeric() || std::isnan(numbers[row])) return written(row);
-  return type == ColumnType::date ? date_text(numbers[row]) : number_text(numbers[row]);
+  return value_text(numbers[row], type);
 }
 
 std::string Table::place(Row row) const {
@@ -89,7 +93,7 @@ std::string doubt_message(const Table& table, const Column& column) {
   const bool is_date = column.type == ColumnType::date;
   std::string meanings;
   if (is_date) {
-    for (const double days : read_date(cell).by_order) {
+    for (const double days : read_date(cell, column.convention.first_year).by_order) {
       if (!std::isnan(days)) meanings += join({meanings.empty() ? "" : " or ", date_text(days)});
     }
   } else {

@@ -9,6 +9,7 @@
 #include "data/characters.h"
 #include "data/distinct.h"
 #include "data/read_options.h"
+#include "data/reading/dates.h"
 #include "data/wording.h"
 
 namespace netling {
@@ -19,11 +20,35 @@ enum class ColumnType : std::uint8_t { number, category, date, text };
 const char* type_name(ColumnType type);
 ColumnType type_named(std::string_view name);
 
-/// How a column's numbers and dates are written.
+/// A number, or a date in days since 1970, as text.
+std::string value_text(double value, ColumnType type);
+
+/// How a column's cells are read. A model keeps that of each column of its training file.
 struct Convention {
+  ColumnType type = ColumnType::category;  ///< Text is read as categories are.
+  MissingMarks missing{};
+
   char decimal = '.';
-  DateOrder date_order = DateOrder::dmy;
-  std::string unit{};  ///< What every number has after it, as unit_of() gives it.
+  std::string unit{};     ///< What the numbers have after them, or one of the time units.
+  std::string sign{};     ///< Their percent or currency sign.
+  bool is_mixed = false;  ///< A few cells have another unit or sign, and count as missing.
+  int credit = 0;         ///< The sign of an amount that is marked CR, or 0 when nothing shows it.
+
+  DateOrder date_order = DateOrder::unknown;
+  int first_year = usual_first_year;  ///< Of the hundred that two digits stand for.
+
+  /// Of a model file of that version, which took a number with a Qualifier for missing, knew no
+  /// sign, and took `007` and `7` for one category.
+  bool is_version_1 = false;
+
+  bool operator==(const Convention&) const = default;
+};
+
+/// Which parts of a column's convention an option or the file's format fixes.
+struct Stated {
+  bool decimal = false;
+  bool date_order = false;
+  bool missing = false;
 };
 
 /// Whether a file settles what a cell such as `1,234` or `01/02/2020` means.
@@ -37,14 +62,16 @@ struct Column {
   std::string name;
   ColumnType type = ColumnType::number;
   Cells cells;                  ///< As written; none where `numbers` says it all.
-  std::vector<double> numbers;  ///< Of a number or date column; NaN where missing.
+  std::vector<double> numbers;  ///< Of numbers, dates or codes such as 007; NaN where missing.
   Distinct values;              ///< Of a category or text column.
   std::size_t missing = 0;
   std::size_t distinct = 0;
 
   Convention convention;
+  Stated stated;
   Doubt doubt = Doubt::none;
   Row doubtful_row = 0;
+  Row qualified_row = 0;  ///< The first with a limit, a flag or the like, if any has one.
 
   bool unnamed = false;       ///< Its place in the header was blank.
   bool json_numbers = false;  ///< It holds JSON numbers, whose decimal mark is the point.
@@ -52,6 +79,7 @@ struct Column {
   /// Whether `values` has one code for all spellings of a value. Comparing those of a great many
   /// names or ids would take long and change nothing.
   bool merged = false;
+  bool respelt = false;  ///< Some value has several spellings.
 
   [[nodiscard]] bool is_numeric() const {
     return type == ColumnType::number || type == ColumnType::date;
@@ -71,6 +99,7 @@ struct Table {
   std::size_t rows = 0;
   std::vector<std::uint32_t> lines;  ///< Where each row starts; empty when not read from lines.
   Notes notes;
+  Notes cell_notes;  ///< Those of `notes` on cells, which a model may read in its own way.
   Answers answers = Answers::none;
   std::size_t answer_columns = 0;
 

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { buildDir, root } from "../setup/paths.ts";
 import { type Toolchain, toolchain } from "../setup/toolchain.ts";
 
-function native({ prefix }: Toolchain) {
-  return { CMAKE_CXX_COMPILER: join(prefix, "bin", "clang++"), CMAKE_PREFIX_PATH: prefix };
+function native({ prefix, nativePrefixes }: Toolchain) {
+  return { CMAKE_CXX_COMPILER: join(prefix, "bin", "clang++"), CMAKE_PREFIX_PATH: nativePrefixes };
 }
 
 /** Assertions stay on, and line tables are all that a sanitizer's report needs. */

@@ -33,7 +33,7 @@ export async function testConsumer(): Promise<void> {
       ...["-S", "tests/cmake", "-B", folder, "-G", "Ninja", ...settings],
       // A build type without flags of its own compiles fastest.
       ...["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_UNITY_BUILD=ON"],
-      ...[`-DCMAKE_CXX_COMPILER=${compiler}`, `-DCMAKE_PREFIX_PATH=${tools.prefix}`],
+      ...[`-DCMAKE_CXX_COMPILER=${compiler}`, `-DCMAKE_PREFIX_PATH=${tools.nativePrefixes}`],
     );
     await cmake("--build", folder, "--parallel", String(availableParallelism()));
     await tools.run("ctest", ["--test-dir", folder, "--output-on-failure"], { output: "capture" });

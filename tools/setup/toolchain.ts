@@ -22,7 +22,16 @@ const environments = {
   // Emscripten's package pins Binaryen 117, which lacks an option that an optimised link passes.
   binaryen: ["binaryen=121"],
   linters: ["ruff=0.16.9", "gersemi=0.24.0", "shellcheck=0.11.0"],
-  pytorch: ["pytorch-cpu=2.13.0", "python=3.12", "numpy"],
+  // The one library that the native core links to, and WebAssembly does without.
+  unicode: ["libutf8proc=2.11.3"],
+  pytorch: [
+    "pytorch-cpu=2.13.0",
+    "python=3.12",
+    "numpy",
+    "safetensors=0.8.0",
+    "pandas=3.0.6",
+    "openpyxl=3.1.5",
+  ],
 };
 
 function findInstaller(): string {
@@ -58,9 +67,16 @@ export async function environment(name: keyof typeof environments): Promise<stri
   return prefix;
 }
 
+/** A Python with PyTorch, for the exports' tests and the benchmarks. */
+export async function findPython(): Promise<string> {
+  return process.env.NETLING_PYTHON ?? join(await environment("pytorch"), "bin/python");
+}
+
 export interface Toolchain {
-  /** Holds the compilers, and the C++ libraries for CMake to find. */
+  /** Holds the compilers, and the header-only libraries. */
   prefix: string;
+  /** Where a native build finds all of its libraries, as a CMake list. */
+  nativePrefixes: string;
   emscripten: string;
   /** Runs one of the toolchain's programs, or any program by its full path. */
   run(program: string, args: string[], options?: RunOptions): Promise<string>;
@@ -83,6 +99,7 @@ export async function toolchain(): Promise<Toolchain> {
   if (!existsSync(env.EM_CONFIG)) writeFileSync(env.EM_CONFIG, "");
   return {
     prefix,
+    nativePrefixes: `${prefix};${await environment("unicode")}`,
     emscripten,
     run: (program, args, options) =>
       run(program, args, { ...options, env: { ...env, ...options?.env } }),

@@ -2,6 +2,7 @@
 import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { version } from "../../package.json";
 import { NetlingError } from "../engine/index.ts";
+import { marksIn } from "../engine/read-options.ts";
 import { copy } from "./copy.ts";
 import { exportModel } from "./export.ts";
 import { inspect } from "./inspect.ts";
@@ -54,6 +55,11 @@ function tableCommand(name: string) {
         "mdy",
         "ymd",
       ] as const),
+    )
+    .option(
+      "--missing <cells>",
+      'what counts as missing beside a blank, such as "?,-999"; "" for nothing else',
+      (next, all?: string[]) => [...(all ?? []), ...marksIn(next)],
     )
     .option("--encoding <label>", "of a text file, such as windows-1250 or shift_jis")
     .option("--sheet <name>", "a workbook's sheet, by its name or its number from 1")

@@ -5,6 +5,7 @@ export const readOptionNames = [
   "header",
   "decimal",
   "dateOrder",
+  "missing",
   "encoding",
   "sheet",
 ] as const;
@@ -12,4 +13,9 @@ export const readOptionNames = [
 /** Those of some options that say how to read a file. */
 export function readOptionsIn(options: ReadOptions): ReadOptions {
   return Object.fromEntries(readOptionNames.map((name) => [name, options[name]]));
+}
+
+/** The option `missing` from its text, in which commas part the marks. */
+export function marksIn(text: string): string[] {
+  return text.split(",").flatMap((mark) => mark.trim() || []);
 }

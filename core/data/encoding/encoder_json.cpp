@@ -2,7 +2,6 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "data/categories.h"
 #include "data/encoding/state.h"
 #include "data/json_fields.h"
 #include "data/reading/dates.h"
@@ -11,11 +10,28 @@
 namespace netling {
 namespace {
 
+/// Version 1 had no `cells`, and only `decimal`, `dateOrder` and `unit` of the rest.
+void put_convention(Json& json, const Convention& convention) {
+  if (!convention.is_version_1) put_text(json, "cells", type_name(convention.type));
+  if (convention.missing) put_texts(json, "missing", *convention.missing);
+  if (convention.type == ColumnType::category) return;
+  put_text(json, "decimal", {&convention.decimal, 1});
+  if (convention.date_order != DateOrder::unknown) {
+    put_text(json, "dateOrder", order_name(convention.date_order));
+  }
+  if (convention.type == ColumnType::date) put_number(json, "firstYear", convention.first_year);
+  if (!convention.unit.empty()) put_text(json, "unit", convention.unit);
+  if (!convention.sign.empty()) put_text(json, "sign", convention.sign);
+  if (convention.is_mixed) put_flag(json, "mixed", true);
+  if (convention.credit != 0) put_number(json, "credit", convention.credit);
+}
+
 Json feature_json(const Feature& feature) {
   Json json;
   put_text(json, "name", feature.name);
   put_text(json, "type", type_name(feature.type));
   put_number(json, "missingShare", feature.missing_share);
+  put_convention(json, feature.convention);
   if (feature.type == ColumnType::category) {
     put_texts(json, "categories", feature.categories);
     put_numbers(json, "slots", std::vector<double>(feature.slots.begin(), feature.slots.end()));
@@ -25,9 +41,6 @@ Json feature_json(const Feature& feature) {
     put_number(json, "otherShare", feature.other_share);
     return json;
   }
-  put_text(json, "decimal", {&feature.convention.decimal, 1});
-  put_text(json, "dateOrder", order_name(feature.convention.date_order));
-  if (!feature.convention.unit.empty()) put_text(json, "unit", feature.convention.unit);
   put_number(json, "fill", feature.fill);
   const Scaling& scaling = feature.scaling;
   put_number(json, "min", scaling.min);
@@ -98,18 +111,20 @@ class StoredObject {
     return list_at(*json_, key);
   }
 
-  /// Spellings of which no two are the same category.
-  [[nodiscard]] std::vector<std::string> categories(std::string_view key, bool match_case) const {
-    std::vector<std::string> spellings;
-    Dictionary keys;
+  /// Texts of which no two are the same, unless they `may_repeat`.
+  [[nodiscard]] std::vector<std::string> texts(std::string_view key,
+                                               bool may_repeat = false) const {
+    std::vector<std::string> all;
+    Dictionary seen;
     for (const Json& item : list(key, limits::categories)) {
       expect_in_encoder(item.is_string(), key);
-      spellings.push_back(text_of(item));
-      keys.add(category_key(spellings.back(), match_case));
+      seen.add(all.emplace_back(text_of(item)));
     }
-    expect_in_encoder(keys.size() == spellings.size(), key);
-    return spellings;
+    expect_in_encoder(may_repeat || seen.size() == all.size(), key);
+    return all;
   }
+
+  [[nodiscard]] bool has(std::string_view key) const { return field(*json_, key) != nullptr; }
 
  private:
   [[nodiscard]] const Json& at(std::string_view key) const {
@@ -121,14 +136,35 @@ class StoredObject {
   const Json* json_;
 };
 
-Feature feature_from(const Json& json, bool match_case) {
+Convention convention_from(const StoredObject& stored, ColumnType type) {
+  Convention convention;
+  convention.is_version_1 = !stored.has("cells");
+  convention.type =
+      convention.is_version_1 ? type : type_named(stored.text("cells", "number category date"));
+  expect_in_encoder(type == ColumnType::category || convention.type == type, "cells");
+  if (stored.has("missing")) convention.missing = stored.texts("missing", true);
+  if (convention.type == ColumnType::category) return convention;
+  convention.decimal = stored.text("decimal", ". ,")[0];
+  if (stored.has("dateOrder")) {
+    convention.date_order = order_named(stored.text("dateOrder", "dmy mdy ymd"));
+  }
+  if (stored.has("firstYear")) convention.first_year = stored.whole("firstYear", 1900, 1999);
+  if (stored.has("unit")) convention.unit = stored.text("unit");
+  if (stored.has("sign")) convention.sign = stored.text("sign");
+  if (stored.has("mixed")) convention.is_mixed = stored.flag("mixed");
+  if (stored.has("credit")) convention.credit = stored.whole("credit", -1, 1);
+  return convention;
+}
+
+Feature feature_from(const Json& json) {
   const StoredObject stored(json);
   Feature feature;
   feature.name = stored.text("name");
   feature.type = type_named(stored.text("type", "number category date"));
   feature.missing_share = stored.number("missingShare", 0, 1);
+  feature.convention = convention_from(stored, feature.type);
   if (feature.type == ColumnType::category) {
-    feature.categories = stored.categories("categories", match_case);
+    feature.categories = stored.texts("categories");
     const auto count = static_cast<int>(feature.categories.size());
     for (const Json& slot : stored.list("slots", limits::categories)) {
       feature.slots.push_back(static_cast<int>(StoredObject::number_in(slot, "slots", -1, count)));
@@ -140,14 +176,11 @@ Feature feature_from(const Json& json, bool match_case) {
     feature.other_share = stored.number("otherShare", 0, 1);
     return feature;
   }
-  feature.convention = {stored.text("decimal", ". ,")[0],
-                        order_named(stored.text("dateOrder", "dmy mdy ymd"))};
-  if (field(json, "unit") != nullptr) feature.convention.unit = stored.text("unit");
   feature.fill = stored.number("fill");
   Scaling& scaling = feature.scaling;
   scaling.min = stored.number("min");
   scaling.max = stored.number("max", scaling.min);
-  scaling.clips = field(json, "low") != nullptr;
+  scaling.clips = stored.has("low");
   if (scaling.clips) {
     scaling.low = stored.number("low");
     scaling.high = stored.number("high", scaling.low);
@@ -215,7 +248,7 @@ Encoder Encoder::from_json(const Json& json) {
   }
   state->shape = shape_of(sizes, code::bad_model);
   for (const Json& column : stored.list("columns", limits::columns)) {
-    state->features.push_back(feature_from(column, state->match_case));
+    state->features.push_back(feature_from(column));
   }
   for (const Json& derived : stored.list("derived", limits::inputs)) {
     state->derived.push_back(derived_from(derived, state->features));
@@ -228,12 +261,12 @@ Encoder Encoder::from_json(const Json& json) {
   }
 
   for (const Json& target : stored.list("targets", classifies ? 1 : limits::columns)) {
-    const Feature& feature = state->targets.emplace_back(feature_from(target, state->match_case));
+    const Feature& feature = state->targets.emplace_back(feature_from(target));
     expect_in_encoder(classifies == (feature.type == ColumnType::category), "targets");
     state->target_names.push_back(feature.name);
   }
   expect_in_encoder(!state->targets.empty(), "targets");
-  state->labels = stored.categories("labels", state->match_case);
+  state->labels = stored.texts("labels");
   expect_in_encoder(classifies ? state->labels.size() >= 2 : state->labels.empty(), "labels");
   return Encoder(state);
 }

@@ -6,6 +6,7 @@
 #include "data/categories.h"
 #include "data/encoding/state.h"
 #include "data/problem/state.h"
+#include "data/reading/survey.h"
 
 namespace netling {
 namespace {
@@ -21,7 +22,7 @@ class FeatureFitter {
     Feature feature;
     feature.name = column.name;
     feature.type = plan.type;
-    feature.convention = column.convention;
+    feature.convention = convention_as(column, plan.type);
     const std::size_t missing = plan.type == ColumnType::category
                                     ? fit_categories(feature, column, plan)
                                     : fit_numbers(feature, column, plan);
@@ -163,11 +164,12 @@ Encoder Problem::fit(std::span<const Row> train) const {
       Feature& target = state->targets.emplace_back();
       target.name = column.name;
       target.type = ColumnType::category;
+      target.convention = column.convention;
       continue;
     }
     ColumnPlan plan;
     plan.column = index;
-    plan.type = column.type;
+    plan.type = column.is_numeric() ? column.type : ColumnType::number;
     plan.is_target = true;
     plan.standardizes = problem.target.scales;
     plan.clips = problem.target.clips;

@@ -107,10 +107,7 @@ int choose_positive(const Target& target, const Json* named, bool match_case) {
     return clear >= 0 ? clear : target.counts[0] < target.counts[1] ? 0 : 1;
   }
   const std::string name = spelling_of(*named);
-  for (int label = 0; label < 2; ++label) {
-    if (category_key(name, match_case) == category_key(target.labels[label], match_case))
-      return label;
-  }
+  if (const int label = find_category(name, target.labels, match_case); label >= 0) return label;
   refuse(code::bad_recipe, {"positive: the target has no class ", in_quotes(name), ". ",
                             suggest(name, target.labels)});
 }
@@ -167,7 +164,7 @@ void find_classes(Target& target, const Table& table, const Json& recipe, Notes&
 void find_values(Target& target, const Table& table) {
   for (const int index : target.columns) {
     const Column& column = table.columns[index];
-    if (!column.is_numeric()) {
+    if (column.numbers.empty()) {
       refuse(code::bad_data,
              {"Regression needs numbers, but the target ", in_quotes(column.name),
               " holds such values as ", in_quotes(column.written(column.values.rows.back())), "."});

@@ -1,6 +1,7 @@
 #include "data/reading/conventions.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace netling {
 namespace {
@@ -30,39 +31,85 @@ void guess_decimal(Column& column, const Survey& survey, char separator) {
 }
 
 void settle_decimal(Column& column, const Survey& survey, const Objections& file, char separator) {
-  if (column.json_numbers) return;
-  if (survey.against[0] != survey.against[1]) {
-    column.convention.decimal = survey.against[0] > survey.against[1] ? ',' : '.';
-  } else if (agreed(file) >= 0) {
-    column.convention.decimal = agreed(file) == 1 ? ',' : '.';
-  } else if (survey.twofold > 0) {
-    guess_decimal(column, survey, separator);
+  Convention& convention = column.convention;
+  const char surveyed = convention.decimal;
+  if (!follow_proof(convention, column, survey)) {
+    if (agreed(file) >= 0) {
+      convention.decimal = agreed(file) == 1 ? ',' : '.';
+    } else if (survey.twofold > 0) {
+      guess_decimal(column, survey, separator);
+    }
+  }
+  if ((survey.twofold > 0 && convention.decimal != surveyed) || convention.credit < 0) {
+    survey_column(column, ColumnType::number);
   }
 }
 
 void settle_date_order(Column& column, const Survey& survey, const Objections& file) {
+  if (column.stated.date_order) return;
   const auto [dmy, mdy, ymd] = survey.against;
   DateOrder& order = column.convention.date_order;
-  if (ymd < std::min(dmy, mdy)) {
-    order = DateOrder::ymd;
-    return;
-  }
-  if (dmy != mdy) {
-    order = dmy < mdy ? DateOrder::dmy : DateOrder::mdy;
-  } else if (!survey.dotted && agreed(file) >= 0) {
-    order = agreed(file) == 0 ? DateOrder::dmy : DateOrder::mdy;
-  } else if (!survey.dotted && survey.twofold > 0) {
-    column.doubt = Doubt::open;
-    return;
+  if (!follow_proof(column.convention, column, survey)) {
+    if (agreed(file) >= 0) {
+      order = agreed(file) == 0 ? DateOrder::dmy : DateOrder::mdy;
+    } else if (survey.twofold > 0) {
+      column.doubt = Doubt::open;
+      return;
+    }
   }
   // 20-01-31 may have its year first, though few write it so.
-  if (survey.twofold > 0 && ymd == std::min(dmy, mdy)) column.doubt = Doubt::assumed;
+  if (survey.twofold > 0 && order != DateOrder::ymd && ymd <= std::min(dmy, mdy)) {
+    column.doubt = Doubt::assumed;
+  }
+  if (survey.twofold > 0 || survey.against != Objections{}) survey_column(column, ColumnType::date);
+}
+
+struct YearSpan {
+  int first;
+  int last;
+};
+
+/// Years of two digits lie on a circle, which is cut where they leave the widest gap. Few dates
+/// are far in the future, so a gap in the late 2020s counts threefold, and years that would lie
+/// around 2041 or later are the last century's. No clock has a say, or a file would change.
+YearSpan span_of_short_years(std::span<const double> days) {
+  std::array<bool, 100> seen{};
+  for (const double day : days) {
+    if (!std::isnan(day)) seen[year_of(day) % 100] = true;
+  }
+  YearSpan span{};
+  int widest = 0;
+  for (int year = 0; year < 100; ++year) {
+    if (!seen[year]) continue;
+    int gap = 1;
+    while (!seen[(year + 100 - gap) % 100]) ++gap;
+    const int width = (year + 75) % 100 < gap + 5 ? 3 * gap : gap;
+    if (width <= widest) continue;
+    widest = width;
+    span = {2000 + year, 2100 + year - gap};
+  }
+  return span.first + span.last > 2 * 2040 ? YearSpan{span.first - 100, span.last - 100} : span;
+}
+
+/// The hundred years around a column's own, and the usual ones where those are as good.
+void settle_century(Column& column, const Survey& survey) {
+  double least = std::numeric_limits<double>::infinity();
+  double most = -least;
+  for (const double day : column.numbers) {
+    if (day < least) least = day;
+    if (day > most) most = day;
+  }
+  if (least > most) return;
+  const YearSpan span = survey.short_years ? span_of_short_years(column.numbers)
+                                           : YearSpan{year_of(least), year_of(most)};
+  const int first = std::max(span.last - 99, (span.first + span.last) / 2 - 49);
+  column.convention.first_year = std::clamp(first, 1900, usual_first_year);
+  if (survey.short_years && first < usual_first_year) survey_column(column, ColumnType::date);
 }
 
 }  // namespace
 
-void settle_conventions(Table& table, std::span<const Survey> surveys, const ReadOptions& options,
-                        char separator) {
+void settle_conventions(Table& table, std::span<const Survey> surveys, char separator) {
   Objections of_numbers{};
   Objections of_dates{};
   for (std::size_t index = 0; index < surveys.size(); ++index) {
@@ -76,19 +123,12 @@ void settle_conventions(Table& table, std::span<const Survey> surveys, const Rea
     Column& column = table.columns[index];
     const Survey& survey = surveys[index];
     column.doubtful_row = survey.first_twofold;
-    if (options.decimal != 0 && !column.json_numbers) column.convention.decimal = options.decimal;
-    if (options.date_order != DateOrder::unknown) column.convention.date_order = options.date_order;
-    if (column.type == ColumnType::number && options.decimal == 0) {
+    column.qualified_row = survey.first_qualified;
+    if (column.type == ColumnType::number) {
       settle_decimal(column, survey, of_numbers, separator);
-    } else if (column.type == ColumnType::date && options.date_order == DateOrder::unknown) {
+    } else if (column.type == ColumnType::date) {
       settle_date_order(column, survey, of_dates);
-    }
-    // The survey took the first convention that suited each cell.
-    const bool differs = column.type == ColumnType::date
-                             ? survey.twofold > 0 || survey.against != Objections{}
-                             : survey.twofold > 0 && column.convention.decimal == ',';
-    if (column.is_numeric() && differs) {
-      column.numbers = read_cells(column, column.type, column.convention);
+      settle_century(column, survey);
     }
   }
 }

@@ -1,10 +1,12 @@
 #include "data/reading/dates.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
 
 #include "data/characters.h"
+#include "data/spellings.h"
 
 namespace netling {
 namespace {
@@ -16,6 +18,16 @@ struct DateField {
   int value = 0;
   int digits = 0;  ///< 0 for a name.
 };
+
+/// The hours by which a zone such as `CET` is ahead of UTC, or NaN.
+[[gnu::noinline]] double zone_hours(std::string_view name) {
+  for (std::string_view rest = spellings::zones; !rest.empty();) {
+    std::string_view zone = rest.substr(0, rest.find(' '));
+    rest.remove_prefix(std::min(zone.size() + 1, rest.size()));
+    if (take_prefix(zone, {name}) && !is_letter(zone[0])) return plain_number(zone);
+  }
+  return no_number;
+}
 
 /// Walks along a cell.
 class DateScanner {
@@ -68,7 +80,7 @@ class DateScanner {
     return 0;
   }
 
-  /// Takes `10:30`, `10:30:15.5 pm` or `10:30+02:00`. Returns seconds after midnight UTC, or NaN.
+  /// Takes `10:30`, `10:30:15.5 pm` or `10:30 CET`. Returns seconds after midnight UTC, or NaN.
   double time() {
     const DateField hour = digits();
     if (hour.digits == 0 || hour.value > 24 || !take(":")) return no_number;
@@ -85,57 +97,91 @@ class DateScanner {
       seconds += fraction.value / scale;
     }
     skip(" \u202f");
-    const int half = word("am pm", 2);
+    const int half = take_prefix(rest_, {"a.m.", "a. m."})   ? 1
+                     : take_prefix(rest_, {"p.m.", "p. m."}) ? 2
+                                                             : word("am pm", 2);
     seconds += 3600 * (half == 0 ? hour.value : hour.value % 12 + 12 * (half - 1));
     skip(" ");
-    word("z utc gmt", 1);
-    const int sign = peek() == '-' ? -1 : 1;
-    if (take("+-")) {
-      const DateField zone = digits();
-      if (zone.digits != 2 && zone.digits != 4) return no_number;
-      const int minutes = zone.digits == 4 ? zone.value % 100 : take(":") ? digits().value : 0;
-      seconds -= sign * 60.0 * (60 * (zone.digits == 4 ? zone.value / 100 : zone.value) + minutes);
-    }
-    return seconds;
+    return done() || take("Zz") ? seconds : seconds - zone();
   }
 
+  /// True before a time of day.
+  [[nodiscard]] bool at_time() const {
+    return rest_.substr(0, 3).find(':') != std::string_view::npos;
+  }
+
+  bool has_unknown_zone = false;
+
  private:
+  /// Takes `+02:00`, `GMT+1`, `EST` or `Europe/Paris`. Returns its seconds ahead of UTC, or NaN.
+  [[gnu::noinline]] double zone() {
+    const bool is_utc = take_prefix(rest_, {"UTC", "GMT", "utc", "gmt"});
+    if (peek() != '+' && peek() != '-') return is_utc ? 0 : named_zone();
+    const int sign = peek() == '-' ? -1 : 1;
+    take("+-");
+    const DateField hours = digits();
+    if (hours.digits != 2 && hours.digits != 4 && !(is_utc && hours.digits == 1)) return no_number;
+    const int minutes = hours.digits == 4 ? hours.value % 100 : take(":") ? digits().value : 0;
+    // A name after the offset says the same again.
+    if (rest_.ends_with(')') || rest_.ends_with(']')) rest_ = {};
+    skip(" ");
+    named_zone();
+    has_unknown_zone = false;
+    return sign * 60.0 * (60 * (hours.digits == 4 ? hours.value / 100 : hours.value) + minutes);
+  }
+
+  double named_zone() {
+    const std::string_view name = rest_.substr(0, rest_.find(' '));
+    const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+    const bool is_short = name.size() >= 2 && name.size() <= 5 && name.ends_with('T') &&
+                          std::ranges::all_of(name, is_capital);
+    const double hours = is_capital(peek()) ? zone_hours(name) : no_number;
+    const bool is_place = is_capital(peek()) && name.find('/') != std::string_view::npos;
+    if (std::isnan(hours) && !is_short && !is_place) return 0;
+    rest_.remove_prefix(name.size());
+    has_unknown_zone = std::isnan(hours);
+    return has_unknown_zone ? 0 : 3600 * hours;
+  }
+
   std::string_view rest_;
 };
 
 /// Days since 1970, or NaN when there is no such day.
-double civil_days(DateField year, DateField month, DateField day) {
+double civil_days(DateField year, DateField month, DateField day, int first_year) {
   if ((year.digits != 2 && year.digits != 4) || month.digits > 2 || day.digits == 0 ||
       day.digits > 2) {
     return no_number;
   }
-  // Two digits stand for 1969 to 2068, as in POSIX.
-  if (year.digits == 2) year.value += year.value < 69 ? 2000 : 1900;
+  if (year.digits == 2) year.value = first_year + (year.value + 100 - first_year % 100) % 100;
   const std::chrono::year_month_day date = std::chrono::year(year.value) / month.value / day.value;
   if (!date.ok() || year.value < 1000) return no_number;
   return static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
 }
 
 /// The days that one to three fields can stand for, by order.
-std::array<double, 3> days_by_order(const std::array<DateField, 3>& fields, int count) {
+std::array<double, 3> days_by_order(const std::array<DateField, 3>& fields, int count,
+                                    int first_year) {
+  const auto days_of = [&](DateField year, DateField month, DateField day) {
+    return civil_days(year, month, day, first_year);
+  };
   const auto [a, b, c] = fields;
   constexpr DateField first_day{1, 1};
   double days = no_number;
   if (count == 1) {
     if (a.digits == 8 && a.value >= 1900'0000 && a.value < 2100'0000) {
-      days = civil_days({a.value / 10000, 4}, {a.value / 100 % 100, 2}, {a.value % 100, 2});
+      days = days_of({a.value / 10000, 4}, {a.value / 100 % 100, 2}, {a.value % 100, 2});
     }
   } else if (count == 2) {
-    if (a.digits == 4 && b.digits != 1) days = civil_days(a, b, first_day);
-    if (b.digits == 4) days = civil_days(b, a, first_day);
+    if (a.digits == 4 && b.digits != 1) days = days_of(a, b, first_day);
+    if (b.digits == 4) days = days_of(b, a, first_day);
   } else if (a.digits == 4) {
-    days = civil_days(a, b, c);
+    days = days_of(a, b, c);
   } else if (a.digits == 0) {
-    days = civil_days(c, a, b);
+    days = days_of(c, a, b);
   } else if (b.digits == 0) {
-    days = civil_days(c, b, a);
+    days = days_of(c, b, a);
   } else {
-    return {civil_days(c, b, a), civil_days(c, a, b), civil_days(a, b, c)};
+    return {days_of(c, b, a), days_of(c, a, b), days_of(a, b, c)};
   }
   return {days, days, days};
 }
@@ -143,15 +189,16 @@ std::array<double, 3> days_by_order(const std::array<DateField, 3>& fields, int 
 }  // namespace
 
 double DateReading::value(DateOrder order) const {
-  return by_order[order == DateOrder::unknown ? 0 : static_cast<int>(order) - 1];
+  if (order != DateOrder::unknown) return by_order[static_cast<int>(order) - 1];
+  return !std::isnan(by_order[0])   ? by_order[0]
+         : !std::isnan(by_order[1]) ? by_order[1]
+                                    : by_order[2];
 }
 
-bool DateReading::is_date() const {
-  return !std::isnan(by_order[0]) || !std::isnan(by_order[1]) || !std::isnan(by_order[2]);
-}
+bool DateReading::is_date() const { return !std::isnan(value(DateOrder::unknown)); }
 
-DateReading read_date(std::string_view cell) {
-  if (cell.size() < 6 || cell.size() > 64 || !has_digit(cell)) return {};
+DateReading read_date(std::string_view cell, int first_year) {
+  if (cell.size() < 6 || cell.size() > 96 || !has_digit(cell)) return {};
   DateScanner scanner(cell);
   if (scanner.word("monday tuesday wednesday thursday friday saturday sunday", 3) != 0) {
     scanner.skip(",. ");
@@ -162,11 +209,17 @@ DateReading read_date(std::string_view cell) {
   int count = 0;
   bool named = false;
   bool spaced = false;
+  double seconds = 0;
   while (count < 3 && !scanner.done()) {
     if (count > 0) {
       reading.dotted = scanner.peek() == '.';
-      spaced = spaced || !scanner.take("-/.");
+      spaced = !scanner.take("-/.") || spaced;
       scanner.skip(", ");
+    }
+    // Unix writes the year last: `Mon Apr 06 22:19:45 PDT 2009`.
+    if (count == 2 && named && fields[0].digits + fields[1].digits <= 2 && scanner.at_time()) {
+      seconds = scanner.time();
+      scanner.skip(" ");
     }
     DateField& field = fields[count++];
     field = scanner.digits();
@@ -183,13 +236,15 @@ DateReading read_date(std::string_view cell) {
   // Without a month's name, `1 2 2020` and `2020.05` are more likely something else.
   if (!named && (spaced || (count == 2 && reading.dotted))) return {};
 
-  double seconds = 0;
   if (!scanner.done()) {
-    scanner.skip("T, ");
+    scanner.skip("T,: ");
+    if (scanner.word("at", 2) != 0) scanner.skip(" ");
     seconds = scanner.time();
     if (!scanner.done()) return {};
   }
-  reading.by_order = days_by_order(fields, count);
+  reading.has_short_year = count == 3 && fields[0].digits != 4 && fields[2].digits != 4;
+  reading.has_unknown_zone = scanner.has_unknown_zone;
+  reading.by_order = days_by_order(fields, count, first_year);
   for (double& days : reading.by_order) days += seconds / day_seconds;
   return reading;
 }
@@ -198,6 +253,11 @@ double read_time(std::string_view cell) {
   DateScanner scanner(cell);
   const double seconds = scanner.time();
   return scanner.done() ? seconds : no_number;
+}
+
+int year_of(double days) {
+  const std::chrono::sys_days day{std::chrono::days(static_cast<int>(std::floor(days)))};
+  return static_cast<int>(std::chrono::year_month_day(day).year());
 }
 
 std::string date_text(double days) {

@@ -8,54 +8,10 @@
 
 #include "common/limits.h"
 #include "data/characters.h"
+#include "data/reading/adornments.h"
 
 namespace netling {
 namespace {
-
-constexpr std::size_t longest_written_number = 64;
-
-bool take_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
-/// Takes a sign from the start of `text`: -1 for a minus, and otherwise 1.
-int take_sign(std::string_view& text) {
-  if (take_prefix(text, "-") || take_prefix(text, "−")) return -1;
-  take_prefix(text, "+");
-  return 1;
-}
-
-/// Digits in the groups of three (or two, as in India) that thousands separators make, then a
-/// fraction and an exponent.
-double grouped_number(std::string_view text, char decimal) {
-  std::array<char, longest_written_number> plain{};
-  std::size_t length = 0;
-  std::size_t group = 0;  // digits since the last separator
-  bool grouped = false;
-  while (!text.empty()) {
-    if (is_digit(text.front())) {
-      plain[length++] = text.front();
-      text.remove_prefix(1);
-      ++group;
-    } else if (take_prefix(text, decimal == '.' ? "," : ".") || take_prefix(text, " ") ||
-               take_prefix(text, "'") || take_prefix(text, "’") || take_prefix(text, "\u00a0") ||
-               take_prefix(text, "\u202f")) {
-      if (group < (grouped ? 2 : 1) || group > 3 || plain[0] == '0') return no_number;
-      grouped = true;
-      group = 0;
-    } else {
-      break;
-    }
-  }
-  if (grouped && group != 3) return no_number;
-  for (const char letter : text) {
-    if (letter == '.' && decimal != '.') return no_number;
-    plain[length++] = letter == decimal ? '.' : letter;
-  }
-  return plain_number({plain.data(), length});
-}
 
 /// Most cells are up to 15 digits with perhaps a minus and a point. Those digits and the power of
 /// ten are exact doubles, so one division rounds correctly. False for any other cell.
@@ -90,12 +46,17 @@ bool read_short_number(std::string_view cell, NumberReading& reading) {
   return true;
 }
 
-bool is_unit(std::string_view text) {
-  return text.empty() ||
-         is_one_of(
-             text,
-             "% $ € £ ¥ ￥ ₹ ₩ ₽ ₺ ₪ ₱ ₫ ฿ ¢ R$ US$ A$ C$ CA$ AU$ NZ$ HK$ Rs Rs. kr kr. zł Kč "
-             "USD EUR GBP CHF JPY CNY INR CAD AUD SEK NOK DKK PLN BRL");
+/// As programs write numbers, and failing that as people do.
+[[gnu::noinline]] NumberReading read_long_number(std::string_view cell) {
+  if (cell[0] == '\xef' && cell.size() <= 64) {  // perhaps full-width digits
+    if (const std::string narrow = folded(cell); narrow != cell) return read_number(narrow);
+  }
+  if (const double number = plain_number(cell); !std::isnan(number) && cell[0] != '+') {
+    return {number, cell.find('.') == std::string_view::npos ? number : no_number};
+  }
+  // Only a zero that is written as a dash has no digit.
+  const bool has_dash = cell.front() == '-' || cell.back() == '-';
+  return has_dash || has_digit(cell) ? read_adorned(cell) : NumberReading();
 }
 
 }  // namespace
@@ -118,43 +79,7 @@ double plain_number(std::string_view cell) {
 
 NumberReading read_number(std::string_view cell) {
   if (NumberReading reading; cell.empty() || read_short_number(cell, reading)) return reading;
-  if (cell[0] == '\xef' && cell.size() <= longest_written_number) {  // perhaps full-width digits
-    if (const std::string narrow = folded(cell); narrow != cell) return read_number(narrow);
-  }
-  if (!has_digit(cell)) return {};
-  if (const double number = plain_number(cell); !std::isnan(number) && cell[0] != '+') {
-    return {number, cell.find('.') == std::string_view::npos ? number : no_number};
-  }
-  if (cell.size() > longest_written_number) return {};
-
-  int sign = 1;
-  if (cell.starts_with('(') && cell.ends_with(')')) {
-    sign = -1;
-    cell = cell.substr(1, cell.size() - 2);
-  } else if (cell.ends_with('-') && is_digit(cell[0])) {
-    sign = -1;
-    cell.remove_suffix(1);
-  }
-  sign *= take_sign(cell);
-  std::size_t first = 0;
-  while (first < cell.size() && !is_digit(cell[first])) ++first;
-  if (first == cell.size()) return {};
-  std::size_t end = cell.size();
-  while (!is_digit(cell[end - 1])) --end;
-  if (first > 0 && (cell[first - 1] == '.' || cell[first - 1] == ',') &&
-      !is_unit(cell.substr(0, first))) {
-    --first;
-  }
-  std::string_view before = trimmed(cell.substr(0, first));
-  if (before.ends_with('-') && sign > 0 && before.size() > 1) {  // $-5
-    sign = -1;
-    before = trimmed(before.substr(0, before.size() - 1));
-  }
-  if (!is_unit(before) || !is_unit(trimmed(cell.substr(end)))) return {};
-
-  const std::string_view digits = cell.substr(first, end - first);
-
-  return {sign * grouped_number(digits, '.'), sign * grouped_number(digits, ',')};
+  return read_long_number(cell);
 }
 
 std::string number_text(double number, int digits) {

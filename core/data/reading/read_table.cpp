@@ -50,7 +50,8 @@ bool is_utf8(std::string_view bytes) {
 ReadOptions read_options(const Json& options) {
   static constexpr std::string_view schema = R"({"type":"object","properties":{
 "separator":{"type":"string"},"header":{"type":"boolean"},
-"decimal":{"enum":[".",","]},"dateOrder":{"enum":["dmy","mdy","ymd"]}}})";
+"decimal":{"enum":[".",","]},"dateOrder":{"enum":["dmy","mdy","ymd"]},
+"missing":{"type":"array","maxItems":100,"items":{"type":"string"}}}})";
   ReadOptions read;
   if (options.is_null()) return read;
   const Json given = resolve_as(code::bad_argument, options, schema, "options");
@@ -70,6 +71,12 @@ ReadOptions read_options(const Json& options) {
   if (const Json* header = field(given, "header")) read.header = header->get<bool>();
   if (const Json* decimal = field(given, "decimal")) read.decimal = text_of(*decimal)[0];
   if (const Json* order = field(given, "dateOrder")) read.date_order = order_named(text_of(*order));
+  if (field(given, "missing") != nullptr) {
+    read.missing.emplace();
+    for (const Json& mark : list_at(given, "missing")) {
+      read.missing->emplace_back(trimmed(text_of(mark)));
+    }
+  }
   return read;
 }
 

@@ -5,11 +5,19 @@
 
 #include "common/limits.h"
 #include "data/categories.h"
+#include "data/reading/cell_notes.h"
+#include "data/reading/codes.h"
 #include "data/reading/conventions.h"
+#include "data/reading/durations.h"
 #include "data/reading/units.h"
 
 namespace netling {
 namespace {
+
+bool is_stray(const Column& column, Row row) {
+  return std::isnan(column.numbers[row]) &&
+         !is_placeholder(column.cells[row], column.convention.missing);
+}
 
 /// Whether the words among a column's values are strays, and not categories like the values.
 bool words_are_strays(const Column& column, const Survey& survey) {
@@ -18,9 +26,7 @@ bool words_are_strays(const Column& column, const Survey& survey) {
   const bool few = 10 * survey.words <= survey.values + survey.words;
   Dictionary words;
   for (Row row = 0; row < column.cells.size() && words.size() <= 3; ++row) {
-    if (std::isnan(column.numbers[row]) && !is_placeholder(column.cells[row])) {
-      words.add(folded(column.cells[row]));
-    }
+    if (is_stray(column, row)) words.add(folded(column.cells[row]));
   }
   if (words.size() > 3) return few;
   // One word many times is a level of its own beside a few others (0, 1, 2, 3+), but beside a
@@ -28,6 +34,23 @@ bool words_are_strays(const Column& column, const Survey& survey) {
   if (count_distinct(column.numbers) > 10) return true;
   return (few && survey.words < 5) || 50 * survey.words <= survey.values ||
          (survey.words == words.size() && survey.values >= 3 * survey.words);
+}
+
+/// A few values that repeat, such as `36 months` and `60 months`, or `1`, `2` and `>2`, are better
+/// left as categories.
+bool fills_a_range(const Column& column, std::size_t values) {
+  const std::size_t distinct = count_distinct(column.numbers);
+  return distinct > 10 || 2 * distinct > values;
+}
+
+/// Whether limits and flags stand beside ordinary numbers, and are not classes or a unit.
+bool annotations_fit(const Column& column, const Survey& survey) {
+  using enum Qualifier;
+  if (survey.annotated() <= 1 + survey.values / 50) return true;
+  const std::size_t like_units = (survey.count(footnote) == 0 ? survey.count(flag) : 0) +
+                                 (survey.count(debit) == 0 ? survey.count(credit) : 0);
+  const std::size_t exact = survey.values - survey.count(limit);
+  return 10 * like_units <= 9 * survey.values && exact > 0 && fills_a_range(column, exact);
 }
 
 /// True when every cell says yes or no.
@@ -57,20 +80,31 @@ bool is_free_text(const Column& column) {
   return 2 * covered < present;
 }
 
+/// Keeps `NA` where it is one of the column's codes.
+void find_values(Column& column, bool file_uses_na, Mentions& with_na) {
+  MissingMarks& marks = column.convention.missing;
+  column.values = distinct_cells(column.cells, marks);
+  if (marks || column.values.size() > limits::categories || !has_na_code(column, file_uses_na)) {
+    return;
+  }
+  marks = marks_without_na();
+  column.values = distinct_cells(column.cells, marks);
+  with_na.add({in_quotes(column.name)});
+}
+
 void make_categories(Column& column, Mentions& respelt) {
-  column.numbers = std::vector<double>();
-  column.type = ColumnType::category;
-  column.values = distinct_cells(column.cells);
-  column.merged = column.values.size() <= 10 * limits::categories ||
-                  2 * column.values.size() <= column.cells.size();
+  column.convention.type = ColumnType::category;
+  const std::size_t spellings = column.values.size();
+  column.merged = spellings <= 10 * limits::categories || 2 * spellings <= column.cells.size();
   if (column.merged) column.values = merge_spellings(std::move(column.values), column, false);
+  column.respelt = column.values.size() < spellings;
   column.distinct = column.values.size();
   column.missing = std::ranges::count(column.values.codes, Distinct::missing);
   if (!column.merged || is_free_text(column)) {
     column.type = ColumnType::text;
     return;
   }
-  for (Row row = 0; row < column.cells.size(); ++row) {
+  for (Row row = 0; column.respelt && row < column.cells.size(); ++row) {
     const std::int32_t code = column.values.codes[row];
     if (code == Distinct::missing) continue;
     if (const std::string_view usual = column.cells[column.values.rows[code]];
@@ -88,38 +122,66 @@ std::string_view likely_unit(const Cells& cells) {
   for (std::size_t row = 0, tries = 0; row < cells.size() && tries < 4; ++row) {
     if (is_placeholder(cells[row])) continue;
     const std::string_view unit = unit_of(cells[row]);
-    if (!unit.empty() && unit == last) return unit;
+    if (!unit.empty() && is_same_unit(unit, last)) return unit;
     last = unit;
     ++tries;
   }
   return {};
 }
 
-/// Reads a column as numbers if one unit runs through it. A few values that repeat, such as `36
-/// months` and `60 months`, are better left as categories.
-bool try_measures(Column& column, Survey& survey) {
-  column.convention.unit = likely_unit(column.cells);
-  if (column.convention.unit.empty()) return false;
+/// A race's times leave out the minutes when there are none: `59.8` beside `1:02.3`.
+bool are_race_times(const Column& column) {
+  for (Row row = 0; row < column.cells.size(); ++row) {
+    const std::string_view cell = column.cells[row];
+    const bool is_precise = cell.find_first_of(".,") != std::string_view::npos;
+    const bool fits = cell.find(':') != std::string_view::npos
+                          ? is_precise
+                          : read_number(cell).is_number() && column.numbers[row] < 100;
+    if (!fits && !std::isnan(column.numbers[row])) return false;
+  }
+  return true;
+}
+
+/// Reads a column as numbers if all but a few have this unit or sign.
+bool try_unit(Column& column, Survey& survey, std::string_view unit, std::string_view sign = {}) {
+  if (unit.empty() && sign.empty()) return false;
+  column.convention.unit = unit;
+  column.convention.sign = sign;
   survey = survey_column(column, ColumnType::number);
-  const std::size_t distinct = count_distinct(column.numbers);
-  if (survey.values > survey.words && survey.words <= 1 + survey.values / 50 &&
-      (distinct > 10 || 2 * distinct > survey.values)) {
+  const bool may_be_bare = unit == stopwatch_unit && survey.values > 0 && are_race_times(column);
+  const std::size_t odd = survey.words + (may_be_bare ? 0 : survey.bare);
+  if (survey.values > odd && odd <= 1 + survey.values / 50 && !survey.mixes_signs &&
+      (unit.empty() || fills_a_range(column, survey.values))) {
     return true;
   }
   column.convention.unit.clear();
+  column.convention.sign.clear();
   return false;
 }
 
-/// Leaves a column of numbers with that type, and makes any other a date or a category.
+/// Whether a surveyed column is numbers with no unit, and no more than one sign.
+bool try_numbers(Column& column, Survey& survey) {
+  // A `yes` among ones and zeros is no stray.
+  if (!words_are_strays(column, survey) || (survey.words > 0 && holds_answers(column.cells)) ||
+      !annotations_fit(column, survey)) {
+    return false;
+  }
+  return !survey.mixes_signs || try_unit(column, survey, {}, survey.sign);
+}
+
+/// Leaves a column of numbers with that type, and makes any other a date or a category. Codes keep
+/// their numbers, for a recipe that wants them.
 Survey try_values(Column& column) {
   Survey numbers = survey_column(column, ColumnType::number);
-  // A `yes` among ones and zeros is no stray.
-  const bool is_number =
-      words_are_strays(column, numbers) && (numbers.words == 0 || !holds_answers(column.cells));
+  const bool is_number = try_numbers(column, numbers);
   // Eight digits are a date, 20200131, only if they are so in every row.
   const auto is_no_date = [](double number) { return number < 1900'0000 || number >= 2100'0000; };
   if (is_number && std::ranges::any_of(column.numbers, is_no_date)) {
-    column.type = 20 * numbers.codes > numbers.values ? ColumnType::category : ColumnType::number;
+    if (numbers.words > 0 && numbers.sign.empty() && time_unit_of(column) == stopwatch_unit) {
+      if (Survey times; try_unit(column, times, stopwatch_unit)) return times;
+      numbers = survey_column(column, ColumnType::number);
+    }
+    if (holds_codes(column, numbers)) column.type = ColumnType::category;
     // Such text can be written again from the numbers, which saves most of a typical table's.
     if (numbers.all_plain) column.cells = {};
     return numbers;
@@ -130,11 +192,47 @@ Survey try_values(Column& column) {
     return dates;
   }
   bool is_empty = true;
-  for (Row row = 0; row < column.cells.size() && is_empty; ++row)
-    is_empty = is_missing(column.cells[row]);
-  if (is_number) return survey_column(column, ColumnType::number);
-  if (!is_empty && !try_measures(column, numbers)) column.type = ColumnType::category;
+  for (Row row = 0; row < column.cells.size() && is_empty; ++row) {
+    is_empty = is_missing(column.cells[row], column.convention.missing);
+  }
+  if (is_number || is_empty) return survey_column(column, ColumnType::number);
+  if (!try_unit(column, numbers, likely_unit(column.cells)) &&
+      !try_unit(column, numbers, time_unit_of(column))) {
+    column.type = ColumnType::category;
+    column.numbers = std::vector<double>();
+  }
   return numbers;
+}
+
+/// `1,3` is a list of choices where that is plain from its column, or where the file's other
+/// numbers have points.
+void find_choices(Table& table, std::span<const Survey> surveys, char separator) {
+  bool has_points = false;
+  bool has_commas = false;
+  std::vector<Column*> possible;
+  for (std::size_t index = 0; index < surveys.size(); ++index) {
+    Column& column = table.columns[index];
+    const Survey& survey = surveys[index];
+    if (column.type != ColumnType::number || column.stated.decimal) continue;
+    const Likelihood lists = survey.against[0] > 0 ? lists_choices(column) : Likelihood::no;
+    if (lists == Likelihood::yes) column.type = ColumnType::category;
+    if (lists == Likelihood::maybe) possible.push_back(&column);
+    has_commas = has_commas || (lists == Likelihood::no && survey.against[0] > survey.against[1]);
+    has_points = has_points || survey.against[1] > 0 ||
+                 (separator == ',' && survey.twofold > 0 && lists == Likelihood::no);
+  }
+  if (has_commas || !has_points) return;
+  for (Column* column : possible) column->type = ColumnType::category;
+}
+
+/// Whether `NA` marks missing numbers or dates, as it does in all that R writes.
+bool uses_na(const Table& table) {
+  return std::ranges::any_of(table.columns, [](const Column& column) {
+    for (Row row = 0; column.is_numeric() && row < column.cells.size(); ++row) {
+      if (std::isnan(column.numbers[row]) && column.cells[row] == "NA") return true;
+    }
+    return false;
+  });
 }
 
 void count_numbers(Column& column) {
@@ -142,34 +240,37 @@ void count_numbers(Column& column) {
   column.distinct = count_distinct(column.numbers);
 }
 
-void note_strays(Table& table, Column& column, Mentions& more_columns) {
-  constexpr std::size_t most_notes = 20;
-  Mentions strays;
-  for (Row row = 0; row < column.cells.size() && column.missing > 0; ++row) {
-    if (std::isnan(column.numbers[row]) && !is_placeholder(column.cells[row])) {
-      strays.add({in_quotes(column.cells[row]), " (", table.place(row), ")"});
+void finish_numbers(Column& column, const Survey& survey, CellNotes& notes) {
+  count_numbers(column);
+  Convention& convention = column.convention;
+  convention.sign = survey.sign;
+  if (survey.words > 0 && !(convention.unit.empty() && convention.sign.empty())) {
+    for (Row row = 0; row < column.cells.size() && !convention.is_mixed; ++row) {
+      convention.is_mixed = is_stray(column, row) && !unit_or_sign_of(column.cells[row]).empty();
     }
   }
-  if (strays.count() == 0) return;
-  if (table.notes.size() >= most_notes) {
-    more_columns.add({in_quotes(column.name)});
-    return;
-  }
-  strays.note(table.notes, join({in_quotes(column.name), " holds ", type_name(column.type),
-                                 "s, so what is not one counts as missing: "}));
+  notes.add(column, convention, column.numbers, column.qualified_row);
+  if (convention.sign != "%") return;
+  double largest = 0;
+  for (const double number : column.numbers) largest = std::fmax(largest, std::abs(number));
+  notes.add_fractions(column, column.numbers, largest);
 }
 
-/// Shows how the first number that is not written plainly was read.
-void mention_marks(const Column& column, Mentions& marked) {
-  constexpr std::size_t rows_looked_at = 1'000;
-  for (Row row = 0; row < std::min(column.cells.size(), rows_looked_at); ++row) {
-    const double number = column.numbers[row];
-    if (!std::isnan(number) && number != plain_number(column.cells[row])) {
-      marked.add({in_quotes(column.cells[row]), " as ", number_text(number), " in ",
-                  in_quotes(column.name)});
-      return;
-    }
+/// Names the cause when a column is no numbers only because its units differ.
+void mention_mixed_units(const Column& column, Mentions& mixed) {
+  constexpr std::size_t most_units = 6;
+  if (column.distinct <= 10 && 2 * column.distinct <= column.cells.size()) return;
+  std::vector<std::string_view> units;
+  for (std::size_t code = 0; code < column.distinct; code += column.distinct / 500 + 1) {
+    const std::string_view cell = column.cells[column.values.rows[code]];
+    const std::string_view unit = unit_or_sign_of(cell);
+    if (unit.empty() && !is_placeholder(cell) && !read_number(cell).is_number()) return;
+    const auto is_same = [&](std::string_view other) { return is_same_unit(unit, other); };
+    if (!unit.empty() && std::ranges::none_of(units, is_same)) units.push_back(unit);
+    if (units.size() > most_units) return;
   }
+  if (units.size() < 2) return;
+  mixed.add({in_quotes(units[0]), " and ", in_quotes(units[1]), " in ", in_quotes(column.name)});
 }
 
 }  // namespace
@@ -183,36 +284,49 @@ void type_columns(Table& table, const ReadOptions& options, char separator) {
     }
   };
   std::vector<Survey> surveys;
-  Mentions respelt;
   for (Column& column : table.columns) {
+    column.stated = {.decimal = options.decimal != 0 || column.json_numbers,
+                     .date_order = options.date_order != DateOrder::unknown,
+                     .missing = options.missing.has_value()};
+    if (options.decimal != 0 && !column.json_numbers) column.convention.decimal = options.decimal;
+    column.convention.date_order = options.date_order;
+    column.convention.missing = options.missing;
     surveys.push_back(try_values(column));
-    if (!column.is_numeric()) make_categories(column, respelt);
-    report(0.5, 0.375, surveys.size());
+    report(0.5, 0.25, surveys.size());
   }
-  settle_conventions(table, surveys, options, separator);
+  find_choices(table, surveys, separator);
+  settle_conventions(table, surveys, separator);
 
-  Mentions marked;
-  Mentions with_strays;
+  const bool file_uses_na = uses_na(table);
+  CellNotes cell_notes(table);
+  Mentions mixed;
+  Mentions with_na;
+  Mentions respelt;
   for (std::size_t index = 0; index < table.columns.size(); ++index) {
     Column& column = table.columns[index];
     if (column.is_numeric()) {
-      count_numbers(column);
-      note_strays(table, column, with_strays);
-      // A column in doubt gets its own note, and a model may yet read it the other way.
-      if (column.type == ColumnType::number && column.doubt == Doubt::none) {
-        mention_marks(column, marked);
-      }
+      finish_numbers(column, surveys[index], cell_notes);
+    } else {
+      find_values(column, file_uses_na, with_na);
+      make_categories(column, respelt);
+      mention_mixed_units(column, mixed);
     }
-    report(0.875, 0.125, index + 1);
+    report(0.75, 0.25, index + 1);
   }
-  with_strays.note(table.notes, "Words among numbers or dates also count as missing in ");
-  marked.note(table.notes, "Read ");
-  respelt.note(table.notes, "Spellings of one value count as the same: read ");
+  Notes& notes = table.cell_notes;
+  cell_notes.write(notes);
+  mixed.note(notes, "A column that mixes units is not read as numbers: ", ". Convert it to one.");
+  with_na.note(notes, R"("NA" is kept as a code like the others in )",
+               ". To count it as missing, list it under missing.");
+  respelt.note(notes, "Spellings of one value count as the same: read ");
+  for (const std::string& note : notes) table.notes.push_back(note);
 }
 
 Column number_column(std::string name, std::vector<double> numbers) {
   Column column;
   column.name = std::move(name);
+  column.convention.type = ColumnType::number;
+  column.stated.decimal = true;
   column.numbers = std::move(numbers);
   for (double& number : column.numbers) {
     if (!(std::abs(number) <= limits::number)) number = no_number;

@@ -6,13 +6,14 @@
 
 namespace netling {
 
-/// The unit of times of day, which are read as hours: `13:45` is 13.75.
-inline constexpr std::string_view clock_unit = "hh:mm";
-
-/// The unit of a cell such as `12.5 kg`, `3 days` or `13:45`, or nothing.
+/// The unit of a cell such as `12.5 kg` or `3 days`, or nothing.
 std::string_view unit_of(std::string_view cell);
 
-/// Reads a number that has `unit` after it. Without a unit, this is read_number().
+/// The same, or the sign of a cell such as `$5` or `12%`.
+std::string_view unit_or_sign_of(std::string_view cell);
+
+/// Reads a number that has `unit` after it, or has left it off. Without a unit, this is
+/// read_number().
 NumberReading read_measure(std::string_view cell, std::string_view unit);
 
 /// True for `day` and `days`.

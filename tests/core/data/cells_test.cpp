@@ -3,6 +3,7 @@
 #include "data/characters.h"
 #include "data/data_helpers.h"
 #include "data/reading/dates.h"
+#include "data/reading/durations.h"
 #include "data/reading/numbers.h"
 
 namespace netling::data_test {
@@ -37,12 +38,32 @@ TEST_CASE("numbers are read as people write them") {
                                            {"12,50 €", ',', 12.5},
                                            {"EUR 3", '.', 3},
                                            {"12.5%", '.', 12.5},
-                                           {"６２.５", '.', 62.5}}) {
+                                           {"６２.５", '.', 62.5},
+                                           {"$(514.24)", '.', -514.24},
+                                           {"$ (1,200.00)", '.', -1200},
+                                           {"(3,5) €", ',', -3.5},
+                                           {"(2.5)%", '.', -2.5},
+                                           {"$ -", '.', 0},
+                                           {"- €", ',', 0},
+                                           {"12,- €", ',', 12},
+                                           {"Rs.99", '.', 99},
+                                           {"1,200.50 DR", '.', -1200.5},
+                                           {"12.3 p", '.', 12.3},
+                                           {"12,3 bep", ',', 12.3},
+                                           {"12.3**", '.', 12.3},
+                                           {"7%†", '.', 7},
+                                           {"1,234[12]", '.', 1234},
+                                           {"12.3 (e)", '.', 12.3},
+                                           {"12.3¹", '.', 12.3},
+                                           {"<0.5", '.', 0.5},
+                                           {"≥ 1 000", '.', 1000}}) {
     CAPTURE(one.cell);
     CHECK(read_number(one.cell).value(one.decimal) == one.value);
   }
-  for (const char* word : {"", "-", "abc", "A5", "5A", "1,2,3", "1.2.3", "12 34", "3+", "1-2",
-                           "inf", "nan", "1e999", "0x10", "()", "10:30", "2020-01-02"}) {
+  for (const char* word :
+       {"",      "-",   "abc",    "A5",      "5A", "1,2,3", "1.2.3",      "12 34", "3+",  "1-2",
+        "inf",   "nan", "1e999",  "0x10",    "()", "10:30", "2020-01-02", "$(5",   "--5", "-%",
+        "5 sec", "5 m", "12 (3)", "5 [2-9]", "<",  "*",     "a[1]",       "<=50K"}) {
     CAPTURE(word);
     CHECK_FALSE(read_number(word).is_number());
   }
@@ -51,11 +72,34 @@ TEST_CASE("numbers are read as people write them") {
 TEST_CASE("dates are read in the usual spellings") {
   // Python: (date(2020, 1, 31) - date(1970, 1, 1)).days
   constexpr double day = 18292;
-  for (const char* cell :
-       {"2020-01-31", "2020/1/31", "2020.01.31", "20200131", "31/01/2020", "31.1.20", "31 Jan 2020",
-        "31-JAN-20", "31. January 2020", "Jan 31, 2020", "Jan. 31 2020", "January 31st, 2020",
-        "Fri, 31 Jan 2020 00:00:00 GMT", "2020-01-31T00:00:00.000Z", "2020-01-31 02:30+02:30",
-        "31/1/2020 12:00 AM", "2020-01-30T19:00:00-0500"}) {
+  for (const char* cell : {"2020-01-31",
+                           "2020/1/31",
+                           "2020.01.31",
+                           "20200131",
+                           "31/01/2020",
+                           "31.1.20",
+                           "31 Jan 2020",
+                           "31 Jan. 2020",
+                           "31-JAN-20",
+                           "31. January 2020",
+                           "Jan 31, 2020",
+                           "Jan. 31 2020",
+                           "January 31st, 2020",
+                           "Fri, 31 Jan 2020 00:00:00 GMT",
+                           "2020-01-31T00:00:00.000Z",
+                           "2020-01-31 02:30+02:30",
+                           "31/1/2020 12:00 AM",
+                           "2020-01-30T19:00:00-0500",
+                           "2020/01/31 1:00:00 AM GMT+1",
+                           "2020/01/30 7:00:00 p.m. EST",
+                           "31.01.2020 05:30 UTC+5:30",
+                           "Thu Jan 30 16:00:00 PST 2020",
+                           "Fri Jan 31 00:00:00 +0000 2020",
+                           "Fri Jan 31 2020 01:00:00 GMT+0100 (Central European Standard Time)",
+                           "2020-01-31 01:00:00 +0100 CET",
+                           "2020-01-31T09:00+09:00[Asia/Tokyo]",
+                           "31/Jan/2020:02:00:00 +0200",
+                           "January 31, 2020 at 1:00 AM CET"}) {
     CAPTURE(cell);
     CHECK(read_date(cell).value(DateOrder::dmy) == day);
   }
@@ -72,14 +116,60 @@ TEST_CASE("dates are read in the usual spellings") {
   }
 }
 
+TEST_CASE("durations are read as hours or as seconds") {
+  for (const auto& [cell, seconds] :
+       std::vector<std::pair<const char*, double>>{{"1:04:35", 3875},
+                                                   {"58:12", 3492},
+                                                   {"1:23.456", 83.456},
+                                                   {"1:23,5", 83.5},
+                                                   {"36:10:00", 130200},
+                                                   {"-0:30", -30},
+                                                   {"1h 5m", 3900},
+                                                   {"1h05", 3900},
+                                                   {"2 hrs, 15 Mins", 8100},
+                                                   {"1.5 h", 5400},
+                                                   {"1m30s", 90},
+                                                   {"2 days 03:00:01", 183601},
+                                                   {"PT1H5M", 3900}}) {
+    CAPTURE(cell);
+    CHECK(read_duration(cell, stopwatch_unit) == doctest::Approx(seconds));
+  }
+  CHECK(read_duration("36:15", clock_unit) == 36.25);
+  CHECK(read_duration("1h 15m", clock_unit) == 1.25);
+  for (const char* word :
+       {"", "5", "1:60", "1:5", "1:234", "1:02:03:04", "1.5:30", "5M", "5m 1h", "h", "1h 2:30"}) {
+    CAPTURE(word);
+    CHECK(std::isnan(read_duration(word, stopwatch_unit)));
+  }
+}
+
+// This runs against utf8proc natively, and against the JavaScript engine in WebAssembly.
 TEST_CASE("folding makes spellings of one word equal, and no others") {
-  CHECK(folded("New  YORK") == "new york");
-  CHECK(folded("ZÜRICH") == folded("Zu\u0308rich"));
-  CHECK(folded("ŁÓDŹ") == folded("łódź"));
-  CHECK(folded("МОСКВА") == "москва");
-  CHECK(folded("Ｙｅｓ") == "yes");
-  CHECK(folded("東京") == "東京");
-  CHECK(folded("Zürich") != folded("Zurich"));
+  // Python: unicodedata.normalize("NFKD", word.casefold())
+  for (const auto& [word, expected] :
+       std::vector<std::pair<const char*, const char*>>{{"New  YORK", "new york"},
+                                                        {"a\u00a0\u3000b", "a b"},
+                                                        {"ZÜRICH", "zu\u0308rich"},
+                                                        {"Zu\u0308rich", "zu\u0308rich"},
+                                                        {"ŁÓDŹ", "ło\u0301dz\u0301"},
+                                                        {"МОСКВА", "москва"},
+                                                        {"ҚАЗАҚ", "қазақ"},
+                                                        {"ՀԱՅ", "հայ"},
+                                                        {"HUẾ", "hue\u0302\u0301"},
+                                                        {"ΟΔΌΣ", "οδο\u0301σ"},
+                                                        {"οδός", "οδο\u0301σ"},
+                                                        {"Straße", "strasse"},
+                                                        {"STRAẞE", "strasse"},
+                                                        {"ılık", "ılık"},
+                                                        {"İz", "i\u0307z"},
+                                                        {"Ｙｅｓ", "yes"},
+                                                        {"ﬁn", "fin"},
+                                                        {"㎒", "mhz"},
+                                                        {"한", "\u1112\u1161\u11ab"},
+                                                        {"東京🙂", "東京🙂"}}) {
+    CAPTURE(word);
+    CHECK(folded(word) == expected);
+  }
   CHECK(trimmed("\u00a0 a b\t") == "a b");
 }
 

@@ -88,7 +88,7 @@ TEST_CASE("one unit throughout a column, or times of day, make it numbers") {
   CHECK(with(" kg", 5, " g")["type"] == "text");
   CHECK(with("k", 5, "")["type"] == "text");
   CHECK(with(".jpg", 1, "")["type"] == "text");
-  CHECK(with(":30", 1, "")["type"] == "text");  // minutes and seconds
+  CHECK(with(":30", 1, "")["max"] == 201.5);
   CHECK(judged("a", [](int row) { return row < 99 ? "36 months" : "60 months"; })["type"] ==
         "category");
 }

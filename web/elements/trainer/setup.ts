@@ -1,4 +1,5 @@
 import type { ReadOptions, Recipe } from "../../engine/index.ts";
+import { marksIn } from "../../engine/read-options.ts";
 import { choice, messageOf, mistake, numberFrom } from "../shared/mistakes.ts";
 
 /** What a trainer's attributes and child scripts ask for. */
@@ -22,7 +23,17 @@ export interface Setup {
 /** A change to one of these starts the trainer afresh. */
 export const setupAttributes = [
   ...["model", "preset", "size", "noise", "data-seed", "data", "labels", "test", "test-labels"],
-  ...["target", "seed", "separator", "header", "decimal", "date-order", "encoding", "sheet"],
+  ...[
+    "target",
+    "seed",
+    "separator",
+    "header",
+    "decimal",
+    "date-order",
+    "missing",
+    "encoding",
+    "sheet",
+  ],
 ];
 
 const dataTypes = ["text/csv", "text/tab-separated-values", "text/plain"];
@@ -116,6 +127,7 @@ export function readSetup(trainer: Element): Setup {
       header: header && header === "true",
       decimal: word("decimal", [".", ","]),
       dateOrder: word("date-order", ["dmy", "mdy", "ymd"]),
+      missing: read("missing", (_, value) => marksIn(value)),
       encoding: text("encoding"),
       sheet: text("sheet"),
     },

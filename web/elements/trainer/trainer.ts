@@ -33,6 +33,7 @@ import { readSetup, type Setup, setupAttributes } from "./setup.ts";
  * @attr {"true"|"false"} header - Whether the table has a header, likewise.
  * @attr {"."|","} decimal - The table's decimal mark, likewise.
  * @attr {"dmy"|"mdy"|"ymd"} date-order - The order of the table's dates, likewise.
+ * @attr {string} missing - The cells that count as missing beside a blank, parted by commas.
  * @attr {string} encoding - The encoding of a text file, such as `windows-1250`, likewise.
  * @attr {string} sheet - A workbook's sheet, by its name or its number from 1.
  * @attr {string} target - The column to predict.

@@ -25,6 +25,8 @@ export interface ReadOptions {
   header?: boolean;
   decimal?: "." | ",";
   dateOrder?: "dmy" | "mdy" | "ymd";
+  /** The cells that count as missing, in place of `NA`, `?` and the like. A blank always does. */
+  missing?: string[];
   /** The encoding of a text file, as a WHATWG label: `windows-1250`, `shift_jis`. */
   encoding?: string;
   /** A workbook's sheet, by its name or by its number from 1. */

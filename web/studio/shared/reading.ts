@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import type { Data, ReadOptions } from "../../engine/index.ts";
+import { marksIn } from "../../engine/read-options.ts";
 import { type Choice, field, menu } from "./parts.ts";
 
 const options: [key: keyof ReadOptions, label: string, choices: Choice<unknown>[]][] = [
@@ -89,6 +90,22 @@ function sheetField({ sheet }: ReadOptions, change: Change, data?: Data) {
   );
 }
 
+/** The usual marks, or a list that starts out empty. */
+function missingFields({ missing }: ReadOptions, change: Change) {
+  const choices: Choice<boolean>[] = [
+    [false, "Automatic: NA, ?, null, …"],
+    [true, "Blanks, and what I list"],
+  ];
+  const choose = (listed: boolean) => change({ missing: listed ? [] : undefined });
+  const typed = ({ target }: Event) =>
+    change({ missing: marksIn((target as HTMLInputElement).value) });
+  const list = html`<input type="text" placeholder="Such as ?, -999" .value=${missing?.join(", ") ?? ""} @change=${typed} />`;
+  return [
+    field("Missing values", menu(choices, missing !== undefined, choose)),
+    missing ? field("Cells that count as missing", list) : nothing,
+  ];
+}
+
 /** Overrides for what is otherwise judged from a file. `data` is what it gave, if it was read. */
 export function readingFields(read: ReadOptions, change: Change, data?: Data) {
   const ofText = ["separator", "encoding"];
@@ -103,5 +120,6 @@ export function readingFields(read: ReadOptions, change: Change, data?: Data) {
         ),
       ),
     )}
+    ${missingFields(read, change)}
   </div>`;
 }

@@ -108,6 +108,8 @@ export function writeEmbed({ base, source, recipe, files, rows, mnist }: EmbedRe
     const { dateOrder, ...others } = readOptionsIn(source.read);
     const options = Object.entries({ ...others, "date-order": dateOrder });
     attributes += options.map(([name, value]) => attribute(name, value)).join("");
+  } else if (source.kind === "files") {
+    attributes += attribute("missing", source.read.missing);
   }
 
   const table = rows
