@@ -54,7 +54,10 @@ export interface Search {
 }
 
 /** The words that the core reads specially: core/data/spellings.h. */
-export type Spellings = Record<"missing" | "placeholders" | "yes" | "no", string[]>;
+export type Spellings = Record<
+  "missing" | "placeholders" | "signs" | "flags" | "zones" | "yes" | "no",
+  string[]
+>;
 
 export interface CoreRunOptions {
   threads?: number;

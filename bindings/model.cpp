@@ -31,6 +31,9 @@ val list_spellings() {
   };
   add("missing", spellings::missing);
   add("placeholders", spellings::placeholders);
+  add("signs", spellings::signs);
+  add("flags", spellings::flags);
+  add("zones", spellings::zones);
   add("yes", spellings::yes);
   add("no", spellings::no);
   return lists;

@@ -5,7 +5,7 @@ import { gunzipSync } from "node:zlib";
 import { compile } from "../../tools/build/cmake.ts";
 import { buildDir, distDir, root } from "../../tools/setup/paths.ts";
 import { run } from "../../tools/setup/process.ts";
-import { environment } from "../../tools/setup/toolchain.ts";
+import { findPython } from "../../tools/setup/toolchain.ts";
 import { examplesOf, mnistFiles } from "./examples.ts";
 import { npy } from "./formats.ts";
 import { type Effort, measure, type Speed } from "./timing.ts";
@@ -28,7 +28,7 @@ type Contestant = (threads: number, effort: Effort) => Promise<Speed>;
 /** Builds and installs what is needed, and gives a function that readies both for a workload. */
 export async function prepareNative(site: string) {
   const program = join(await compile("release", ["bench_train"]), "bench_train");
-  const python = process.env.NETLING_PYTHON ?? join(await environment("pytorch"), "bin/python");
+  const python = await findPython();
 
   return async (workload: Workload): Promise<Record<string, Contestant>> => {
     const { x, y, shape } = await examplesOf(workload, site);

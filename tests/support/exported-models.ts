@@ -1,6 +1,6 @@
 // The models whose exports are checked, and the rows that they are checked on.
 
-import type { EncodedRows, Prediction, Recipe } from "netling";
+import { type EncodedRows, type Prediction, type Recipe, train } from "netling";
 import { namedValues, type Schema, variants } from "../../web/studio/state/schema.ts";
 
 export type Cell = string | number | null;
@@ -87,6 +87,18 @@ export function onArrays(shape: number[], layers: object[], more = {}): ExportCa
   const y = Int32Array.from({ length: 18 }, (_, index) => index % 3);
   const recipe = { ...brief, layers, ...more } as Recipe;
   return { data: { x, y, shape }, recipe, rows: { x: x.slice(0, 4 * size), shape } };
+}
+
+/** A model of an IDX file, whose bytes go up to `most`. */
+export async function onBytes(shape: number[], most: number) {
+  const rows = 24;
+  const size = shape.reduce((product, each) => product * each);
+  const bytes = Uint8Array.from({ length: rows * size }, (_, at) => ((at * at) % 257) % (most + 1));
+  const sizes = [rows, ...shape].flatMap((each) => [0, 0, each >> 8, each & 255]);
+  const file = Uint8Array.from([0, 0, 8, shape.length + 1, ...sizes, ...bytes]);
+  const labels = new Blob(["a\nb\nc\n".repeat(rows / 3)]);
+  const recipe = { layers: [dense(3, "softmax")], epochs: 2 } as Recipe;
+  return { file, bytes, model: await train({ images: file, labels }, recipe) };
 }
 
 /** Few steps, all of them small, which leave the weights near where they started. */

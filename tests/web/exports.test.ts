@@ -13,7 +13,7 @@ test.each([toOnnx, toPyTorch])("%o refuses a layer that it lacks, by name", asyn
   const file = Buffer.from(await (await train(data, recipe)).save());
   file.write("laterKind", file.indexOf("batchNorm"));
   file.write("gain", file.indexOf("layers.1.bias") + "layers.1.".length);
-  const words = { missing: [], placeholders: [], yes: [], no: [] };
+  const words = { missing: [], placeholders: [], signs: [], flags: [], zones: [], yes: [], no: [] };
   expect(() => write(file, words)).toThrow('layers[1]: "laterKind" has no export to this format.');
 });
 

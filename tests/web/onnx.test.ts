@@ -4,6 +4,7 @@ import { PbfReader } from "pbf";
 import { expect, test } from "vitest";
 import { onnxLayers } from "../../web/engine/exports/onnx/layers.ts";
 import { refusal } from "../support/engine.ts";
+import { asRows, cellCases, cellModel } from "../support/exported-cells.ts";
 import {
   awkward,
   type Cell,
@@ -14,6 +15,7 @@ import {
   mutating,
   namesIn,
   onArrays,
+  onBytes,
   onCustomers,
   type Table,
 } from "../support/exported-models.ts";
@@ -42,7 +44,7 @@ interface Input {
 function numberOf(cell: Cell, { type, unit }: Input): number {
   const text = `${cell}`;
   if (type === "date") return Date.parse(text.includes("T") ? `${text}Z` : text) / 86_400_000;
-  if (unit !== "hh:mm") return Number.parseFloat(text);
+  if (typeof cell === "number" || unit !== "hh:mm") return Number.parseFloat(text);
   return text.includes(":") ? Date.parse(`1 Jan 1970 ${text} UTC`) / 3_600_000 : Number.NaN;
 }
 
@@ -99,6 +101,14 @@ test.each(Object.entries(exportCases))("%s agrees with predict", async (_, each)
   await expectAgreement(each);
 });
 
+test.each(Object.entries(cellCases))("the graph takes what %s stand for", async (_, each) => {
+  const model = await cellModel(each);
+  const meanings = asRows(each.cells.map(([, meaning]) => meaning));
+  const { predictions } = await runOnnx(await model.toOnnx(), meanings);
+  const expected = await Promise.all(each.cells.map(([cell]) => model.predict(asRows([cell]))));
+  expect(differences(predictions, expected.flat())).toEqual([]);
+});
+
 test.each(names.layers)("the layer %s agrees with predict", async (type) => {
   const layer = type === "dense" ? dense(4) : { type };
   await expectAgreement(onArrays([6, 5, 2], [layer, output]));
@@ -137,13 +147,7 @@ test.each([
   [[6, 5, 1], 255],
   [[6, 5, 1], 16],
 ])("an array file of shape %j and numbers up to %i is scaled alike", async (shape, most) => {
-  const rows = 24;
-  const size = shape.reduce((product, each) => product * each);
-  const bytes = Uint8Array.from({ length: rows * size }, (_, at) => ((at * at) % 257) % (most + 1));
-  const sizes = [rows, ...shape].flatMap((each) => [0, 0, each >> 8, each & 255]);
-  const file = Uint8Array.from([0, 0, 8, shape.length + 1, ...sizes, ...bytes]);
-  const labels = new Blob(["a\nb\nc\n".repeat(rows / 3)]);
-  const model = await train({ images: file, labels }, { epochs: 2 });
+  const { file, bytes, model } = await onBytes(shape, most);
   const [onnx, expected] = [await model.toOnnx(), await model.predict(file)];
   for (const white of most === 1 ? [1] : [1, 255]) {
     const x = Float32Array.from(bytes, (number) => number / white);

@@ -9,13 +9,20 @@ import {
   outputCount,
   readStoredModel,
   type StoredModel,
+  stopwatchUnit,
+  twoFieldUnit,
 } from "./stored.ts";
 
 function unitNote(column: Encoder["columns"][number], input: string): string | false {
-  if (column.type === "category" || !column.unit) return false;
-  return column.unit === clockUnit
-    ? `"${input}" is a time of day in hours: 13:45 enters as 13.75.`
-    : `"${input}" is in ${column.unit}, and enters as the number alone.`;
+  if (column.type === "category") return false;
+  const unit = column.unit ?? column.sign;
+  if (unit === clockUnit) {
+    return `"${input}" is a time of day in hours, or a duration: 13:45 enters as 13.75.`;
+  }
+  if (unit === stopwatchUnit) return `"${input}" is a duration in seconds: 1:30 enters as 90.`;
+  if (unit === twoFieldUnit) return `"${input}" is a duration: 42:15 enters as 42.25.`;
+  if (unit === "%") return `"${input}" is in percent: 20% enters as 20, and not as 0.2.`;
+  return unit !== undefined && `"${input}" is in ${unit}, and enters as the number alone.`;
 }
 
 /** What a caller has to do, because the graph cannot. */
@@ -138,7 +145,7 @@ export function toOnnx(file: Uint8Array, words: Spellings): Uint8Array {
     column: column.name,
     type: column.type,
     tensor: inputType(column),
-    unit: column.type === "category" ? undefined : column.unit,
+    unit: column.type === "category" ? undefined : (column.unit ?? column.sign),
     categories: column.type === "category" ? column.categories : undefined,
   }));
   return graph.finish(notes.join("\n"), {

@@ -30,16 +30,25 @@ export interface CategoryColumn {
   slots: number[];
   otherSlot: number;
   missingSlot: number;
+  /** The cells that count as missing, where they are not the usual ones. */
+  missing?: string[];
 }
 
 /** The unit of times of day, which are read as hours. */
 export const clockUnit = "hh:mm";
+/** The unit of lap times and the like, which are read as seconds. */
+export const stopwatchUnit = "mm:ss";
+/** The unit of times that may be hours or minutes, and are read in that of their first field. */
+export const twoFieldUnit = "nn:nn";
 
 export interface NumberColumn {
   name: string;
   type: "number" | "date";
-  /** As in `12.5 kg`, or `clockUnit`. */
+  /** As in `12.5 kg`, or one of the three above. */
   unit?: string;
+  /** `%` or a currency. */
+  sign?: string;
+  missing?: string[];
   fill: number;
   min: number;
   max: number;

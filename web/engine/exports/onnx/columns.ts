@@ -35,12 +35,19 @@ function slotsByText(
     for (const text of texts) if (!slotOf.has(text)) slotOf.set(text, slot);
   };
   for (const [at, category] of column.categories.entries()) add([category], column.slots[at]);
-  add(["", ...words.missing], column.missingSlot);
+  const marks = column.missing?.flatMap((mark) => [mark, ...otherSpellings(mark, true)]);
+  add(["", ...(marks ?? words.missing)], column.missingSlot);
   for (const [at, category] of column.categories.entries()) {
     add(otherSpellings(category, matchCase), column.slots[at]);
   }
+  // What a spreadsheet leaves of 007 or 1.10, unless that is a category of its own.
+  for (const [at, category] of column.categories.entries()) {
+    const number = /^[\d.]{1,15}$/.test(category) && String(Number(category));
+    if (number && number !== "NaN")
+      add([number, ...otherSpellings(number, true)], column.slots[at]);
+  }
   const meanings = column.categories.map((text) => waysOfSaying(text, words));
-  if (!matchCase && meanings.length === 2 && meanings.every(Boolean)) {
+  if (!matchCase && meanings.length <= 2 && meanings.every(Boolean)) {
     for (const [at, ways = []] of meanings.entries()) {
       add(
         ways.flatMap((way) => [way, ...otherSpellings(way, false)]),
@@ -95,7 +102,11 @@ function encodeNumber(graph: Graph, column: NumberColumn, input: string): Encode
   const origin = isDouble ? center : 0;
   const given = isDouble ? graph.toFloat(graph.op("Sub", [input, graph.double(origin)])) : input;
   // The engine reads an infinite number as missing too, and only those and NaN give NaN here.
-  const missing = graph.op("IsNaN", [graph.op("Sub", [given, given])]);
+  let missing = graph.op("IsNaN", [graph.op("Sub", [given, given])]);
+  const marks = column.type === "number" ? (column.missing ?? []) : [];
+  for (const mark of marks.filter((text) => /^-?\d+(\.\d+)?$/.test(text))) {
+    missing = graph.op("Or", [missing, graph.op("Equal", [given, Number(mark) - origin])]);
+  }
   const number = graph.op("Where", [missing, fill - origin, given]);
 
   // The centre is taken off in two parts, as one float32 is too coarse for a date or a long id.
