@@ -88,6 +88,7 @@ test("a page with a slip still trains, with the message beside it", async () => 
     [`${xor('views=""')}<netlign-trainer>Fallback</netlign-trainer>`, /<netling-trainer>\?/],
     [`${xor('views=""')}<netling_curves></netling_curves>`, /<netling-curves>\?/],
     [`${xor('id="a" views=""')}<netling-controls for="a">${seven}</netling-controls>`, /Move it/],
+    [xor("", tags('folds k="2.5"')), /k attribute must be a whole number/],
     [xor("", tags('weights count="2.5"')), /count.*whole number/],
     [xor("", tags('form values=\'{"x": "one"}\'')), /gives x "one".*needs a number/],
     [xor("", tags("form values='{\"x\": [1]}'")), /gives x \[1\]/],

@@ -105,7 +105,7 @@ export const diagramStyles = css`
     flex: 1;
     flex-direction: column;
     gap: 4px;
-    min-width: calc(var(--layers) * 54px + var(--left) + var(--right));
+    min-width: calc(var(--layers) * 58px + var(--left) + var(--right));
     padding: 0 calc(var(--right) + var(--edge)) 0 calc(var(--left) + var(--edge));
   }
   .titles { display: flex; flex: none; justify-content: space-between; color: var(--n-muted); font-size: 11.5px; line-height: 1.3; }

@@ -164,7 +164,8 @@ export const widgets = css`
   .histogram { display: block; width: 100%; height: 22px; fill: var(--n-accent); opacity: 0.6; }
   .picture { display: block; width: 100%; border-radius: 4px; image-rendering: pixelated; }
 
-  /* A shadow marks each side that has more behind it. Covers scroll with the content, and hide it at the ends. */
+  /* A shadow marks each side that has more behind it. Covers scroll with the content, and hide it at
+     the ends. It is a little smaller than they are, because their edges are rounded to whole pixels. */
   .scroll {
     --cover: var(--n-ground, var(--n-background)) 50%, transparent;
     --shadow: color-mix(in srgb, var(--n-text) 30%, transparent), transparent;
@@ -173,8 +174,8 @@ export const widgets = css`
     overflow: auto;
     background: linear-gradient(90deg, var(--cover)) left / 32px 100% no-repeat local,
       linear-gradient(270deg, var(--cover)) right / 32px 100% no-repeat local,
-      linear-gradient(90deg, var(--shadow)) left / 14px calc(100% - 4px) no-repeat,
-      linear-gradient(270deg, var(--shadow)) right / 14px calc(100% - 4px) no-repeat;
+      linear-gradient(90deg, var(--shadow)) left 1px center / 14px calc(100% - 4px) no-repeat,
+      linear-gradient(270deg, var(--shadow)) right 1px center / 14px calc(100% - 4px) no-repeat;
   }
   table { width: 100%; border-collapse: collapse; font: inherit; color: inherit; }
   th, td { padding: 6px 8px; border-bottom: 1px solid var(--n-border); text-align: left; white-space: nowrap; }
