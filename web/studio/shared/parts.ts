@@ -28,8 +28,11 @@ export function menu<T>(
     const choice = choices[(target as HTMLSelectElement).selectedIndex];
     if (choice) choose(choice[0]);
   };
+  // A long choice may be clipped.
+  const [, shown = ""] = choices.find(([item]) => same(item, value)) ?? [];
   return html`<select
     id=${id ?? nothing}
+    title=${shown.length > 12 ? shown : nothing}
     aria-label=${label ?? nothing}
     aria-invalid=${invalid ? "true" : nothing}
     ?disabled=${disabled}

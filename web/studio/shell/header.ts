@@ -7,6 +7,7 @@ import { StudioElement } from "../shared/element.ts";
 import { icon } from "../shared/icons.ts";
 import { pageStyles } from "../shared/styles.ts";
 import { type Step, steps } from "../state/studio.ts";
+import { saveProject } from "./notices.ts";
 
 const titles: Record<Step, string> = {
   data: "Data",
@@ -24,7 +25,7 @@ export class Header extends StudioElement {
     css`
       header {
         display: grid;
-        grid-template: "brand title steps lessons" / 236px minmax(0, 1fr) auto minmax(max-content, 1fr);
+        grid-template: "brand title steps tools" / 236px minmax(0, 1fr) auto minmax(max-content, 1fr);
         align-items: center;
         column-gap: 16px;
         height: 100%;
@@ -43,7 +44,8 @@ export class Header extends StudioElement {
       nav b { display: grid; place-content: center; width: 20px; height: 20px; border-radius: 50%; background: var(--n-surface); font-size: 11.5px; font-weight: 600; }
       nav a[aria-current] { border-color: var(--n-accent); color: var(--n-text); }
       nav a[aria-current] b { background: var(--n-accent); color: var(--n-background); }
-      details { position: relative; grid-area: lessons; justify-self: end; }
+      .tools { display: flex; grid-area: tools; justify-self: end; gap: 8px; }
+      details { position: relative; }
       details > summary, details[open] > summary { margin: 0; color: var(--n-text); list-style: none; }
       summary::-webkit-details-marker { display: none; }
       ol { position: absolute; top: calc(100% + 6px); right: 0; width: 330px; padding: 6px; border: 1px solid var(--n-border); border-radius: 12px; background: var(--n-background); box-shadow: var(--shadow); }
@@ -51,13 +53,14 @@ export class Header extends StudioElement {
       li a:hover { background: var(--n-surface); }
       li .note { font-weight: 400; }
       @media (max-width: 1100px) {
-        header { grid-template: "brand title lessons" 55px "steps steps steps" 44px / auto minmax(0, 1fr) auto; padding: 0 12px; }
+        header { grid-template: "brand title tools" 55px "steps steps steps" 44px / auto minmax(0, 1fr) auto; padding: 0 12px; }
         .change { display: inline-flex; }
         nav a { flex: 1; padding: 0; }
       }
       @media (max-width: 600px) {
-        header { grid-template: "brand lessons" 52px "title title" auto "steps steps" 44px / minmax(0, 1fr) auto; }
-        nav b { display: none; }
+        header { grid-template: "brand tools" 52px "title title" auto "steps steps" 44px / minmax(0, 1fr) auto; }
+        nav b, .tools .icon { display: none; }
+        .tools :is(button, summary) { padding: 0 9px; }
       }
     `,
   ];
@@ -87,8 +90,8 @@ export class Header extends StudioElement {
       <div class="brand"><img src=${logo} alt="" draggable="false" width="26" height="26" />Netling</div>
       <div class="title">
         <div>
-          <h1 class="clip">${bench?.project.name ?? "Studio"}</h1>
-          <p class="note clip">${this.#about()}</p>
+          <h1 class="clip" title=${bench?.project.name ?? nothing}>${bench?.project.name ?? "Studio"}</h1>
+          <p class="note clip" title=${this.#about()}>${this.#about()}</p>
         </div>
         <button class="change" aria-expanded=${this.railOpen} @click=${() => this.dispatchEvent(new Event("toggle-rail"))}>
           Other data ${icon(this.railOpen ? "up" : "down")}
@@ -102,15 +105,19 @@ export class Header extends StudioElement {
             </a>`,
         )}
       </nav>
-      <details @keydown=${this.#closeLessons} @focusout=${this.#closeLessons}>
-        <summary class="button">${icon("lesson")} Lessons</summary>
-        <ol>
-          ${lessons.map(
-            ({ name, title, line }) =>
-              html`<li><a href="lessons/${name}.html">${title}<span class="note">${line}</span></a></li>`,
-          )}
-        </ol>
-      </details>
+      <div class="tools">
+        <button title="One file with the data, the recipe and every run. Drop it here to open it again."
+          ?disabled=${!bench} @click=${() => saveProject(this.studio)}>${icon("download")} Save project</button>
+        <details @keydown=${this.#closeLessons} @focusout=${this.#closeLessons}>
+          <summary class="button">${icon("lesson")} Lessons</summary>
+          <ol>
+            ${lessons.map(
+              ({ name, title, line }) =>
+                html`<li><a href="lessons/${name}.html">${title}<span class="note">${line}</span></a></li>`,
+            )}
+          </ol>
+        </details>
+      </div>
     </header>`;
   }
 }

@@ -13,15 +13,10 @@ import { openFiles, openText } from "../state/intake.ts";
 import { asAddress } from "../state/link.ts";
 import { Studio } from "../state/studio.ts";
 import "./header.ts";
+import { notices } from "./notices.ts";
 import "./rail.ts";
+import type { Rail } from "./rail.ts";
 import { stepView } from "./steps.ts";
-
-const faults = {
-  blocked: "This browser does not let the page store your work.",
-  full: "The browser's storage is full. Remove old work to make room.",
-  newer: "The stored work belongs to a newer Netling, and is left as it is.",
-  erased: "The stored work was erased in another tab.",
-};
 
 /** The whole studio. */
 @customElement("netling-studio")
@@ -104,6 +99,11 @@ export class Page extends StudioElement {
       );
     });
     addEventListener("paste", (event) => this.#paste(event));
+    this.studio.addEventListener("edit-pasted", async () => {
+      this.railOpen = true; // A dialog inside a folded rail would not show.
+      await this.updateComplete;
+      this.renderRoot.querySelector<Rail>("studio-rail")?.paste();
+    });
     void this.studio.start();
   }
 
@@ -127,8 +127,8 @@ export class Page extends StudioElement {
 
   /** A new step starts at its top, and takes the focus if what had it is gone. */
   protected override updated() {
-    const { step, bench } = this.studio;
-    const place = `${step} ${bench?.project.name}`;
+    const { step, bench, switches } = this.studio;
+    const place = `${step} ${switches}`;
     if (bench && this.#place && place !== this.#place) {
       scrollTo(0, 0);
       if (document.activeElement === document.body) this.#focusStep();
@@ -141,20 +141,14 @@ export class Page extends StudioElement {
   }
 
   #messages() {
-    const { message, library } = this.studio;
+    const { message } = this.studio;
     const act = () => {
       this.studio.say();
       message?.action?.run();
     };
     return html`<div class="messages" aria-live="polite">
       ${divergence(this.studio)}
-      ${
-        library.fault &&
-        html`<div class="message bad">
-          ${icon("alert")}
-          <p>${faults[library.fault]} Everything still works, but new work may not outlast this tab.</p>
-        </div>`
-      }
+      ${notices(this.studio)}
       ${
         message &&
         html`<div class="message ${message.error ? "bad" : ""}" role=${message.error ? "alert" : nothing}>
@@ -179,7 +173,7 @@ export class Page extends StudioElement {
     return html`<div class="loading card stack" role="status">
       <div class="spread">
         <h2 class="visually-hidden">Loading</h2>
-        <strong class="clip">Reading ${loading.name}…</strong>
+        <strong class="clip" title=${loading.name}>Reading ${loading.name}…</strong>
         <button class="small" @click=${loading.cancel}>Cancel</button>
       </div>
       ${progressBar("Share read", loading.share ?? 0)}

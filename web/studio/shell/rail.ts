@@ -47,6 +47,13 @@ export class Rail extends StudioElement {
     this.confirmDialog.showModal();
   }
 
+  /** Opens the place to paste into, with any text that has not been read yet. */
+  paste() {
+    const area = this.pasteDialog.querySelector("textarea") as HTMLTextAreaElement;
+    area.value = this.studio.library.tab.pasted;
+    this.pasteDialog.showModal();
+  }
+
   #project(project: Project) {
     const { studio } = this;
     const open = project.id === studio.bench?.project.id;
@@ -84,11 +91,11 @@ export class Rail extends StudioElement {
   }
 
   #dialogs() {
-    const submit = ({ target }: SubmitEvent) => {
-      const form = target as HTMLFormElement;
-      void openText(this.studio, String(new FormData(form).get("table")));
-      form.reset();
+    const { tab } = this.studio.library;
+    const type = ({ target }: Event) => {
+      tab.pasted = (target as HTMLTextAreaElement).value;
     };
+    const submit = () => openText(this.studio, tab.pasted);
     const { question } = this;
     return html`
       <dialog id="paste" aria-labelledby="paste-title">
@@ -96,7 +103,7 @@ export class Rail extends StudioElement {
           <h3 id="paste-title">Paste a table</h3>
           <label class="field">
             <span>Cells from a spreadsheet, CSV, JSON, or a file's web address</span>
-            <textarea class="code" name="table" rows="10" wrap="off" spellcheck="false" required></textarea>
+            <textarea class="code" name="table" rows="10" wrap="off" spellcheck="false" required @input=${type}></textarea>
           </label>
           <div class="row">
             <button type="button" @click=${() => this.pasteDialog.close()}>Cancel</button>
@@ -132,13 +139,13 @@ export class Rail extends StudioElement {
         <div class="row">
           ${fileButton("File", { name: "data", class: "small", multiple: true, take })}
           ${fileButton("Folder", { name: "folder", class: "small", folder: true, take })}
-          <button class="small" @click=${() => this.pasteDialog.showModal()}>Paste</button>
+          <button class="small" @click=${this.paste}>Paste</button>
         </div>
       </section>
       ${this.#work()}
       <studio-gallery .studio=${studio}></studio-gallery>
       <footer class="note">
-        ${icon("lock")}<span>Stays in this browser</span>
+        ${icon("lock")}<span>${studio.library.evictable ? "Stays in this browser, which may clear it" : "Stays in this browser"}</span>
         <button class="quiet small" @click=${erase}>Erase…</button>
       </footer>
       ${this.#dialogs()}

@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { blank, fileButton, listOf, retryButton } from "../shared/parts.ts";
-import { openFiles, openText } from "../state/intake.ts";
+import { openAddress, openFiles } from "../state/intake.ts";
 import { inWords } from "../state/messages.ts";
 import { namesIn } from "../state/recipe.ts";
 import type { Studio } from "../state/studio.ts";
@@ -29,7 +29,7 @@ function askForData(studio: Studio, { project, chosen }: Workbench) {
       "link",
       `This link's data is at ${host}`,
       html`Nothing has been asked of that site yet. Loading <code>${address}</code> lets it see your visit.`,
-      html`<button class="primary" @click=${() => openText(studio, address)}>Load it from ${host}</button>${choose}`,
+      html`<button class="primary" @click=${() => openAddress(studio, new URL(address))}>Load it from ${host}</button>${choose}`,
     );
   }
   if (source.kind === "files") {
@@ -83,7 +83,7 @@ function openStep(studio: Studio, bench: Workbench) {
 /** The open step, or what has to happen before it. */
 export function stepView(studio: Studio) {
   const { bench } = studio;
-  if (bench) return keyed(bench.project.name, openStep(studio, bench));
+  if (bench) return keyed(studio.switches, openStep(studio, bench));
   if (!studio.message?.error) return nothing;
   const again = html`<button @click=${() => location.reload()}>Reload the page</button>`;
   return blank("table", "Nothing is open", "Choose an example, or drop a file of your own.", again);

@@ -46,14 +46,29 @@ export async function droppedFiles(transfer: DataTransfer): Promise<File[]> {
   return (await Promise.all(entries.map((entry) => (entry ? filesUnder(entry) : [])))).flat();
 }
 
+function textAt(file: File, from: number, to: number): Promise<string> {
+  return file
+    .slice(from, to)
+    .text()
+    .catch(() => "");
+}
+
 /** The file, if it is alone and a model. That starts with an 8-byte length and then JSON. */
 export async function modelIn([file, ...others]: File[]): Promise<File | undefined> {
   if (!file || others.length > 0) return undefined;
-  const start = await file
-    .slice(4, 10)
-    .text()
-    .catch(() => "");
+  const start = await textAt(file, 4, 10);
   return start === '\0\0\0\0{"' || /\.safetensors$/i.test(file.name) ? file : undefined;
+}
+
+export const projectEnding = ".netling";
+/** The first entry of a project file, which is a zip. */
+export const projectEntry = "netling-project.json";
+
+/** The file, if it is alone and a saved project. A zip has its first entry's name at byte 30. */
+export async function projectIn([file, ...others]: File[]): Promise<File | undefined> {
+  if (!file || others.length > 0) return undefined;
+  const name = await textAt(file, 30, 30 + projectEntry.length);
+  return name === projectEntry || file.name.endsWith(projectEnding) ? file : undefined;
 }
 
 /** The file's text, if it is alone and a JSON object whose keys are mostly among `settings`. */

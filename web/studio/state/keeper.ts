@@ -1,7 +1,6 @@
 import type { Progress, Recipe, Run } from "../../engine/index.ts";
 import type { Library } from "./library.ts";
-import { dataKey, type KeptRun, newId, type Project } from "./project.ts";
-import { same } from "./recipe.ts";
+import { isSameRun, type KeptRun, newId, type Project, rowsOf } from "./project.ts";
 
 /** The most training that a crash can cost, unless checkpoints are slow enough to hold it up. */
 const checkpointMilliseconds = 2000;
@@ -172,19 +171,10 @@ export class Keeper {
   /** What is kept of a run, unless the same is kept already. */
   async #toKeep(results?: Results): Promise<KeptRun | undefined> {
     if (!results) return;
-    const { finished, report, history } = results;
-    const { source } = this.#project;
-    const generation = source.kind === "preset" ? source.generation : undefined;
     const runs = await this.#library.runs(this.#project);
-    const identity = (kept: Pick<KeptRun, "report" | "generation">) => [
-      kept.report.recipe,
-      kept.report.train.loss,
-      kept.generation,
-    ];
-    if (runs.some((kept) => same(identity(kept), identity({ report, generation })))) return;
     const number = Math.max(0, ...runs.map((kept) => kept.number)) + 1;
-    const data = dataKey(this.#project);
-    return { id: newId(), data, number, finished, generation, report, history };
+    const run = { id: newId(), number, ...rowsOf(this.#project), ...results };
+    return runs.some((kept) => isSameRun(kept, run)) ? undefined : run;
   }
 
   /** Forgets a kept run, and gives a function that brings it back. */

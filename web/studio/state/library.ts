@@ -1,15 +1,13 @@
-import { dataKey, type KeptRun, newId, type Project } from "./project.ts";
+import { dataKey, familyOf, type KeptRun, newId, type Project } from "./project.ts";
 import { Storage, type StorageFault } from "./storage.ts";
+import { Tab } from "./tab.ts";
 
-const tabKey = "netling-studio-project";
-
-/** What this tab has open outlives a reload. Blocked storage throws, and then nothing does. */
-function inTab<T>(job: (storage: globalThis.Storage) => T): T | undefined {
-  try {
-    return job(sessionStorage);
-  } catch {
-    return undefined;
-  }
+/**
+ * A file's bytes as they are now. A `File` only points to the disk, and a private window stores no
+ * more than that pointer, which is dead once the file has been changed or moved.
+ */
+async function snapshot(file: File): Promise<File> {
+  return new File([await file.arrayBuffer()], file.name, { type: file.type });
 }
 
 /** The user's projects, files and kept runs. What storage refuses stays in memory instead. */
@@ -17,18 +15,26 @@ export class Library {
   /** The most recently saved first. */
   projects: Project[] = [];
   fault?: StorageFault;
+  /** The browser was asked to keep the stored work for good, and refused. */
+  evictable = false;
+  /** The browser has emptied the storage under this page. */
+  cleared = false;
+  /** The id of the copy that this tab made, so as not to overwrite another tab's work. */
+  copy?: string;
+  readonly tab = new Tab();
 
   readonly #changed: () => void;
-  readonly #storage = new Storage((fault) => {
-    this.fault = fault;
+  readonly #storage = new Storage((event) => {
+    if (event === "cleared") this.cleared = true;
+    else this.fault = event;
     this.#changed();
   });
   readonly #unsavedProjects = new Map<string, { project: Project; checkpoint?: Uint8Array }>();
   readonly #unsavedFiles = new Map<string, File[]>();
   readonly #unsavedRuns = new Map<string, { run: KeptRun; checkpoint: Uint8Array }>();
-  /** Whether the open project is this tab's to write. */
-  #owned = true;
-  #release?: () => Promise<unknown>;
+  /** The open project's files, to store again should the browser clear them. */
+  #held?: { key: string; files: File[] };
+  #asking?: Promise<void>;
 
   constructor(changed: () => void) {
     this.#changed = changed;
@@ -36,6 +42,7 @@ export class Library {
 
   /** Reads the projects, which other tabs may have added to. */
   async refresh() {
+    await this.tab.look();
     const stored = await this.#storage.projects();
     const unsaved = this.projects.filter(({ id }) => this.#unsavedProjects.has(id));
     this.projects = [...unsaved, ...stored.filter(({ id }) => !unsaved.some((p) => p.id === id))];
@@ -44,34 +51,8 @@ export class Library {
 
   /** The project that this tab had open, or else the last that any tab worked on. */
   last(): { id?: string; project?: Project } {
-    const id = inTab((storage) => storage.getItem(tabKey)) ?? this.projects[0]?.id;
+    const id = this.tab.last ?? this.projects[0]?.id;
     return { id, project: this.projects.find((project) => project.id === id) };
-  }
-
-  /** Makes `id` this tab's open project. Its lock tells other tabs to save under another id. */
-  async claim(id: string) {
-    inTab((storage) => storage.setItem(tabKey, id));
-    await this.#release?.();
-    this.#release = undefined;
-    this.#owned = await this.#lock(id);
-  }
-
-  /** False if another tab holds it. Without locks (plain HTTP), revisions alone keep tabs apart. */
-  async #lock(id: string): Promise<boolean> {
-    if (!navigator.locks) return true;
-    return new Promise((resolve) => {
-      const request = navigator.locks.request(`${tabKey}:${id}`, { ifAvailable: true }, (lock) => {
-        resolve(Boolean(lock));
-        if (!lock) return undefined;
-        return new Promise<void>((letGo) => {
-          this.#release = () => {
-            letGo();
-            return request;
-          };
-        });
-      });
-      request.catch(() => resolve(true));
-    });
   }
 
   /**
@@ -79,21 +60,52 @@ export class Library {
    * working on the project, it becomes a copy first.
    */
   async save(project: Project, checkpoint?: Uint8Array, finished?: KeptRun): Promise<void> {
-    // The lock may have been that of a tab that has closed since, or of this tab's last page.
-    this.#owned ||= await this.#lock(project.id);
-    const result = this.#owned
+    this.#asking ??= this.#askToPersist();
+    const result = (await this.tab.owns())
       ? await this.#storage.saveProject(project, checkpoint, finished)
       : "taken";
     if (result === "taken") {
       Object.assign(project, { id: newId(), name: `${project.name} (copy)`, revision: 0 });
       project.name = this.freeName(project);
-      await this.claim(project.id);
+      this.copy = project.id;
+      await this.tab.claim(project.id);
       return this.save(project, checkpoint, finished);
     }
     if (!result && finished && checkpoint) await this.addRun(finished, checkpoint);
+    if (this.cleared) await this.#restoreFiles();
     this.#noteSaved(Boolean(result), project, checkpoint);
+    this.#list(project);
+  }
+
+  /** Stores a new project without opening it. */
+  async add(project: Project, files?: File[], checkpoint?: Uint8Array) {
+    project.name = this.freeName(project);
+    if (files) await this.addFiles(dataKey(project), files);
+    const result = await this.#storage.saveProject(project, checkpoint);
+    this.#noteSaved(Boolean(result), project, checkpoint);
+    this.#list(project);
+  }
+
+  #list(project: Project) {
     this.projects = [project, ...this.projects.filter(({ id }) => id !== project.id)];
     this.#changed();
+  }
+
+  /** A browser may put the question to the user, so nothing waits for the answer. */
+  async #askToPersist() {
+    this.evictable = !(await navigator.storage?.persist?.().catch(() => false));
+    this.#changed();
+  }
+
+  async #restoreFiles() {
+    const held = this.#held;
+    if (held && !(await this.files(held.key))) await this.addFiles(held.key, held.files);
+  }
+
+  /** Makes a project the one that this tab has open. */
+  async claim(project: Project, files?: File[]) {
+    this.#held = files && { key: dataKey(project), files };
+    await this.tab.claim(project.id);
   }
 
   #noteSaved(saved: boolean, project: Project, checkpoint?: Uint8Array) {
@@ -111,7 +123,7 @@ export class Library {
     if (!this.projects.some((other) => dataKey(other) === data)) {
       this.#unsavedFiles.delete(data);
       await this.#storage.delete("files", data);
-      for (const { id } of await this.runs(project)) await this.#deleteRun(id);
+      for (const { id } of await this.runsOn(data)) await this.#deleteRun(id);
     }
     await this.#saveTheRest();
   }
@@ -120,7 +132,7 @@ export class Library {
   async #saveTheRest() {
     if (this.fault !== "full") return;
     this.fault = undefined;
-    for (const [key, files] of [...this.#unsavedFiles]) await this.addFiles(key, files);
+    for (const [key, files] of [...this.#unsavedFiles]) await this.#saveFiles(key, files);
     for (const { run, checkpoint } of [...this.#unsavedRuns.values()])
       await this.addRun(run, checkpoint);
     for (const { project, checkpoint } of [...this.#unsavedProjects.values()]) {
@@ -139,7 +151,19 @@ export class Library {
     return free;
   }
 
-  async addFiles(key: string, files: File[]) {
+  /** Keeps the files as they are now, and gives what it keeps. */
+  async addFiles(key: string, files: File[]): Promise<File[]> {
+    const kept: File[] = [];
+    // A few at a time: thousands of pictures at once would run out of file handles.
+    for (let from = 0; from < files.length; from += 64) {
+      const some = files.slice(from, from + 64);
+      kept.push(...(await Promise.all(some.map((file) => snapshot(file).catch(() => file)))));
+    }
+    await this.#saveFiles(key, kept);
+    return kept;
+  }
+
+  async #saveFiles(key: string, files: File[]) {
     this.#unsavedFiles.set(key, files);
     if (await this.#storage.saveFiles(key, files)) this.#unsavedFiles.delete(key);
   }
@@ -148,10 +172,25 @@ export class Library {
     return this.#unsavedFiles.get(key) ?? (await this.#storage.files(key));
   }
 
+  /** The project, and then one project on each other version of its file. */
+  versions(project: Project): Project[] {
+    const all = [project, ...this.projects.filter((it) => familyOf(it) === familyOf(project))];
+    return all.filter((it, at) => all.findIndex((first) => dataKey(first) === dataKey(it)) === at);
+  }
+
+  /** The runs on every version of a project's data, the oldest first. */
   async runs(project: Project): Promise<KeptRun[]> {
-    const data = dataKey(project);
+    const runs = await Promise.all(this.versions(project).map((it) => this.runsOn(dataKey(it))));
+    return runs.flat().sort((a, b) => a.number - b.number);
+  }
+
+  async runsOn(data: string): Promise<KeptRun[]> {
     const unsaved = Array.from(this.#unsavedRuns.values(), ({ run }) => run);
-    return [...(await this.#storage.runs(data)), ...unsaved.filter((run) => run.data === data)];
+    const all = [
+      ...(await this.#storage.runs(data)),
+      ...unsaved.filter((run) => run.data === data),
+    ];
+    return all.sort((a, b) => a.number - b.number);
   }
 
   async addRun(run: KeptRun, checkpoint: Uint8Array) {
@@ -175,7 +214,7 @@ export class Library {
   }
 
   async erase() {
-    inTab((storage) => storage.clear());
+    this.tab.forget();
     await this.#storage.erase();
   }
 }

@@ -1,5 +1,6 @@
 import type { Result } from "../../elements/shared/derived.ts";
 import type { History, ReadOptions, Recipe, Report } from "../../engine/index.ts";
+import { same } from "./recipe.ts";
 
 /** The version of everything that the studio stores or puts in a link. */
 export const formatVersion = 1;
@@ -11,10 +12,13 @@ export interface Generation {
   seed?: number;
 }
 
-/** Where a project's data comes from. `files` is the key of the user's files in storage. */
+/**
+ * Where a project's data comes from. `files` is the key of the user's files in storage, and
+ * `family` is shared by the versions of one file.
+ */
 export type Source =
   | { kind: "preset"; preset: string; generation: Generation }
-  | { kind: "files"; files: string; read: ReadOptions; address?: string }
+  | { kind: "files"; files: string; read: ReadOptions; address?: string; family?: string }
   | { kind: "model"; files: string }
   | { kind: "link"; read: ReadOptions; address?: string };
 
@@ -54,6 +58,8 @@ export interface KeptRun {
   number: number;
   finished: boolean;
   generation?: Generation;
+  /** How the file was read for it. */
+  read?: ReadOptions;
   report: Report;
   history: History;
 }
@@ -76,4 +82,29 @@ export function galleryId(preset: string): string {
 export function dataKey({ id, source }: Project): string {
   if (source.kind === "preset") return galleryId(source.preset);
   return source.kind === "link" ? id : source.files;
+}
+
+/** Projects on versions of one file list one another's runs. */
+export function familyOf(project: Project): string {
+  return (project.source.kind === "files" && project.source.family) || dataKey(project);
+}
+
+/** What makes a project's rows, as a kept run notes it. */
+export function rowsOf(project: Project): Pick<KeptRun, "data" | "generation" | "read"> {
+  const { source } = project;
+  return {
+    data: dataKey(project),
+    generation: source.kind === "preset" ? source.generation : undefined,
+    read: source.kind === "files" ? source.read : undefined,
+  };
+}
+
+/** Equal for runs on the same rows, read in the same way. */
+export function rowsKey({ data, generation, read = {} }: ReturnType<typeof rowsOf>): string {
+  return JSON.stringify([data, generation, read]);
+}
+
+export function isSameRun(a: KeptRun, b: KeptRun): boolean {
+  const identity = (run: KeptRun) => [run.report.recipe, run.report.train.loss, rowsKey(run)];
+  return same(identity(a), identity(b));
 }

@@ -22,22 +22,27 @@ function putRun(transaction: Writing, run: KeptRun, checkpoint: Uint8Array) {
 
 export type StorageFault = "blocked" | "full" | "newer" | "erased";
 
+/** What a connection throws once the browser has closed it, or has lost its storage process. */
+const connectionErrors = ["InvalidStateError", "UnknownError", "AbortError"];
+
 /**
  * The browser's own storage. No call rejects: a failure goes to `onFault` and gives undefined, so
  * that the page works on without it.
  */
 export class Storage {
-  readonly #onFault: (fault: StorageFault) => void;
+  readonly #onFault: (fault: StorageFault | "cleared") => void;
   #database?: Promise<IDBPDatabase<Stores>>;
   #erased = false;
+  #wasOpen = false;
 
-  constructor(onFault: (fault: StorageFault) => void) {
+  constructor(onFault: (fault: StorageFault | "cleared") => void) {
     this.#onFault = onFault;
   }
 
-  #open() {
-    return openDB<Stores>(databaseName, formatVersion, {
-      upgrade(database) {
+  async #open() {
+    const database = await openDB<Stores>(databaseName, formatVersion, {
+      upgrade: (database) => {
+        if (this.#wasOpen) this.#onFault("cleared");
         database.createObjectStore("projects", { keyPath: "id" });
         database.createObjectStore("files");
         database.createObjectStore("runs", { keyPath: "id" }).createIndex("data", "data");
@@ -50,15 +55,27 @@ export class Storage {
         this.#erased = true;
       },
     });
+    this.#wasOpen = true;
+    return database;
   }
 
-  async #use<T>(job: (database: IDBPDatabase<Stores>) => Promise<T>): Promise<T | undefined> {
+  /** A job that loses its connection is done once more on a new one. It had written nothing. */
+  async #use<T>(
+    job: (database: IDBPDatabase<Stores>) => Promise<T>,
+    again = true,
+  ): Promise<T | undefined> {
     if (this.#erased) return undefined;
+    this.#database ??= this.#open();
+    const connection = this.#database;
     try {
-      this.#database ??= this.#open();
-      return await job(await this.#database);
+      return await job(await connection);
     } catch (error) {
       const { name } = error as DOMException;
+      if (connectionErrors.includes(name)) {
+        if (this.#database === connection) this.#database = undefined;
+        connection.then((database) => database.close()).catch(() => {});
+        if (again) return this.#use(job, false);
+      }
       const known = { QuotaExceededError: "full", VersionError: "newer" } as const;
       this.#onFault(known[name as keyof typeof known] ?? "blocked");
       return undefined;
@@ -72,8 +89,7 @@ export class Storage {
   }
 
   async runs(data: string): Promise<KeptRun[]> {
-    const runs = await this.#use((database) => database.getAllFromIndex("runs", "data", data));
-    return (runs ?? []).sort((a, b) => a.number - b.number);
+    return (await this.#use((database) => database.getAllFromIndex("runs", "data", data))) ?? [];
   }
 
   files(key: string) {

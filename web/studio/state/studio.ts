@@ -17,6 +17,8 @@ import {
   type KeptRun,
   newProject,
   type Project,
+  rowsKey,
+  rowsOf,
 } from "./project.ts";
 import { same } from "./recipe.ts";
 import type { Schema } from "./schema.ts";
@@ -50,16 +52,24 @@ export interface Opening {
   step?: Step | "same";
   /** Whether it is the open project again, whose recipe may be edited while it loads. */
   keepsEdits?: boolean;
-  /** Changes to the project that only its loaded data can decide. */
-  prepare?: (data: Data) => void;
+  /** What is done once its data has loaded, such as changes that only the data can decide. */
+  prepare?: (project: Project, data?: Data) => unknown;
+  /** What is done once it is open, which may be after it was read another way. */
+  opened?: (bench: Workbench) => unknown;
+  /** What can be done if it does not open. */
+  remedy?: Message["action"];
 }
 
-/** The page's state: which project is open, and at which step. It fires `change`. */
+/** The page's state: which project is open, and at which step. It fires `change` and `edit-pasted`. */
 export class Studio extends EventTarget {
   step: Step = "train";
   bench?: Workbench;
   loading?: { name: string; share?: number; cancel: () => void };
   message?: Message;
+  /** The notices that the user has hidden. */
+  readonly dismissed = new Set<string>();
+  /** Counts the changes from one project to another. */
+  switches = 0;
   /** Describes every setting of a recipe. It is there whenever a project is open. */
   schema: Schema = {};
   /** Set while the open step has its own use for a dropped file. */
@@ -77,6 +87,7 @@ export class Studio extends EventTarget {
     document.addEventListener("visibilitychange", () => {
       void (document.hidden ? this.bench?.keeper.settle() : this.library.refresh());
     });
+    addEventListener("focus", () => this.library.tab.look().then(this.#changed));
     await this.library.refresh();
     await this.#navigate();
     const { id, project } = this.library.last();
@@ -127,6 +138,11 @@ export class Studio extends EventTarget {
     this.#changed();
   }
 
+  dismiss(notice: string) {
+    this.dismissed.add(notice);
+    this.#changed();
+  }
+
   fail(error: unknown) {
     this.say({ text: inWords(messageOf(error)), error: true });
   }
@@ -153,11 +169,13 @@ export class Studio extends EventTarget {
         release(loaded);
         return false;
       }
-      if (loaded.data) opening.prepare?.(loaded.data);
+      await opening.prepare?.(project, loaded.data);
       project.name = this.library.freeName(project);
       if (loaded.model) project.chosen = loaded.model.recipe;
-      if (key && added) await this.library.addFiles(key, added);
-      await this.#replace(new Workbench(project, loaded, this.library, this.#changed), opening);
+      const kept = key && added ? await this.library.addFiles(key, added) : files;
+      const bench = new Workbench(project, loaded, this.library, this.#changed);
+      await this.#replace(bench, opening, kept);
+      await opening.opened?.(bench);
       return true;
     } catch (error) {
       if (!signal.aborted) this.#failToOpen(error, project, opening);
@@ -179,10 +197,10 @@ export class Studio extends EventTarget {
     };
     const reading = read && { read, retry };
     const text = `${project.name} could not be opened. ${inWords(cause)}`;
-    this.say({ text, error: true, reading });
+    this.say({ text, error: true, reading, action: opening.remedy });
   }
 
-  #replace(bench: Workbench, { checkpoint, changed, step, keepsEdits }: Opening) {
+  #replace(bench: Workbench, { checkpoint, changed, step, keepsEdits }: Opening, files?: File[]) {
     const replace = async () => {
       const { project, chosen } = bench;
       const last = this.bench;
@@ -192,12 +210,13 @@ export class Studio extends EventTarget {
       // Closing may have saved it once more, perhaps as a copy.
       const { id, name, revision } = reopened ? last.project : project;
       Object.assign(project, { id, name, revision });
-      await this.library.claim(project.id);
+      await this.library.claim(project, files);
       await bench.open(changed ? checkpoint : await this.library.checkpoint(project.id));
       const wanted = () =>
         step === "same" ? this.step : (step ?? (bench.model ? "use" : "train"));
       await bench.wantRun(showsRun(wanted()));
       this.bench = bench;
+      if (!reopened) this.switches++;
       if (changed) void bench.keeper.save();
       const edited = keepsEdits && reopened && !last.fault && !same(last.chosen, chosen);
       const unusable = !bench.model && (!bench.plan || bench.fault);
@@ -260,17 +279,21 @@ export class Studio extends EventTarget {
     if (source?.kind === "files") await this.#reload({ read: { ...source.read, ...change } });
   }
 
-  /** Goes back to a kept run: its recipe, its weights and, for made-up data, its rows. */
-  async restore({ id, data, generation, report }: KeptRun) {
-    const checkpoint = await this.library.checkpoint(id);
-    const { bench } = this;
-    if (!bench || dataKey(bench.project) !== data) return; // Other data has been opened since.
-    const { source } = bench.project;
-    const otherRows = source.kind === "preset" && !same(source.generation, generation);
-    if (otherRows || this.#reloading) {
-      await this.#reload(generation ? { generation } : {}, { chosen: report.recipe, checkpoint });
+  /** Goes back to a kept run: its recipe, its weights, and its rows as they were made or read. */
+  async restore(run: KeptRun) {
+    const checkpoint = await this.library.checkpoint(run.id);
+    const versions = this.bench ? this.library.versions(this.bench.project) : [];
+    const project = versions.find((version) => dataKey(version) === run.data);
+    if (!project) return; // Other data has been opened since.
+    if (project !== versions[0] && !(await this.open(project, { step: "same" }))) return;
+    const { generation, read = rowsOf(project).read, report } = run;
+    if (this.#reloading || rowsKey({ ...run, read }) !== rowsKey(rowsOf(project))) {
+      await this.#reload(generation ? { generation } : { read }, {
+        chosen: report.recipe,
+        checkpoint,
+      });
     } else {
-      await bench.choose(report.recipe, checkpoint);
+      await this.bench?.choose(report.recipe, checkpoint);
     }
   }
 
@@ -278,6 +301,7 @@ export class Studio extends EventTarget {
     const preset = findPreset(firstPreset);
     if (project.id === this.bench?.project.id && preset) await this.openPreset(preset);
     await this.library.remove(project);
+    await this.bench?.keeper.load();
   }
 
   /** Erases all that the studio has stored, and starts again as on a first visit. */

@@ -295,6 +295,13 @@ export class Workbench {
     return this.#apply((refused ? undefined : this.#earlier.pop()) ?? this.project.chosen);
   }
 
+  /** Resolves when the edits in hand have been worked out, and all that is due is saved. */
+  async settle() {
+    await this.#editing;
+    await this.#queue;
+    await this.keeper.settle();
+  }
+
   /** Saves what is due and frees the engine's memory. With `replaced`, its training ends here. */
   async close(replaced = false) {
     this.#closed = true;

@@ -1,4 +1,4 @@
-import { css, html, LitElement, type PropertyValues } from "lit";
+import { css, html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { formatCount } from "../../../elements/shared/format.ts";
 import type { ColumnSummary, Data, RowObject } from "../../../engine/index.ts";
@@ -74,7 +74,7 @@ export class Rows extends LitElement {
       <th class="number" scope="row">${formatCount(index + 1)}</th>
       ${this.columns.map(({ name, type }) => {
         const value = row?.[name];
-        return html`<td class="${type === "number" ? "number" : ""} ${value === null ? "muted" : ""}">${value === null ? "missing" : value}</td>`;
+        return html`<td class="${type === "number" ? "number" : ""} ${value === null ? "muted" : ""}" title=${value ?? nothing}>${value === null ? "missing" : value}</td>`;
       })}
     </tr>`;
   }

@@ -52,7 +52,7 @@ export class Thumbnails extends LitElement {
       <ul>
         ${this.shown.map(
           ({ label, count, images }) => html`<li>
-            <p class="clip"><strong>${label}</strong> <span class="note">· ${formatCount(count)}</span></p>
+            <p class="clip" title=${label}><strong>${label}</strong> <span class="note">· ${formatCount(count)}</span></p>
             <div>${images}</div>
           </li>`,
         )}
