@@ -13,4 +13,8 @@ import "../elements/roc/roc.ts";
 import "../elements/scores/scores.ts";
 import "../elements/stepper/stepper.ts";
 import "../elements/weights/weights.ts";
+import { wording } from "../elements/shared/widgets.ts";
+import { advice } from "./shared/advice.ts";
 import "./shell/page.ts";
+
+wording.of = advice;

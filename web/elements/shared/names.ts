@@ -17,6 +17,7 @@ const spellings: Record<string, string> = {
   maxPool2d: "Max pooling",
   oneHot: "One-hot",
   optimizer: "Optimiser",
+  positive: "Positive class",
   relu: "ReLU",
   rmsprop: "RMSprop",
   sgd: "SGD",

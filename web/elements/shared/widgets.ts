@@ -69,9 +69,12 @@ export function numberField(
   return html`<label class="field" @change=${changed}><span>${name}</span>${numberInput(name, String(value), { thousands: counts, signed: !counts })}</label>`;
 }
 
+/** How every view words the engine's messages. The studio puts them in terms of its own controls. */
+export const wording = { of: (message: string): unknown => message };
+
 /** Something that has gone wrong, if anything has. */
 export function errorMessage(text: string | undefined) {
-  return text ? html`<p class="error" role="alert">${text}</p>` : nothing;
+  return text ? html`<p class="error" role="alert">${wording.of(text)}</p>` : nothing;
 }
 
 /** A thin bar filled to `share`. The text beside it gives the figure. */

@@ -1,4 +1,5 @@
 import { type CSSResultGroup, LitElement } from "lit";
+import type { Path } from "../state/recipe.ts";
 import type { Studio } from "../state/studio.ts";
 import type { Workbench } from "../state/workbench.ts";
 import { pageStyles } from "./styles.ts";
@@ -20,6 +21,9 @@ export class StudioElement extends LitElement {
     super.disconnectedCallback();
     this.studio.removeEventListener("change", this.#update);
   }
+
+  /** Makes ready to draw the control of a setting that the user is looking for. */
+  reveal(_path: Path) {}
 }
 
 /** A part that exists only while a project is open. */

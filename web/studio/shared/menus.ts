@@ -2,7 +2,7 @@
 import { nothing } from "lit";
 import { formatCount, formatPercent } from "../../elements/shared/format.ts";
 import { titleOf } from "../../elements/shared/names.ts";
-import { type Path, valueAt } from "../state/recipe.ts";
+import { type Path, placeOf, valueAt } from "../state/recipe.ts";
 import type { Studio } from "../state/studio.ts";
 import type { Workbench } from "../state/workbench.ts";
 import { field, menu, scale } from "./parts.ts";
@@ -27,7 +27,7 @@ export function splitShare(bench: Workbench, part: "validation" | "test") {
   if (part === "test" && bench.test) return nothing;
   const choose = (share: unknown) =>
     bench.edit([path, share], ...(part === "validation" ? stoppingFor(bench, share) : []));
-  return field(titleOf(part), menu(choices, valueAt(bench.recipe, path), choose));
+  return field(titleOf(part), menu(choices, valueAt(bench.recipe, path), choose, { id: placeOf(path) }));
 }
 
 /** The size and the noise of made-up data. */

@@ -2,9 +2,9 @@ import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { meter } from "../../elements/shared/widgets.ts";
 import { pickedFiles } from "../state/files.ts";
-import { inWords } from "../state/messages.ts";
 import { same } from "../state/recipe.ts";
 import type { Workbench } from "../state/workbench.ts";
+import { advice } from "./advice.ts";
 import { type IconName, icon } from "./icons.ts";
 
 export type Choice<T> = readonly [value: T, label: string];
@@ -99,7 +99,7 @@ export function blank(name: IconName, title: string, line: unknown, actions: unk
   </section>`;
 }
 
-export function problem(message: string | undefined, action: unknown = nothing) {
+export function problem(message: unknown, action: unknown = nothing) {
   if (!message) return nothing;
   return html`<div class="error spread" role="alert"><span>${message}</span>${action}</div>`;
 }
@@ -140,7 +140,7 @@ export function refusal(bench: Workbench) {
   const undo = html`<button class="small" @click=${() => bench.undo()}>Undo the change</button>`;
   const way =
     bench.remedy === "retry" ? retryButton(bench, "small") : bench.canUndo ? undo : nothing;
-  return problem(bench.fault && inWords(bench.fault), way);
+  return problem(bench.fault && advice(bench.fault), way);
 }
 
 /** What the engine dropped, changed or noticed. */
@@ -148,6 +148,6 @@ export function notesCard(notes: string[] = []) {
   if (!notes.length) return nothing;
   return html`<section class="card stack">
     <h3>Worth knowing</h3>
-    <ul class="notes">${notes.map((note) => html`<li>${inWords(note)}</li>`)}</ul>
+    <ul class="notes">${notes.map((note) => html`<li>${advice(note)}</li>`)}</ul>
   </section>`;
 }

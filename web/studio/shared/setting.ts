@@ -3,7 +3,7 @@ import { css, html, nothing, type TemplateResult } from "lit";
 import { titleOf } from "../../elements/shared/names.ts";
 import { onElement } from "../../elements/shared/on-element.ts";
 import { parseTypedNumber } from "../../elements/shared/typed-number.ts";
-import { faultAt } from "../state/messages.ts";
+import { faultAt, inWords } from "../state/messages.ts";
 import { isObject, type Path, placeOf, same, valueAt } from "../state/recipe.ts";
 import { namedValues, objectSchema, type Schema, starter, variants } from "../state/schema.ts";
 import type { Workbench } from "../state/workbench.ts";
@@ -114,7 +114,7 @@ function setting(bench: Workbench, schema: Schema, path: Path): TemplateResult {
       textControl(bench, schema, path, Boolean(fault)),
     );
   }
-  const line = inner?.description ?? schema.description;
+  const line = inWords(inner?.description ?? schema.description ?? "");
   return html`${inner === schema ? nothing : row(path, title, line, control(bench, schema, path))}
     ${inner ? html`<div class=${inner === schema ? "" : "inner"}>${settings(bench, inner, path, () => true, `More ${title.toLowerCase()} settings`)}</div>` : nothing}`;
 }

@@ -1,5 +1,5 @@
 import { html } from "lit";
-import { inWords } from "../state/messages.ts";
+import { advice } from "./advice.ts";
 import type { Studio } from "../state/studio.ts";
 import { icon } from "./icons.ts";
 import { blank } from "./parts.ts";
@@ -11,7 +11,7 @@ export function untrained(studio: Studio, line: string) {
   return blank(
     "network",
     "This network has not learned yet",
-    inWords(studio.bench?.fault ?? line),
+    advice(studio.bench?.fault ?? line),
     train,
   );
 }

@@ -3,6 +3,7 @@ import { customElement, state } from "lit/decorators.js";
 import { tokens } from "../../elements/shared/theme.ts";
 import { progressBar } from "../../elements/shared/widgets.ts";
 import { divergence } from "../shared/divergence.ts";
+import { focusSetting, stepOf } from "../shared/advice.ts";
 import { StudioElement } from "../shared/element.ts";
 import { icon } from "../shared/icons.ts";
 import { iconButton } from "../shared/parts.ts";
@@ -11,6 +12,7 @@ import { pageStyles } from "../shared/styles.ts";
 import { droppedFiles } from "../state/files.ts";
 import { openFiles, openText } from "../state/intake.ts";
 import { asAddress } from "../state/link.ts";
+import type { Path } from "../state/recipe.ts";
 import { Studio } from "../state/studio.ts";
 import "./header.ts";
 import { notices } from "./notices.ts";
@@ -104,7 +106,14 @@ export class Page extends StudioElement {
       await this.updateComplete;
       this.renderRoot.querySelector<Rail>("studio-rail")?.paste();
     });
+    this.addEventListener("seek-setting", (event) => this.#seek((event as CustomEvent<Path>).detail));
     void this.studio.start();
+  }
+
+  async #seek(path: Path) {
+    if (await focusSetting(this, path)) return;
+    this.studio.go(stepOf(path));
+    await focusSetting(this, path);
   }
 
   /** A table, a file or its address, pasted anywhere but in a field, is opened. */

@@ -2,7 +2,7 @@ import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { blank, fileButton, listOf, retryButton } from "../shared/parts.ts";
 import { openAddress, openFiles } from "../state/intake.ts";
-import { inWords } from "../state/messages.ts";
+import { advice } from "../shared/advice.ts";
 import { namesIn } from "../state/recipe.ts";
 import type { Studio } from "../state/studio.ts";
 import type { Workbench } from "../state/workbench.ts";
@@ -60,14 +60,14 @@ function openStep(studio: Studio, bench: Workbench) {
     return blank(
       "alert",
       "Training was interrupted",
-      inWords(bench.fault),
+      advice(bench.fault),
       retryButton(bench, "primary"),
     );
   }
   if (!bench.plan) {
     const back = html`<button class="primary" @click=${() => studio.go("data")}>Go to the data</button>`;
     return bench.fault
-      ? blank("alert", "The recipe cannot be used", inWords(bench.fault), back)
+      ? blank("alert", "The recipe cannot be used", advice(bench.fault), back)
       : blank(
           "table",
           "First choose what to predict",

@@ -9,7 +9,7 @@ import {
 import { Library } from "./library.ts";
 import { isLink, readLink } from "./link.ts";
 import { findPreset, loadSource, release } from "./load.ts";
-import { inWords } from "./messages.ts";
+import { inWords, namesReading } from "./messages.ts";
 import {
   dataKey,
   type Generation,
@@ -22,6 +22,7 @@ import {
 } from "./project.ts";
 import { same } from "./recipe.ts";
 import type { Schema } from "./schema.ts";
+import { learnSettings } from "./vocabulary.ts";
 import { Workbench } from "./workbench.ts";
 
 export const steps = ["data", "network", "train", "judge", "use"] as const;
@@ -160,7 +161,10 @@ export class Studio extends EventTarget {
     this.loading = loading;
     this.say(message);
     try {
-      if (!this.schema.properties) this.schema = await recipeSchema();
+      if (!this.schema.properties) {
+        this.schema = await recipeSchema();
+        learnSettings(this.schema);
+      }
       const key = "files" in project.source ? project.source.files : undefined;
       const added = await opening.files?.(signal);
       const files = added ?? (key ? await this.library.files(key) : undefined);
@@ -189,7 +193,7 @@ export class Studio extends EventTarget {
   #failToOpen(error: unknown, project: Project, opening: Opening) {
     const { source } = project;
     const cause = messageOf(error);
-    const decidable = codeOf(error) === "ambiguous-data" || /separator|header/.test(cause);
+    const decidable = codeOf(error) === "ambiguous-data" || namesReading(cause);
     const read = source.kind === "files" && decidable ? source.read : undefined;
     const retry = (change: ReadOptions) => {
       const next = { ...source, read: { ...read, ...change } };

@@ -11,18 +11,13 @@ import { settingStyles, settings } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { setEncoding, setType, statedType } from "../../state/columns.ts";
 import { faultAt, inWords } from "../../state/messages.ts";
-import { isObject, targetsOf, valueAt } from "../../state/recipe.ts";
+import { isObject, type Path, placeOf, targetsOf, valueAt } from "../../state/recipe.ts";
 import { namedValues, objectSchema } from "../../state/schema.ts";
+import { labelOf } from "../../state/vocabulary.ts";
 import { setTargets } from "./target.ts";
 
-/** Each encoding in words, and whether it is for categories. Any other shows under its own name. */
-const encodings: Record<string, [label: string, forCategories?: boolean]> = {
-  standardize: ["Input, standardised", false],
-  raw: ["Input, as it is", false],
-  oneHot: ["Input, one-hot", true],
-  binary: ["Input, 0 or 1", true],
-  ignore: ["Ignored"],
-};
+/** The encodings that a column of the other kind cannot have. */
+const unsuited = { quantity: ["oneHot", "binary"], category: ["standardize", "raw"] };
 
 function spreadOf({ type, min, max, distinct, top }: ColumnSummary): string {
   if (min === undefined || max === undefined) {
@@ -81,6 +76,10 @@ export class Columns extends BenchElement {
   @property({ attribute: false }) columns: ColumnSummary[] = [];
   @state() private opened?: string;
 
+  override reveal([key, name, setting]: Path) {
+    if (key === "columns" && setting) this.opened = String(name);
+  }
+
   get #schema() {
     return this.studio.schema.properties?.columns?.additionalProperties;
   }
@@ -103,15 +102,11 @@ export class Columns extends BenchElement {
     const type = statedType(bench, name) ?? judged;
     const isTarget = targets.includes(name);
     const encoding = (isObject(stated) ? stated.encode : stated) ?? (used ? "input" : "ignore");
-    const choices = (bench.needsTarget ? [] : namedValues(this.#schema)).flatMap(
-      (value): Choice<unknown>[] => {
-        const [label = titleOf(value), forCategories] = encodings[String(value)] ?? [];
-        return forCategories === (type === "number" || type === "date") ? [] : [[value, label]];
-      },
-    );
-    if (!isTarget && !choices.some(([value]) => value === encoding)) {
-      choices.push([encoding, encodings[String(encoding)]?.[0] ?? titleOf(encoding)]);
-    }
+    const wrong = unsuited[type === "number" || type === "date" ? "quantity" : "category"];
+    const offered = bench.needsTarget ? [] : namedValues(this.#schema);
+    const uses = new Set(offered.filter((value) => !wrong.includes(String(value))));
+    if (!isTarget) uses.add(encoding);
+    const choices = [...uses].map((value): Choice<unknown> => [value, labelOf(value)]);
     choices.push(["target", "The target"]);
     if (bench.plan?.task === "regression" && type === "number" && !isTarget) {
       choices.push(["another", "Another target"]);
@@ -125,6 +120,7 @@ export class Columns extends BenchElement {
     };
     const invalid = Boolean(faultAt(bench.fault, path, true));
     return menu(choices, isTarget ? "target" : encoding, choose, {
+      id: placeOf(path),
       label: `Use of ${name}`,
       invalid,
     });

@@ -12,6 +12,7 @@ import { readingFields } from "../../shared/reading.ts";
 import { settingStyles } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { suits } from "../../state/load.ts";
+import type { Path } from "../../state/recipe.ts";
 import "./columns.ts";
 import "./rows.ts";
 import { setTargets, splitCard, targetCard, targetStyles } from "./target.ts";
@@ -49,6 +50,11 @@ export class DataStep extends BenchElement {
 
   protected override willUpdate() {
     if (this.page * pageWidth >= (this.bench.data?.columns.length ?? 0)) this.page = 0;
+  }
+
+  override reveal([key, sought]: Path) {
+    const at = this.bench.data?.columns.findIndex(({ name }) => name === sought) ?? -1;
+    if (key === "columns" && at >= 0) this.page = Math.floor(at / pageWidth);
   }
 
   #ask(columns: ColumnSummary[]) {
@@ -110,7 +116,7 @@ export class DataStep extends BenchElement {
       this.form = form;
     };
     return html`<section class="card stack">
-        <div class="spread"><h3>Columns</h3>${inputSwitches(bench)}${this.#pager(data.columns.length)}</div>
+        <div class="spread"><h3 id="columns" tabindex="-1">Columns</h3>${inputSwitches(bench)}${this.#pager(data.columns.length)}</div>
         <studio-columns .studio=${studio} .columns=${columns}></studio-columns>
       </section>
       <section class="card stack">

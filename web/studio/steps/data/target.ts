@@ -115,17 +115,17 @@ export function targetCard(studio: Studio, bench: Workbench) {
         ? html`<div class="fields">
             ${field(
               "Target",
-              menu(names, targets, (chosen) => setTargets(studio, chosen)),
+              menu(names, targets, (chosen) => setTargets(studio, chosen), { id: "target" }),
             )}
             ${field(
               "Task",
-              menu(tasks, recipe.task, (task) => setTargets(studio, targets, task)),
+              menu(tasks, recipe.task, (task) => setTargets(studio, targets, task), { id: "task" }),
             )}
             ${
               labels.length === 2
                 ? field(
-                    "Positive class",
-                    menu(labels, positive, (label) => bench.edit([["positive"], label])),
+                    titleOf("positive"),
+                    menu(labels, positive, (label) => bench.edit([["positive"], label]), { id: "positive" }),
                   )
                 : nothing
             }
@@ -147,7 +147,7 @@ export function splitCard(studio: Studio, bench: Workbench) {
     const value = valueAt(bench.recipe, path) ?? false;
     const copies: Choice<unknown>[] = key === "group" ? [[true, "Identical rows"]] : [];
     const control = menu([[false, "No column"], ...copies, ...columns], value, (name) =>
-      bench.edit([path, name]),
+      bench.edit([path, name]), { id: placeOf(path) }
     );
     return html`<div title=${schema?.properties?.[key]?.description ?? nothing}>${field(titleOf(key), control)}</div>`;
   };

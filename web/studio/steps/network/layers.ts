@@ -112,7 +112,7 @@ export class Layers extends BenchElement {
     const parameters = plan?.layers.reduce((sum, layer) => sum + layer.parameters, 0);
     return html`<section class="card stack">
       <div class="spread">
-        <h3>Layers</h3>
+        <h3 id="layers" tabindex="-1">Layers</h3>
         <span class="note">${parameters && !fault ? `${plural(parameters, "parameter")} in all` : nothing}</span>
       </div>
       <ol>

@@ -5,14 +5,14 @@ import { titleOf } from "../../../elements/shared/names.ts";
 import { splitShare } from "../../shared/menus.ts";
 import { type Choice, field, iconButton, menu, scale } from "../../shared/parts.ts";
 import { hiddenLayers, withAnotherLayer, withoutLastLayer } from "../../state/layers.ts";
-import { layersOf, type Path, valueAt } from "../../state/recipe.ts";
+import { layersOf, type Path, placeOf, valueAt } from "../../state/recipe.ts";
 import { namedValues, variants } from "../../state/schema.ts";
 import type { Studio } from "../../state/studio.ts";
 import type { Workbench } from "../../state/workbench.ts";
 
 function settingMenu(bench: Workbench, label: string, path: Path, choices: Choice<unknown>[]) {
   const choose = (value: unknown) => bench.edit([path, value]);
-  return field(label, menu(choices, valueAt(bench.recipe, path), choose));
+  return field(label, menu(choices, valueAt(bench.recipe, path), choose, { id: placeOf(path) }));
 }
 
 /** One activation for all hidden layers. */

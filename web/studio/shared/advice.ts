@@ -1,0 +1,47 @@
+// Messages in which each setting's name leads to its control.
+import { html, type LitElement } from "lit";
+import { phrasesOf } from "../state/messages.ts";
+import { dataSettings, type Path, placeOf } from "../state/recipe.ts";
+import type { Step } from "../state/studio.ts";
+import { StudioElement } from "./element.ts";
+
+export function stepOf([key]: Path): Step {
+  return key === "read" || dataSettings.includes(String(key)) ? "data" : "network";
+}
+
+/** A message in the page's words. Its links fire `seek-setting`, with the setting's path. */
+export function advice(message: string) {
+  return phrasesOf(message).map(({ text, path }) => {
+    if (!path) return text;
+    const seek = (event: Event) => {
+      event.preventDefault();
+      const options = { detail: path, bubbles: true, composed: true };
+      event.target?.dispatchEvent(new CustomEvent("seek-setting", options));
+    };
+    // It may stand in any view, whose styles know no links.
+    return html`<a href="#${stepOf(path)}" .style=${"color:inherit"} @click=${seek}>${text}</a>`;
+  });
+}
+
+async function rootsUnder(element: LitElement, path: Path): Promise<ShadowRoot[]> {
+  if (element instanceof StudioElement) element.reveal(path);
+  await element.updateComplete;
+  const root = element.renderRoot as ShadowRoot;
+  const parts = [...root.querySelectorAll("*")].filter((part) => part instanceof StudioElement);
+  return [root, ...(await Promise.all(parts.map((part) => rootsUnder(part, path)))).flat()];
+}
+
+/** Puts the focus on a setting's control, or else on what holds it. False if neither is in `page`. */
+export async function focusSetting(page: LitElement, path: Path): Promise<boolean> {
+  const roots = await rootsUnder(page, path);
+  const [control] = path
+    .map((_, shorter) => placeOf(path.slice(0, path.length - shorter)))
+    .flatMap((id) => roots.flatMap((root) => root.getElementById(id) ?? []));
+  if (!control) return false;
+  for (let around: Element | null = control; around; around = around.parentElement) {
+    if (around instanceof HTMLDetailsElement) around.open = true;
+  }
+  control.scrollIntoView({ block: control.tabIndex < 0 ? "start" : "center" });
+  control.focus({ preventScroll: true });
+  return true;
+}
