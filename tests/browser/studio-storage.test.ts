@@ -116,6 +116,7 @@ test("a project file brings back the data, the recipe, the kept runs and a pause
   expect([await other.epoch(), await other.chosen("Activation")]).toEqual([epoch, "ReLU"]);
   await other.go("Judge");
   await other.button("Go back to run 1").click();
+  await other.page.locator("netling-scores").scrollIntoViewIfNeeded();
   await expect.poll(() => other.score("Accuracy")).toBe(accuracy);
 });
 
@@ -128,7 +129,7 @@ test.each([true, false])("lasting storage is asked for; granted: %s", async (gra
   await dropCustomers(studio);
   await studio.saved();
   expect(await studio.page.evaluate("window.asked")).toBe(true);
-  expect(await studio.page.getByText("may clear it").count()).toBe(granted ? 0 : 2);
+  expect(await studio.page.getByText("may clear").count()).toBe(granted ? 0 : 2);
 });
 
 test.each(["closed", "cleared"])(

@@ -1,21 +1,45 @@
 // The engine's real messages, as the studio shows them.
-import { createRun, plan, type Recipe } from "netling";
+import { createRun, plan, type Recipe, recipeSchema } from "netling";
 import { expect, test } from "vitest";
 import { inWords } from "../../web/studio/state/messages.ts";
+import { learnSettings } from "../../web/studio/state/vocabulary.ts";
 import { sampleRows, sideRecipe } from "../support/engine.ts";
+
+learnSettings(await recipeSchema());
 
 const rows = sampleRows();
 const withColumn = (make: (index: number) => string | number) =>
   rows.map((row, index) => ({ ...row, extra: make(index) }));
 const side = { target: "side" };
 
+const dates = Array.from(
+  { length: 40 },
+  (_, row) => `0${1 + (row % 9)}/0${1 + (row % 7)}/2024,${row % 2}`,
+);
+
 const cases: [wanted: string, data: Parameters<typeof plan>[0], recipe: Recipe][] = [
+  [
+    "“Date order” to “Day first”, “Month first” or “Year first”.",
+    new Blob([["day,y", ...dates].join("\n")]),
+    { target: "y" },
+  ],
+  ["“Ignored” under “Columns”", rows.map((row) => ({ ...row, copy: row.side })), side],
+  [
+    "Layer 1, “Neurons”: the output layer has 2, but regression needs one unit for each target. Set it to 1, or set “Task” to “Classification”.",
+    rows,
+    { target: "sum", layers: [{ type: "dense", units: 2 }] },
+  ],
+  [
+    "Layer 1: “Convolution” needs an image",
+    rows,
+    { ...side, layers: [{ type: "conv2d" }, { type: "dense", units: 1 }] },
+  ],
   ["“Clip target”", withColumn((index) => (index % 70 ? index % 7 : 9999)), side],
   ["“Test the latest by”: ", rows, { target: "sum", split: { time: "side" } }],
   ["“Early stopping” to “Off”", rows, { ...side, split: { validation: 0 }, earlyStopping: true }],
   ["to “Mutation”", rows, { ...side, layers: [{ type: "dense", units: 1, activation: "step" }] }],
   [
-    'Column "extra": ',
+    'Column "extra": “Input, 0 or 1” is for two values, but it has 3. Use “Input, one-hot”.',
     withColumn((index) => "xyz".charAt(index % 3)),
     { ...side, columns: { extra: "binary" } },
   ],
@@ -43,7 +67,24 @@ test("so does the advice of a run that has diverged", async () => {
 
 test.each([
   'Left out 2 columns: "batchSize" (constant), "split.test" (an id), "layers[0].a" (empty).',
+  'Read "raw" as "ignore" in "binary", whose test and validation rows are missing.',
+  "Cannot read myTable: the header is one name short. Set the test folder aside.",
   "Cannot read salesData.csv, or https://site.example/myData/rows.",
 ])("a user's own names stay as they are: %s", (message) => {
   expect(inWords(message)).toBe(message);
+});
+
+test.each([
+  [
+    "If it holds their names, set header to true.",
+    "If it holds their names, set “Header” to “On”.",
+  ],
+  ["To read another, set sheet.", "To read another, set “Sheet”."],
+  ["If the table has more, set the separator.", "If the table has more, set “Separator”."],
+  ['Set the decimal mark (decimal) to "." or ",".', "Set “Decimal mark” to “Point” or “Comma”."],
+  ["Set validation and test to 0.", "Set “Validation” and “Test” to 0."],
+  ["Set clip (or clipTarget) to false.", "Set “Clip” (or “Clip target”) to “Off”."],
+  ['Try classWeights "balanced".', "Try “Class weights” “Balanced”."],
+])("a setting is known by its name, in any sentence: %s", (message, wanted) => {
+  expect(inWords(message)).toBe(wanted);
 });

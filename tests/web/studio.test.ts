@@ -56,7 +56,7 @@ describe("editing a recipe", () => {
   test("puts a message at its own place only", () => {
     const message = "layers[1].units: must be at least 1.";
     expect(faultAt(message, ["layers", 1, "units"])).toBe("Must be at least 1.");
-    expect(inWords(message)).toBe("Layer 2, units: must be at least 1.");
+    expect(inWords(message)).toBe("Layer 2, “Neurons”: must be at least 1.");
     expect(faultAt(message, ["layers", 1])).toBeUndefined();
     expect(faultAt(message, ["layers", 1], true)).toBe(message);
     expect(faultAt(message, ["layers", 0], true)).toBeUndefined();

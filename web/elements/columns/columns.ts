@@ -7,6 +7,7 @@ import { formatCount, formatNumber, plural } from "../shared/format.ts";
 import { histogram } from "../shared/histogram.ts";
 import { NothingToShow } from "../shared/mistakes.ts";
 import { needRun, type Settings, type Source, settingsOf } from "../shared/source.ts";
+import { spreadOf } from "../shared/spread.ts";
 import { View } from "../shared/view.ts";
 
 const mostColumns = 100;
@@ -121,11 +122,13 @@ export class Columns extends View<Shown> {
         inputs.length > mostInputs
           ? inputs.filter(({ value }) => value !== 0).slice(0, mostInputs)
           : inputs;
+      const others = inputs.filter((input) => !shown.includes(input));
       return html`<span role="cell" class="inputs">
         ${shown.map(({ name, value }) => html`<span class="input">${name ? html`<small>${name}</small> ` : nothing}${formatNumber(value)}</span>`)}
-        ${shown.length < inputs.length ? html`<span class="muted">and ${formatCount(inputs.length - shown.length)} more</span>` : nothing}</span>`;
+        ${others.length ? html`<span class="muted" title=${others.map(({ name }) => name).join(", ")}>and ${formatCount(others.length)} more</span>` : nothing}</span>`;
     };
-    const line = ({ name, type, reason, missing, histogram: bins, top }: ColumnSummary) => {
+    const line = (summary: ColumnSummary) => {
+      const { name, type, reason, missing, histogram: bins, top } = summary;
       const used = columns.find((column) => column.name === name);
       const isTarget = targets.includes(name);
       const use = isTarget
@@ -135,7 +138,7 @@ export class Columns extends View<Shown> {
           : html`<span role="cell" class="wide">Left out${reason ? `: ${reason}` : ""}</span>`;
       return html`<div role="row" class="line ${used || isTarget ? "" : "unused"}">
         <span role="rowheader"><b>${name}</b><span class="note">${used?.type ?? type}${missing ? `, ${formatCount(missing)} missing` : ""}</span></span>
-        <span role="cell">${histogram(bins ?? top?.map(({ count }) => count) ?? [])}</span>
+        <span role="cell" title=${spreadOf(summary)}>${histogram(bins ?? top?.map(({ count }) => count) ?? [])}</span>
         <span role="cell">${formatCell(rows[at]?.[name])}</span>${use}
       </div>`;
     };

@@ -1,21 +1,30 @@
 // Messages in which each setting's name leads to its control.
-import { html, type LitElement } from "lit";
+import { html } from "lit";
 import { phrasesOf } from "../state/messages.ts";
 import { dataSettings, type Path, placeOf } from "../state/recipe.ts";
 import type { Step } from "../state/studio.ts";
 import { StudioElement } from "./element.ts";
 
-export function stepOf([key]: Path): Step {
+/** A setting that a message names, and the names that it quotes. */
+export interface Sought {
+  path: Path;
+  names: string[];
+}
+
+function stepOf([key]: Path): Step {
   return key === "read" || dataSettings.includes(String(key)) ? "data" : "network";
 }
 
-/** A message in the page's words. Its links fire `seek-setting`, with the setting's path. */
+/** A message in the page's words. Its links fire `seek-setting`, with a `Sought`. */
 export function advice(message: string) {
   return phrasesOf(message).map(({ text, path }) => {
     if (!path) return text;
     const seek = (event: Event) => {
       event.preventDefault();
-      const options = { detail: path, bubbles: true, composed: true };
+      const names = Array.from(message.matchAll(/"([^"]*)"/g), ([, name = ""]) => name);
+      const inPlace = /^columns\.(.*?)(\.\w+)?: /.exec(message)?.[1];
+      const detail: Sought = { path, names: inPlace ? [inPlace] : names };
+      const options = { detail, bubbles: true, composed: true };
       event.target?.dispatchEvent(new CustomEvent("seek-setting", options));
     };
     // It may stand in any view, whose styles know no links.
@@ -23,8 +32,8 @@ export function advice(message: string) {
   });
 }
 
-async function rootsUnder(element: LitElement, path: Path): Promise<ShadowRoot[]> {
-  if (element instanceof StudioElement) element.reveal(path);
+async function rootsUnder(element: StudioElement, path: Path): Promise<ShadowRoot[]> {
+  element.reveal(path);
   await element.updateComplete;
   const root = element.renderRoot as ShadowRoot;
   const parts = [...root.querySelectorAll("*")].filter((part) => part instanceof StudioElement);
@@ -32,7 +41,7 @@ async function rootsUnder(element: LitElement, path: Path): Promise<ShadowRoot[]
 }
 
 /** Puts the focus on a setting's control, or else on what holds it. False if neither is in `page`. */
-export async function focusSetting(page: LitElement, path: Path): Promise<boolean> {
+async function focusSetting(page: StudioElement, path: Path): Promise<boolean> {
   const roots = await rootsUnder(page, path);
   const [control] = path
     .map((_, shorter) => placeOf(path.slice(0, path.length - shorter)))
@@ -44,4 +53,14 @@ export async function focusSetting(page: LitElement, path: Path): Promise<boolea
   control.scrollIntoView({ block: control.tabIndex < 0 ? "start" : "center" });
   control.focus({ preventScroll: true });
   return true;
+}
+
+/** Goes to a setting's control: on the open step if that has one, and else on the step that does. */
+export async function seekSetting(page: StudioElement, { path, names }: Sought) {
+  const columns = page.studio.bench?.data?.columns ?? [];
+  const column = names.find((name) => columns.some((it) => it.name === name));
+  const whole = path[0] === "columns" && column !== undefined ? path.toSpliced(1, 0, column) : path;
+  if (await focusSetting(page, whole)) return;
+  page.studio.go(stepOf(path));
+  await focusSetting(page, whole);
 }

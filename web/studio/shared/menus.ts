@@ -27,7 +27,10 @@ export function splitShare(bench: Workbench, part: "validation" | "test") {
   if (part === "test" && bench.test) return nothing;
   const choose = (share: unknown) =>
     bench.edit([path, share], ...(part === "validation" ? stoppingFor(bench, share) : []));
-  return field(titleOf(part), menu(choices, valueAt(bench.recipe, path), choose, { id: placeOf(path) }));
+  return field(
+    titleOf(part),
+    menu(choices, valueAt(bench.recipe, path), choose, { id: placeOf(path) }),
+  );
 }
 
 /** The size and the noise of made-up data. */

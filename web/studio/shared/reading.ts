@@ -1,12 +1,12 @@
 import { html, nothing } from "lit";
 import type { Data, ReadOptions } from "../../engine/index.ts";
 import { marksIn } from "../../engine/read-options.ts";
+import { labelOf, readingLabels } from "../state/vocabulary.ts";
 import { type Choice, field, menu } from "./parts.ts";
 
-const options: [key: keyof ReadOptions, label: string, choices: Choice<unknown>[]][] = [
+const options: [key: keyof ReadOptions, choices: Choice<unknown>[]][] = [
   [
     "separator",
-    "Separator",
     [
       [",", "Comma"],
       [";", "Semicolon"],
@@ -17,7 +17,6 @@ const options: [key: keyof ReadOptions, label: string, choices: Choice<unknown>[
   ],
   [
     "header",
-    "Header",
     [
       [true, "On: column names"],
       [false, "Off: all is data"],
@@ -25,24 +24,14 @@ const options: [key: keyof ReadOptions, label: string, choices: Choice<unknown>[
   ],
   [
     "decimal",
-    "Decimal mark",
     [
       [".", "Point: 1.5"],
       [",", "Comma: 1,5"],
     ],
   ],
-  [
-    "dateOrder",
-    "Date order",
-    [
-      ["dmy", "Day first (dmy)"],
-      ["mdy", "Month first (mdy)"],
-      ["ymd", "Year first (ymd)"],
-    ],
-  ],
+  ["dateOrder", ["dmy", "mdy", "ymd"].map((order) => [order, labelOf(order)])],
   [
     "encoding",
-    "Encoding",
     [
       ["utf-8", "Unicode (UTF-8)"],
       ["utf-16le", "Unicode (UTF-16)"],
@@ -85,8 +74,10 @@ function sheetField({ sheet }: ReadOptions, change: Change, data?: Data) {
   const names = new Set([...data.sheets, ...(sheet === undefined ? [] : [sheet])]);
   const choices = [...names].map((name): Choice<typeof sheet> => [name, String(name)]);
   return field(
-    "Sheet",
-    menu([[undefined, "Automatic"], ...choices], sheet, (name) => change({ sheet: name })),
+    readingLabels.sheet,
+    menu([[undefined, "Automatic"], ...choices], sheet, (name) => change({ sheet: name }), {
+      id: "read.sheet",
+    }),
   );
 }
 
@@ -101,7 +92,10 @@ function missingFields({ missing }: ReadOptions, change: Change) {
     change({ missing: marksIn((target as HTMLInputElement).value) });
   const list = html`<input type="text" placeholder="Such as ?, -999" .value=${missing?.join(", ") ?? ""} @change=${typed} />`;
   return [
-    field("Missing values", menu(choices, missing !== undefined, choose)),
+    field(
+      readingLabels.missing,
+      menu(choices, missing !== undefined, choose, { id: "read.missing" }),
+    ),
     missing ? field("Cells that count as missing", list) : nothing,
   ];
 }
@@ -110,13 +104,18 @@ function missingFields({ missing }: ReadOptions, change: Change) {
 export function readingFields(read: ReadOptions, change: Change, data?: Data) {
   const ofText = ["separator", "encoding"];
   const shown = options.filter(([key]) => !(data?.sheets && ofText.includes(key)));
-  return html`<div class="fields">
+  return html`<div class="fields" id="read" tabindex="-1">
     ${sheetField(read, change, data)}
-    ${shown.map(([key, label, choices]) =>
+    ${shown.map(([key, choices]) =>
       field(
-        label,
-        menu([[undefined, "Automatic"], ...choices], read[key], (value) =>
-          change({ [key]: value }),
+        readingLabels[key],
+        menu(
+          [[undefined, "Automatic"], ...choices],
+          read[key],
+          (value) => change({ [key]: value }),
+          {
+            id: `read.${key}`,
+          },
         ),
       ),
     )}

@@ -1,5 +1,6 @@
 // Forms made from the recipe's schema, so that a new setting in the engine appears here by itself.
 import { css, html, nothing, type TemplateResult } from "lit";
+import { formatNumber } from "../../elements/shared/format.ts";
 import { titleOf } from "../../elements/shared/names.ts";
 import { onElement } from "../../elements/shared/on-element.ts";
 import { parseTypedNumber } from "../../elements/shared/typed-number.ts";
@@ -75,7 +76,10 @@ export function control(bench: Workbench, schema: Schema, path: Path, label?: st
   }
   const custom = objectSchema(schema);
   const numeric = schema.anyOf?.some(({ type }) => type === "number" || type === "integer");
-  if (!choices.length || numeric || Array.isArray(value))
+  // A list beside On and Off is a range, which the menu shows as one more choice.
+  const range = Array.isArray(value) && choices.some(([choice]) => choice === false);
+  if (range) choices.unshift([value, value.map((end) => formatNumber(end, 4)).join(" to ")]);
+  if (!choices.length || numeric || (Array.isArray(value) && !range))
     return textControl(bench, schema, path, invalid);
 
   if (custom) {

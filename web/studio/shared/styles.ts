@@ -9,7 +9,7 @@ export const pageStyles = [
     h1, h2, h3, ul, ol, dl, dd { margin: 0; padding: 0; }
     h2 { font-size: 20px; font-weight: 650; letter-spacing: -0.015em; line-height: 1.25; }
     h3 { font-size: 14px; font-weight: 600; }
-    [tabindex="-1"] { scroll-margin-top: 80px; }
+    [tabindex="-1"] { scroll-margin-top: 130px; }
     ul, ol { list-style: none; }
     a { color: var(--n-accent); }
     code, .code { font: 12.5px/1.55 var(--n-mono); }

@@ -1,6 +1,6 @@
 import { html } from "lit";
-import { advice } from "./advice.ts";
 import type { Studio } from "../state/studio.ts";
+import { advice } from "./advice.ts";
 import { icon } from "./icons.ts";
 import { blank } from "./parts.ts";
 

@@ -33,7 +33,7 @@ interface Notice {
   fault?: boolean;
 }
 
-function noticesOf({ library, bench, step }: Studio): Notice[] {
+function noticesOf({ library, bench }: Studio): Notice[] {
   const name = `“${bench?.project.name}”`;
   const all: (Notice | false | undefined)[] = [
     library.fault && {
@@ -52,29 +52,33 @@ function noticesOf({ library, bench, step }: Studio): Notice[] {
       library.copy === bench.project.id && {
         text: `Another tab is working on the original, or has changed it. This tab goes on with a copy, ${name}.`,
       },
-    // It is said where the user's own data arrives. The foot of the list of data sets says it too.
-    library.evictable &&
-      !library.fault &&
-      step === "data" &&
-      bench?.project.source.kind === "files" && {
-        text: "The browser refused to keep your work permanently, so it may clear it when space runs low or a private window closes.",
-        save: true,
-      },
   ];
   return all.filter((notice) => typeof notice === "object");
 }
 
+function notice(studio: Studio, { text, save, fault }: Notice) {
+  if (studio.dismissed.has(text)) return nothing;
+  return html`<div class="message ${fault ? "bad" : ""}">
+    ${icon("alert")}
+    <div class="row">
+      <p>${text}</p>
+      ${save && studio.bench ? html`<button class="small" @click=${() => saveProject(studio)}>Save to a file</button>` : nothing}
+    </div>
+    ${fault ? nothing : iconButton("close", "Hide this notice", () => studio.dismiss(text))}
+  </div>`;
+}
+
 export function notices(studio: Studio) {
-  return noticesOf(studio)
-    .filter(({ text }) => !studio.dismissed.has(text))
-    .map(
-      ({ text, save, fault }) => html`<div class="message ${fault ? "bad" : ""}">
-        ${icon("alert")}
-        <div class="row">
-          <p>${text}</p>
-          ${save && studio.bench ? html`<button class="small" @click=${() => saveProject(studio)}>Save to a file</button>` : nothing}
-        </div>
-        ${fault ? nothing : iconButton("close", "Hide this notice", () => studio.dismiss(text))}
-      </div>`,
-    );
+  return noticesOf(studio).map((each) => notice(studio, each));
+}
+
+/** Said where the user's own data arrives. The foot of the list of data sets always says it. */
+export function evictionNotice(studio: Studio) {
+  const { library, step, bench } = studio;
+  const own = step === "data" && bench?.project.source.kind === "files";
+  if (!own || !library.evictable || library.fault) return nothing;
+  const text =
+    "The browser refused to keep your work permanently, so it may clear it when space runs low " +
+    "or a private window closes.";
+  return notice(studio, { text, save: true });
 }

@@ -2,8 +2,8 @@ import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { tokens } from "../../elements/shared/theme.ts";
 import { progressBar } from "../../elements/shared/widgets.ts";
+import { seekSetting } from "../shared/advice.ts";
 import { divergence } from "../shared/divergence.ts";
-import { focusSetting, stepOf } from "../shared/advice.ts";
 import { StudioElement } from "../shared/element.ts";
 import { icon } from "../shared/icons.ts";
 import { iconButton } from "../shared/parts.ts";
@@ -12,10 +12,9 @@ import { pageStyles } from "../shared/styles.ts";
 import { droppedFiles } from "../state/files.ts";
 import { openFiles, openText } from "../state/intake.ts";
 import { asAddress } from "../state/link.ts";
-import type { Path } from "../state/recipe.ts";
 import { Studio } from "../state/studio.ts";
 import "./header.ts";
-import { notices } from "./notices.ts";
+import { evictionNotice, notices } from "./notices.ts";
 import "./rail.ts";
 import type { Rail } from "./rail.ts";
 import { stepView } from "./steps.ts";
@@ -46,7 +45,7 @@ export class Page extends StudioElement {
       .skip { position: fixed; z-index: 9; top: 10px; left: 10px; }
       .skip:not(:focus) { translate: 0 -60px; }
       .messages { position: sticky; z-index: 2; top: calc(var(--header) + 8px); }
-      .messages > * { margin-bottom: 12px; }
+      .messages > *, main > .message { margin-bottom: 12px; }
       .message { display: flex; align-items: center; gap: 10px; padding: 6px 6px 6px 14px; min-height: 42px; border: 1px solid color-mix(in srgb, currentColor 12%, transparent); border-radius: 10px; background: var(--tint); }
       .message.bad { background: color-mix(in srgb, var(--n-danger) 10%, var(--n-background)); }
       .message.bad > .icon { color: var(--n-danger); }
@@ -106,14 +105,10 @@ export class Page extends StudioElement {
       await this.updateComplete;
       this.renderRoot.querySelector<Rail>("studio-rail")?.paste();
     });
-    this.addEventListener("seek-setting", (event) => this.#seek((event as CustomEvent<Path>).detail));
+    this.addEventListener("seek-setting", (event) =>
+      seekSetting(this, (event as CustomEvent).detail),
+    );
     void this.studio.start();
-  }
-
-  async #seek(path: Path) {
-    if (await focusSetting(this, path)) return;
-    this.studio.go(stepOf(path));
-    await focusSetting(this, path);
   }
 
   /** A table, a file or its address, pasted anywhere but in a field, is opened. */
@@ -205,6 +200,7 @@ export class Page extends StudioElement {
       <studio-rail class=${this.railOpen ? "open" : ""} .studio=${studio}></studio-rail>
       <main tabindex="-1">
         ${this.#messages()}
+        ${evictionNotice(studio)}
         <div aria-busy=${Boolean(studio.loading)}>${stepView(studio)}</div>
         ${this.#loading()}
       </main>

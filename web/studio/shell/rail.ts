@@ -145,7 +145,7 @@ export class Rail extends StudioElement {
       ${this.#work()}
       <studio-gallery .studio=${studio}></studio-gallery>
       <footer class="note">
-        ${icon("lock")}<span>${studio.library.evictable ? "Stays in this browser, which may clear it" : "Stays in this browser"}</span>
+        ${icon("lock")}<span>${studio.library.evictable ? "The browser may clear your work" : "Stays in this browser"}</span>
         <button class="quiet small" @click=${erase}>Erase…</button>
       </footer>
       ${this.#dialogs()}

@@ -1,8 +1,8 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import { advice } from "../shared/advice.ts";
 import { blank, fileButton, listOf, retryButton } from "../shared/parts.ts";
 import { openAddress, openFiles } from "../state/intake.ts";
-import { advice } from "../shared/advice.ts";
 import { namesIn } from "../state/recipe.ts";
 import type { Studio } from "../state/studio.ts";
 import type { Workbench } from "../state/workbench.ts";

@@ -25,7 +25,10 @@ const tokens = /("[^"]*"|“[^”]*”|\w(?:[\w/-]|\[\d+\]|[.:](?=[\w/]))*)/;
 const mentions: [before: RegExp, after: RegExp][] = [
   [/^$/, /^: /],
   [/\($/, /^\)/],
-  [/\b(set|leave|under|setting is|another|more) (the )?$/i, /^([.,;:)]|$| (to|out|above|or|and|may) ?| \()/],
+  [
+    /\b(set|leave|under|setting is|another|(?<!or )more) (the )?$/i,
+    /^([.,;:)]|$| (to|out|above|or|and|may) ?| \()/,
+  ],
   [/(\b(the|its|it as)|[,”] (and|or)) $/, /^ to ("|true|false|\d|lead)/],
 ];
 
@@ -40,8 +43,7 @@ function quoted(label: string, path?: Path): Phrase {
   return { text: `“${label}”`, path };
 }
 
-/** `column` is the one that the message is about, for a setting that each column has. */
-function settingAt(word: string, column?: string): Phrase[] | undefined {
+function settingAt(word: string): Phrase[] | undefined {
   const [, index, inLayer] = /^layers\[(\d+)\](?:\.(\w+).*)?$/.exec(word) ?? [];
   if (index) {
     const layer = `layer ${Number(index) + 1}`;
@@ -51,14 +53,14 @@ function settingAt(word: string, column?: string): Phrase[] | undefined {
   const keys = word.replace(/\[\d+\]/g, "").split(".");
   if (!keys.every((key) => settingPaths.has(key))) return undefined;
   const path = keys.length > 1 ? keys : (settingPaths.get(word) ?? keys);
-  const ofColumn = path[0] === "columns" && column !== undefined;
-  return [quoted(titleAt(path), ofColumn ? path.toSpliced(1, 0, column) : path)];
+  return [quoted(titleAt(path), path)];
 }
 
 function valueIn(token: string, before: string, ofDecimal: boolean): Phrase[] | undefined {
   const value = token.slice(1, -1);
   const offered = offersValue.test(before) || /^(Column "[^"]*".*?: )?$/.test(before);
-  if (offered && ofDecimal && /^[.,]$/.test(value)) return [quoted(value === "." ? "Point" : "Comma")];
+  if (offered && ofDecimal && /^[.,]$/.test(value))
+    return [quoted(value === "." ? "Point" : "Comma")];
   const known = settingValues.has(value) && (looksLikeCode(value) || (offered && before !== ""));
   return known ? [quoted(labelOf(value))] : undefined;
 }
@@ -73,7 +75,6 @@ export function phrasesOf(message: string): Phrase[] {
       return key === "encode" ? `Column "${name}": ` : `Column "${name}", columns.${key}: `;
     })
     .replace(/^classWeights\.(.*?): /, 'classWeights of "$1": ');
-  const column = /"([^"]*)"/.exec(text)?.[1];
   const parts = text.split(tokens);
   const phrases: Phrase[] = [];
   let before = "";
@@ -88,11 +89,13 @@ export function phrasesOf(message: string): Phrase[] {
     }
     const isCode = looksLikeCode(token) || /[.[]/.test(token);
     const named = isCode || mentions.some(([a, b]) => a.test(before) && b.test(after));
-    const setting = named ? settingAt(token, column) : undefined;
+    const setting = named ? settingAt(token) : undefined;
     return setting ?? (isCode && settingValues.has(token) ? [quoted(labelOf(token))] : undefined);
   };
   for (const [at, part] of parts.entries()) {
-    const said = (at % 2 && translate(part, parts.slice(at + 1, at + 7).join(""))) || [{ text: part }];
+    const said = (at % 2 && translate(part, parts.slice(at + 1, at + 7).join(""))) || [
+      { text: part },
+    ];
     phrases.push(...said);
     before = (before + said.map(({ text }) => text).join("")).slice(-200);
   }
@@ -112,7 +115,9 @@ function tidied(phrases: Phrase[]): Phrase[] {
     }
     const spelt = `the ${titleAt(phrase.path).toLowerCase()} (`;
     closing = last.text.endsWith(spelt);
-    last.text = closing ? last.text.slice(0, -spelt.length) : last.text.replace(/\b(the|an?) $/, "");
+    last.text = closing
+      ? last.text.slice(0, -spelt.length)
+      : last.text.replace(/\b(the|an?) $/, "");
     joined.push(phrase, { text: "" });
   }
   const [first] = joined as [Phrase];
@@ -135,8 +140,8 @@ export function namesReading(message: string): boolean {
 export function faultAt(message: string | undefined, path: Path, inside = false) {
   const place = placeOf(path);
   if (message?.startsWith(`${place}: `)) {
-    const said = inWords(message);
-    return inWords(said.slice(said.indexOf(": ") + 2));
+    // Once more, so that what is left starts with a capital.
+    return inWords(inWords(message).slice(inWords(`${place}: `).length));
   }
   const within = message?.startsWith(`${place}.`) || message?.startsWith(`${place}[`);
   return inside && within ? message : undefined;

@@ -140,11 +140,11 @@ function bundleOf(listing: Listing, entry: (name: string) => Uint8Array): Bundle
   };
 }
 
-function orDamaged<T>(cause: string, read: () => T): T {
+function parsed(json: Uint8Array) {
   try {
-    return read();
+    return JSON.parse(strFromU8(json));
   } catch {
-    throw damaged(cause);
+    throw damaged("its description is not JSON");
   }
 }
 
@@ -152,17 +152,17 @@ function orDamaged<T>(cause: string, read: () => T): T {
 export async function readProjectFile(file: File): Promise<[Bundle, ...Bundle[]]> {
   checkSize(file.size);
   const archive = new Uint8Array(await file.arrayBuffer());
-  const unpacked = orDamaged("it is cut short, or some of its bytes have changed", () =>
-    unzip(archive, checkSize),
-  );
+  const asUnicode = async (text: Uint8Array) => ({ text, encoding: "utf-8" });
+  const unpacked = await unzip(archive, checkSize, asUnicode).catch(() => {
+    throw damaged("it is cut short, or some of its bytes have changed");
+  });
   const entries = new Map(unpacked.map(({ name, bytes }) => [name, bytes]));
   const entry = (name: string) => {
     const bytes = entries.get(name);
     if (!bytes) throw damaged(`it lacks "${name}"`);
     return bytes;
   };
-  const text = strFromU8(entry(projectEntry));
-  const description = orDamaged("its description is not JSON", () => JSON.parse(text));
+  const description = parsed(entry(projectEntry));
   if (description?.format !== format) throw damaged("it does not state its format");
   if (description.version > version) {
     throw new Error(

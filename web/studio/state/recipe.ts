@@ -71,6 +71,12 @@ export function targetsOf(recipe: Recipe): string[] {
   return [recipe.target ?? []].flat();
 }
 
+/** The columns by which the split keeps rows together, or orders them. */
+export function splitColumns(recipe: Recipe, key: "group" | "time"): string[] {
+  const rule = valueAt(recipe, ["split", key]);
+  return [valueAt(rule, ["columns"]) ?? rule].flat().filter((name) => typeof name === "string");
+}
+
 /** The columns that a recipe names, and the category values that it spells out. */
 export function namesIn(recipe: Recipe): { columns: string[]; values: string[] } {
   const setting = (...path: Path) => valueAt(recipe, path);
@@ -80,7 +86,12 @@ export function namesIn(recipe: Recipe): { columns: string[]; values: string[] }
   ];
   const columns = keys(setting("columns"));
   return {
-    columns: texts(recipe.target, columns, setting("split", "group"), setting("split", "time")),
+    columns: texts(
+      recipe.target,
+      columns,
+      splitColumns(recipe, "group"),
+      splitColumns(recipe, "time"),
+    ),
     values: texts(
       setting("positive"),
       keys(setting("classWeights")),

@@ -8,6 +8,7 @@ import {
   layersOf,
   pick,
   same,
+  splitColumns,
   targetsOf,
   without,
   withValue,
@@ -39,10 +40,9 @@ export function withTargets(chosen: Recipe, data: Data, targets: string[], task?
       (input) => typeof input === "string" || input.of.every((name) => others.has(name)),
     );
   }
-  const stale = (["group", "time"] as const).filter((key) => {
-    const column = split?.[key];
-    return typeof column === "string" && !others.has(column);
-  });
+  const stale = (["group", "time"] as const).filter((key) =>
+    splitColumns(chosen, key).some((name) => !others.has(name)),
+  );
   if (split) recipe.split = without(split, stale);
   const target = targets.length > 1 ? targets : targets[0];
   return withValue(withValue(recipe, ["target"], target), ["task"], task);

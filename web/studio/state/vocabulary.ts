@@ -11,7 +11,7 @@ export const readingLabels = {
   dateOrder: "Date order",
   encoding: "Encoding",
   sheet: "Sheet",
-  missing: "Missing marks",
+  missing: "Missing values",
 };
 
 /** Values whose menus do not show them by `titleOf`. */
@@ -48,7 +48,8 @@ export function learnSettings(root: Schema) {
       if (typeof value === "string") settingValues.add(value);
     }
     const { items, additionalProperties, anyOf = [], oneOf = [], properties = {} } = schema;
-    for (const inner of [items, additionalProperties, ...anyOf, ...oneOf]) queue.push([inner, path]);
+    for (const inner of [items, additionalProperties, ...anyOf, ...oneOf])
+      queue.push([inner, path]);
     for (const [key, inner] of Object.entries(properties)) {
       if (!settingPaths.has(key)) settingPaths.set(key, [...path, key]);
       queue.push([inner, [...path, key]]);

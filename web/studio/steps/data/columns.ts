@@ -1,8 +1,9 @@
 import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { formatCount, formatDate, formatNumber, plural } from "../../../elements/shared/format.ts";
+import { formatCount } from "../../../elements/shared/format.ts";
 import { histogram } from "../../../elements/shared/histogram.ts";
 import { titleOf } from "../../../elements/shared/names.ts";
+import { spreadOf } from "../../../elements/shared/spread.ts";
 import type { ColumnSummary } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
@@ -18,15 +19,6 @@ import { setTargets } from "./target.ts";
 
 /** The encodings that a column of the other kind cannot have. */
 const unsuited = { quantity: ["oneHot", "binary"], category: ["standardize", "raw"] };
-
-function spreadOf({ type, min, max, distinct, top }: ColumnSummary): string {
-  if (min === undefined || max === undefined) {
-    const values = top?.map(({ value }) => value) ?? [];
-    return distinct <= 3 ? values.join(", ") : plural(distinct, "value");
-  }
-  const format = type === "date" ? formatDate : (value: number) => formatNumber(value, 4);
-  return `${format(min)} to ${format(max)}`;
-}
 
 /** Each column: what it holds, and what the network does with it. */
 @customElement("studio-columns")

@@ -10,13 +10,16 @@ import { histogram } from "../../../elements/shared/histogram.ts";
 import { partNames, titleOf } from "../../../elements/shared/names.ts";
 import type { Plan, Recipe } from "../../../engine/index.ts";
 import { splitShare } from "../../shared/menus.ts";
-import { bars, type Choice, field, menu } from "../../shared/parts.ts";
+import { bars, type Choice, field, listOf, menu } from "../../shared/parts.ts";
 import { settings } from "../../shared/setting.ts";
 import {
   dataSettings,
+  isObject,
   type Layer,
   layersOf,
+  placeOf,
   same,
+  splitColumns,
   targetsOf,
   valueAt,
   withValue,
@@ -125,7 +128,9 @@ export function targetCard(studio: Studio, bench: Workbench) {
               labels.length === 2
                 ? field(
                     titleOf("positive"),
-                    menu(labels, positive, (label) => bench.edit([["positive"], label]), { id: "positive" }),
+                    menu(labels, positive, (label) => bench.edit([["positive"], label]), {
+                      id: "positive",
+                    }),
                   )
                 : nothing
             }
@@ -142,12 +147,17 @@ export function splitCard(studio: Studio, bench: Workbench) {
   const { plan, data } = bench;
   const schema = studio.schema.properties?.split;
   const columns = data?.columns.map(({ name }): Choice<unknown> => [name, name]) ?? [];
-  const byColumn = (key: string) => {
+  const byColumn = (key: "group" | "time") => {
     const path = ["split", key];
     const value = valueAt(bench.recipe, path) ?? false;
     const copies: Choice<unknown>[] = key === "group" ? [[true, "Identical rows"]] : [];
-    const control = menu([[false, "No column"], ...copies, ...columns], value, (name) =>
-      bench.edit([path, name]), { id: placeOf(path) }
+    if (isObject(value))
+      copies.push([value, `Alike in ${listOf(splitColumns(bench.recipe, key))}`]);
+    const control = menu(
+      [[false, "No column"], ...copies, ...columns],
+      value,
+      (name) => bench.edit([path, name]),
+      { id: placeOf(path) },
     );
     return html`<div title=${schema?.properties?.[key]?.description ?? nothing}>${field(titleOf(key), control)}</div>`;
   };
@@ -157,7 +167,7 @@ export function splitCard(studio: Studio, bench: Workbench) {
     <h3>How the rows are split</h3>
     <div class="fields narrow">
       ${splitShare(bench, "validation")}${splitShare(bench, "test")}
-      ${columns.length ? ["group", "time"].map(byColumn) : nothing}
+      ${columns.length ? [byColumn("group"), byColumn("time")] : nothing}
     </div>
     <div class="split">
       ${present.map(([part, colour]) => html`<i .style=${`flex:${plan?.rows[part]};background:${colour}`}></i>`)}

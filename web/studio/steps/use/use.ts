@@ -5,15 +5,16 @@ import { resultsOn } from "../../../elements/shared/derived.ts";
 import { formatNumber } from "../../../elements/shared/format.ts";
 import { messageOf } from "../../../elements/shared/mistakes.ts";
 import { isRun, readsDigits, type Source } from "../../../elements/shared/source.ts";
-import type { History, Model, Run } from "../../../engine/index.ts";
+import type { History, Model, ReadOptions, Run } from "../../../engine/index.ts";
 import { type Contents, saveAs, stem } from "../../shared/download.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
 import { fileButton, heading, problem } from "../../shared/parts.ts";
+import { readingFields } from "../../shared/reading.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { untrained } from "../../shared/untrained.ts";
 import { openModel } from "../../state/intake.ts";
-import { inWords } from "../../state/messages.ts";
+import { inWords, namesReading } from "../../state/messages.ts";
 import { keptAs, reportOf } from "../../state/results.ts";
 import { keptForm } from "./form.ts";
 import "./share.ts";
@@ -52,7 +53,13 @@ export class Use extends BenchElement {
     `,
   ];
 
-  @state() private scoring?: { name: string; notes?: string[]; fault?: string };
+  @state() private scoring?: {
+    name: string;
+    files: File[];
+    read: ReadOptions;
+    notes?: string[];
+    fault?: string;
+  };
 
   get #source(): Source | undefined {
     const { run, model } = this.bench;
@@ -77,25 +84,28 @@ export class Use extends BenchElement {
     return job(model).finally(() => model.dispose());
   }
 
-  async #score(source: Source, files: File[]) {
+  async #score(source: Source, files: File[], read: ReadOptions = {}) {
     const [file] = files;
     if (!file) return;
     const name = files.length > 1 ? `${files.length} files` : file.name;
     const pictures = files.length > 1 || file.type.startsWith("image/");
-    this.scoring = { name };
+    this.scoring = { name, files, read };
     try {
       const { csv, notes } = await this.#withModel(source, (model) =>
-        model.score(pictures ? files : file),
+        model.score(pictures ? files : file, read),
       );
       saveAs(`${stem(name)}-predictions.csv`, csv);
-      this.scoring = { name, notes };
+      this.scoring = { name, files, read, notes };
     } catch (error) {
-      this.scoring = { name, fault: messageOf(error) };
+      this.scoring = { name, files, read, fault: messageOf(error) };
     }
   }
 
   #scoreCard(source: Source) {
-    const { name, notes, fault } = this.scoring ?? {};
+    const { name, files = [], read = {}, notes, fault } = this.scoring ?? {};
+    const doubted =
+      Object.keys(read).length > 0 || [fault ?? "", ...(notes ?? [])].some(namesReading);
+    const reread = (change: ReadOptions) => this.#score(source, files, { ...read, ...change });
     const table = source.signature.columns.length > 0;
     const working = Boolean(name && !notes && !fault);
     const take = (files: File[]) => this.#score(source, files);
@@ -110,7 +120,8 @@ export class Use extends BenchElement {
       <div class="note" role="status" ?hidden=${!working && !notes}>
         ${working ? `Scoring ${name}…` : html`The predictions for ${name} are in your downloads.<ul class="notes">${notes?.map((note) => html`<li>${inWords(note)}</li>`)}</ul>`}
       </div>
-      ${problem(fault)}
+      ${problem(fault && inWords(fault))}
+      ${doubted ? html`<strong>Score it again, read another way</strong>${readingFields(read, reread)}` : nothing}
     </section>`;
   }
 

@@ -1,0 +1,97 @@
+// Messages use the page's own words, and lead to the controls that they name.
+import { expect, test } from "vitest";
+import { useStudio } from "../support/studio.ts";
+import { customers } from "../support/studio-page.ts";
+
+const { visit } = useStudio();
+
+test("a setting that a message names is a link to its control, wherever that is", async () => {
+  const studio = await visit();
+  const { page } = studio;
+  const rows = Array.from({ length: 300 }, (_, row) => {
+    const size = (row * 37) % 101;
+    return `${row % 97 === 5 ? 1e6 : (row * 13) % 17},${size},${3 * size + (row % 7)}`;
+  });
+  await studio.drop("wild.csv", ["depth,size,price", ...rows].join("\n"));
+  await studio.button("price").click();
+  await page.getByRole("link", { name: "“Clip”" }).click();
+  await page.locator(':focus[id="columns.depth.clip"]').waitFor();
+
+  await studio.go("Network");
+  await studio.menu("Optimiser").selectOption("SGD");
+  await page.getByLabel("Learning rate", { exact: true }).fill("1e9");
+  await page.keyboard.press("Tab");
+  await studio.idle();
+  await studio.button("Train").click();
+  await page.getByRole("link", { name: "“Clip norm”" }).click();
+  await page.locator("studio-network :focus#clipNorm").waitFor();
+});
+
+test("an ambiguous date is settled with the menu that the message names", async () => {
+  const studio = await visit();
+  const rows = Array.from(
+    { length: 60 },
+    (_, row) => `${1 + (row % 9)}/${1 + (row % 7)}/2024,${row % 2}`,
+  );
+  await studio.drop("days.csv", ["day,open", ...rows].join("\n"));
+  await studio.button("open").click();
+  await studio.see("to “Day first”, “Month first” or “Year first”");
+  expect(await studio.page.getByText(/dmy|dateOrder/).count()).toBe(0);
+  await studio.page.getByRole("link", { name: "“Date order”" }).first().click();
+  await studio.page.locator("select:focus").selectOption("Day first");
+  await studio.see("How the rows are split");
+});
+
+test("a file that is scored can be read another way, as its message advises", async () => {
+  const studio = await visit();
+  const rows = Array.from(
+    { length: 60 },
+    (_, row) => `${1 + ((row * 5) % 28)}/${1 + (row % 7)}/2024,${row % 2}`,
+  );
+  await studio.drop("days.csv", ["day,open", ...rows].join("\n"));
+  await studio.button("open").click();
+  await studio.train();
+  await studio.go("Use");
+  await studio.download(() => studio.pick("score", "new.csv", "day,note\n2/3/2024,a\n4/5/2024,b"));
+  await studio.see("“Date order”");
+  await studio.download(() => studio.menu("Date order").selectOption("Month first"));
+  await studio.see("are in your downloads");
+  expect(await studio.page.getByText("is ambiguous").count()).toBe(0);
+});
+
+test("whatever is clipped has its whole text as a tooltip", async () => {
+  const studio = await visit({ viewport: { width: 900, height: 700 } });
+  const long = (word: string) => `${word} ${"with a very long tail ".repeat(5)}end`;
+  const table = customers()
+    .replace("hours", long("hours"))
+    .replaceAll("basic", long("basic"))
+    .replaceAll("yes", long("yes"));
+  await studio.drop(`${long("file")}.csv`, table);
+  const clipped = () =>
+    studio.page.locator("netling-studio *").evaluateAll((all) =>
+      all
+        .filter((it) => getComputedStyle(it).textOverflow === "ellipsis")
+        .filter((it) => it.scrollWidth > it.clientWidth)
+        .map((it) => ({
+          text: it.textContent.trim(),
+          title: it.closest("[title]")?.getAttribute("title"),
+        })),
+    );
+  const check = async () => {
+    const found = await clipped();
+    expect(found.length).toBeGreaterThan(0);
+    expect(found.filter(({ title }) => !title)).toEqual([]);
+  };
+  await studio.see("Which column");
+  await check();
+  await studio.button("renews").click();
+  await studio.see("How the rows are split");
+  await check();
+  await studio.train();
+  await check();
+  for (const step of ["Judge", "Use"] as const) {
+    await studio.go(step);
+    await studio.see(/^yes with/, "main");
+    await check();
+  }
+});
