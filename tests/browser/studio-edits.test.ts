@@ -149,3 +149,15 @@ test("the form takes a blank category and a time of day, and keeps what was type
   expect(await studio.page.getByLabel("seen").inputValue()).toBe("2024-03-28T23:00");
   expect(await studio.page.getByLabel("Where your site keeps Netling").inputValue()).toBe("/lib/");
 });
+
+test("weights that were edited by hand are kept when the run starts again", async () => {
+  const studio = await withTable();
+  await studio.train();
+  await studio.page.evaluate(
+    'document.querySelector("netling-studio").studio.bench.run.setBias("y1", 2)',
+  );
+  await studio.saved();
+  await studio.button("Retrain").click();
+  await studio.go("Judge");
+  await studio.see("edited", "studio-runs table");
+});

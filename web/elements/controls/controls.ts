@@ -8,7 +8,7 @@ import { choices, NothingToShow, numberFrom } from "../shared/mistakes.ts";
 import { Panel, sourceChanged } from "../shared/panel.ts";
 import { hasEnded, playback, type Speed } from "../shared/playback.ts";
 import { isRun, isRunning, settingsOf } from "../shared/source.ts";
-import { progressBar, segmented } from "../shared/widgets.ts";
+import { errorMessage, progressBar, segmented } from "../shared/widgets.ts";
 import { downloadOffer } from "../trainer/notices.ts";
 import { changesNote } from "./changes.ts";
 import { liveSettings, settingNames } from "./settings.ts";
@@ -68,12 +68,6 @@ export class Controls extends Panel {
   /** The steps per second of "Normal", for a run that a script has made. */
   @property() pace?: string | number;
 
-  /**
-   * Puts the reason why a run has stopped into the page's own terms.
-   * @internal
-   */
-  reword = (message: string) => message;
-
   protected readonly defaultHeading = "";
   #drawnRunning = false;
   #timer?: ReturnType<typeof setTimeout>;
@@ -116,7 +110,7 @@ export class Controls extends Panel {
       </div>
       ${run ? liveSettings(run, shown, (settings) => this.act(() => run.set(settings))) : nothing}
       ${run ? changesNote(run, (action) => this.act(action)) : nothing}
-      ${run?.progress.message ? html`<p class="error" role="alert">${this.reword(run.progress.message)}</p>` : nothing}`;
+      ${errorMessage(run?.progress.message)}`;
   }
 
   /** For a run with no pace of its own, whose author asks for the control: it starts at full speed. */

@@ -1,14 +1,14 @@
 import { html, nothing } from "lit";
 import { formatNumber } from "../../elements/shared/format.ts";
-import { inWords } from "../state/messages.ts";
 import type { Studio } from "../state/studio.ts";
+import { advice } from "./advice.ts";
 import { icon } from "./icons.ts";
 
 /** Says that the run has diverged. On the Train step its controls do. */
 export function divergence(studio: Studio) {
   const { bench, step } = studio;
-  const advice = bench?.project.diverged;
-  if (!advice || step === "train") return nothing;
+  const message = bench?.project.diverged;
+  if (!message || step === "train") return nothing;
   const rate = Number(((bench.recipe.optimizer?.learningRate ?? 0) / 10).toPrecision(3));
   const retrain = async () => {
     await bench.edit([["optimizer", "learningRate"], rate]);
@@ -17,8 +17,8 @@ export function divergence(studio: Studio) {
   return html`<div class="message bad" role="alert">
     ${icon("alert")}
     <div class="row">
-      <p>${inWords(advice)}</p>
-      ${advice.includes("learning rate") ? html`<button class="small" @click=${retrain}>Train at a rate of ${formatNumber(rate)}</button>` : nothing}
+      <p>${advice(message)}</p>
+      ${message.includes("learning rate") ? html`<button class="small" @click=${retrain}>Train at a rate of ${formatNumber(rate)}</button>` : nothing}
     </div>
   </div>`;
 }

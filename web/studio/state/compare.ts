@@ -4,7 +4,7 @@ import { formatNumber } from "../../elements/shared/format.ts";
 import { titleOf } from "../../elements/shared/names.ts";
 import type { Report } from "../../engine/index.ts";
 import { outline } from "./layers.ts";
-import type { KeptRun } from "./project.ts";
+import { type KeptRun, rowsKey } from "./project.ts";
 import {
   differences,
   isObject,
@@ -38,7 +38,7 @@ export function byQuestion(runs: KeptRun[]): Map<string, KeptRun[]> {
 
 /** If the runs were not all scored on the same rows, a letter for each: A for the oldest's rows. */
 export function rowSets(runs: KeptRun[]): string[] | undefined {
-  const keys = runs.map(({ report, generation }) => JSON.stringify([splitOf(report), generation]));
+  const keys = runs.map((run) => splitOf(run.report) + rowsKey(run));
   const sets = [...new Set(keys.toReversed())];
   const letter = (set: number) =>
     String.fromCharCode(65 + (set % 26)) + (set < 26 ? "" : Math.floor(set / 26));

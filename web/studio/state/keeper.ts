@@ -87,13 +87,16 @@ export class Keeper {
       this.#resumed &&= step > 0;
       if (step === 0) this.#played = 0;
       const stopped = state !== "running" && state !== progress.state;
+      const byHand = run.progress.edited && state !== "running";
       if (state === "failed") this.#run = undefined;
-      else if (stopped || run.recipe !== recipe) void this.#flush(stopped && state === "done");
+      else if (stopped || byHand || run.recipe !== recipe)
+        void this.#flush(stopped && state === "done");
       else this.#timer ??= setTimeout(() => this.#flush(), this.#interval);
     });
   }
 
-  #isWorthKeeping({ state, seconds }: Progress): boolean {
+  #isWorthKeeping({ state, step, seconds, edited }: Progress): boolean {
+    if (edited && step > 0) return true; // No recipe leads back to weights that were set by hand.
     const unfinished = state === "running" || state === "paused";
     const long = seconds >= worthKeeping.computed || this.#played >= worthKeeping.played;
     return unfinished && (this.#resumed || long);
@@ -146,11 +149,12 @@ export class Keeper {
     return this.keep(run);
   }
 
-  /** Keeps unfinished training of which there is no run, only a checkpoint. */
+  /** Keeps unfinished or edited training of which there is no run, only a checkpoint. */
   async #keepCheckpoint(recipe?: Recipe, checkpoint?: Uint8Array) {
     if (!checkpoint) return;
     const run = await this.#resume(recipe, checkpoint);
-    const results = run.progress.state === "paused" ? await resultsOf(run) : undefined;
+    const { state, edited } = run.progress;
+    const results = state === "paused" || edited ? await resultsOf(run) : undefined;
     run.dispose();
     await this.#add(checkpoint, results);
   }

@@ -104,7 +104,12 @@ export function rowsKey({ data, generation, read = {} }: ReturnType<typeof rowsO
   return JSON.stringify([data, generation, read]);
 }
 
+/** Whether a run was on these rows. One that did not note its reading is taken to share theirs. */
+export function hasRows(run: KeptRun, rows: ReturnType<typeof rowsOf>): boolean {
+  return rowsKey({ ...run, read: run.read ?? rows.read }) === rowsKey(rows);
+}
+
 export function isSameRun(a: KeptRun, b: KeptRun): boolean {
-  const identity = (run: KeptRun) => [run.report.recipe, run.report.train.loss, rowsKey(run)];
-  return same(identity(a), identity(b));
+  const identity = ({ report }: KeptRun) => [report.recipe, report.train.loss];
+  return same(identity(a), identity(b)) && hasRows(a, b);
 }

@@ -2,8 +2,8 @@
 import { digest, settingsKey } from "../../elements/shared/basis.ts";
 import { type Kind, type Results, resultsOn } from "../../elements/shared/derived.ts";
 import type { Data, Importance, Report, Run } from "../../engine/index.ts";
-import type { KeptRun, Project } from "./project.ts";
-import { same } from "./recipe.ts";
+import { hasRows, type KeptRun, type Project, rowsOf } from "./project.ts";
+import { same, without } from "./recipe.ts";
 
 export const importanceKind: Kind<Importance[]> = {
   name: "importance",
@@ -26,7 +26,9 @@ export function reportOf(run: Run | undefined): Report | undefined {
 /** The results on a project's data, which go on from those stored with it and are stored again. */
 export function openResults(project: Project, data: Data, save: () => unknown): Results {
   const results = resultsOn(data);
-  results.load(digest([project.source, data.rows, data.columns]), project.results);
+  // Its keys in storage are left out, as a project that is opened from a file gets new ones.
+  const source = without(project.source, ["files", "family"]);
+  results.load(digest([source, data.rows, data.columns]), project.results);
   results.addEventListener("store", () => {
     project.results = results.lasting;
     save();
@@ -35,11 +37,11 @@ export function openResults(project: Project, data: Data, save: () => unknown): 
 }
 
 /** The kept run that has the weights which `report` is of. It may have another threshold. */
-export function keptAs(report: Report, runs: KeptRun[], { source }: Project): KeptRun | undefined {
-  const generation = source.kind === "preset" ? source.generation : undefined;
+export function keptAs(report: Report, runs: KeptRun[], project: Project): KeptRun | undefined {
+  const rows = rowsOf(project);
   const losses = ({ epochs, train, validation }: Report) => [epochs, train.loss, validation?.loss];
   const alike = runs.filter(
-    (kept) => same(losses(kept.report), losses(report)) && same(kept.generation, generation),
+    (kept) => same(losses(kept.report), losses(report)) && hasRows(kept, rows),
   );
   // Settings that make no difference to the weights tell such runs apart.
   const settings = settingsKey(report.recipe);

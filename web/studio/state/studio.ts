@@ -14,10 +14,10 @@ import {
   dataKey,
   type Generation,
   galleryId,
+  hasRows,
   type KeptRun,
   newProject,
   type Project,
-  rowsKey,
   rowsOf,
 } from "./project.ts";
 import { same } from "./recipe.ts";
@@ -291,7 +291,7 @@ export class Studio extends EventTarget {
     if (!project) return; // Other data has been opened since.
     if (project !== versions[0] && !(await this.open(project, { step: "same" }))) return;
     const { generation, read = rowsOf(project).read, report } = run;
-    if (this.#reloading || rowsKey({ ...run, read }) !== rowsKey(rowsOf(project))) {
+    if (this.#reloading || !hasRows(run, rowsOf(project))) {
       await this.#reload(generation ? { generation } : { read }, {
         chosen: report.recipe,
         checkpoint,

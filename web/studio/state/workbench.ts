@@ -195,11 +195,9 @@ export class Workbench {
   /** Ends the training of `recipe`, which is being replaced. */
   #dropRun(recipe?: Recipe) {
     const { run, runner, keeper } = this;
-    // No recipe leads back to weights that were edited after the run had finished.
-    const edited = run?.progress.edited && run.progress.state === "done" && keeper.keep(run);
     this.project.diverged = undefined;
     // The job in hand makes the next run, if one is wanted.
-    runner.drop([Promise.resolve(edited), keeper.retire(recipe), this.#queue]);
+    runner.drop([keeper.retire(recipe), this.#queue]);
     runner.autoplay &&= !run || this.#wantsRun;
   }
 

@@ -3,9 +3,9 @@ import { customElement } from "lit/decorators.js";
 import { resultsOn } from "../../../elements/shared/derived.ts";
 import { formatScore } from "../../../elements/shared/format.ts";
 import type { Run } from "../../../engine/index.ts";
+import { advice } from "../../shared/advice.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { bars, problem } from "../../shared/parts.ts";
-import { inWords } from "../../state/messages.ts";
 import { importanceKind } from "../../state/results.ts";
 import { needsValidation } from "./shared.ts";
 
@@ -27,7 +27,7 @@ export class ColumnImportance extends BenchElement {
       return html`<p class="empty"><button @click=${() => results.start(importanceKind, run)}>Measure it</button></p>`;
     }
     const { value: columns, fault } = result;
-    if (!columns) return fault ? problem(inWords(fault)) : html`<p class="empty">Measuring…</p>`;
+    if (!columns) return fault ? problem(advice(fault)) : html`<p class="empty">Measuring…</p>`;
     const rest = columns.length - shownColumns;
     return html`${bars(
       columns.slice(0, shownColumns).map(({ column, mean, deviation }) => ({

@@ -9,7 +9,6 @@ import { icon } from "../../shared/icons.ts";
 import { heading, notesCard } from "../../shared/parts.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { untrained } from "../../shared/untrained.ts";
-import { inWords } from "../../state/messages.ts";
 import { reportOf } from "../../state/results.ts";
 import "./importance.ts";
 import "./runs.ts";
@@ -52,7 +51,7 @@ export class Judge extends BenchElement {
         html`${present.length > 1 ? segmented("Rows", present, rows, choose) : nothing}
           <a class="button primary" href="#use">Use it ${icon("next")}</a>`,
       )}
-      ${state === "done" || state === "diverged" ? nothing : html`<netling-controls show="play status" .reword=${inWords} .source=${run}></netling-controls>`}
+      ${state === "done" || state === "diverged" ? nothing : html`<netling-controls show="play status" .source=${run}></netling-controls>`}
       <div class="cards">
         <div class="stack scores">
           <netling-scores rows=${rows} .source=${run}></netling-scores>

@@ -5,11 +5,11 @@ import { formatNumber } from "../../../elements/shared/format.ts";
 import { measures } from "../../../elements/shared/measures.ts";
 import { progressBar } from "../../../elements/shared/widgets.ts";
 import type { Run, Trial } from "../../../engine/index.ts";
+import { advice } from "../../shared/advice.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { problem } from "../../shared/parts.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { outline } from "../../state/layers.ts";
-import { inWords } from "../../state/messages.ts";
 import { type Found, isInUse, searchFor, searchKind } from "../../state/search.ts";
 import { cell, needsValidation, tableStyles } from "./shared.ts";
 
@@ -70,7 +70,7 @@ export class SearchCard extends BenchElement {
       </div>
       ${possible ? nothing : needsValidation(bench)}
       ${job ? progressBar("Search", job.share) : nothing}
-      ${problem(fault && inWords(fault))}
+      ${problem(fault && advice(fault))}
       ${value && outdated ? html`<p class="note" role="status"><strong>Out of date.</strong> These scores are for the settings as they were when the search began. “Train this” goes back to those.</p>` : nothing}
       ${run && value ? this.#table(value, run) : nothing}
     </section>`;

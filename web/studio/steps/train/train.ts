@@ -9,7 +9,6 @@ import { inputSwitches } from "../../shared/inputs.ts";
 import { type Choice, refusal } from "../../shared/parts.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { refitted } from "../../state/layers.ts";
-import { inWords } from "../../state/messages.ts";
 import { type Layer, layersOf } from "../../state/recipe.ts";
 import "./health.ts";
 import "./hints.ts";
@@ -196,7 +195,7 @@ export class Train extends BenchElement {
       <div class="bench">
         <section class="card stack controls">
           <div class="play stack">
-            <netling-controls plain .reword=${inWords} ?inert=${Boolean(bench.fault)} .source=${run}></netling-controls>
+            <netling-controls plain ?inert=${Boolean(bench.fault)} .source=${run}></netling-controls>
             ${refusal(bench)}
           </div>
           ${run?.progress.state === "done" ? judge : nothing}
