@@ -2,7 +2,7 @@
 import { crossValidate, type Folds, loadPreset, train } from "netling";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { tags, trained, upToDate, usePages } from "./harness.ts";
+import { ready, tags, trained, upToDate, usePages } from "./harness.ts";
 
 const { open, site } = usePages();
 
@@ -99,4 +99,24 @@ test("the curves' figures and the notes follow an edit, and a saved model's scor
   await page.locator("#saved").getByLabel("Bias").fill("100");
   await page.keyboard.press("Enter");
   await page.getByText("The saved scores are out of date").waitFor();
+});
+
+test("scores in training name their epoch, and are never those of the run before", async () => {
+  const page = await open(`<netling-trainer preset="circle" pace="full">
+    ${inline({ epochs: 1e6 })}${tags("scores")}</netling-trainer>`);
+  await ready(page);
+  await page.evaluate(() => window.run().start());
+  await page.getByText(/, at epoch [\d.,]+\./).waitFor();
+  await page.evaluate(() => window.run().pause());
+  await page.getByText(/of generated data\./).waitFor();
+
+  // The view is asked nothing between the two, as when a reader presses Retrain.
+  const figures = await page.evaluate(async () => {
+    const view = document.querySelector("netling-scores") as HTMLElement;
+    Object.defineProperty(view, "onScreen", { value: false });
+    await Promise.all([window.run().replay(), window.run().start()]);
+    await new Promise(requestAnimationFrame);
+    return view.shadowRoot?.querySelectorAll(".figure").length;
+  });
+  expect(figures).toBe(0);
 });

@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
 import type { Part, Scores } from "../../engine/index.ts";
-import { formatCount, plural } from "./format.ts";
+import { formatCount, formatNumber, plural } from "./format.ts";
 import { choice, NothingToShow } from "./mistakes.ts";
 import { partNames } from "./names.ts";
 import { playback } from "./playback.ts";
@@ -34,7 +34,7 @@ export function needTask(source: Source, task: "classification" | "regression"):
 }
 
 /** A view of how a network does on one part of the data. */
-export abstract class ResultsView<Shown> extends View<Shown & { part: Part }> {
+export abstract class ResultsView<Shown> extends View<Shown & { part: Part; epoch?: number }> {
   /** `train`, `validation` or `test`. Without it, readers choose, starting from the last of these. */
   @property() rows?: string;
 
@@ -43,6 +43,24 @@ export abstract class ResultsView<Shown> extends View<Shown & { part: Part }> {
   /** Each request runs the network over all the rows of a part. */
   protected override readonly rest = { fullSpeed: 2500, paced: 250 };
   protected override readonly requestInputs: readonly string[] = ["rows", "chosenPart"];
+
+  #step = 0;
+  /** An answer from before the run was replaced or went back. In training the next may be far off. */
+  #superseded?: unknown;
+
+  protected override sourceReplaced(): void {
+    super.sourceReplaced();
+    this.#superseded = this.shown;
+  }
+
+  /** @internal */
+  override outdate(): void {
+    const step = this.source && isRun(this.source) ? this.source.progress.step : 0;
+    if (step < this.#step) this.#superseded = this.shown;
+    this.#step = step;
+    if (this.shown && this.shown === this.#superseded) this.requestUpdate();
+    super.outdate();
+  }
 
   /** Throws if this view does not suit the source, however far it has been trained. */
   protected check(_source: Source): void {}
@@ -64,7 +82,8 @@ export abstract class ResultsView<Shown> extends View<Shown & { part: Part }> {
     if (isRun(source) && source.progress.step === 0) {
       throw new NothingToShow("Train the network to see this.");
     }
-    return { ...(await this.requestPart(source, part)), part };
+    const epoch = isRun(source) && isRunning(source) ? source.progress.epoch : undefined;
+    return { ...(await this.requestPart(source, part)), part, epoch };
   }
 
   /** Scoring a row takes at most half as long as training on it. */
@@ -76,7 +95,8 @@ export abstract class ResultsView<Shown> extends View<Shown & { part: Part }> {
   }
 
   protected override body(): unknown {
-    if (this.shown || !this.source || !isRunning(this.source)) return super.body();
+    const current = this.shown && this.shown !== this.#superseded;
+    if (current || !this.source || !isRunning(this.source)) return super.body();
     this.check(this.source);
     throw new NothingToShow("Training…");
   }
@@ -97,6 +117,8 @@ export abstract class ResultsView<Shown> extends View<Shown & { part: Part }> {
     const count = plural(rowsOf(source)[part], noun);
     const generated = data?.generated ? " of generated data" : "";
     const seen = part === "train" ? ", which the network has seen" : "";
-    return html`<p class="note">On ${sampled ? `${formatCount(sampled)} of ` : ""}${count}${generated}${seen}. ${more}</p>`;
+    const epoch = this.shown?.epoch;
+    const when = epoch === undefined ? "" : `, at epoch ${formatNumber(epoch)}`;
+    return html`<p class="note">On ${sampled ? `${formatCount(sampled)} of ` : ""}${count}${generated}${seen}${when}. ${more}</p>`;
   }
 }

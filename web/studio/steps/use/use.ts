@@ -197,6 +197,7 @@ export class Use extends BenchElement {
       }
       ${source && (readsDigits(source) || data?.kind === "images") ? html`<netling-features .source=${source}></netling-features>` : nothing}
       ${model && html`<netling-scores .source=${model}></netling-scores>`}
+      ${model?.report.folds && html`<netling-folds .source=${model}></netling-folds>`}
       <studio-share .studio=${studio}></studio-share>
     </div>`;
   }
