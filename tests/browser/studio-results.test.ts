@@ -153,6 +153,7 @@ test("the die keeps the rows, and the comparison says when rows or targets diffe
   await studio.go("Judge");
   await studio.see("scored on different rows");
   await textOf(studio, 'studio-runs [data-label="Rows"]').toBe("B\nA\nA");
+  await textOf(studio, 'studio-runs [data-label="Early stopping"]').toMatch(/^Off\npatience 3,/);
 
   await useRecipe(studio, { target: "spend", layers: [{ type: "dense", units: 1 }], epochs: 3 });
   await studio.train();
@@ -192,7 +193,7 @@ test("a link and a saved model repeat a run whose rate and seed changed on the w
   expect(again.report.train.loss).toBeCloseTo(sent.report.train.loss, 3);
 
   await sender.go("Train");
-  await sender.button("Restart with the last").click();
+  await sender.button("Restart with the last values").click();
   await sender.train();
   await sender.go("Judge");
   await textOf(sender, 'studio-runs [data-label="Learning rate"]').toMatch(

@@ -216,7 +216,7 @@ test("runs are compared by the settings in which they differ", () => {
     { name: "Layers", values: ["4 → 1", "4 → 1", "8 → 1"] },
   ]);
   expect(differingSettings([base, run(["layers", 0, "init"], "heNormal")])).toEqual([
-    { name: "Layer 1 initial weights", values: ["–", "heNormal"] },
+    { name: "Layer 1 initial weights", values: ["–", "He normal"] },
   ]);
 });
 

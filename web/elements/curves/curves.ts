@@ -28,9 +28,11 @@ function figureOf(report: Report | undefined, part: "train" | "validation", meas
 
 /** What the figures are of, when they are not of the curves' last points. */
 function momentOf(report: Report | undefined, overlaid: boolean): string {
-  if (!report) return overlaid ? ", and of the weights kept" : "";
+  if (!report) return overlaid ? ", and at each run's kept epoch" : "";
   if (report.edited) return ", and as edited";
-  return report.bestEpoch ? `, and at epoch ${report.bestEpoch}, which was kept` : ", and now";
+  return report.bestEpoch
+    ? `, and at epoch ${report.bestEpoch}, which was kept`
+    : ", and as it is now";
 }
 
 function measured(line: Line): boolean {

@@ -1,5 +1,5 @@
-import { changesIn } from "../../elements/controls/changes.ts";
 import { splitOf, withSplitSeed } from "../../elements/shared/basis.ts";
+import { changesIn } from "../../elements/shared/changes.ts";
 import { formatNumber } from "../../elements/shared/format.ts";
 import { titleOf } from "../../elements/shared/names.ts";
 import type { Report } from "../../engine/index.ts";
@@ -70,16 +70,35 @@ function comparable({ report, generation }: KeptRun) {
   };
 }
 
-function describe(value: unknown): string {
-  if (Array.isArray(value)) return value.map(describe).join(", ") || "None";
-  if (isObject(value)) return Object.values(value).map(describe).join(" ");
+/** Settings whose text is the user's own, or has been put in words already. */
+const asWritten = new Set(["target", "positive", "base", "group", "time", "layers", "activation"]);
+
+function describe(value: unknown, key: unknown): string {
+  if (Array.isArray(value)) return value.map((item) => describe(item, key)).join(", ") || "None";
+  if (isObject(value)) {
+    const parts = Object.entries(value).map(([name, part]) => {
+      if (name === "type" || name === "encode") return describe(part, name);
+      return `${key === "classWeights" ? name : titleOf(name).toLowerCase()} ${describe(part, name)}`;
+    });
+    return parts.join(", ");
+  }
   if (typeof value === "number") return formatNumber(value, 4);
-  return typeof value === "string" ? value : titleOf(value);
+  return typeof value === "string" && asWritten.has(String(key)) ? value : titleOf(value);
+}
+
+function valuesAt(all: object[], path: Path): string[] {
+  // The last key of a column's whole setting is that column's name.
+  const key = path[0] === "columns" && path.length === 2 ? "encode" : path.at(-1);
+  return all.map((settings) => describe(valueAt(settings, path), key));
 }
 
 function nameOf(path: Path): string {
   const [first, second] = path;
-  if (first === "columns") return String(second);
+  if (first === "columns") {
+    return [`Column ${second}`, ...path.slice(2).map((key) => titleOf(key).toLowerCase())].join(
+      ": ",
+    );
+  }
   if (first === "split" && second === "seed") return "Split seed";
   if (first === "split") return titleOf(second).replace(/^(Validation|Test)$/, "$1 share");
   if (first === "optimizer" && second !== "type") return titleOf(second);
@@ -100,7 +119,7 @@ export function differingSettings(runs: KeptRun[]) {
     )
     .map((path) => ({
       name: nameOf(path),
-      values: all.map((run) => describe(valueAt(run, path))),
+      values: valuesAt(all, path),
     }));
   if (paths.some(([key]) => key === "layers" || key === "activation")) return settings;
 
@@ -109,7 +128,7 @@ export function differingSettings(runs: KeptRun[]) {
   const within = layers.flatMap((other) => differences(layers[0], other));
   for (const path of new Map(within.map((path) => [placeOf(path), path])).values()) {
     const name = `Layer ${Number(path[0]) + 1} ${nameOf(path.slice(1)).toLowerCase()}`;
-    settings.push({ name, values: layers.map((run) => describe(valueAt(run, path))) });
+    settings.push({ name, values: valuesAt(layers, path) });
   }
   return settings;
 }

@@ -76,8 +76,11 @@ export class Judge extends BenchElement {
     const { studio } = this;
     const { run } = this.bench;
     const started = run && (run.progress.step > 0 || run.progress.state === "running");
+    const waiting = this.bench.project.diverged
+      ? nothing
+      : untrained(studio, "Its scores and its worst mistakes will show here.");
     return html`<div class="stack">
-      ${started ? this.#verdict(run) : untrained(studio, "Its scores and its worst mistakes will show here.")}
+      ${started ? this.#verdict(run) : waiting}
       <studio-runs .studio=${studio}></studio-runs>
       <studio-search .studio=${studio}></studio-search>
     </div>`;

@@ -85,11 +85,11 @@ export class Runs extends BenchElement {
           ${inUse ? html`<span class="badge current">In use</span>` : nothing}
         </label>
       </th>
-      ${cells}
       <td class="actions"><div>
         <button class="small" aria-label="Go back to run ${number}" @click=${() => this.#goBack(run)}>Go back</button>
         ${iconButton("close", `Forget run ${number}`, forget)}
       </div></td>
+      ${cells}
     </tr>`;
   }
 
@@ -126,8 +126,8 @@ export class Runs extends BenchElement {
         <table>
           <thead><tr>
             <th>Drawn</th>
+            <td></td>
             ${columns.map(({ name, style }) => html`<th class=${style ?? ""}>${name}</th>`)}
-            <td class="actions"></td>
           </tr></thead>
           <tbody>
             ${repeat(

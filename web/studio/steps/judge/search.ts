@@ -31,7 +31,7 @@ export class SearchCard extends BenchElement {
         <th class="number">Learning rate</th>
         <th class="number">Validation loss</th>
         <th class="number">${name}</th>
-        <td class="actions"></td>
+        <td></td>
       </tr></thead>
       <tbody>
         ${trials.map(

@@ -18,11 +18,11 @@ export function cell(label: string, content: unknown, style = "number") {
   return html`<td class=${style} data-label=${label}>${content}</td>`;
 }
 
-/** A table whose buttons stay in sight. Where it is narrow, each row becomes a block of labelled values. */
+/** Where a table has little room, each row becomes a block of labelled values. */
 export const tableStyles = css`
   :host { container-type: inline-size; }
   tbody tr > * { height: 37px; padding-block: 4px; }
-  .actions { position: sticky; right: 0; width: 1%; background: var(--n-background); }
+  .actions { width: 1%; }
   .actions div { display: flex; align-items: center; justify-content: end; gap: 4px; }
   .badge.current { background: var(--tint); color: var(--n-accent); }
   @container (max-width: 620px) {
@@ -31,7 +31,7 @@ export const tableStyles = css`
     tr { display: grid; grid-template-columns: minmax(0, 1fr) auto; align-items: center; gap: 0 8px; padding: 8px 0; }
     tr + tr { border-top: 1px solid var(--n-border); }
     tbody tr > * { height: auto; padding: 1px 0; border: 0; white-space: normal; }
-    .actions { position: static; grid-area: 1 / 2; width: auto; }
+    .actions { grid-area: 1 / 2; width: auto; }
     [data-label] { display: flex; grid-column: 1 / -1; justify-content: space-between; gap: 12px; text-align: right; overflow-wrap: anywhere; }
     [data-label]::before { content: attr(data-label); flex: none; max-width: 60%; color: var(--n-muted); text-align: left; }
   }

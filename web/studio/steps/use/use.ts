@@ -190,10 +190,12 @@ export class Use extends BenchElement {
               <div class="stack">${this.#predictor(source)}${this.#scoreCard(source)}</div>
               ${this.#saveCard(source)}
             </div>`
-          : untrained(
-              studio,
-              "Once it has, you can ask it for predictions and save it. Its set-up can be shared already.",
-            )
+          : this.bench.project.diverged
+            ? nothing
+            : untrained(
+                studio,
+                "Once it has, you can ask it for predictions and save it. Its set-up can be shared already.",
+              )
       }
       ${source && (readsDigits(source) || data?.kind === "images") ? html`<netling-features .source=${source}></netling-features>` : nothing}
       ${model && html`<netling-scores .source=${model}></netling-scores>`}
