@@ -39,6 +39,8 @@ export interface Predictions {
   classes: Int32Array;
   /** `[row][label]` probabilities, or `[row][target]` values. */
   values: Float32Array | Float64Array;
+  /** The name of each picture's file. Empty for other data. */
+  files: string[];
 }
 
 export type DataDescription = Pick<
@@ -81,8 +83,18 @@ export interface Core {
   countRows(id: number, piece: Uint8Array, size: number, options: ReadOptions): boolean;
   addText(id: number, piece: Uint8Array, size: number): void;
   holdTable(id: number, options: ReadOptions, onProgress: (share: number) => void): boolean;
-  holdArrays(id: number, examples: Uint8Array, labels: Uint8Array | undefined): void;
-  holdPictures(id: number, pixels: Uint8Array, shape: number[], labels: string[]): void;
+  holdArrays(
+    id: number,
+    examples: Uint8Array,
+    labels: Uint8Array | undefined,
+    names: { columns?: Uint8Array; classes?: Uint8Array },
+  ): void;
+  holdPictures(
+    id: number,
+    pixels: Uint8Array,
+    shape: number[],
+    names: { labels: string[]; files: string[] },
+  ): void;
   holdEncoded(
     id: number,
     x: Uint8Array,

@@ -44,14 +44,19 @@ val hold_table(int id, const val& options, const val& on_progress) {
   return val(true);
 }
 
-val hold_arrays(int id, const val& examples, const val& labels) {
-  return hold(id, read_arrays(FileBytes(examples).view(), FileBytes(labels).view()));
+val hold_arrays(int id, const val& examples, const val& labels, const val& names) {
+  return hold(
+      id, read_arrays(FileBytes(examples).view(), FileBytes(labels).view(),
+                      {FileBytes(names["columns"]).view(), FileBytes(names["classes"]).view()}));
 }
 
-val hold_pictures(int id, const val& pixels, const val& shape, const val& labels) {
-  return hold(id, from_pictures(from_bytes<std::vector<std::uint8_t>>(pixels),
-                                from_js(shape).get<std::vector<int>>(),
-                                from_js(labels).get<std::vector<std::string>>()));
+val hold_pictures(int id, const val& pixels, const val& shape, const val& names) {
+  const auto texts = [&](const char* key) {
+    return emscripten::vecFromJSArray<std::string>(names[key]);
+  };
+  return hold(
+      id, from_pictures(from_bytes<std::vector<std::uint8_t>>(pixels),
+                        from_js(shape).get<std::vector<int>>(), texts("labels"), texts("files")));
 }
 
 val hold_encoded(int id, const val& x, const val& shape, const val& answers) {

@@ -45,6 +45,7 @@ val predict_rows(int id, int data) {
   result.set("classes", to_array(predictions.classes));
   result.set("values", predictions.values.empty() ? to_array(predictions.probabilities)
                                                   : to_array(predictions.values));
+  result.set("files", to_js(Json(data_at(data).files())));
   return result;
 }
 

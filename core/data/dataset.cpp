@@ -42,6 +42,8 @@ std::shared_ptr<Dataset::Store> store_for(Dataset::Kind kind, std::size_t number
 Dataset::Kind Dataset::kind() const { return store_->kind; }
 Dataset::Origin Dataset::origin() const { return store_->origin; }
 std::size_t Dataset::rows() const { return store_->table.rows; }
+const std::vector<std::string>& Dataset::files() const { return store_->files; }
+bool Dataset::is_array() const { return store_->is_array; }
 const Table& Dataset::table() const { return store_->table; }
 
 Examples Dataset::inputs() const {
@@ -121,6 +123,19 @@ Dataset table_as_array(const Table& table, Shape shape) {
   return Dataset(store);
 }
 
+Column class_column(std::span<const std::string> labels) {
+  Column column;
+  column.type = ColumnType::category;
+  for (const std::string& label : labels) {
+    if (!is_utf8(label)) refuse(code::bad_data, {"A label is not UTF-8 text."});
+    column.cells.add(trimmed(label));
+  }
+  column.values = categories_of(column, false);
+  column.merged = true;
+  column.distinct = column.values.size();
+  return column;
+}
+
 void add_labels(Table& table, Column labels) {
   const std::size_t count = std::max(labels.cells.size(), labels.numbers.size());
   if (count != table.rows) refuse_answers(count, table.rows);
@@ -145,24 +160,16 @@ void add_values(Table& table, std::span<const double> values) {
 }
 
 Dataset from_pictures(std::vector<std::uint8_t> pixels, std::span<const int> shape,
-                      std::span<const std::string> labels) {
+                      std::span<const std::string> labels, std::vector<std::string> files) {
   check_limit(static_cast<double>(pixels.size()), limits::working_bytes, "bytes of pixels");
   const auto store = store_for(Dataset::Kind::images, pixels.size(), shape);
   store->origin = Dataset::Origin::pictures;
   store->bytes = std::move(pixels);
-  if (!labels.empty()) {
-    // Folder names are names, even when they look like numbers or dates.
-    Column column;
-    column.type = ColumnType::category;
-    for (const std::string& label : labels) {
-      if (!is_utf8(label)) refuse(code::bad_data, {"A label is not UTF-8 text."});
-      column.cells.add(trimmed(label));
-    }
-    column.values = categories_of(column, false);
-    column.merged = true;
-    column.distinct = column.values.size();
-    add_labels(store->table, std::move(column));
+  if (!labels.empty()) add_labels(store->table, class_column(labels));
+  if (!files.empty() && files.size() != store->table.rows) {
+    refuse(code::bad_argument, {"Give one file name for each picture, or none."});
   }
+  store->files = std::move(files);
   return Dataset(store);
 }
 

@@ -32,6 +32,10 @@ class Dataset {
   [[nodiscard]] const Table& table() const;
   /// The numbers of images and encoded rows as they were given, without their answers.
   [[nodiscard]] Examples inputs() const;
+  /// The name of each picture's file, if they were given.
+  [[nodiscard]] const std::vector<std::string>& files() const;
+  /// Whether it was read from an IDX or npy file, whose columns are known by their places.
+  [[nodiscard]] bool is_array() const;
   /// What reading dropped, changed or assumed.
   [[nodiscard]] std::vector<std::string> notes() const;
   /// The same rows, with notes from an earlier stage of reading before its own.
@@ -55,13 +59,22 @@ Dataset read_table(std::string_view text, const ReadOptions& options = {});
 /// True when a file starts as IDX or npy does. Its first eight bytes are enough.
 bool is_array_file(std::string_view bytes);
 
+/// npy files of text, as scikit-learn's `feature_names` and `target_names`. Either may be empty.
+struct ArrayNames {
+  std::string_view columns{};
+  std::string_view classes{};
+};
+
 /// Reads an IDX or npy file with one example along its first axis. `labels` is another such file
 /// or text with one label a line, and is empty when only predicting.
-Dataset read_arrays(std::string_view examples, std::string_view labels = {});
+Dataset read_arrays(std::string_view examples, std::string_view labels = {},
+                    const ArrayNames& names = {});
 
-/// Images as bytes, [image][height][width][channels], with one label each or none.
+/// Images as bytes, [image][height][width][channels], with one label each or none, and
+/// likewise the names of their files.
 Dataset from_pictures(std::vector<std::uint8_t> pixels, std::span<const int> shape,
-                      std::span<const std::string> labels = {});
+                      std::span<const std::string> labels = {},
+                      std::vector<std::string> files = {});
 
 /// Rows that are already encoded. `shape` is one row's: {784} or {28, 28, 1}. The answers are
 /// class numbers or values (one or several a row), or neither.

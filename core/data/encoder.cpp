@@ -34,6 +34,24 @@ bool reads_by_place(std::span<const Feature> features) {
   });
 }
 
+/// An array under the names that the model reads, where only one of the two has names of its own.
+Dataset under_names_of(std::span<const Feature> features, const Dataset& data) {
+  if (!data.is_array() || data.kind() != Dataset::Kind::table || features.empty()) return data;
+  const std::size_t width = data.table().columns.size() - data.table().answer_columns;
+  const bool by_place = reads_by_place(features);
+  const bool is_bare = data.table().columns[0].name == "column1";
+  if (by_place == is_bare || (is_bare && width != features.size())) return data;
+
+  const auto store = std::make_shared<Dataset::Store>();
+  store->table = data.table();
+  store->table.notes = data.notes();
+  for (std::size_t at = 0; at < width; ++at) {
+    store->table.columns[at].name = by_place ? join({"column", at + 1}) : features[at].name;
+  }
+  add_note(store->table.notes, {"Matched the array's columns to the model's by their order."});
+  return Dataset(store);
+}
+
 /// The column that holds a target: by name, or else among the answers that came with arrays.
 const Column& answer_column(const Table& table, const Encoder::State& state, std::size_t target) {
   if (table.answer_columns == state.targets.size()) {
@@ -165,8 +183,9 @@ Json Encoder::signature() const {
   return signature;
 }
 
-Encoded Encoder::encode(const Dataset& data) const {
+Encoded Encoder::encode(const Dataset& given) const {
   const State& state = *state_;
+  const Dataset data = under_names_of(state.features, given);
   Encoded encoded;
   encoded.shape = state.shape;
   encoded.count = data.rows();

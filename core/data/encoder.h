@@ -69,7 +69,7 @@ class Encoder {
   [[nodiscard]] const std::vector<std::string>& notes() const;
 
   /// Encodes the inputs of any file or typed rows. Columns are matched by name.
-  [[nodiscard]] Encoded encode(const Dataset& data) const;
+  [[nodiscard]] Encoded encode(const Dataset& given) const;
   /// Encodes inputs and answers: of the training file, or of a separate test set.
   [[nodiscard]] Encoded encode_with_answers(const Dataset& data) const;
   /// Encodes the points, [y][x], of a `SurfaceRequest` of web/engine/types.

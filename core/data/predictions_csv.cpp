@@ -65,9 +65,12 @@ std::string predictions_csv(const Dataset& data, const Encoder& encoder,
   for (const Column& column : table.columns) bytes += column.cells.bytes();
   std::string csv;
   csv.reserve(bytes);
+  const std::vector<std::string>& files = data.files();
+  if (!files.empty()) append_cell(csv, "file");
 
   append_header(csv, table, encoder);
   for (Row row = 0; row < table.rows; ++row) {
+    if (!files.empty()) append_cell(csv, files[row]);
     for (const Column& column : table.columns) {
       if (column.cells.size() > 0) {
         append_cell(csv, column.cells[row]);

@@ -17,6 +17,8 @@ struct Dataset::Store {
   Shape shape;
   std::vector<std::uint8_t> bytes;
   std::vector<float> values;
+  std::vector<std::string> files;
+  bool is_array = false;
 };
 
 /// A shape from its sizes: {784}, {28, 28} or {28, 28, 1}. Refuses any other with `code`.
@@ -30,6 +32,9 @@ Table array_as_table(const Examples& inputs);
 
 /// The rows of a table as an array of `shape`. Refuses any but that many columns of numbers.
 Dataset table_as_array(const Table& table, Shape shape);
+
+/// A column of classes. They are names, even when they look like numbers or dates.
+Column class_column(std::span<const std::string> labels);
 
 /// Adds a column of labels to the rows of `table`.
 void add_labels(Table& table, Column labels);

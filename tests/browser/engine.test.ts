@@ -281,6 +281,31 @@ describe("pictures", () => {
     expect(result.notes.join(" ")).toMatch(/1 file.*Resized 40.*bad\.png/);
   });
 
+  test("answers name their files: a list keeps its order, and a zip goes by name", async () => {
+    const { page } = await open();
+    const files = await draw(page, () => 8, "red");
+    const entries = await files.evaluate((all) =>
+      Promise.all(
+        [11, 2, 9].map(async (at) => [
+          `${at}.png`,
+          new Uint8Array(await (all[at] as File).arrayBuffer()),
+        ]),
+      ),
+    );
+    const answers = await files.evaluate(
+      async (all, zip) => {
+        const model = await netling.train(all, { epochs: 40 });
+        const both = [await model.predict(all.slice(0, 2).reverse()), await model.predict(zip)];
+        return both.map((some) => some.map(({ file, label }) => `${file} ${label}`));
+      },
+      zipSync(Object.fromEntries(entries)),
+    );
+    expect(answers).toEqual([
+      ["bars/upright/1.png upright", "bars/lying/0.png lying"],
+      ["2.png lying", "9.png upright", "11.png upright"],
+    ]);
+  });
+
   test("a test folder is the test set, at the size of the training pictures", async () => {
     const { page } = await open();
     const files = await draw(page, (index) => (index < 30 ? 8 : 16), "red");

@@ -1,7 +1,7 @@
 // Which files of a zip or a folder are read, and the formats that are refused by name.
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { zipSync } from "fflate";
+import { unzipSync, zipSync } from "fflate";
 import { loadData, train } from "netling";
 import { expect, test } from "vitest";
 import { chooseFiles } from "../../web/engine/readers/formats/choice.ts";
@@ -74,6 +74,23 @@ test("a competition's test file, which lacks the target, is left out", async () 
   const { report } = await train(zip, { target: "side", epochs: 1 });
   expect(report.rows.test).toBe(16);
   expect(report.notes.join()).toMatch(/Left out test\.csv.*"side"/);
+});
+
+test("an npz with scikit-learn's names has them, and a bare array is read by place", async () => {
+  // NumPy wrote it, with the other keys of a data set of scikit-learn's.
+  const npz = readFileSync(new URL("fixtures/sklearn-style.npz", import.meta.url));
+  const arrays = unzipSync(npz) as Record<"data.npy" | "target.npy", Uint8Array>;
+  const named = await train(npz, { epochs: 150 });
+  expect(named.signature.columns.map(({ name }) => name)).toEqual(["girth (cm)", "height (m)"]);
+  const answers = await named.predict(npz);
+  expect(answers.slice(0, 3).map(({ label }) => label)).toEqual(["oak", "ash", "élm"]);
+  expect(await named.predict(arrays["data.npy"])).toEqual(answers);
+
+  const bare = await train(
+    { images: arrays["data.npy"], labels: arrays["target.npy"] },
+    { epochs: 1 },
+  );
+  expect(await bare.predict(npz)).toEqual(await bare.predict(arrays["data.npy"]));
 });
 
 // Python's codecs gave the bytes.

@@ -16,9 +16,17 @@ export interface Picture extends NamedBytes {
   label?: string;
 }
 
+/** One file of any kind, or an array of examples with the files that belong to it. */
+export interface FileSet<File = NamedBytes> {
+  file: File;
+  labels?: File;
+  /** The arrays in which scikit-learn names the columns and the classes. */
+  names?: { columns?: File; classes?: File };
+}
+
 /** A data set as it arrived. Any worker can read it, so it outlives the one that first did. */
 export type Origin =
-  | { kind: "file"; file: NamedBytes; labels?: NamedBytes; options: ReadOptions }
+  | ({ kind: "file"; options: ReadOptions } & FileSet)
   | { kind: "rows"; json: Bytes; options: ReadOptions }
   | { kind: "folder"; files: NamedBytes[]; options: ReadOptions }
   | { kind: "pictures"; files: Picture[]; shape: number[] }

@@ -17,7 +17,9 @@ std::vector<int> target_columns(const Table& table, const Json* named) {
   std::vector<int> columns;
   if (named == nullptr) {
     if (table.columns.empty()) {
-      refuse(code::bad_data, {"The examples have no labels. Give their labels with them."});
+      refuse(code::bad_data,
+             {"The examples have no labels. Give their labels with them, or put the pictures of "
+              "each class in a folder of their own, such as cats/ and dogs/."});
     }
     if (table.answer_columns == 0) {
       refuse(code::bad_recipe,

@@ -8,6 +8,7 @@
 #include "data/dataset.h"
 #include "data/encoding/array_scale.h"
 #include "data/reading/array_file.h"
+#include "data/reading/array_names.h"
 #include "data/reading/records.h"
 #include "data/reading/typing.h"
 #include "data/store.h"
@@ -26,25 +27,11 @@ std::vector<double> all_numbers(const ArrayFile& file) {
   return numbers;
 }
 
-/// NumPy keeps text as UTF-32, padded with zeros.
 Column text_labels(const ArrayFile& file) {
-  ArrayFile letters = file;
-  letters.element = ArrayFile::Element::unsigned_whole;
-  letters.element_bytes = 4;
-  letters.fortran_order = false;
-  const std::size_t length = file.element_bytes / 4;
   Table table;
   table.rows = file.count();
   Cells& cells = table.columns.emplace_back().cells;
-  for (std::size_t row = 0; row < table.rows; ++row) {
-    std::string label;
-    for (std::size_t at = 0; at < length; ++at) {
-      const auto letter = static_cast<std::uint32_t>(letters[row * length + at]);
-      const bool is_valid = letter < 0xd800 || (letter > 0xdfff && letter <= 0x10ffff);
-      if (letter != 0) append_utf8(label, is_valid ? letter : 0xfffd);
-    }
-    cells.add(trimmed(label));
-  }
+  for (const std::string& label : texts_of(file)) cells.add(label);
   type_columns(table, {}, 0);
   return std::move(table.columns[0]);
 }
@@ -182,7 +169,7 @@ void read_pixels(Dataset::Store& store, const ArrayFile& file) {
 
 }  // namespace
 
-Dataset read_arrays(std::string_view examples, std::string_view labels) {
+Dataset read_arrays(std::string_view examples, std::string_view labels, const ArrayNames& names) {
   const ArrayFile file = open_array_file(examples, "The file of examples");
   if (file.element == ArrayFile::Element::text) {
     refuse(code::bad_data, {"The file of examples holds text, not numbers. Save a table as CSV."});
@@ -198,6 +185,8 @@ Dataset read_arrays(std::string_view examples, std::string_view labels) {
     store->kind = store->shape.is_image ? Dataset::Kind::images : Dataset::Kind::encoded;
   }
   if (!labels.empty()) read_labels(store->table, labels);
+  apply_names(store->table, names);
+  store->is_array = true;
   return Dataset(store);
 }
 

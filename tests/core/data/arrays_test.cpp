@@ -25,6 +25,23 @@ Encoder encoder_for(const Dataset& data) {
 
 }  // namespace
 
+TEST_CASE("names that do not fit the arrays are passed over") {
+  const std::string x = npy_file<double>("<f8", "2, 2", {1, 2, 3, 5});
+  const std::string two = npy_file<char32_t>("<U1", "2,", {'a', 'b'});
+  const auto second_row = [&](double label, const std::string& names) {
+    const std::string y = npy_file<double>("<f8", "2,", {0, label});
+    return row_objects(read_arrays(x, y, {names, names}), std::array<Row, 1>{1})[0];
+  };
+  CHECK(second_row(1, two) == Json::parse(R"({"a":3,"b":5,"label":"b"})"));
+  CHECK(second_row(2, two)["label"] == 2);
+  CHECK(second_row(0.5, two)["label"] == 0.5);
+  for (const std::string& names :
+       {npy_file<char32_t>("<U1", "2,", {'a', 'a'}), npy_file<char32_t>("<U1", "1,", {'a'}),
+        npy_file<double>("<f8", "2,", {7, 8}), npy_file<char>("|O", "2,", {'?'})}) {
+    CHECK(second_row(1, names) == Json::parse(R"({"column1":3,"column2":5,"label":1})"));
+  }
+}
+
 TEST_CASE("IDX images stay bytes, and their labels become classes") {
   const std::string images = idx_file(8, {3, 2, 2}, "abcdefghijkl");
   for (const std::string& labels :

@@ -28,7 +28,11 @@ export function questions(
     predict: (source) =>
       session(async (call) => {
         if (Array.isArray(source) && source.length === 0) return [];
-        return toObjects(await withRows(source, {}, (rows) => call("predict", rows)));
+        const predictions = await withRows(source, {}, (rows) => call("predict", rows));
+        const answers = toObjects(predictions);
+        for (const [row, file] of predictions.files.entries())
+          answers[row] = { file, ...answers[row] };
+        return answers;
       }),
     surface: (request) => session((call) => call("surface", request)),
     activations: (source) =>

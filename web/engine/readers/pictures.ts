@@ -10,6 +10,12 @@ const largestKept = 64;
 const usualSide = 32;
 const decodedAtOnce = 8;
 
+/** In the order that a file manager shows: `2.png` before `10.png`. */
+export function byName(files: NamedBytes[]): NamedBytes[] {
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  return files.toSorted((a, b) => compare(a.name, b.name));
+}
+
 interface Options {
   /** `[height, width, channels]`, when a model or the training pictures have fixed it. */
   shape?: number[];
@@ -138,7 +144,10 @@ export async function decodePictures(files: Picture[], options: Options) {
   return {
     pixels: grey ? toGrey(colour) : colour,
     shape: [height, width, grey ? 1 : 3],
-    labels: read.some(({ label }) => label) ? read.map(({ label = "" }) => label) : [],
+    names: {
+      labels: read.some(({ label }) => label) ? read.map(({ label = "" }) => label) : [],
+      files: read.map(({ name }) => name),
+    },
     notes: notes.filter((note) => note !== false),
   };
 }

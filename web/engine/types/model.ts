@@ -5,6 +5,8 @@ import type { Report, Task } from "./report.ts";
 
 /** A class with `probabilities` by label, one `value`, or several `values` by column. */
 export interface Prediction {
+  /** The name of a picture's file. */
+  file?: string;
   label?: string;
   probabilities?: Record<string, number>;
   value?: number;

@@ -69,14 +69,15 @@ export class HeldData {
 }
 
 /** Lends `work` the id of some rows. `shape` gives the shape that pictures are brought to. */
-export function withRows<Value>(rows: Rows, shape: () => number[], work: (data: number) => Value) {
+export function withRows<Value>(
+  rows: Rows,
+  { shape, keepsOrder }: { shape: () => number[]; keepsOrder: boolean },
+  work: (data: number) => Value,
+) {
   if (typeof rows === "number") return work(rows);
   return withOwnId(async (id) => {
-    const mayBePictures = rows.kind === "file" || rows.kind === "folder";
-    await readOrigin(
-      { id, onProgress() {}, modelShape: mayBePictures ? shape() : undefined },
-      rows,
-    );
+    const modelShape = rows.kind === "file" || rows.kind === "folder" ? shape() : undefined;
+    await readOrigin({ id, onProgress() {}, modelShape, keepsOrder }, rows);
     return work(id);
   });
 }

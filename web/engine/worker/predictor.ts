@@ -16,8 +16,8 @@ export class HeldPredictor {
 
   constructor(protected readonly id: number) {}
 
-  protected withRows<Value>(rows: Rows, work: (data: number) => Value) {
-    return withRows(rows, () => core.signature(this.id).inputShape, work);
+  protected withRows<Value>(rows: Rows, work: (data: number) => Value, keepsOrder = true) {
+    return withRows(rows, { shape: () => core.signature(this.id).inputShape, keepsOrder }, work);
   }
 
   /** With the name of each value, as a caller may have sorted its own copy of the labels. */
@@ -82,7 +82,7 @@ export class HeldModel extends HeldPredictor {
   }
 
   score(rows: Rows) {
-    return this.withRows(rows, (data) => core.score(this.id, data));
+    return this.withRows(rows, (data) => core.score(this.id, data), false);
   }
 
   save() {

@@ -1,8 +1,7 @@
 // Tells what kind of file arrived, and takes it to the core by way of the reader that it needs.
 import { startsWith } from "../bytes.ts";
 import { messageOf, NetlingError } from "../errors.ts";
-import type { NamedBytes, Origin, Picture } from "../protocol.ts";
-import type { FileSet } from "../readers/formats/choice.ts";
+import type { FileSet, NamedBytes, Origin, Picture } from "../protocol.ts";
 import type { ReadOptions } from "../types/data.ts";
 import { core, importScript, loadRest, setup, withOwnId } from "./core.ts";
 import { checkFileSize, checkSize, contentsOf, free, headOf, piecesOf, sizeOf } from "./files.ts";
@@ -35,6 +34,8 @@ export interface Reading {
   onProgress: (share: number) => void;
   /** The shape that pictures must have, when a model is to read them. */
   modelShape?: number[];
+  /** Whether answers go by place in the caller's list of files, which then keeps its order. */
+  keepsOrder?: boolean;
   /** How many archives the file at hand lies in. */
   depth?: number;
 }
@@ -114,15 +115,17 @@ async function holdPictures(reading: Reading, files: Picture[], shape = reading.
       checkPixels: (size) => checkSize("Decoded, the pictures are", size),
     }),
   );
-  core.holdPictures(reading.id, decoded.pixels, decoded.shape, decoded.labels);
+  core.holdPictures(reading.id, decoded.pixels, decoded.shape, decoded.names);
   note(reading, decoded.notes);
   return decoded.shape;
 }
 
 async function readPictures(reading: Reading, files: NamedBytes[]): Read {
-  // Pictures to predict keep their order.
-  if (reading.modelShape) return void (await holdPictures(reading, files));
-  const { sortPictures } = await reader("pictures");
+  const { byName, sortPictures } = await reader("pictures");
+  if (reading.modelShape) {
+    const keepsOrder = reading.keepsOrder && !reading.depth;
+    return void (await holdPictures(reading, keepsOrder ? files : byName(files)));
+  }
   const { pictures, test, notes } = await refusing("the pictures", () => sortPictures(files));
   const shape = await holdPictures(reading, pictures);
   note(reading, notes);
@@ -130,11 +133,11 @@ async function readPictures(reading: Reading, files: NamedBytes[]): Read {
 }
 
 /** The data set at hand, and the one in another file. */
-function describeBoth({ id, depth }: Reading, file: NamedBytes, options: ReadOptions) {
+function describeBoth({ id, depth }: Reading, test: FileSet, options: ReadOptions) {
   // Reading frees the bytes that it is given, and these will be read again.
-  const copy = { ...file, bytes: file.bytes.slice() };
+  const file = { ...test.file, bytes: test.file.bytes.slice() };
   return withOwnId(async (other) => {
-    await readFile({ id: other, depth, onProgress() {} }, copy, options);
+    await readSet({ id: other, depth, onProgress() {} }, { ...test, file }, options);
     return [core.describeData(id), core.describeData(other)] as const;
   });
 }
@@ -158,7 +161,7 @@ async function readMany(
     const { data, test } = choice;
     const extras = await readSet(reading, data, options);
     if (!test || reading.modelShape) return extras;
-    const tables = test.labels ? undefined : await describeBoth(reading, test.file, options);
+    const tables = test.labels ? undefined : await describeBoth(reading, test, options);
     const { fits, note: verdict } = formats.judgeTest(test, tables);
     note(reading, [verdict]);
     return fits ? { ...extras, test: { kind: "file" as const, ...test, options } } : extras;
@@ -168,14 +171,13 @@ async function readMany(
   return extras;
 }
 
-async function readArrays(
-  reading: Reading,
-  examples: NamedBytes,
-  labels?: NamedBytes,
-): Promise<undefined> {
-  const whole = (file: NamedBytes) => unpacked(file).then(contentsOf);
-  const [x, y] = await Promise.all([whole(examples), labels && whole(labels)]);
-  core.holdArrays(reading.id, x, y);
+async function readArrays(reading: Reading, { file, labels, names }: FileSet): Promise<undefined> {
+  const [x, y, columns, classes] = await Promise.all(
+    [file, labels, names?.columns, names?.classes].map(
+      (some) => some && unpacked(some).then(contentsOf),
+    ),
+  );
+  core.holdArrays(reading.id, x as Uint8Array, y, { columns, classes });
 }
 
 async function readWorkbook(
@@ -219,7 +221,7 @@ async function readFile(reading: Reading, source: NamedBytes, options: ReadOptio
   const [file, formats] = await Promise.all([unpacked(source), reader("formats")]);
   const head = await headOf(file, formats.headBytes);
   if (formats.pictureFormat(head)) return readPictures(reading, [file]);
-  if (core.isArrayFile(head)) return readArrays(reading, file);
+  if (core.isArrayFile(head)) return readArrays(reading, { file });
   if (formats.isZip(head)) {
     const depth = (reading.depth ?? 0) + 1;
     if (depth <= 2) return readZip({ ...reading, depth }, file, options); // A zipped workbook has 2.
@@ -230,8 +232,8 @@ async function readFile(reading: Reading, source: NamedBytes, options: ReadOptio
   return readText(reading, file, options);
 }
 
-function readSet(reading: Reading, { file, labels }: FileSet<NamedBytes>, options: ReadOptions) {
-  return labels ? readArrays(reading, file, labels) : readFile(reading, file, options);
+function readSet(reading: Reading, set: FileSet, options: ReadOptions) {
+  return set.labels || set.names ? readArrays(reading, set) : readFile(reading, set.file, options);
 }
 
 /** Makes the core hold a data set under `reading.id`. */

@@ -1,4 +1,5 @@
-import { chooseFiles, type FileSet, isClutter } from "../../engine/readers/formats/choice.ts";
+import type { FileSet } from "../../engine/protocol.ts";
+import { chooseFiles, isClutter } from "../../engine/readers/formats/choice.ts";
 
 /** The user's files, sorted by what each is for. */
 export interface Roles {
@@ -106,7 +107,8 @@ export function assignRoles(files: File[]): Roles {
   if (!files.length) throw new Error("There are no files in that folder.");
   if (files.length === 1) return { data: files[0] as File };
   const choice = choiceAmong(files);
-  if (!choice || "pictures" in choice || choice.notes.length > 0) return { data: files };
+  if (!choice || "pictures" in choice || choice.notes.length > 0 || choice.data.names)
+    return { data: files };
   return { data: sourceOf(choice.data), test: choice.test && sourceOf(choice.test) };
 }
 

@@ -1,15 +1,10 @@
 // Which files of a folder or an archive are the data, by the names that people give them.
+import type { FileSet } from "../../protocol.ts";
 import type { Data } from "../../types/data.ts";
 import { hasPictureName } from "./marks.ts";
 
 interface Named {
   name: string;
-}
-
-/** One file of any kind, or examples with their labels. */
-export interface FileSet<File> {
-  file: File;
-  labels?: File;
 }
 
 /** Files that systems add to folders and archives by themselves. */
@@ -121,8 +116,6 @@ interface Hints<File> {
 interface Sets<File> {
   data: FileSet<File>;
   test?: FileSet<File>;
-  /** The arrays in which scikit-learn names the columns and the classes. */
-  names: { columns?: File; classes?: File };
 }
 
 /** `notes` say what was left out. */
@@ -144,7 +137,7 @@ export function chooseFiles<File extends Named>(
   }
 
   const [columns, classes] = ["feature_names", "target_names"].map((name) =>
-    others.find((file) => baseName(file) === name),
+    others.find((file) => file.name.endsWith(`${name}.npy`)),
   );
   const rest = others.filter((file) => file !== columns && file !== classes);
   const { data, test } = chooseSets(rest);
@@ -162,7 +155,12 @@ export function chooseFiles<File extends Named>(
       `Read ${list(filesOf(data))}, and left out ${pictures.length} picture(s). To learn from ` +
         "pictures, put those of each class in a folder of their own.",
   ];
-  return { data, test, names: { columns, classes }, notes: notes.filter((note) => note !== false) };
+  const names = columns || classes ? { columns, classes } : undefined;
+  return {
+    data: { ...data, names },
+    test: test && { ...test, names },
+    notes: notes.filter((note) => note !== false),
+  };
 }
 
 type Columns = Pick<Data, "rows" | "columns">;
