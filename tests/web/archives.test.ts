@@ -107,9 +107,9 @@ test.each([
 ])("the name %s survives in %s", async (name, _, hex) => {
   const raw = Buffer.from(hex, "hex").toString("latin1");
   const standIn = "q".repeat(raw.length);
-  const zip = Buffer.from(zipSync({ [`${standIn}.csv`]: csv(5), README: csv(1) }));
+  const zip = Buffer.from(zipSync({ [`${standIn}.csv`]: csv(5), "lisez-moi é.md": csv(1) }));
   const { notes } = await loadData(bytes(zip.toString("latin1").replaceAll(standIn, raw)));
-  expect(notes[0]).toBe(`Read ${name}.csv, and left out README.`);
+  expect(notes[0]).toBe(`Read ${name}.csv, and left out lisez-moi é.md.`);
 });
 
 test("a name's Unicode field is preferred", async () => {

@@ -1,5 +1,5 @@
 // What kind of file arrived, and which of several files is the data.
-export { chooseFiles, isClutter, judgeTest } from "./formats/choice.ts";
+export { chooseFiles, isClutter, judgeTest, mayHidePicture } from "./formats/choice.ts";
 export {
   hasPictureName,
   headBytes,

@@ -152,7 +152,7 @@ async function readMany(
   const formats = await reader("formats");
   const files = all.filter((file) => !formats.isClutter(file.name));
   const hints = { pictures: new Set<NamedBytes>(), forImages: reading.modelShape?.length === 3 };
-  for (const file of files.filter(({ name }) => !formats.hasPictureName(name))) {
+  for (const file of files.filter(({ name }) => formats.mayHidePicture(name))) {
     if (formats.pictureFormat(await headOf(file, formats.headBytes))) hints.pictures.add(file);
   }
   const choice = await refusing(name, () => formats.chooseFiles(files, hints));

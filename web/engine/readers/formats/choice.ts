@@ -31,6 +31,11 @@ const arrayName = /(\.np[yz]|ubyte)(\.gz)?$/i;
 const aboutName =
   /^index$|read.?me|licen[cs]e|copying|citation|changelog|description|dictionary|codebook|metadata|datapackage|\.(md|rst|pdf|docx?|odt|rtf|html?|names|py|ipynb|r|ya?ml|url)$/i;
 
+/** Whether only its contents can tell if it is a picture. Looking into thousands of files is slow. */
+export function mayHidePicture(path: string): boolean {
+  return !hasPictureName(path) && !tableName.test(path) && !/\.(txt|xml|npy)$/i.test(path);
+}
+
 /** scikit-learn's names come before the others, as its digits have both `data` and `images`. */
 const exampleWords = ["x", "data", "images?", "features", "inputs?", "arr_0"];
 const labelWords = ["y", "targets?", "[a-z]*labels?", "classes", "arr_1"];
@@ -77,10 +82,10 @@ function likeliest<File extends Named>(files: File[]): File[] {
 
 /** The data, and its test set: the files that are named so, or else those for validation. */
 function chooseSets<File extends Named>(all: File[]) {
-  const likely = all.length === 1 ? all : likeliest(all);
-  const files = all.filter((file) => likely.includes(file) || !aboutName.test(baseName(file)));
+  const likely = new Set(all.length === 1 ? all : likeliest(all));
+  const files = all.filter((file) => likely.has(file) || !aboutName.test(baseName(file)));
   function setIn(some: File[]): FileSet<File> | undefined {
-    const single = some.filter((file) => likely.includes(file));
+    const single = some.filter((file) => likely.has(file));
     const file = only(single) ?? only(named(single, "train(ing)?(set|data)?"));
     return pairIn(some) ?? (file && { file });
   }

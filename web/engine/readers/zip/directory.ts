@@ -6,11 +6,14 @@ import { concatenate } from "../../bytes.ts";
 interface Entry {
   checksum: number;
   name: Uint8Array;
+  /** Whether the archive says that the name is UTF-8. */
+  isUnicode: boolean;
 }
 
 const [entryMark, endMark, zip64Mark] = [0x02014b50, 0x06054b50, 0x07064b50];
 /** The extra field in which 7-Zip and WinRAR repeat a name as UTF-8. */
 const unicodePath = 0x7075;
+const unicodeFlag = 1 << 11;
 
 export function directoryOf(archive: Uint8Array): Entry[] {
   const view = new DataView(archive.buffer, archive.byteOffset, archive.length);
@@ -26,11 +29,13 @@ export function directoryOf(archive: Uint8Array): Entry[] {
     const fields = at + 46 + u16(at + 28);
     const comment = fields + u16(at + 30);
     let name = archive.subarray(at + 46, fields);
+    let isUnicode = (u16(at + 8) & unicodeFlag) !== 0;
     for (let field = fields; field + 4 <= comment; field += 4 + u16(field + 2)) {
-      if (u16(field) === unicodePath)
-        name = archive.subarray(field + 9, field + 4 + u16(field + 2));
+      if (u16(field) !== unicodePath) continue;
+      name = archive.subarray(field + 9, field + 4 + u16(field + 2));
+      isUnicode = true;
     }
-    entries.push({ checksum: u32(at + 16), name });
+    entries.push({ checksum: u32(at + 16), name, isUnicode });
     at = comment + u16(at + 32);
   }
   return entries;
@@ -47,12 +52,8 @@ const dosLetters =
 /** The other code pages that Windows names files in, of those that can be recognised. */
 const otherPages = /^(ibm866|gbk|big5|shift_jis|euc-kr|windows-874)$/;
 
-function asUtf8(name: Uint8Array, decoder: TextDecoder): string | undefined {
-  try {
-    return decoder.decode(name);
-  } catch {
-    return undefined;
-  }
+function isUtf8(bytes: Uint8Array): boolean {
+  return !strFromU8(bytes).includes("\ufffd");
 }
 
 /** Latin words with an accent here and there. The detector would take `ül` for one Japanese sign. */
@@ -63,24 +64,25 @@ function isMostlyLatin(latin1: string): boolean {
   return 2 * letters.replace(/[a-z]/gi, "").length < letters.length;
 }
 
-async function legacyNames(names: Uint8Array[], recognise: Recognise): Promise<string[]> {
-  const joined = concatenate(names.flatMap((name) => [name, Uint8Array.of(0)]));
-  const latin1 = strFromU8(joined, true);
-  const other = isMostlyLatin(latin1) ? undefined : await recognise(joined);
-  const decoded = other?.encoding.match(otherPages)
+/** macOS and Linux write UTF-8 without saying so, and Windows its own code page. */
+async function decodeNames(names: Uint8Array, recognise: Recognise): Promise<string> {
+  if (isUtf8(names)) return strFromU8(names);
+  const latin1 = strFromU8(names, true);
+  const other = isMostlyLatin(latin1) ? undefined : await recognise(names);
+  return other?.encoding.match(otherPages)
     ? strFromU8(other.text)
     : latin1.replace(/[\x80-\xff]/g, (byte) => dosLetters.charAt(byte.charCodeAt(0) - 128));
-  return decoded.split("\0");
 }
 
-/** macOS and Linux write UTF-8, often without the flag, and Windows its own code page. */
 export async function namesOf(entries: Entry[], recognise: Recognise): Promise<string[]> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  const all = entries.map(({ name }) => name);
-  const unicode = all.map((name) => asUtf8(name, decoder));
-  const names = unicode.every((name) => name !== undefined)
-    ? unicode
-    : await legacyNames(all, recognise);
-  // macOS writes an accent as a character of its own.
-  return names.map((name) => name.normalize().replaceAll("\\", "/"));
+  // Together they say more about their encoding than each does alone.
+  const zero = Uint8Array.of(0);
+  const unstated = entries.flatMap(({ name, isUnicode }) =>
+    isUnicode ? [zero] : [name.filter(Boolean), zero],
+  );
+  const decoded = (await decodeNames(concatenate(unstated), recognise)).split("\0");
+  return entries.map(({ name, isUnicode }, at) =>
+    // macOS writes an accent as a character of its own.
+    (isUnicode ? strFromU8(name) : (decoded[at] ?? "")).normalize().replaceAll("\\", "/"),
+  );
 }
