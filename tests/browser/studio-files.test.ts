@@ -78,7 +78,7 @@ test("a format that leaves one class is refused by name, and a flat folder is to
   await dropFolder(studio, { "apples/1.jpg": grey, "pears/1.jpg": heic, "pears/2.jpg": heic });
   await studio.see(/2 pictures.* HEIC format.*no picture of the class "pears"/);
   await dropFolder(studio, { "apple1.jpg": grey, "apple2.jpg": grey, "pear1.jpg": grey });
-  await studio.see(/pictures of each class in a folder of their own/);
+  await studio.see(/put those of each class in a folder of their own/);
 });
 
 test("a folder with a table, its test set, a picture and a README opens as the table", async () => {

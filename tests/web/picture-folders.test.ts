@@ -41,7 +41,7 @@ test.each([
     "x_test/x_test/a:a",
     /aside/,
   ],
-  ["photos", "photos:undefined", "", /^$/],
+  ["photos", "photos:photos", "", /^$/],
   ["valid invalid", "invalid:invalid valid:valid", "", /^$/],
 ])("the folders %s", (folders, train, held, notes) => {
   expect(sorted(folders)).toEqual({ train, held, notes: expect.stringMatching(notes) });

@@ -13,13 +13,15 @@
 namespace netling {
 namespace {
 
+constexpr const char* folder_advice =
+    " If these are pictures, put those of each class in a folder of their own: cats/, dogs/.";
+
 std::vector<int> target_columns(const Table& table, const Json* named) {
   std::vector<int> columns;
   if (named == nullptr) {
     if (table.columns.empty()) {
       refuse(code::bad_data,
-             {"The examples have no labels. Give their labels with them, or put the pictures of "
-              "each class in a folder of their own, such as cats/ and dogs/."});
+             {"The examples have no labels. Give their labels with them.", folder_advice});
     }
     if (table.answer_columns == 0) {
       refuse(code::bad_recipe,
@@ -92,7 +94,8 @@ std::vector<std::string> labels_of(const Table& table, const Column& column, boo
   if (labels.size() == 1) {
     refuse(code::bad_data,
            {"Every row has the same target, ", in_quotes(labels[0]), " in ", in_quotes(column.name),
-            ", so there is nothing to learn. It takes at least two classes."});
+            ", so there is nothing to learn. It takes at least two classes.",
+            table.answer_columns == table.columns.size() ? folder_advice : ""});
   }
   if (table.answers == Table::Answers::class_numbers) {
     // Class k is output k, even when some class has no rows.

@@ -79,10 +79,9 @@ function sorted(pictures: Picture[], test: Picture[], notes: (string | false | u
   };
 }
 
-/** Pictures that are all for training. Without two classes they can still be scored. */
+/** Pictures that are all for training. Those of one class can still be scored, or be a test set. */
 function withoutParts(files: NamedBytes[]) {
   const { pictures, note } = classify(files.map((file) => ({ ...file, path: foldersOf(file) })));
-  if (new Set(pictures.map(({ label }) => label)).size < 2) return sorted(files, [], []);
   return sorted(pictures, [], [note, leftOutNote(files, pictures, "class's folder")]);
 }
 
