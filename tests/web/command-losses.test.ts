@@ -1,6 +1,6 @@
 // The command loses nothing when it is stopped, or when its outputs fail.
 import { spawn } from "node:child_process";
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -38,7 +38,7 @@ beforeAll(async () => {
 /** Starts a training that has no end, and stops it once it shows progress. */
 async function interrupt(signal: NodeJS.Signals, ...args: string[]) {
   const child = start(...sides, "--epochs", "1000000", "--out", "side.model", ...args);
-  await once(child.stderr, "readable");
+  for await (const [line] of on(child.stderr, "data")) if (/epoch/.test(line)) break;
   // Twice, as npx passes it on.
   child.kill(signal);
   child.kill(signal);

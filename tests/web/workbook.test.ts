@@ -124,6 +124,11 @@ test("a hidden sheet is read only if no other has cells", async () => {
   expect((await loadData(workbook("", { hidden }))).rows).toBe(9);
 });
 
+test("an empty sheet that was asked for is refused by name", async () => {
+  const { message } = await refusal(loadData(workbook(rowsOf("k,n|oak,1")), { sheet: "Lists" }));
+  expect(message).toMatch(/"Lists" is empty\. To read another, set sheet/);
+});
+
 test("XlsxWriter's zeros are not taken for the results of its formulas", async () => {
   const properties = '<calcPr calcId="124519" fullCalcOnLoad="1"/>';
   const giving = (result: number) => cellOf(`<c><f>A2*2</f><v>${result}</v></c>`, { properties });

@@ -178,6 +178,24 @@ test("a saved model answers without training", async () => {
   expect(await page.locator("netling-controls").count()).toBe(0);
 });
 
+test("attributes choose a workbook's sheet and a text's encoding", async () => {
+  const files = {
+    "garden.xlsx": readFileSync(new URL("../../web/fixtures/garden.xlsx", import.meta.url)),
+    "towns.csv": Buffer.from("\xb3\xb9ka,pay\n1,2\n3,5\n4,9\n", "latin1"),
+  };
+  for (const [name, bytes] of Object.entries(files)) {
+    site().routes[name] = (response) => response.end(bytes);
+  }
+  for (const [attributes, column] of [
+    ['data="garden.xlsx" sheet="Shifts"', "who"],
+    ['data="towns.csv" encoding="windows-1250"', "łąka"],
+  ]) {
+    const page = await open(trainer(`${attributes} target="pay"`, tags("controls")));
+    await ready(page);
+    expect(await page.evaluate(() => window.run().data.columns[0]?.name)).toBe(column);
+  }
+});
+
 test("the reader's file replaces the data, and one that does not fit loses nothing", async () => {
   const page = await open(trainer('preset="xor" pace="full" autostart', tags("file", "controls")));
   await trained(page);

@@ -88,22 +88,21 @@ export function readWorkbook(unpacked: { name: string; bytes: Uint8Array }[], op
   const book = files.has("mimetype") ? openOds(files) : openXlsx(files);
   const asked = options.sheet === undefined ? undefined : findSheet(book.sheets, options.sheet);
   const { best, empty } = readSheets(asked ? [asked] : book.sheets, options);
-  if (!best) {
-    const which = asked ? `the sheet ${list([asked])}` : "every sheet";
-    throw new Error(`${which} of the workbook is empty.`);
-  }
+  const choice = book.sheets.length > 1 ? " To read another, set sheet." : "";
+  if (!best && asked) throw new Error(`the sheet ${list([asked])} is empty.${choice}`);
+  if (!best) throw new Error("every sheet of the workbook is empty.");
   const { sheet, grid } = best;
   if (lacksResults(grid, book)) {
     throw new Error(
       `the formulas of the sheet ${list([sheet])} have not been calculated. Open the workbook in ` +
-        "a spreadsheet program, recalculate it and save it.",
+        `a spreadsheet program, recalculate it and save it.${choice}`,
     );
   }
   const pieces = grid.finish();
   options.checkTable(grid.rows, grid.columns);
 
   const others = book.sheets.filter((other) => other !== sheet && !empty.has(other));
-  const advice = asked ? "" : " To read another, set sheet.";
+  const advice = asked ? "" : choice;
   const notes = [
     others.length > 0 && `Read the sheet ${list([sheet])}, and left out ${list(others)}.${advice}`,
     hiddenNote(grid),
