@@ -76,6 +76,9 @@ test("a column's type and its use change apart", async () => {
     noise: { encode: "raw", impute: 0.25 },
   });
   expect(await studio.chosen("Type of hours")).toBe("Category");
+
+  for (const target of ["hours", "renews"]) await studio.menu("Target").selectOption(target);
+  expect((await recipeOf(studio)).columns).toMatchObject({ hours: "ignore" });
 });
 
 test("early stopping comes back with the validation rows, after a reload too", async () => {
@@ -148,6 +151,8 @@ test("the form takes a blank category and a time of day, and keeps what was type
   expect(await studio.page.getByLabel("size").inputValue()).toBe("7");
   expect(await studio.page.getByLabel("seen").inputValue()).toBe("2024-03-28T23:00");
   expect(await studio.page.getByLabel("Where your site keeps Netling").inputValue()).toBe("/lib/");
+  await studio.button("Typical values").click();
+  await expect.poll(() => studio.page.getByLabel("size").inputValue()).toBe("5");
 });
 
 test("weights that were edited by hand are kept when the run starts again", async () => {

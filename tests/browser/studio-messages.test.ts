@@ -95,3 +95,24 @@ test("whatever is clipped has its whole text as a tooltip", async () => {
     await check();
   }
 });
+
+test("a network that learns noise by heart is said to overfit", async () => {
+  const studio = await visit();
+  const noise = (at: number) => (Math.abs(Math.sin(at * 12.9898) * 43_758.5453) % 1).toFixed(3);
+  const rows = Array.from({ length: 150 }, (_, row) => [
+    ...Array.from({ length: 8 }, (_, column) => noise(row * 9 + column + 1)),
+    Number(noise(row * 9 + 9)) > 0.5 ? "heads" : "tails",
+  ]);
+  await studio.drop("coins.csv", ["a,b,c,d,e,f,g,h,side", ...rows].join("\n"));
+  await studio.opened("coins.csv");
+  // Biases this low leave most of the first layer dead, which is not what is wrong.
+  const biases = Array.from({ length: 64 }, (_, unit) => (unit < 40 ? -100 : 0));
+  const layers = [
+    { type: "dense", units: 64, activation: "relu", biases },
+    { type: "dense", units: 1, activation: "sigmoid" },
+  ];
+  await studio.drop("recipe.json", JSON.stringify({ target: "side", layers, epochs: 300 }));
+  await studio.see("now uses that recipe");
+  await studio.train();
+  await studio.see("It is overfitting", "studio-hints");
+});

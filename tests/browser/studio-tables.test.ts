@@ -249,7 +249,7 @@ test("a table that can be read in two ways asks which, and keeps the chosen targ
   await studio.drop("dates.csv", ["when,sales", ...rows].join("\n"));
   await studio.button("sales").click();
   await studio.see(/ambiguous/, "[role=alert]");
-  await studio.menu("Date order").selectOption("Day first (dmy)");
+  await studio.menu("Date order").selectOption("Day first");
   await studio.see("How the rows are split");
   expect(await studio.chosen("Target")).toBe("sales");
   await studio.see("2020-02-01 to 2020-02-09");

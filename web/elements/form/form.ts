@@ -10,7 +10,7 @@ import { onElement } from "../shared/on-element.ts";
 import { type Source, thresholdOf } from "../shared/source.ts";
 import { parseTypedNumber } from "../shared/typed-number.ts";
 import { View } from "../shared/view.ts";
-import { numberInput } from "../shared/widgets.ts";
+import { numberInput, wording } from "../shared/widgets.ts";
 import { cellOf, hasThousands, hasTimes, typicalText, warningOf } from "./fields.ts";
 import { fittingValues, startingValues } from "./values.ts";
 
@@ -98,7 +98,7 @@ export class Form extends View<Answer> {
     try {
       result = super.body();
     } catch (error) {
-      result = html`<p class="note">${messageOf(error)}</p>`;
+      result = html`<p class="note">${wording.of(messageOf(error))}</p>`;
     }
     const { faults } = this.#startingValues(source);
     return html`${faults.length > 0 ? html`<p class="error" role="alert">${faults.join("\n")}</p>` : nothing}<div class="sides">

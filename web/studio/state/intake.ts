@@ -139,8 +139,8 @@ async function adopt(studio: Studio, name: string, opening: Opening, address?: s
     if (!earlier || carried !== earlier) return;
     // Pictures name no columns, so their folder may have other classes now.
     if (data.kind !== "table") project.chosen = await withFittingOutput(earlier.chosen, data);
-    const { form, typed, base, suspendedStopping } = earlier;
-    Object.assign(project, { form, typed, base, suspendedStopping });
+    const { form, typed, base, suspendedStopping, suspendedColumns } = earlier;
+    Object.assign(project, { form, typed, base, suspendedStopping, suspendedColumns });
     Object.assign(project.source, { family: familyOf(earlier) });
   };
   const opened = async (bench: Workbench) => {

@@ -119,7 +119,9 @@ const listingShape = {
 
 function bundleOf(listing: Listing, entry: (name: string) => Uint8Array): Bundle {
   const { project, data, files, checkpoint, runs } = listing;
-  check(project.source, valueAt(sources, [project.source.kind]) ?? { kind: "known" }, "source");
+  const source = valueAt(sources, [project.source.kind]);
+  if (!source) throw damaged("its data is of no known kind");
+  check(project.source, source, "source");
   if (data) check(files, [{ name: "string", type: "string", size: "number" }], "files");
   const joined = data ? new Blob([entry(data) as BlobPart]) : undefined;
   let end = 0;

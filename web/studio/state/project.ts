@@ -35,6 +35,8 @@ export interface Project {
   refused?: { chosen: Recipe; shown: Recipe };
   /** Early stopping as it was when the validation rows were last taken away. */
   suspendedStopping?: Recipe["earlyStopping"];
+  /** How each target was used before it became one. */
+  suspendedColumns?: Recipe["columns"];
   /** Where the copied HTML expects Netling on the user's site. */
   base?: string;
   /** What has been typed into the prediction form, by column. */

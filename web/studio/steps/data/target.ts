@@ -17,6 +17,7 @@ import {
   isObject,
   type Layer,
   layersOf,
+  pick,
   placeOf,
   same,
   splitColumns,
@@ -50,9 +51,17 @@ export async function setTargets(studio: Studio, targets: string[], task?: Recip
   const target = targets.length > 1 ? targets : targets[0];
   // The menus show this choice even if the engine refuses it.
   bench.recipe = withValue({ ...bench.recipe, target }, ["task"], task);
-  await bench.rewrite((chosen, data) =>
-    withFittingOutput(withTargets(chosen, data, targets, task), data, bench.plan),
-  );
+  await bench.rewrite((chosen, data) => {
+    // A target cannot have an entry, so its own waits until it is an ordinary column again.
+    const { project } = bench;
+    const columns = {
+      ...pick(project.suspendedColumns ?? {}, targetsOf(chosen)),
+      ...chosen.columns,
+    };
+    project.suspendedColumns = pick(columns, targets);
+    const recipe = withTargets({ ...chosen, columns }, data, targets, task);
+    return withFittingOutput(recipe, data, bench.plan);
+  });
   const text = changesToNetwork(before, layersOf(bench.chosen));
   if (text && !bench.fault && bench === studio.bench) {
     studio.say({ text, action: { label: "Undo", run: () => studio.bench?.undo() } });

@@ -166,7 +166,7 @@ export class Use extends BenchElement {
   }
 
   #predictor(source: Source) {
-    if (source.signature.columns.length) return keptForm(this.bench, source);
+    if (source.signature.columns.length) return keptForm(this, source);
     if (readsDigits(source)) return html`<netling-pad .source=${source}></netling-pad>`;
     return isRun(source)
       ? html`<netling-predictions .source=${source}></netling-predictions>`
