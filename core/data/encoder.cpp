@@ -9,6 +9,8 @@
 #include "data/encoding/matching.h"
 #include "data/encoding/state.h"
 #include "data/json_fields.h"
+#include "data/reading/lists.h"
+#include "data/reading/records.h"
 #include "data/store.h"
 
 namespace netling {
@@ -29,8 +31,7 @@ void take_array(const Dataset& data, const Encoder::State& state, Encoded& encod
 /// True for the columns of an array, or of a table without a header, which go by their place.
 bool reads_by_place(std::span<const Feature> features) {
   return !features.empty() && std::ranges::all_of(features, [](const Feature& feature) {
-    return feature.name.starts_with("column") && has_digit(feature.name) &&
-           feature.name.find_first_not_of("0123456789", 6) == std::string::npos;
+    return is_place_name(feature.name);
   });
 }
 
@@ -195,6 +196,7 @@ Encoded Encoder::encode(const Dataset& given) const {
     take_array(is_table ? table_as_array(data.table(), state.shape) : data, state, encoded);
     return encoded;
   }
+  if (!state.lists.empty()) check_list_lengths(state.lists, data.table());
   const Table by_place = is_table ? Table() : array_as_table(data.inputs());
   const std::vector<FeatureValues> values = read_features(
       state.features, is_table ? data.table() : by_place, state.match_case, encoded.notes);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/reading/lists.h"
 #include "data/reading/numbers.h"
 #include "data/table.h"
 
@@ -35,11 +36,24 @@ void append_cell(std::string& csv, std::string_view cell) {
   csv += ',';
 }
 
-void append_header(std::string& csv, const Table& table, const Encoder& encoder) {
-  Dictionary taken;
+/// The columns as the file had them: a list that is still there stands for its parts.
+std::vector<const Column*> written_columns(const Table& table) {
+  std::vector<const Column*> columns;
   for (const Column& column : table.columns) {
-    taken.add(column.name);
-    append_cell(csv, column.name);
+    if (columns.empty() || !column.json_numbers ||
+        list_of_part(column.name) != columns.back()->name) {
+      columns.push_back(&column);
+    }
+  }
+  return columns;
+}
+
+void append_header(std::string& csv, std::span<const Column* const> columns,
+                   const Encoder& encoder) {
+  Dictionary taken;
+  for (const Column* column : columns) {
+    taken.add(column->name);
+    append_cell(csv, column->name);
   }
   const auto append_new = [&](const std::string& wanted) {
     std::string name = wanted;
@@ -68,14 +82,15 @@ std::string predictions_csv(const Dataset& data, const Encoder& encoder,
   const std::vector<std::string>& files = data.files();
   if (!files.empty()) append_cell(csv, "file");
 
-  append_header(csv, table, encoder);
+  const std::vector<const Column*> columns = written_columns(table);
+  append_header(csv, columns, encoder);
   for (Row row = 0; row < table.rows; ++row) {
     if (!files.empty()) append_cell(csv, files[row]);
-    for (const Column& column : table.columns) {
-      if (column.cells.size() > 0) {
-        append_cell(csv, column.cells[row]);
+    for (const Column* column : columns) {
+      if (column->cells.size() > 0) {
+        append_cell(csv, column->cells[row]);
       } else {
-        csv.append(column.written(row)) += ',';
+        csv.append(column->written(row)) += ',';
       }
     }
     if (!classes.empty()) append_cell(csv, encoder.labels()[classes[row]]);

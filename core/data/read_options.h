@@ -20,6 +20,9 @@ struct ReadOptions {
   char decimal = 0;  ///< '.' or ','.
   DateOrder date_order = DateOrder::unknown;
   MissingMarks missing{};
+  /// For a file that a model is to score: its Encoder::columns(). They find the header, and no row
+  /// is left out as units, a title or totals.
+  std::optional<std::vector<std::string>> model_columns{};
   /// Called now and then with the share that is done, from 0 to 1. It may throw to cancel.
   std::function<void(double)> on_progress{};
 };

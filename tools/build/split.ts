@@ -39,6 +39,10 @@ function playToys(core: Core): void {
     core.holdTable(data, {}, () => {});
     const [x, y] = core.describeData(data).columns.map((column) => column.name);
     const side = (column = "") => ({ column, min: -1, max: 1 });
+    // Rows that a reader types in are read for the model's columns.
+    const scored = { header: undefined, modelColumns: [x, y] };
+    core.addText(data, text, text.length);
+    core.holdTable(data, scored, () => {});
     core.readRows(data, [0, 1]);
     // One run has a pool, as on an isolated page. It is too small to start a thread.
     const threads = name === "xor" ? 2 : 1;

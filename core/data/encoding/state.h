@@ -6,6 +6,7 @@
 #include "data/encoder.h"
 #include "data/encoding/array_scale.h"
 #include "data/encoding/features.h"
+#include "data/reading/lists.h"
 
 namespace netling {
 
@@ -17,6 +18,7 @@ struct Encoder::State {
   /// A table's columns. Without any, the inputs are images or arrays, which `array` scales.
   std::vector<Feature> features;
   std::vector<Derived> derived;
+  std::vector<ListLength> lists;  ///< Those of the training table.
   ArrayScale array;
 
   /// Each target's name, type and convention, and for regression its scaling.

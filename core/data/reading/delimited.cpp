@@ -37,6 +37,9 @@ constexpr bool is_line_end(char letter) { return letter == '\n' || letter == '\r
 void DelimitedReader::rewind() {
   at_ = 0;
   line_ = 0;
+  last_width_ = 0;
+  quoted_cells = 0;
+  stray_quotes = {};
 }
 
 double DelimitedReader::share() const {
@@ -69,17 +72,50 @@ std::size_t DelimitedReader::after_spaces(std::size_t at) const {
   return at;
 }
 
+/// Whether the quote at at_ only happens to start a cell, as in `"Best of`. Then the lines up to
+/// `close`, the next quote or the text's end, are each a whole row without it.
+bool DelimitedReader::is_stray_quote(const Record& record, std::size_t close) const {
+  constexpr int most_lines = 8;
+  std::vector<std::uint8_t> first_values;
+  bool shares_values = true;
+  int lines = 0;
+  Record row;
+  for (std::size_t start = record_start_;
+       start <= close && start < text_.size() && lines < most_lines;) {
+    const std::size_t end = std::min(text_.find_first_of("\r\n", start), text_.size());
+    // The first line is read from after the quote, and has the record's cells before it.
+    const std::size_t from = lines == 0 ? at_ + 1 : start;
+    DelimitedReader line(text_.substr(from, end - from), dialect_);
+    line.is_one_line_ = true;
+    start = end + 1;
+    if (!line.next(row) && lines > 0) continue;
+    if (lines == 0) row.cells.insert(row.cells.begin(), record.cells.begin(), record.cells.end());
+    if (lines == 0 && from == end) row.cells.emplace_back();
+    const std::size_t width = lines > 0 ? first_values.size() : last_width_;
+    if (width > 0 && row.cells.size() != width) return false;
+    bool shares = lines == 0;
+    for (std::size_t at = 0; at < row.cells.size(); ++at) {
+      if (lines == 0) first_values.push_back(is_value(row.cells[at]) ? 1 : 0);
+      shares = shares || (first_values[at] != 0 && is_value(row.cells[at]));
+    }
+    shares_values = shares_values && shares;
+    ++lines;
+  }
+  if (close == text_.size())
+    return lines > 1 || dialect_.separator == '\t' || stray_quotes.count() > 0;
+  if (first_values.size() < 2) return false;
+  // Lines of prose have commas by chance, and a program that quotes one cell quotes all it must.
+  return shares_values || (quoted_cells == 0 && (dialect_.separator == '\t' || lines > 2));
+}
+
 /// Takes the cell whose opening quote is at at_. Returns false, having taken nothing, when more
-/// follows the closing quote, as in `"Big" Jim`: then the quotes are part of the text.
+/// follows the closing quote, as in `"Big" Jim`, or the quote is a stray one. Then it is part of
+/// the text.
 bool DelimitedReader::take_quoted(Record& record) {
   std::uint32_t breaks = 0;
   bool escaped = false;
   std::size_t close = at_ + 1;
-  for (;; ++close) {
-    if (close >= text_.size()) {
-      refuse(code::bad_data, {"The quote that opens a cell on line ", line_,
-                              " never closes. The file may be cut short."});
-    }
+  for (; close < text_.size(); ++close) {
     const char letter = text_[close];
     if (letter == '"') {
       if (close + 1 == text_.size() || text_[close + 1] != '"') break;
@@ -91,6 +127,16 @@ bool DelimitedReader::take_quoted(Record& record) {
   }
   const std::size_t end = dialect_.separator == ' ' ? close + 1 : after_spaces(close + 1);
   if (end < text_.size() && !ends_cell(text_[end])) return false;
+  const bool closes = close < text_.size();
+  if (breaks == 0 && closes) {
+    ++quoted_cells;
+  } else if (is_one_line_ || is_stray_quote(record, close)) {
+    stray_quotes.add({"line ", line_});
+    return false;
+  } else if (!closes) {
+    refuse(code::bad_data, {"The quote that opens a cell on line ", line_,
+                            " never closes. The file may be cut short."});
+  }
   if (escaped) escaped_.push_back(record.cells.size());
   record.cells.push_back(trimmed(text_.substr(at_ + 1, close - at_ - 1)));
   line_ += breaks;
@@ -167,11 +213,13 @@ bool DelimitedReader::next(Record& record) {
   if (at_ == text_.size()) return false;
   record.cells.clear();
   record.line = ++line_;
+  record_start_ = at_;
   if (dialect_.column_starts.empty()) {
     cut_separated(record);
   } else {
     cut_aligned(record);
   }
+  if (record.cells.size() > 1) last_width_ = record.cells.size();
   // Text mode on Windows turns a program's \r\n into \r\r\n.
   if (text_.substr(at_).starts_with("\r\r\n")) ++at_;
   if (at_ < text_.size()) at_ += text_.substr(at_).starts_with("\r\n") ? 2 : 1;

@@ -26,12 +26,16 @@ class DelimitedReader final : public RecordReader {
   void rewind() override;
   [[nodiscard]] bool hides_empty_cells() const override;
 
+  std::size_t quoted_cells = 0;  ///< Those so far that lie on one line.
+  Mentions stray_quotes;
+
  private:
   [[nodiscard]] double share() const override;
   [[nodiscard]] std::size_t rows_left(std::size_t most) const override;
   void cut_separated(Record& record);
   void cut_aligned(Record& record);
   bool take_quoted(Record& record);
+  [[nodiscard]] bool is_stray_quote(const Record& record, std::size_t close) const;
   [[nodiscard]] bool ends_cell(char letter) const;
   [[nodiscard]] std::size_t after_spaces(std::size_t at) const;
 
@@ -39,6 +43,9 @@ class DelimitedReader final : public RecordReader {
   Dialect dialect_;
   std::size_t at_ = 0;
   std::uint32_t line_ = 0;
+  std::size_t record_start_ = 0;
+  std::size_t last_width_ = 0;  ///< Of the last record that had several cells.
+  bool is_one_line_ = false;    ///< The text is a line of another's, so no quote reaches past it.
   std::vector<std::size_t> escaped_;  ///< The record's cells that hold doubled quotes.
   std::string unescaped_;
 };

@@ -1,8 +1,10 @@
 #include "data/reading/dialect.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "common/error.h"
+#include "data/reading/asides.h"
 #include "data/reading/dates.h"
 #include "data/reading/heading.h"
 
@@ -121,14 +123,24 @@ struct DialectFit {
   /// One for each record of that width and one for each number or date in it, or 0 when too few
   /// records have that width.
   std::size_t score = 0;
+  /// A record of names has that width, and the rows that follow it do.
+  bool has_header = false;
+  std::size_t quoted_cells = 0;
   bool first_fits = false;
-  bool is_even = false;  ///< Every record has that width.
+  bool is_even = false;            ///< Every record has that width.
+  bool is_ragged = false;          ///< A fifth of them have not, from the first that has.
+  bool is_under_one_name = false;  ///< The first record is one cell, and the second no header.
   bool has_values = false;
   bool too_wide = false;
   // These two leave the first record aside.
   bool only_values = true;
   bool commas_in_numbers = true;  ///< Every cell that has a comma is a number.
 };
+
+/// A footer says nothing of how the rows above it are cut.
+bool is_footnote(const Record& record, std::size_t last_width) {
+  return record.cells.size() != last_width && last_width > 1 && starts_footnote(record.cells[0]);
+}
 
 DialectFit fit_of(std::string_view sample, const Dialect& dialect) {
   constexpr std::size_t most_records = 200;
@@ -138,7 +150,9 @@ DialectFit fit_of(std::string_view sample, const Dialect& dialect) {
   DelimitedReader reader(sample, dialect);
   try {
     for (Record record; widths.size() < most_records && reader.next(record);) {
-      if (extent_of(record) == 0 || (record.cells[0].starts_with("# ") && widths.empty())) continue;
+      if (extent_of(record) == 0 || is_ruled_line(record)) continue;
+      if (widths.empty() ? record.cells[0].starts_with("# ") : is_footnote(record, widths.back()))
+        continue;
       widths.push_back(record.cells.size());
       values.push_back(0);
       for (const std::string_view cell : record.cells) {
@@ -158,16 +172,33 @@ DialectFit fit_of(std::string_view sample, const Dialect& dialect) {
   std::erase(several, 1);
   fit.width = commonest_count(several);
   std::size_t fitting = 0;
+  std::size_t first_row = 0;
   for (std::size_t index = 0; index < widths.size(); ++index) {
     if (widths[index] != fit.width) continue;
     ++fitting;
     fit.score += 1 + values[index];
+    if (!fit.has_values && values[index] > 0) first_row = index;
     fit.has_values = fit.has_values || values[index] > 0;
   }
   fit.first_fits = !widths.empty() && widths[0] == fit.width;
   fit.is_even = fitting == widths.size();
+  fit.is_ragged = 5 * fitting <
+                  4 * static_cast<std::size_t>(widths.end() - std::ranges::find(widths, fit.width));
+  fit.is_under_one_name = widths.size() > 1 && widths[0] == 1 && (!fit.has_values || values[1] > 0);
   if (3 * fitting < widths.size()) fit.score = 0;
+  fit.has_header =
+      fit.score > 0 &&
+      (fit.has_values ? first_row > 0 && widths[first_row - 1] == fit.width && !fit.is_ragged
+                      : fit.first_fits && fit.is_even);
+  fit.quoted_cells = fit.score > 0 ? reader.quoted_cells : 0;
   return fit;
+}
+
+/// The header and the quotes say what the writer meant. The cells may hold lists or prose that
+/// another separator cuts into more values.
+bool cuts_better(const DialectFit& one, const DialectFit& other) {
+  return std::tie(one.has_header, one.quoted_cells, one.score) >
+         std::tie(other.has_header, other.quoted_cells, other.score);
 }
 
 }  // namespace
@@ -196,25 +227,35 @@ Dialect find_dialect(std::string_view text, char separator) {
   const DialectFit& by_spaces = lined_up.score >= spaced.score ? lined_up : spaced;
 
   Dialect best;
-  std::size_t best_score = 0;
+  DialectFit by_best;
   for (const char candidate : {'\t', ';', '|', ','}) {
     if (separator != 0 || sample.find(candidate) == std::string_view::npos) continue;
     const DialectFit fit = fit_of(sample, {candidate});
     // Unless another separator fits, the reader will refuse the file for its width.
-    if (fit.too_wide && best_score == 0) best.separator = candidate;
+    if (fit.too_wide && by_best.score == 0) best.separator = candidate;
     // Decimal commas, in one column below its name or in columns between spaces.
-    if (candidate == ',' && spaced.commas_in_numbers && (!fit.first_fits || spaced.has_values)) {
+    if (candidate == ',' && !fit.has_header && spaced.commas_in_numbers &&
+        (!fit.first_fits || spaced.has_values)) {
       continue;
     }
-    if (fit.score > best_score) {
-      best_score = fit.score;
+    // One column of prose, below its name.
+    if (fit.is_under_one_name && !fit.has_values && fit.is_ragged) continue;
+    if (cuts_better(fit, by_best)) {
+      by_best = fit;
       best.separator = candidate;
     }
   }
   if (spaced.too_wide && best.separator == '\n') return {' '};
   // Spaces also stand inside cells, so they must win clearly, and not by cutting names in two.
-  const bool plausible = by_spaces.has_values || by_spaces.first_fits;
-  if (separator == 0 && (!plausible || by_spaces.score <= 2 * best_score)) return best;
+  const bool is_decided = (by_best.has_header && (by_best.has_values || !by_spaces.first_fits)) ||
+                          by_best.quoted_cells > spaced.quoted_cells;
+  const bool is_one_column = by_spaces.is_under_one_name && !by_spaces.has_header &&
+                             !by_spaces.only_values && aligned.column_starts.empty();
+  const bool plausible =
+      (by_spaces.has_values || (by_spaces.first_fits && !by_spaces.is_ragged)) && !is_one_column;
+  if (separator == 0 && (is_decided || !plausible || by_spaces.score <= 2 * by_best.score)) {
+    return best;
+  }
 
   if (lined_up.score >= spaced.score && !aligned.column_starts.empty()) {
     // A wide value further down can close a gap; then the columns are not aligned after all.

@@ -1,207 +1,14 @@
 #include "data/reading/heading.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "common/error.h"
 #include "data/reading/dates.h"
+#include "data/reading/lists.h"
 #include "data/reading/numbers.h"
+#include "data/reading/sample.h"
 
 namespace netling {
 namespace {
-
-/// A record that is not empty, kept for a closer look.
-struct SampledRecord {
-  Cells cells;  ///< Without the empty ones at its end.
-  std::size_t size = 0;
-  std::size_t filled = 0;
-  std::size_t index = 0;
-  std::uint32_t line = 0;
-
-  [[nodiscard]] std::string_view cell(std::size_t at) const {
-    return at < cells.size() ? cells[at] : "";
-  }
-};
-
-std::vector<SampledRecord> sample_records(RecordReader& reader) {
-  constexpr std::size_t most_records = 300;
-  constexpr std::size_t most_cells = 200'000;
-  std::vector<SampledRecord> sample;
-  std::size_t cells = 0;
-  Record record;
-  for (std::size_t index = 0;
-       sample.size() < most_records && cells < most_cells && reader.next(record); ++index) {
-    const std::size_t extent = extent_of(record);
-    if (extent == 0) continue;
-    SampledRecord& kept = sample.emplace_back();
-    kept.size = record.cells.size();
-    kept.index = index;
-    kept.line = record.line;
-    for (std::size_t at = 0; at < extent; ++at) {
-      kept.cells.add(record.cells[at]);
-      if (!record.cells[at].empty()) ++kept.filled;
-    }
-    cells += extent;
-  }
-  return sample;
-}
-
-/// Compares the first records with the rows further down.
-class HeadingJudge {
- public:
-  explicit HeadingJudge(std::span<const SampledRecord> sample) : sample_(sample) {
-    // The later half is taken to be rows, however long the titles are.
-    const auto body = sample.subspan(sample.size() / 2);
-    std::vector<std::size_t> extents;
-    std::vector<std::size_t> sizes;
-    for (const SampledRecord& record : body) {
-      // A footer must not outvote the rows of a short table.
-      if (record.filled == 1 && !extents.empty() && extents.back() > 2) continue;
-      extents.push_back(record.cells.size());
-      sizes.push_back(record.size);
-    }
-    extent = commonest_count(extents);
-    size = commonest_count(sizes);
-    for (std::size_t at = 0; at < extent; ++at) {
-      int balance = 0;
-      for (const SampledRecord& record : body) {
-        if (!is_missing(record.cell(at))) balance += is_value(record.cell(at)) ? 1 : -1;
-      }
-      if (balance > 0) value_columns_.push_back(at);
-    }
-  }
-
-  /// The first record that is no title.
-  [[nodiscard]] std::size_t skip_titles() const {
-    std::size_t full = 0;
-    while (full + 1 < sample_.size() && !is_full(full)) ++full;
-    // A title can be as wide as the table. Then the header is the next record, unless that one
-    // gives the columns' units right below their names.
-    if (full + 2 < sample_.size() && is_full(full + 1) && names_values(full + 1) &&
-        (!names_values(full) || sample_[full + 1].index > sample_[full].index + 1 ||
-         sample_[full].filled + 1 < sample_[full + 1].filled)) {
-      ++full;
-    }
-    if (names_values(full)) return full;
-
-    // With no clear header below them, only remarks and far shorter lines of words are titles.
-    std::size_t first = 0;
-    while (first < full) {
-      const SampledRecord& record = sample_[first];
-      const bool is_short = 2 * record.filled <= extent && !is_value(record.cell(0));
-      if (!is_short && !is_remark(first)) break;
-      ++first;
-    }
-    return first;
-  }
-
-  [[nodiscard]] bool is_header(std::size_t index) const {
-    const SampledRecord& record = sample_[index];
-    std::size_t words = 0;
-    std::size_t values = 0;
-    for (const std::size_t at : value_columns_) {
-      if (!is_missing(record.cell(at))) ++(is_value(record.cell(at)) ? values : words);
-    }
-    if (words > values || counts_up(index)) return true;
-    // A row's categories come again in their columns, and names do not.
-    std::size_t recurring = 0;
-    std::size_t texts = 0;
-    for (std::size_t at = 0; at < record.cells.size(); ++at) {
-      if (is_missing(record.cell(at)) || is_value(record.cell(at))) continue;
-      ++texts;
-      if (recurs(index, at)) ++recurring;
-    }
-    if (values > 0) return words > 0 && recurring == 0;
-    return 2 * recurring < texts;
-  }
-
-  /// True for a record such as `,kg,cm`: nothing but words above the columns of values.
-  [[nodiscard]] bool gives_units(std::size_t index) const {
-    if (index + 1 >= sample_.size() || !names_values(index)) return false;
-    const SampledRecord& record = sample_[index];
-    std::size_t units = 0;
-    for (const std::size_t at : value_columns_) {
-      if (!is_missing(record.cell(at))) ++units;
-    }
-    // Words in the other columns too could make it a row with strays, unless they never come again.
-    for (std::size_t at = 0; at < record.cells.size() && units < record.filled; ++at) {
-      if (std::ranges::binary_search(value_columns_, at) || record.cell(at).empty()) continue;
-      if (units < 2 || recurs(index, at)) return false;
-    }
-    return true;
-  }
-
-  /// True when no two rows below `index` start alike.
-  [[nodiscard]] bool has_row_names(std::size_t index) const {
-    Dictionary names;
-    for (const SampledRecord& record : sample_.subspan(index + 1)) names.add(record.cell(0));
-    return names.size() == sample_.size() - index - 1;
-  }
-
-  std::size_t extent = 0;  ///< The usual row's, without and with its empty last cells.
-  std::size_t size = 0;
-
- private:
-  /// `# made by …`, but not the first name of the header `#,name`.
-  [[nodiscard]] bool is_remark(std::size_t index) const {
-    const SampledRecord& record = sample_[index];
-    return record.cell(0).starts_with('#') &&
-           (record.cells.size() != extent ||
-            (record.cell(0).starts_with("# ") && sample_[index + 1].cell(0).starts_with('#')));
-  }
-
-  [[nodiscard]] bool is_full(std::size_t index) const {
-    const SampledRecord& record = sample_[index];
-    return record.cells.size() >= extent && !is_remark(index);
-  }
-
-  /// True when the record has a word above every column of values that it names.
-  [[nodiscard]] bool names_values(std::size_t index) const {
-    bool any = false;
-    for (const std::size_t at : value_columns_) {
-      const std::string_view cell = sample_[index].cell(at);
-      if (is_value(cell)) return false;
-      any = any || !is_missing(cell);
-    }
-    return any;
-  }
-
-  /// True for the names that pandas gives (0, 1, 2, …) and for a run of years.
-  [[nodiscard]] bool counts_up(std::size_t index) const {
-    if (index + 1 == sample_.size()) return false;
-    const auto is_year = [](double number) { return number >= 1900 && number <= 2100; };
-    double start = no_number;
-    int length = 0;
-    bool runs_below = true;
-    bool years_below = true;
-    for (std::size_t at = 0; at < sample_[index].cells.size(); ++at) {
-      const double number = plain_number(sample_[index].cell(at));
-      if (std::isnan(number)) continue;
-      if (length == 0) start = number;
-      if (number != start + length++) return false;
-      const double below = plain_number(sample_[index + 1].cell(at));
-      runs_below =
-          runs_below && (length == 1 || below == plain_number(sample_[index + 1].cell(at - 1)) + 1);
-      years_below = years_below && is_year(below);
-    }
-    if (is_year(start)) return length >= 2 && !years_below;
-    // In a small table, or one of running numbers, 0, 1, 2 may well be a row.
-    return start == 0 && length >= 3 && index + 10 < sample_.size() && !runs_below;
-  }
-
-  /// True when the cell comes again in its column, other than in a repeat of its whole record.
-  [[nodiscard]] bool recurs(std::size_t index, std::size_t at) const {
-    const SampledRecord& record = sample_[index];
-    return std::ranges::any_of(sample_.subspan(index + 1), [&](const SampledRecord& later) {
-      return later.cell(at) == record.cell(at) &&
-             (record.cells.size() == 1 || later.cells.bytes() != record.cells.bytes() ||
-              later.cell(at == 0 ? 1 : 0) != record.cell(at == 0 ? 1 : 0));
-    });
-  }
-
-  std::span<const SampledRecord> sample_;
-  std::vector<std::size_t> value_columns_;  ///< Those that hold mostly numbers or dates.
-};
 
 /// A name on one line, with single spaces.
 std::string tidy_name(std::string_view cell) {
@@ -216,12 +23,188 @@ std::string tidy_name(std::string_view cell) {
   return name;
 }
 
+/// Adds a lower level of a header to the names. A name that stands over several columns, repeated
+/// or with blanks after it, is joined to theirs. Below any other is only a unit, or `Response`.
+void add_level(std::vector<std::string>& names, const SampledRecord& level) {
+  names.resize(std::max(names.size(), level.size));
+  Dictionary distinct;
+  std::vector<std::size_t> uses(names.size());
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    const bool is_spanned = at > 0 && !level.cell(at).empty() && !level.cell(at - 1).empty();
+    if (names[at].empty() && is_spanned) names[at] = names[at - 1];
+    ++uses[distinct.add(names[at])];
+  }
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    const std::string name = tidy_name(level.cell(at));
+    if (names[at].empty()) {
+      names[at] = name;
+    } else if (uses[distinct.find(names[at])] > 1 && !name.empty() && !name.ends_with("Response")) {
+      names[at] += " - " + name;
+    }
+  }
+}
+
+/// A heading whose rows start at the record `first`, or after it when that is the header.
+class HeadingBuilder {
+ public:
+  HeadingBuilder(const Sample& sample, std::size_t first) : sample_(&sample), next_(first) {
+    Mentions titles;
+    for (std::size_t index = 0; index < first; ++index) {
+      titles.add({in_quotes(sample[index].cell(0)), " (line ", sample[index].line, ")"});
+      if (index == 0) heading.lines.push_back(sample[index].cells);
+    }
+    titles.note(notes, "Left out the title above the table: ");
+    heading.records = sample[first].index;
+    heading.names.resize(std::max(sample.size, sample[first].cells.size()));
+    heading.usual_width = sample.extent;
+  }
+
+  /// With `has_sign`, its first cell is the sign of a remark.
+  void take_header(bool has_sign = false) {
+    const std::size_t first = next_;
+    const SampledRecord& top = take_record();
+    heading.has_header = true;
+    heading.names.clear();
+    // R writes no name above its row names.
+    if (top.size + 1 == sample_->extent && sample_->has_row_names(first)) {
+      add_note(notes, {"The header is one name short, so the first column is taken as row names."});
+      heading.names.emplace_back();
+    }
+    for (std::size_t at = has_sign ? 1 : 0; at < top.size; ++at) {
+      std::string_view name = top.cell(at);
+      if (at == 0 && name.starts_with("# ") && !name.starts_with("# of")) name.remove_prefix(2);
+      heading.names.push_back(tidy_name(name));
+    }
+    heading.usual_width =
+        std::min(heading.names.size(), std::max(sample_->extent, top.cells.size()));
+  }
+
+  void take_lower_levels() {
+    const std::size_t first = next_ - 1;
+    const auto needs_more = [&] {
+      Dictionary distinct;
+      for (const std::string& name : heading.names) distinct.add(name);
+      return next_ == first + 1 || distinct.size() < heading.names.size();
+    };
+    while (needs_more() && sample_->has_level_below(next_ - 1)) {
+      add_level(heading.names, take_record());
+    }
+    if (next_ == first + 1) return;
+    if (sample_->names_index(next_)) {
+      const SampledRecord& index = take_record();
+      for (std::size_t at = 0; at < index.cells.size(); ++at) {
+        heading.names[at] = tidy_name(index.cells[at]);
+      }
+    }
+    add_note(notes, {"Lines ", (*sample_)[first].line, " to ", (*sample_)[next_ - 1].line,
+                     " together name the columns."});
+  }
+
+  /// Only Qualtrics' rows are so surely no rows that a scored file loses them.
+  void take_descriptions(bool is_scored) {
+    for (int lines = 0; lines < 3 && next_ + 1 < sample_->count(); ++lines) {
+      if (!sample_->is_from_qualtrics(next_) && (is_scored || !sample_->describes_columns(next_))) {
+        return;
+      }
+      add_note(notes, {"Left out line ", take_record().line,
+                       ", which has no values and looks like units or a second header."});
+    }
+  }
+
+  Heading heading;
+  Notes notes;
+
+ private:
+  const SampledRecord& take_record() {
+    const SampledRecord& record = (*sample_)[next_++];
+    heading.lines.push_back(record.cells);
+    heading.records = record.index + 1;
+    return record;
+  }
+
+  const Sample* sample_;
+  std::size_t next_;
+};
+
+/// The heading that the looks of the first records suggest.
+HeadingBuilder judge_heading(const Sample& sample, const ReadOptions& options) {
+  const std::optional<bool> header = options.header;
+  const std::size_t first = sample.skip_titles();
+  // NumPy writes its header as a remark, `# x y`, whose sign then makes a cell of its own.
+  const bool has_sign = first > 0 && sample[first - 1].cell(0) == "#" &&
+                        sample[first - 1].size == sample.size + 1 && header.value_or(true) &&
+                        !sample.is_header(first);
+  HeadingBuilder built(sample, has_sign ? first - 1 : first);
+  if (has_sign || header.value_or(sample.is_header(first))) {
+    built.take_header(has_sign);
+    built.take_lower_levels();
+    built.take_descriptions(options.model_columns.has_value());
+  } else if (!header) {
+    add_note(built.notes, {"Line ", sample[first].line,
+                           " looks like a row, so the columns are called column1, "
+                           "column2, …. If it holds their names, set header to true."});
+  }
+  return built;
+}
+
+/// In a scored file the header is the record with most of the model's columns, however the rows
+/// below it look. For a model that reads columns by their place, every row is one.
+void follow_model(HeadingBuilder& built, const Sample& sample, const ReadOptions& options) {
+  Table wanted;
+  bool by_place = true;
+  for (const std::string& name : *options.model_columns) {
+    wanted.columns.emplace_back().name = name;
+    const std::optional<std::string_view> list = list_of_part(name);
+    if (list) wanted.columns.emplace_back().name = *list;
+    by_place = by_place && is_place_name(list.value_or(name));
+  }
+  const ColumnFinder finder(wanted);
+  const auto count_known = [&](const Heading& heading) {
+    return std::ranges::count_if(heading.names,
+                                 [&](const std::string& name) { return finder.find(name) >= 0; });
+  };
+  constexpr std::size_t most_titles = 30;
+  auto most = count_known(built.heading);
+  for (std::size_t first = 0; first < std::min(sample.count(), most_titles) &&
+                              options.header.value_or(true) && most < std::ssize(wanted.columns);
+       ++first) {
+    HeadingBuilder other(sample, first);
+    other.take_header();
+    if (count_known(other.heading) <= most) continue;
+    most = count_known(other.heading);
+    built = std::move(other);
+  }
+  if (most > 0 || !by_place || options.header.value_or(false)) return;
+
+  std::size_t first = 0;
+  while (first + 1 < sample.count() && sample[first].size < sample.extent &&
+         !is_value(sample[first].cell(0))) {
+    ++first;
+  }
+  // Words all along are the names of other columns, for which the model will refuse the file.
+  const bool is_named = sample.extent > 1 && sample.words_over_values(first) == sample.extent;
+  if (!is_named || !built.heading.has_header) built = HeadingBuilder(sample, first);
+}
+
 }  // namespace
 
 std::size_t extent_of(const Record& record) {
   std::size_t extent = record.cells.size();
   while (extent > 0 && record.cells[extent - 1].empty()) --extent;
   return extent;
+}
+
+bool is_ruled_line(const Record& record) {
+  bool has_rule = false;
+  for (const std::string_view cell : record.cells) {
+    for (const char letter : cell) {
+      if (letter != '-' && letter != '=' && letter != '+' && letter != ':' && letter != ' ') {
+        return false;
+      }
+    }
+    has_rule = has_rule || (cell.size() >= 3 && cell.find_first_of("-=") != std::string_view::npos);
+  }
+  return has_rule;
 }
 
 std::size_t commonest_count(std::span<const std::size_t> counts) {
@@ -241,58 +224,15 @@ bool is_value(std::string_view cell) {
   return read_number(cell).is_number() || read_date(cell).is_date();
 }
 
-Heading find_heading(RecordReader& reader, std::optional<bool> header, Notes& notes) {
-  const std::vector<SampledRecord> sample = sample_records(reader);
-  if (sample.empty()) refuse(code::bad_data, {"The file is empty: it has no rows."});
-  const HeadingJudge judge(sample);
-  std::size_t first = judge.skip_titles();
-  // NumPy writes its header as a remark, `# x y`, whose sign then makes a cell of its own.
-  const bool has_sign = first > 0 && sample[first - 1].cell(0) == "#" &&
-                        sample[first - 1].size == judge.size + 1 && header.value_or(true) &&
-                        !judge.is_header(first);
-  if (has_sign) --first;
-  const SampledRecord& top = sample[first];
-
-  Heading heading;
-  Mentions titles;
-  for (std::size_t index = 0; index < first; ++index) {
-    titles.add({in_quotes(sample[index].cell(0)), " (line ", sample[index].line, ")"});
-    if (index == 0) heading.lines.push_back(sample[index].cells);
+Heading find_heading(RecordReader& reader, const ReadOptions& options, Notes& notes) {
+  const Sample sample(reader);
+  HeadingBuilder built = judge_heading(sample, options);
+  if (options.model_columns) follow_model(built, sample, options);
+  for (std::string& note : built.notes) notes.push_back(std::move(note));
+  for (const std::size_t at : sample.value_columns) {
+    if (at < built.heading.names.size()) built.heading.value_columns.push_back(at);
   }
-  titles.note(notes, "Left out the title above the table: ");
-
-  heading.has_header = has_sign || header.value_or(judge.is_header(first));
-  heading.records = top.index + (heading.has_header ? 1 : 0);
-  if (!heading.has_header) {
-    if (!header) {
-      add_note(notes, {"Line ", top.line,
-                       " looks like a row, so the columns are called column1, "
-                       "column2, …. If it holds their names, set header to true."});
-    }
-    heading.names.resize(std::max(judge.size, top.cells.size()));
-    heading.usual_width = judge.extent;
-    return heading;
-  }
-
-  heading.lines.push_back(top.cells);
-  if (judge.gives_units(first + 1)) {
-    const SampledRecord& units = sample[first + 1];
-    add_note(notes, {"Left out line ", units.line,
-                     ", which has no values and looks like units or a second header."});
-    heading.records = units.index + 1;
-  }
-  // R writes no name above its row names.
-  if (top.size + 1 == judge.extent && judge.has_row_names(first)) {
-    add_note(notes, {"The header is one name short, so the first column is taken as row names."});
-    heading.names.emplace_back();
-  }
-  for (std::size_t at = has_sign ? 1 : 0; at < top.size; ++at) {
-    std::string_view name = top.cell(at);
-    if (at == 0 && name.starts_with("# ") && !name.starts_with("# of")) name.remove_prefix(2);
-    heading.names.push_back(tidy_name(name));
-  }
-  heading.usual_width = std::min(heading.names.size(), std::max(judge.extent, top.cells.size()));
-  return heading;
+  return std::move(built.heading);
 }
 
 }  // namespace netling

@@ -4,7 +4,7 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "data/reading/heading.h"
+#include "data/reading/asides.h"
 
 namespace netling {
 namespace {
@@ -23,27 +23,6 @@ bool repeats(const Record& record, std::size_t extent, const Cells& earlier) {
           counted(width, "column"), ". ",
           found > width ? "Put quotes around a cell that holds the separator, or set the separator."
                         : "Between spaces there is no telling which is missing: write NA there."});
-}
-
-/// A spreadsheet often ends in rows of totals, which would be learnt as the wildest of rows.
-void drop_totals(Table& table) {
-  constexpr int most_totals = 4;
-  const Cells& first = table.columns[0].cells;
-  for (int dropped = 0; dropped < most_totals && table.rows > 2; ++dropped) {
-    const std::string_view label = first[table.rows - 1];
-    std::string word = folded(label);
-    if (word.ends_with(':')) word.pop_back();
-    if (word != "grand total" && !is_one_of(word, "total totals sum summe gesamt totale totaal"))
-      return;
-    // In a column that has it elsewhere too, the word is a category.
-    for (std::size_t row = 0; row + 1 < table.rows; ++row) {
-      if (first[row] == label) return;
-    }
-    add_note(table.notes, {"Left out the row of totals at line ", table.lines.back(), "."});
-    for (Column& column : table.columns) column.cells.remove_last();
-    table.lines.pop_back();
-    --table.rows;
-  }
 }
 
 /// A trailing separator makes a column with no name and no cells.
@@ -86,6 +65,11 @@ void RowSource::finish_row(Table& table, const ReadOptions& options) {
   }
 }
 
+bool is_place_name(std::string_view name) {
+  return name.starts_with("column") && has_digit(name) &&
+         name.find_first_not_of("0123456789", 6) == std::string_view::npos;
+}
+
 void name_columns(Table& table) {
   drop_blank_columns(table);
   Dictionary taken;
@@ -117,7 +101,7 @@ void name_columns(Table& table) {
 
 Table tabulate(RecordReader& reader, const ReadOptions& options) {
   Table table;
-  const Heading heading = find_heading(reader, options.header, table.notes);
+  const Heading heading = find_heading(reader, options, table.notes);
   const std::size_t width = heading.names.size();
   check_table_size(0, width);
   table.columns.resize(width);
@@ -128,7 +112,7 @@ Table tabulate(RecordReader& reader, const ReadOptions& options) {
 
   Mentions empty;
   Mentions repeated;
-  Mentions remarks;
+  Asides asides(heading, options.model_columns.has_value());
   Mentions short_rows;
   Record record;
   std::size_t blank_lines = 0;  // since the last row: those that end the file need no note
@@ -139,20 +123,20 @@ Table tabulate(RecordReader& reader, const ReadOptions& options) {
     if (extent == 0) {
       if (record.cells.size() > 1) empty.add({"line ", record.line});
       blank_lines = record.cells.size() > 1 ? 0 : blank_lines + 1;
+      asides.set_off();
       continue;
     }
+    if (is_ruled_line(record)) continue;
     for (; blank_lines > 0; --blank_lines) empty.add({"line ", record.line - blank_lines});
 
     if (std::ranges::any_of(heading.lines,
                             [&](const Cells& line) { return repeats(record, extent, line); })) {
       repeated.add({"line ", record.line});
+      asides.set_off();
       continue;
     }
+    if (!asides.admits(record, extent, static_cast<Row>(table.rows))) continue;
     if (extent > width || record.cells.size() < heading.usual_width) {
-      if (record.cells[0].starts_with('#') || (record.cells.size() == 1 && width > 2)) {
-        remarks.add({in_quotes(record.cells[0]), " (line ", record.line, ")"});
-        continue;
-      }
       if (extent > width || reader.hides_empty_cells()) refuse_width(record, extent, width);
       short_rows.add({"line ", record.line});
     }
@@ -163,15 +147,14 @@ Table tabulate(RecordReader& reader, const ReadOptions& options) {
     reader.finish_row(table, options);
   }
   check_table_size(table.rows, width);
+  asides.finish(table);
   if (table.rows == 0) {
     refuse(code::bad_data, {"The table has a header but no rows. If that line is a row, set "
                             "header to false."});
   }
 
-  drop_totals(table);
   empty.note(table.notes, join({"Left out ", counted(empty.count(), "empty row"), ": "}));
   repeated.note(table.notes, "Left out the repeated header at ");
-  remarks.note(table.notes, "Left out what is not a row of the table: ");
   short_rows.note(table.notes, "Some rows are short, so their last cells count as missing: ");
   return table;
 }

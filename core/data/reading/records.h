@@ -53,6 +53,9 @@ void check_table_size(std::size_t rows, std::size_t columns);
 /// in its first `share`.
 bool is_worth_counting(std::size_t rows, std::size_t columns, double share);
 
+/// True for `column1`, `column2`, …, which name columns by their place.
+bool is_place_name(std::string_view name);
+
 /// Drops the columns with neither a name nor cells, names the other unnamed ones `column1`,
 /// `column2`, … by their place, and numbers repeated names.
 void name_columns(Table& table);

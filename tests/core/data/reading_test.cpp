@@ -125,8 +125,8 @@ TEST_CASE("spaces and a tab part the cells of one line") {
 }
 
 TEST_CASE("JSON rows may nest, and one object is one row") {
-  CHECK(rows_in(R"({"a":{"b":1,"c":"\ud83d\ude42\ud83d"},"tags":[1,2],"ok":true})") ==
-        Json::parse(R"([{"a.b":1,"a.c":"🙂\ufffd","tags":"[1,2]","ok":"true"}])"));
+  CHECK(rows_in(R"({"a":{"b":1,"c":"\ud83d\ude42\ud83d"},"tags":[1,"b"],"ok":true})") ==
+        Json::parse(R"([{"a.b":1,"a.c":"🙂\ufffd","tags":"[1,\"b\"]","ok":"true"}])"));
   CHECK(read_table(R"([{"a":null},{}])").rows() == 2);
 }
 

@@ -76,8 +76,12 @@ function encodedOrigin({ x, y, shape }: EncodedRows): Origin {
   throw wrongArgument(y, "y to be an Int32Array of class numbers or a Float32Array of values");
 }
 
-/** JSON would drop an undefined cell with its column's name, and refuse a bigint. */
+/**
+ * JSON would drop an undefined cell with its column's name, refuse a bigint, and write a typed
+ * array as an object.
+ */
 function plainCell(_key: string, cell: unknown): unknown {
+  if (ArrayBuffer.isView(cell)) return Array.from(cell as Float32Array);
   return typeof cell === "bigint" ? `${cell}` : (cell ?? null);
 }
 
@@ -90,9 +94,10 @@ function rowsJson(rows: unknown[]): Bytes {
     );
   }
   // A replacer makes this several times slower, so it is only for rows that need one.
-  const isOdd = (cell: unknown) => cell === undefined || typeof cell === "bigint";
+  const isOdd = (cell: unknown) =>
+    cell === undefined || typeof cell === "bigint" || ArrayBuffer.isView(cell);
   try {
-    const odd = rows.some((row) => Object.values(row as object).some(isOdd));
+    const odd = rows.some((row) => isOdd(row) || Object.values(row as object).some(isOdd));
     return keep(new TextEncoder().encode(JSON.stringify(rows, odd ? plainCell : undefined)));
   } catch (error) {
     throw new NetlingError("bad-data", `The rows are not plain values: ${messageOf(error)}`);

@@ -1,6 +1,11 @@
 /** One row of a table, keyed by column name. */
 export type RowObject = Record<string, string | number | boolean | Date | null | undefined>;
 
+/** A row to read: an object whose cells may also be lists of numbers, or a list of cells. */
+type GivenRow =
+  | Record<string, RowObject[string] | ArrayLike<number | null | ArrayLike<number>>>
+  | ArrayLike<RowObject[string]>;
+
 /** A file in any form. A string is an address, or a path under Node. */
 export type FileSource = Blob | URL | string | ArrayBuffer | Uint8Array;
 
@@ -17,7 +22,7 @@ export interface EncodedRows {
  * file's path is its `webkitRelativePath`, or else its name.
  */
 export type DataSource =
-  FileSource | RowObject[] | File[] | { images: FileSource; labels?: FileSource } | EncodedRows;
+  FileSource | GivenRow[] | File[] | { images: FileSource; labels?: FileSource } | EncodedRows;
 
 /** Overrides for what is otherwise judged from the file. */
 export interface ReadOptions {

@@ -17,7 +17,14 @@ export class HeldPredictor {
   constructor(protected readonly id: number) {}
 
   protected withRows<Value>(rows: Rows, work: (data: number) => Value, keepsOrder = true) {
-    return withRows(rows, { shape: () => core.signature(this.id).inputShape, keepsOrder }, work);
+    this.signature ??= core.signature(this.id);
+    const { inputShape, columns } = this.signature;
+    const modelColumns = columns.map(({ name }) => name);
+    const scored =
+      typeof rows === "object" && "options" in rows
+        ? { ...rows, options: { ...rows.options, modelColumns } }
+        : rows;
+    return withRows(scored, { shape: () => inputShape, keepsOrder }, work);
   }
 
   /** With the name of each value, as a caller may have sorted its own copy of the labels. */

@@ -44,12 +44,31 @@ def encode_number(column, cells):
     return torch.stack(inputs, dim=1)
 
 
+def with_parts(row, lists):
+    """The row with a column for each number of its lists: x[0], x[1] and so on."""
+    row = dict(row)
+    for name in lists.keys() & row.keys():
+        cell = row[name].tolist() if hasattr(row[name], "tolist") else row[name]
+        items = re.findall(r"""[^][(){},\\s'"]+""", re.sub(r"[\\w.]+[(]", "", str(cell)))
+        if items in ([], ["None"], ["nan"]):
+            items = [None] * lists[name]
+        if len(items) != lists[name]:
+            raise ValueError(f"The column {name!r} must have lists of {lists[name]} numbers.")
+        words = {"true": 1, "false": 0, "null": None, "none": None}
+        for at, item in enumerate(items):
+            word = str(item).lower()
+            row[f"{name}[{at}]"] = words[word] if word in words else float(word)
+    return row
+
+
 def encode(rows, encoder):
     """Takes a list of dicts by column name, such as csv.DictReader or read_workbook() gives.
 
     With pandas, read_csv(path, dtype=str, keep_default_na=False).to_dict("records") keeps each
     cell as it was written. A cell that cannot be read as Netling reads it raises a ValueError.
     """
+    if "lists" in encoder:
+        rows = [with_parts(row, encoder["lists"]) for row in rows]
     columns, inputs = [], []
     for stored in encoder["columns"]:
         column = {"cells": stored["type"], "isVersion1": "cells" not in stored, **stored}
