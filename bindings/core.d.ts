@@ -1,29 +1,23 @@
 // The functions that the C++ files here export. An `id` names an object that the module holds.
 // Each function returns a Failure in place of throwing; web/engine/worker/core.ts throws those.
+
+import type { DataDescription, ReadOptions, RowObject } from "./types/data.ts";
+import type { ErrorCode } from "./types/errors.ts";
+import type { Signature, SurfaceRequest } from "./types/model.ts";
+import type { LayerStatistics, NeuronLayer, Trace } from "./types/network.ts";
+import type { Recipe } from "./types/recipe.ts";
 import type {
   Curves,
-  Data,
-  ErrorCode,
   Folds,
   History,
   Importance,
-  LayerStatistics,
-  LiveSettings,
-  NeuronLayer,
   Outcomes,
   Part,
   Plan,
-  Progress,
-  ReadOptions,
-  Recipe,
   Report,
-  RowObject,
   Scores,
-  Signature,
-  SurfaceRequest,
-  Trace,
-  Trial,
-} from "../web/engine/index.ts";
+} from "./types/report.ts";
+import type { LiveSettings, Progress, Trial } from "./types/run.ts";
 
 export interface Failure {
   failure: { code: ErrorCode; message: string };
@@ -42,11 +36,6 @@ export interface Predictions {
   /** The name of each picture's file. Empty for other data. */
   files: string[];
 }
-
-export type DataDescription = Pick<
-  Data,
-  "kind" | "rows" | "columns" | "shape" | "classes" | "notes"
->;
 
 /** As core/training/selection.h describes it. It goes back to the core whole. */
 export interface Search {

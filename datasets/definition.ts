@@ -1,17 +1,49 @@
 // What a preset is made of.
-import type { dataFiles } from "../web/engine/assets.ts";
-import type { DataSource, Layer, PresetInfo } from "../web/engine/index.ts";
+import type { RowObject } from "../bindings/types/data.ts";
+import type { Layer, Recipe } from "../bindings/types/recipe.ts";
 import { Random } from "./random.ts";
 
+export interface PresetInfo {
+  name: string;
+  title: string;
+  description: string;
+  kind: "toy" | "table" | "images";
+  /** True when its data is made up; `size`, `noise` and `seed` then apply. */
+  generated: boolean;
+  /** The default `size` and `noise` of generated data. */
+  size?: number;
+  noise?: number;
+  /** What the data set is called. */
+  dataName: string;
+  /** Words for labels that are only codes: `{ 0: "stays", 1: "leaves" }`. */
+  labelNames?: Record<string, string>;
+  /** Where the data comes from, and its licence. */
+  credit?: string;
+  /** The pace at which a person can watch it learn. Absent for full speed. */
+  stepsPerSecond?: number;
+  /** The gzipped size of data that loads on demand. */
+  downloadBytes?: number;
+  recipe: Recipe;
+}
+
+/** The address of each file that build.ts writes. */
+export type DataFiles = Record<
+  "penguins" | `mnist${"Train" | "Test"}${"Images" | "Labels"}`,
+  string
+>;
+
+/** Rows, or the addresses of the files that hold them. */
+type Source = RowObject[] | string | { images: string; labels: string };
+
 export interface Request {
-  files: ReturnType<typeof dataFiles>;
+  files: DataFiles;
   size: number;
   noise: number;
   seed: number;
 }
 
 export interface Definition extends PresetInfo {
-  source(request: Request): { data: DataSource; test?: DataSource };
+  source(request: Request): { data: Source; test?: Source };
 }
 
 type Rows = Pick<Definition, "generated" | "source">;

@@ -1,6 +1,6 @@
 // Generated sets of points in the plane, within about ±5, and their presets. Classes take turns,
 // so that they are of equal size.
-import type { Layer } from "../web/engine/index.ts";
+import type { Layer } from "../bindings/types/recipe.ts";
 import { type Definition, dense, generatedBy, type RowMaker } from "./definition.ts";
 import { type Random, rounded } from "./random.ts";
 

@@ -9,7 +9,7 @@ import { distDir, root } from "./setup/paths.ts";
 
 /** The files that follow from the recipe's schema: what each should hold, given what it holds. */
 export const generated: Record<string, (schema: Schema, text: string) => string> = {
-  "web/engine/types/recipe.ts": recipeTypeSource,
+  "bindings/types/recipe.ts": recipeTypeSource,
   "docs/recipe.md": withLayerTable,
 };
 

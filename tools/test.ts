@@ -1,5 +1,6 @@
 import { testConsumer } from "./checks/consumer.ts";
 import { fuzz, testNative, testThreads, testWasm } from "./checks/core.ts";
+import { checkDependencies } from "./checks/dependencies.ts";
 import { checkFormat, checkTidy, checkTypes } from "./checks/style.ts";
 import { testBuild } from "./checks/web.ts";
 import { Failure, run, step } from "./setup/process.ts";
@@ -8,6 +9,7 @@ import { toolchain } from "./setup/toolchain.ts";
 const stages: Record<string, (args: string[]) => Promise<void>> = {
   format: () => checkFormat(),
   types: checkTypes,
+  dependencies: checkDependencies,
   native: testNative,
   wasm: testWasm,
   web: (args) => testBuild("web", args),

@@ -16,7 +16,7 @@ test("the examples of docs/api.md run, and print what they say", async () => {
 });
 
 test("docs/api.md names every export and error code", () => {
-  const errors = readFileSync(join(root, "web/engine/errors.ts"), "utf8");
+  const errors = readFileSync(join(root, "bindings/types/errors.ts"), "utf8");
   const codes = [...errors.matchAll(/\| "([a-z-]+)"/g)].map(([, code]) => `\`${code}\``);
   expect(codes.length).toBeGreaterThan(10);
   expect([...Object.keys(netling), ...codes].filter((name) => !page.includes(name))).toEqual([]);

@@ -31,7 +31,7 @@ function typeOf(schema: Schema): string {
   return typeof others === "object" ? `Record<string, ${typeOf(others)}>` : members(schema);
 }
 
-/** The text of web/engine/types/recipe.ts for the core's schema. */
+/** The text of bindings/types/recipe.ts for the core's schema. */
 export function recipeTypeSource(schema: Schema): string {
   const layers = schema.properties?.layers;
   const named = { ...schema.properties, layers: { ...layers, items: { type: "Layer" } } };
@@ -43,6 +43,6 @@ export type Layer = ${typeOf(layers?.items ?? {})};
 /** Describes a run completely. Everything but a table's \`target\` has a default. */
 export interface Recipe ${members({ properties: named })}
 `;
-  const format = ["format", "--stdin-file-path=web/engine/types/recipe.ts"];
+  const format = ["format", "--stdin-file-path=bindings/types/recipe.ts"];
   return execFileSync(packageProgram("biome"), format, { input: source, cwd: root }).toString();
 }

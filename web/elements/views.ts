@@ -1,5 +1,4 @@
 import { patience, sayInPlace } from "./markup/in-place.ts";
-import { watchTags } from "./markup/watch.ts";
 
 /** The views that a toy problem does not show. Each is downloaded when a page first uses it. */
 const lazyViews: Record<string, () => Promise<unknown>> = {
@@ -41,21 +40,4 @@ export function loadViews(root: ParentNode): void {
       )
       .finally(() => clearTimeout(timer));
   }
-}
-
-const watched = new WeakSet<Node>();
-
-/** Does so now and whenever elements are added under `root`, and has their markup checked. */
-export function watchForViews(root: Document | ShadowRoot): void {
-  if (watched.has(root)) return;
-  watched.add(root);
-  new MutationObserver((records) => {
-    const added = records
-      .flatMap((record) => [...record.addedNodes])
-      .filter((node) => node instanceof Element);
-    if (added.length > 0) loadViews(root);
-    for (const element of added) watchTags([element, ...element.querySelectorAll("*")]);
-  }).observe(root, { childList: true, subtree: true });
-  loadViews(root);
-  watchTags(root.querySelectorAll("*"));
 }

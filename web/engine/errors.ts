@@ -1,21 +1,4 @@
-/** What went wrong, as a name that stays the same from one release to the next. */
-export type ErrorCode =
-  | "bad-data"
-  | "ambiguous-data"
-  | "bad-recipe"
-  | "unknown-column"
-  | "bad-model"
-  | "newer-version"
-  | "bad-argument"
-  | "over-limit"
-  | "diverged"
-  | "unreadable-file"
-  | "download-failed"
-  | "out-of-memory"
-  | "engine-failed"
-  | "unsupported"
-  | "disposed"
-  | "aborted";
+import type { ErrorCode } from "../../bindings/types/errors.ts";
 
 /** Every refusal and fault. Its message says what arrived, what was expected and what to do. */
 export class NetlingError extends Error {

@@ -1,4 +1,13 @@
 // The public API; docs/api.md describes it. Importing it starts nothing.
+
+export type { ColumnSummary, ReadOptions, RowObject } from "../../bindings/types/data.ts";
+export type * from "../../bindings/types/errors.ts";
+export type * from "../../bindings/types/model.ts";
+export type * from "../../bindings/types/network.ts";
+export type * from "../../bindings/types/recipe.ts";
+export type * from "../../bindings/types/report.ts";
+export type * from "../../bindings/types/run.ts";
+export type { PresetInfo } from "../../datasets/definition.ts";
 export { loadData, plan } from "./client/data.ts";
 export { configureEngine, engineInfo } from "./client/engine.ts";
 export { loadModel } from "./client/model.ts";
@@ -6,10 +15,7 @@ export { loadPreset, presets } from "./client/presets.ts";
 export { recipeSchema } from "./client/recipe.ts";
 export { createRun } from "./client/run.ts";
 export { crossValidate, search, train } from "./client/train.ts";
-export { type ErrorCode, NetlingError } from "./errors.ts";
+export { NetlingError } from "./errors.ts";
 export type * from "./types/data.ts";
 export type * from "./types/model.ts";
-export type * from "./types/network.ts";
-export type * from "./types/recipe.ts";
-export type * from "./types/report.ts";
 export type * from "./types/run.ts";

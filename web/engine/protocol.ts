@@ -1,6 +1,7 @@
 // What passes between the caller's thread and a worker.
-import type { ErrorCode } from "./errors.ts";
-import type { ReadOptions } from "./types/data.ts";
+
+import type { ReadOptions } from "../../bindings/types/data.ts";
+import type { ErrorCode } from "../../bindings/types/errors.ts";
 
 /** Large contents travel as a Blob, which passes between threads without a copy. */
 export type Bytes = Blob | Uint8Array;

@@ -1,4 +1,4 @@
-import type { ReadOptions } from "./types/data.ts";
+import type { ReadOptions } from "../../bindings/types/data.ts";
 
 export const readOptionNames = [
   "separator",

@@ -8,8 +8,8 @@ import { choices, NothingToShow, numberFrom } from "../shared/mistakes.ts";
 import { Panel, sourceChanged } from "../shared/panel.ts";
 import { hasEnded, playback, type Speed } from "../shared/playback.ts";
 import { isRun, isRunning, settingsOf } from "../shared/source.ts";
+import { downloadOffer } from "../shared/trainer-link.ts";
 import { errorMessage, progressBar, segmented } from "../shared/widgets.ts";
-import { downloadOffer } from "../trainer/notices.ts";
 import { changesNote } from "./changes.ts";
 import { liveSettings, settingNames } from "./settings.ts";
 

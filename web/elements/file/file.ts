@@ -5,7 +5,7 @@ import { plural } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
 import { mistake } from "../shared/mistakes.ts";
 import { Panel } from "../shared/panel.ts";
-import type { Session } from "../trainer/session.ts";
+import type { TrainerSession } from "../shared/trainer-link.ts";
 import { fitRecipe } from "./fit-recipe.ts";
 
 /**
@@ -31,7 +31,7 @@ export class FilePicker extends Panel {
 
   protected readonly defaultHeading = "Use your own file";
 
-  async #use(session: Session, file?: File): Promise<void> {
+  async #use(session: TrainerSession, file?: File): Promise<void> {
     if (this.reading !== undefined) return;
     this.reading = file?.name ?? "the page's data";
     await this.act(() => session.useFile(file && { file, fitRecipe }));

@@ -1,13 +1,18 @@
 // Mistakes that a page can run with. Each is said beside its tag, which goes on working.
+
+import type { LitElement } from "lit";
 import { type Panel, panels } from "../shared/panel.ts";
-import type { Trainer } from "../trainer/trainer.ts";
+import type { Session } from "../trainer/session.ts";
 import { viewNames } from "../views.ts";
 import { attributeMistakes } from "./attributes.ts";
 import { bareText, scriptsOutsideTrainer, unclosed, unusedScripts } from "./children.ts";
 import { idleOnTrainer, idleOnView } from "./effects.ts";
 import { sayInPlace } from "./in-place.ts";
+import { resemblesTag } from "./resemblance.ts";
 import { nearest } from "./spelling.ts";
-import { resemblesTag } from "./watch.ts";
+
+/** As much of a trainer as is checked. */
+type Trainer = LitElement & { session: Session; views?: string; remarks: string };
 
 const tagNames = ["trainer", ...viewNames].map((name) => `netling-${name}`);
 

@@ -5,7 +5,6 @@ import { isPlanar } from "../shared/source.ts";
 import { authorsViews } from "../trainer/layout.ts";
 import { hasOwnData, presetOf } from "../trainer/open.ts";
 import { type Setup, setupAttributes } from "../trainer/setup.ts";
-import type { Trainer } from "../trainer/trainer.ts";
 
 /** The first rule that applies to an attribute gives the reason. */
 type Rule = [attributes: string[], applies: unknown, reason: string];
@@ -20,7 +19,7 @@ function idle(tag: Element, rules: Rule[]): string[] {
     });
 }
 
-export function idleOnTrainer(trainer: Trainer, setup: Setup): string[] {
+export function idleOnTrainer(trainer: Element & { views?: string }, setup: Setup): string[] {
   const hasViews = authorsViews(trainer).length > 0;
   const preset = hasOwnData(setup) ? undefined : presetOf(setup);
   const training = [...setupAttributes.filter((name) => name !== "model"), "pace", "controls"];

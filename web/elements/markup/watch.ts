@@ -1,12 +1,9 @@
 // Finds the tags of a page, for check.ts. That is downloaded once a tag could have a mistake.
+import { loadViews } from "../views.ts";
+import { resemblesTag } from "./resemblance.ts";
 
 const watched = new WeakSet<Element>();
 let wanted = false;
-
-/** Whether an element's name is near enough to "netling" to be worth a closer look. */
-export function resemblesTag({ localName }: Element): boolean {
-  return /^ne[tl]|ling/.test(localName);
-}
 
 /** The two-line embed, whose few attributes the trainer checks itself. */
 function isBare(tag: Element): boolean {
@@ -30,7 +27,7 @@ function check(tag: Element): void {
 }
 
 /** Checks what looks like one of the tags, however it is spelt, now and whenever it changes. */
-export function watchTags(elements: Iterable<Element>): void {
+function watchTags(elements: Iterable<Element>): void {
   for (const tag of elements) {
     if (!resemblesTag(tag) || watched.has(tag)) continue;
     watched.add(tag);
@@ -39,4 +36,21 @@ export function watchTags(elements: Iterable<Element>): void {
     new MutationObserver(again).observe(tag, everything);
     again();
   }
+}
+
+const watchedRoots = new WeakSet<Node>();
+
+/** Loads the views under `root` and has their markup checked, now and whenever some are added. */
+export function watchForViews(root: Document | ShadowRoot): void {
+  if (watchedRoots.has(root)) return;
+  watchedRoots.add(root);
+  new MutationObserver((records) => {
+    const added = records
+      .flatMap((record) => [...record.addedNodes])
+      .filter((node) => node instanceof Element);
+    if (added.length > 0) loadViews(root);
+    for (const element of added) watchTags([element, ...element.querySelectorAll("*")]);
+  }).observe(root, { childList: true, subtree: true });
+  loadViews(root);
+  watchTags(root.querySelectorAll("*"));
 }

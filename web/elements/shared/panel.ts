@@ -1,11 +1,11 @@
 import { type CSSResultGroup, html, LitElement, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
-import type { Trainer } from "../trainer/trainer.ts";
 import { type Ground, groundOf, Palette } from "./colours.ts";
 import { tagIn } from "./define.ts";
 import { frameStyles, themeClass } from "./frame.ts";
 import { codeOf, isCancellation, messageOf, mistake, NothingToShow } from "./mistakes.ts";
 import { isRun, type Source } from "./source.ts";
+import type { TrainerLink } from "./trainer-link.ts";
 import { Visibility } from "./visibility.ts";
 import { errorMessage } from "./widgets.ts";
 
@@ -53,7 +53,7 @@ export abstract class Panel extends LitElement {
    * The trainer whose run this shows, unless a script has set `source`.
    * @internal
    */
-  trainer?: Trainer;
+  trainer?: TrainerLink;
   /**
    * The mistakes in its markup that it can run with.
    * @internal
@@ -123,7 +123,8 @@ export abstract class Panel extends LitElement {
     const root = this.getRootNode() as Partial<Document>;
     const named = () => (this.for ? root.getElementById?.(this.for) : enclosingTrainer(this));
     this.#named = this.#scripted || !this.isConnected ? undefined : named();
-    this.trainer = this.#named && "session" in this.#named ? (this.#named as Trainer) : undefined;
+    this.trainer =
+      this.#named && "session" in this.#named ? (this.#named as TrainerLink) : undefined;
 
     const source = this.isConnected ? (this.#scripted ?? this.trainer)?.source : undefined;
     const previous = this.#source;

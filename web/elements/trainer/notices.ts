@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
-import { formatBytes, formatPercent, plural } from "../shared/format.ts";
+import { formatPercent, plural } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
+import { downloadOffer } from "../shared/trainer-link.ts";
 import { errorMessage } from "../shared/widgets.ts";
 import { engineFiles } from "./open.ts";
 import type { Session } from "./session.ts";
@@ -11,13 +12,6 @@ function start(session: Session) {
     target.closest<HTMLElement>(".frame")?.focus({ preventScroll: true });
     void session.play();
   };
-}
-
-/** The face of a button that starts a large download, while there is one to ask for. */
-export function downloadOffer({ loading, setup }: Session) {
-  if (loading.state !== "offered" || !loading.bytes) return undefined;
-  const purpose = setup?.model ? "open the model" : "train";
-  return html`${icon("download")}Download ${formatBytes(loading.bytes)} and ${purpose}`;
 }
 
 /** What stands in for the default views until there is data. */

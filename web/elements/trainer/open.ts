@@ -12,6 +12,7 @@ import {
 } from "../../engine/index.ts";
 import { choice } from "../shared/mistakes.ts";
 import { isRun, origins, type Source } from "../shared/source.ts";
+import type { ReadersFile } from "../shared/trainer-link.ts";
 import type { Setup } from "./setup.ts";
 
 export function presetOf(setup: Setup): PresetInfo | undefined {
@@ -32,11 +33,6 @@ export function hasOwnData(setup: Setup): boolean {
 
 function download(file: string, labels: string | undefined, options: LoadOptions): Promise<Data> {
   return loadData(labels ? { images: file, labels } : file, options);
-}
-
-export interface ReadersFile {
-  file: File;
-  fitRecipe(data: Data, recipe: Recipe): Promise<Recipe>;
 }
 
 export const engineFiles = "Netling's engine";

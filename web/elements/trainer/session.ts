@@ -5,21 +5,16 @@ import { emit } from "../shared/define.ts";
 import { codeOf, isCancellation, mayPass, messageOf } from "../shared/mistakes.ts";
 import { playback, type Speed } from "../shared/playback.ts";
 import { isRun, type Source } from "../shared/source.ts";
+import type { Loading, ReadersFile, TrainerSession } from "../shared/trainer-link.ts";
 import { largeDownload, noteDownloaded, whenDownloaded } from "./downloads.ts";
-import { close, hasOwnData, open, presetOf, type ReadersFile } from "./open.ts";
+import { close, hasOwnData, open, presetOf } from "./open.ts";
 import type { Setup } from "./setup.ts";
-
-export type Loading =
-  | { state: "unseen" | "ready" | "failed" }
-  /** The data is large, and waits for the reader to ask for it. `bytes` are still to download. */
-  | { state: "offered"; bytes?: number }
-  | { state: "loading"; share?: number };
 
 /**
  * The life of one set-up of a trainer: it loads and owns the run or model, and fires the
  * trainer's events. A trainer whose markup has a mistake has a session with no set-up.
  */
-export class Session {
+export class Session implements TrainerSession {
   source?: Source;
   loading: Loading = { state: "unseen" };
   error?: string;

@@ -1,6 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
+import { watchForViews } from "../markup/watch.ts";
 import { define } from "../shared/define.ts";
 import { frameStyles, themeClass } from "../shared/frame.ts";
 import { choice, choices, numberFrom } from "../shared/mistakes.ts";
@@ -8,9 +9,10 @@ import { onElement } from "../shared/on-element.ts";
 import { panels } from "../shared/panel.ts";
 import { playback } from "../shared/playback.ts";
 import type { Source } from "../shared/source.ts";
+import type { TrainerLink } from "../shared/trainer-link.ts";
 import { Visibility } from "../shared/visibility.ts";
 import { errorMessage } from "../shared/widgets.ts";
-import { loadViews, viewNames, watchForViews } from "../views.ts";
+import { loadViews, viewNames } from "../views.ts";
 import { authorsViews, defaultViews, layoutStyles } from "./layout.ts";
 import { caption, failure, offer, stillWaiting } from "./notices.ts";
 import { presetOf } from "./open.ts";
@@ -60,7 +62,7 @@ import { readSetup, type Setup, setupAttributes } from "./setup.ts";
  * @cssprop --netling-radius - The rounding of corners.
  */
 @define("netling-trainer")
-export class Trainer extends LitElement {
+export class Trainer extends LitElement implements TrainerLink {
   static override styles = [frameStyles, layoutStyles];
   static override shadowRootOptions: ShadowRootInit = { mode: "open", slotAssignment: "manual" };
 

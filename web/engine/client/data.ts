@@ -1,8 +1,9 @@
+import type { ReadOptions } from "../../../bindings/types/data.ts";
+import type { Recipe } from "../../../bindings/types/recipe.ts";
+import type { Plan } from "../../../bindings/types/report.ts";
 import type { Origin, Rows } from "../protocol.ts";
 import { readOptionNames } from "../read-options.ts";
-import type { Data, DataSource, LoadOptions, ReadOptions } from "../types/data.ts";
-import type { Recipe } from "../types/recipe.ts";
-import type { Plan } from "../types/report.ts";
+import type { Data, DataSource, LoadOptions } from "../types/data.ts";
 import type { TrainOptions } from "../types/run.ts";
 import type { DataArguments } from "../worker/data.ts";
 import { cancellable, whileWatching } from "./abort.ts";

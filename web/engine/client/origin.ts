@@ -1,10 +1,11 @@
 // Turns each form of a data source into an Origin, without reading any file on this thread.
 
+import type { ReadOptions } from "../../../bindings/types/data.ts";
 import { messageOf, NetlingError } from "../errors.ts";
 import { addressOf } from "../host.ts";
 import type { Bytes, NamedBytes, Origin } from "../protocol.ts";
 import { readOptionsIn } from "../read-options.ts";
-import type { DataSource, EncodedRows, FileSource, ReadOptions } from "../types/data.ts";
+import type { DataSource, EncodedRows, FileSource } from "../types/data.ts";
 import { whileWatching } from "./abort.ts";
 import { wrongArgument } from "./arguments.ts";
 import { listeners } from "./connection.ts";

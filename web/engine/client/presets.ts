@@ -1,7 +1,8 @@
+import type { PresetInfo } from "../../../datasets/definition.ts";
 import { definitions } from "../../../datasets/presets.ts";
 import { dataFiles } from "../assets.ts";
 import { NetlingError } from "../errors.ts";
-import type { Preset, PresetInfo, PresetOptions } from "../types/run.ts";
+import type { Preset, PresetOptions } from "../types/run.ts";
 import { checkOptions } from "./arguments.ts";
 import { load } from "./data.ts";
 

@@ -1,5 +1,5 @@
+import type { Recipe } from "../../../bindings/types/recipe.ts";
 import { messageOf, NetlingError } from "../errors.ts";
-import type { Recipe } from "../types/recipe.ts";
 import { wrongArgument } from "./arguments.ts";
 import { homeWorker } from "./engine.ts";
 

@@ -1,9 +1,11 @@
+import type { Signature } from "../../../bindings/types/model.ts";
+import type { Recipe } from "../../../bindings/types/recipe.ts";
+import type { Folds, Part } from "../../../bindings/types/report.ts";
+import type { LiveSettings, Progress } from "../../../bindings/types/run.ts";
 import { NetlingError } from "../errors.ts";
 import type { Data, DataSource } from "../types/data.ts";
-import type { Model, Signature } from "../types/model.ts";
-import type { Recipe } from "../types/recipe.ts";
-import type { Folds, Part } from "../types/report.ts";
-import type { LiveSettings, Progress, Run, RunOptions } from "../types/run.ts";
+import type { Model } from "../types/model.ts";
+import type { Run, RunOptions } from "../types/run.ts";
 import type { HeldRun, RunArguments, RunDescription } from "../worker/run.ts";
 import { checkOptions, wrongArgument } from "./arguments.ts";
 import type { Connection } from "./connection.ts";

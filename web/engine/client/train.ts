@@ -1,11 +1,12 @@
 // Training from start to end: one model, the folds of one recipe, or a search over many.
 
+import type { Recipe } from "../../../bindings/types/recipe.ts";
+import type { Folds, Report } from "../../../bindings/types/report.ts";
+import type { Progress, Trial } from "../../../bindings/types/run.ts";
 import { NetlingError } from "../errors.ts";
 import type { Data, DataSource } from "../types/data.ts";
 import type { Model } from "../types/model.ts";
-import type { Recipe } from "../types/recipe.ts";
-import type { Folds, Report } from "../types/report.ts";
-import type { FoldOptions, Progress, SearchOptions, TrainOptions, Trial } from "../types/run.ts";
+import type { FoldOptions, SearchOptions, TrainOptions } from "../types/run.ts";
 import { cancellable, whileWatching } from "./abort.ts";
 import { checkOptions } from "./arguments.ts";
 import type { Connection } from "./connection.ts";

@@ -1,7 +1,7 @@
 // A model file as the exports read it. The engine has just written it, so nothing is checked here.
 
+import type { Layer as StatedLayer } from "../../../bindings/types/recipe.ts";
 import { NetlingError } from "../errors.ts";
-import type { Layer as StatedLayer } from "../types/recipe.ts";
 
 /** One name for all of a layer's units, or one for each. */
 export type PerUnit = string | string[];

@@ -1,7 +1,8 @@
 // Workbooks, Excel's and OpenDocument's. Their XML is read in pieces, so time and memory follow the
 // cells that hold something.
+
+import type { ReadOptions } from "../../../bindings/types/data.ts";
 import { concatenate } from "../bytes.ts";
-import type { ReadOptions } from "../types/data.ts";
 import { type Book, type Files, keyOf, type Sheet } from "./workbook/book.ts";
 import { Grid } from "./workbook/grid.ts";
 import { openOds } from "./workbook/ods.ts";

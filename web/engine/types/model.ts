@@ -1,7 +1,9 @@
-import type { Data, DataSource, ReadOptions, RowObject } from "./data.ts";
-import type { LayerOutputs, LayerWeights, NeuronLayer } from "./network.ts";
-import type { Recipe } from "./recipe.ts";
-import type { Report, Task } from "./report.ts";
+import type { ReadOptions } from "../../../bindings/types/data.ts";
+import type { Signature, SurfaceRequest } from "../../../bindings/types/model.ts";
+import type { LayerOutputs, LayerWeights, NeuronLayer } from "../../../bindings/types/network.ts";
+import type { Recipe } from "../../../bindings/types/recipe.ts";
+import type { Report } from "../../../bindings/types/report.ts";
+import type { Data, DataSource } from "./data.ts";
 
 /** A class with `probabilities` by label, one `value`, or several `values` by column. */
 export interface Prediction {
@@ -11,41 +13,6 @@ export interface Prediction {
   probabilities?: Record<string, number>;
   value?: number;
   values?: Record<string, number>;
-}
-
-/** A column that a model reads, with what a form needs. Dates are days since 1970. */
-export interface InputColumn {
-  name: string;
-  type: "number" | "category" | "date";
-  categories?: string[];
-  min?: number;
-  max?: number;
-  /** The median or the commonest value of the training rows. */
-  typical: number | string;
-}
-
-/** What a network reads and answers. */
-export interface Signature {
-  task: Task;
-  targets: string[];
-  labels: string[];
-  /** The columns of a table model; empty for other models. */
-  columns: InputColumn[];
-  /** One encoded row's shape, and for a table the name of each encoded input. */
-  inputShape: number[];
-  inputNames: string[];
-  layers: { shape: number[]; parameters: number }[];
-}
-
-/** A grid over two number columns. Other columns are held at `held`, or their typical values. */
-export interface SurfaceRequest {
-  x: { column: string; min: number; max: number };
-  y: { column: string; min: number; max: number };
-  /** Points along each side. Row 0 of the grid is at `y.min`. */
-  size: number;
-  held?: RowObject;
-  /** Also give the encoded inputs and each layer's outputs, for heat maps. */
-  neurons?: boolean;
 }
 
 export interface Surface {

@@ -1,7 +1,4 @@
-import type { Data, DataSource } from "./data.ts";
-import type { Model, Predictor } from "./model.ts";
-import type { LayerStatistics, Mutation, Trace } from "./network.ts";
-import type { Recipe } from "./recipe.ts";
+import type { LayerStatistics, Trace } from "../../../bindings/types/network.ts";
 import type {
   Curves,
   Folds,
@@ -11,34 +8,11 @@ import type {
   Part,
   Report,
   Scores,
-} from "./report.ts";
-
-export type RunState = "ready" | "running" | "paused" | "done" | "diverged" | "failed";
-
-export interface Progress {
-  state: RunState;
-  step: number;
-  /** Epochs done, with the fraction of the current one, out of `epochs`. */
-  epoch: number;
-  epochs: number;
-  examples: number;
-  /** Time spent training. */
-  seconds: number;
-  examplesPerSecond: number;
-  /** The latest point of the history. */
-  loss?: number;
-  score?: number;
-  validationLoss?: number;
-  validationScore?: number;
-  mutation?: Mutation;
-  /** True once the recipe no longer reproduces the run, as after `setWeight`. */
-  edited?: boolean;
-  /** Set when `train` has gone on to the folds, with the share of them done, or to the refit. */
-  stage?: "folds" | "refit";
-  foldsDone?: number;
-  /** Why a run diverged or failed, and what to try. */
-  message?: string;
-}
+} from "../../../bindings/types/report.ts";
+import type { LiveSettings, Progress, Trial } from "../../../bindings/types/run.ts";
+import type { PresetInfo } from "../../../datasets/definition.ts";
+import type { Data, DataSource } from "./data.ts";
+import type { Model, Predictor } from "./model.ts";
 
 export interface RunOptions {
   /** A separate test set. */
@@ -58,16 +32,6 @@ export interface TrainOptions extends RunOptions {
   folds?: number;
   /** Afterwards train the chosen recipe on all rows, and keep the held-out scores. */
   refit?: boolean;
-}
-
-/** The settings that can change during a run. */
-export interface LiveSettings {
-  learningRate?: number;
-  batchSize?: number | "all";
-  l1?: number;
-  l2?: number;
-  epochs?: number;
-  threshold?: number;
 }
 
 /**
@@ -124,12 +88,6 @@ export interface Run extends Predictor, EventTarget {
   checkpoint(): Promise<Uint8Array>;
 }
 
-/** One candidate of a search over rates and sizes. */
-export interface Trial {
-  recipe: Recipe;
-  validation: Scores;
-}
-
 export interface FoldOptions {
   /** 10 by default. */
   folds?: number;
@@ -166,29 +124,6 @@ export interface EngineInfo {
   memoryBytes: number;
   /** How much of that memory is in use. */
   usedBytes: number;
-}
-
-export interface PresetInfo {
-  name: string;
-  title: string;
-  description: string;
-  kind: "toy" | "table" | "images";
-  /** True when its data is made up; `size`, `noise` and `seed` then apply. */
-  generated: boolean;
-  /** The default `size` and `noise` of generated data. */
-  size?: number;
-  noise?: number;
-  /** What the data set is called. */
-  dataName: string;
-  /** Words for labels that are only codes: `{ 0: "stays", 1: "leaves" }`. */
-  labelNames?: Record<string, string>;
-  /** Where the data comes from, and its licence. */
-  credit?: string;
-  /** The pace at which a person can watch it learn. Absent for full speed. */
-  stepsPerSecond?: number;
-  /** The gzipped size of data that loads on demand. */
-  downloadBytes?: number;
-  recipe: Recipe;
 }
 
 export interface Preset extends PresetInfo {

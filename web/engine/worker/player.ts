@@ -1,5 +1,5 @@
 // Trains one run in slices, at full speed or at a pace.
-import type { Progress } from "../types/run.ts";
+import type { Progress } from "../../../bindings/types/run.ts";
 import { core } from "./core.ts";
 import { noticeInterval } from "./port.ts";
 import { turn } from "./turns.ts";

@@ -1,7 +1,8 @@
 import type { Tensor } from "../../../bindings/core.d.ts";
+import type { Signature, SurfaceRequest } from "../../../bindings/types/model.ts";
+import type { LayerOutputs, LayerWeights } from "../../../bindings/types/network.ts";
 import type { Bytes, Rows } from "../protocol.ts";
-import type { Signature, Surface, SurfaceRequest } from "../types/model.ts";
-import type { LayerOutputs, LayerWeights } from "../types/network.ts";
+import type { Surface } from "../types/model.ts";
 import { core, loadRest, threadsFor } from "./core.ts";
 import { withRows } from "./data.ts";
 import { contentsOf } from "./files.ts";

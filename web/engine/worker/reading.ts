@@ -1,8 +1,9 @@
 // Tells what kind of file arrived, and takes it to the core by way of the reader that it needs.
+
+import type { ReadOptions } from "../../../bindings/types/data.ts";
 import { startsWith } from "../bytes.ts";
 import { messageOf, NetlingError } from "../errors.ts";
 import type { FileSet, NamedBytes, Origin, Picture } from "../protocol.ts";
-import type { ReadOptions } from "../types/data.ts";
 import { core, importScript, loadRest, setup, withOwnId } from "./core.ts";
 import { checkFileSize, checkSize, contentsOf, free, headOf, piecesOf, sizeOf } from "./files.ts";
 

@@ -1,8 +1,9 @@
 import type { CoreRunOptions } from "../../../bindings/core.d.ts";
+import type { Folds, Part, Report } from "../../../bindings/types/report.ts";
+import type { LiveSettings } from "../../../bindings/types/run.ts";
 import { messageOf, NetlingError } from "../errors.ts";
 import type { Bytes } from "../protocol.ts";
-import type { Folds, Part, Report } from "../types/report.ts";
-import type { LiveSettings, Run } from "../types/run.ts";
+import type { Run } from "../types/run.ts";
 import { core, loadRest, threadsFor, withOwnId } from "./core.ts";
 import { contentsOf } from "./files.ts";
 import { Player } from "./player.ts";

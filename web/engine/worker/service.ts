@@ -1,9 +1,9 @@
 // Everything that a worker can be asked.
 import { transfer } from "comlink";
 import type { Search } from "../../../bindings/core.d.ts";
+import type { Scores } from "../../../bindings/types/report.ts";
 import { messageOf, NetlingError } from "../errors.ts";
 import type { Bytes, Reply, Setup } from "../protocol.ts";
-import type { Scores } from "../types/report.ts";
 import { core, importScript, loadRest, startCore } from "./core.ts";
 import { type DataArguments, HeldData } from "./data.ts";
 import { contentsOf, download } from "./files.ts";

@@ -1,0 +1,47 @@
+/** One row of a table, keyed by column name. */
+export type RowObject = Record<string, string | number | boolean | Date | null | undefined>;
+
+/** Overrides for what is otherwise judged from the file. */
+export interface ReadOptions {
+  separator?: string;
+  header?: boolean;
+  decimal?: "." | ",";
+  dateOrder?: "dmy" | "mdy" | "ymd";
+  /** The cells that count as missing, in place of `NA`, `?` and the like. A blank always does. */
+  missing?: string[];
+  /** The encoding of a text file, as a WHATWG label: `windows-1250`, `shift_jis`. */
+  encoding?: string;
+  /** A workbook's sheet, by its name or by its number from 1. */
+  sheet?: string | number;
+}
+
+export interface ColumnSummary {
+  name: string;
+  type: "number" | "category" | "date" | "text";
+  missing: number;
+  used: boolean;
+  /** Why the column is not used. */
+  reason?: string;
+  distinct: number;
+  /** Numbers, and dates as days since 1970. `histogram` has equal bins from `min` to `max`. */
+  min?: number;
+  max?: number;
+  median?: number;
+  histogram?: number[];
+  /** The commonest values of a category or text column. */
+  top?: { value: string; count: number }[];
+}
+
+/** What the core says of a data set. */
+export interface DataDescription {
+  readonly kind: "table" | "images" | "encoded";
+  readonly rows: number;
+  /** A table's columns; empty for other kinds. */
+  readonly columns: ColumnSummary[];
+  /** One example's shape, for images and encoded rows. */
+  readonly shape?: number[];
+  /** For images and encoded rows: each class, its size and its first few rows. */
+  readonly classes?: { label: string; count: number; rows: number[] }[];
+  /** What reading dropped, changed or assumed. */
+  readonly notes: string[];
+}

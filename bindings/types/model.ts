@@ -1,0 +1,37 @@
+import type { RowObject } from "./data.ts";
+import type { Task } from "./report.ts";
+
+/** A column that a model reads, with what a form needs. Dates are days since 1970. */
+export interface InputColumn {
+  name: string;
+  type: "number" | "category" | "date";
+  categories?: string[];
+  min?: number;
+  max?: number;
+  /** The median or the commonest value of the training rows. */
+  typical: number | string;
+}
+
+/** What a network reads and answers. */
+export interface Signature {
+  task: Task;
+  targets: string[];
+  labels: string[];
+  /** The columns of a table model; empty for other models. */
+  columns: InputColumn[];
+  /** One encoded row's shape, and for a table the name of each encoded input. */
+  inputShape: number[];
+  inputNames: string[];
+  layers: { shape: number[]; parameters: number }[];
+}
+
+/** A grid over two number columns. Other columns are held at `held`, or their typical values. */
+export interface SurfaceRequest {
+  x: { column: string; min: number; max: number };
+  y: { column: string; min: number; max: number };
+  /** Points along each side. Row 0 of the grid is at `y.min`. */
+  size: number;
+  held?: RowObject;
+  /** Also give the encoded inputs and each layer's outputs, for heat maps. */
+  neurons?: boolean;
+}
