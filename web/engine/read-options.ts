@@ -12,7 +12,7 @@ export const readOptionNames = [
 
 /** Those of some options that say how to read a file. */
 export function readOptionsIn(options: ReadOptions): ReadOptions {
-  return Object.fromEntries(readOptionNames.map((name) => [name, options[name]]));
+  return Object.fromEntries(readOptionNames.map((name) => [name, options[name] ?? undefined]));
 }
 
 /** The option `missing` from its text, in which commas part the marks. */
