@@ -30,6 +30,7 @@ test("two tabs keep their own work, and one control erases it all", async () => 
   await second.trained();
   await second.menu("Batch size").selectOption("4");
   await second.opened("customers.csv (copy)");
+  await second.button("customers.csv").waitFor();
   await first.menu("Batch size").selectOption("128");
   await first.train();
   await expect.poll(async () => (await first.stored()).runs).toBe(2);

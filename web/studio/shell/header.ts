@@ -52,6 +52,10 @@ export class Header extends StudioElement {
       li a { display: grid; padding: 8px 10px; border-radius: 8px; color: inherit; font-weight: 500; text-decoration: none; }
       li a:hover { background: var(--n-surface); }
       li .note { font-weight: 400; }
+      @media (max-width: 1300px) {
+        nav a { padding: 0 9px; }
+        .tools .icon { display: none; }
+      }
       @media (max-width: 1100px) {
         header { grid-template: "brand title tools" 55px "steps steps steps" 44px / auto minmax(0, 1fr) auto; padding: 0 12px; }
         .change { display: inline-flex; }
@@ -59,7 +63,7 @@ export class Header extends StudioElement {
       }
       @media (max-width: 600px) {
         header { grid-template: "brand tools" 52px "title title" auto "steps steps" 44px / minmax(0, 1fr) auto; }
-        nav b, .tools .icon { display: none; }
+        nav b { display: none; }
         .tools :is(button, summary) { padding: 0 9px; }
       }
     `,

@@ -66,6 +66,7 @@ export class Library {
       : "taken";
     if (result === "taken") {
       Object.assign(project, { id: newId(), name: `${project.name} (copy)`, revision: 0 });
+      await this.refresh(); // The list had this very object for the original.
       project.name = this.freeName(project);
       this.copy = project.id;
       await this.tab.claim(project.id);
