@@ -43,7 +43,7 @@ for (const browser of ["firefox", "webkit"] as const) {
       await press("Train");
       await see("Finished");
       await tab.evaluate('location.hash = "judge"');
-      await see("Run 1");
+      await see("In use");
 
       await tab.open(`${site.url}index.html#judge`);
       if (browser === "webkit") {
@@ -53,7 +53,7 @@ for (const browser of ["firefox", "webkit"] as const) {
         await see("Finished");
         await tab.evaluate('location.hash = "judge"');
       }
-      await see("Run 1");
+      await see("In use");
       expect(await see("Scores on 80 rows that played no part in training.")).toBe(true);
     },
   );

@@ -182,3 +182,25 @@ test("pasted text that cannot be read is there to mend, after a reload too", asy
   await studio.button("Paste").click();
   expect(await area.inputValue()).toBe("");
 });
+
+test("a file's name alone does not make it a version, and an open model's recipe comes first", async () => {
+  const studio = await visit();
+  await dropCustomers(studio);
+  await studio.train();
+  await studio.go("Use");
+  const model = await studio.download(() => studio.button(/^Model/).click());
+  await studio.go("Data");
+  await studio.drop("customers.csv", "age,renews\n31,yes\n45,no\n52,no");
+  await studio.see("lacks columns that the recipe of “customers.csv” names");
+
+  await studio.button("customers.csv").click();
+  await studio.opened("customers.csv");
+  await studio.go("Data");
+  await studio.menu("Target").selectOption("plan");
+  await studio.saved();
+  await studio.pick("data", model.name, model.bytes);
+  await studio.opened(model.name);
+  await studio.pick("data", "customers.csv", customers());
+  await studio.see(`fits the recipe of “${model.name}”`);
+  expect(await studio.chosen("Target")).toBe("renews");
+});
