@@ -192,6 +192,7 @@ test("a file's name alone does not make it a version, and an open model's recipe
   await studio.go("Data");
   await studio.drop("customers.csv", "age,renews\n31,yes\n45,no\n52,no");
   await studio.see("lacks columns that the recipe of “customers.csv” names");
+  await studio.saved();
 
   await studio.button("customers.csv").click();
   await studio.opened("customers.csv");

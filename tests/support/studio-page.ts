@@ -62,8 +62,9 @@ export class StudioPage {
   async dropPath(path: string) {
     const session = await this.page.context().newCDPSession(this.page);
     const data = { items: [], files: [path], dragOperationsMask: 1 };
+    // Over the header, as the browser ignores a drop on an element that has just been replaced.
     for (const type of ["dragEnter", "dragOver", "drop"] as const) {
-      await session.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data });
+      await session.send("Input.dispatchDragEvent", { type, x: 200, y: 25, data });
     }
   }
 

@@ -67,6 +67,7 @@ export class Use extends BenchElement {
   }
 
   protected override updated() {
+    if (!this.isConnected) return; // The change of step that removed it also draws it once more.
     const source = this.#source;
     this.studio.score = source && ((files) => this.#score(source, files));
   }
