@@ -116,3 +116,35 @@ test("a network that learns noise by heart is said to overfit", async () => {
   await studio.train();
   await studio.see("It is overfitting", "studio-hints");
 });
+
+test("advice can be followed before any recipe has been accepted", async () => {
+  const studio = await visit();
+  await studio.drop("sizes.csv", customers());
+  await studio.button("plan").click();
+  await studio.idle();
+  await studio.go("Train");
+  await studio.menu("Batch size").selectOption("4");
+  await studio.saved();
+  await studio.drop("sizes.csv", customers().replace(/(\n700\d,[\d.]+),\w+/g, "$1,gold"));
+  await studio.see("the target has 3 classes. Set it to 3");
+  await studio.see("How the rows are split");
+  await studio.page.getByRole("link", { name: "“Neurons”" }).click();
+  const neurons = studio.page.locator("studio-layers input:focus");
+  await neurons.fill("3");
+  await neurons.press("Tab");
+  await expect.poll(() => studio.button("Train").isEnabled()).toBe(true);
+});
+
+test("where there are too few rows for the folds, fewer can be chosen", async () => {
+  const studio = await visit();
+  await studio.drop("few.csv", "x,y\n3,a\n9,b\n1,a\n7,b\n4,a\n2,a\n8,b\n6,b");
+  await studio.button("y").click();
+  await studio.train();
+  await studio.go("Judge");
+  await studio.page.locator("netling-folds").scrollIntoViewIfNeeded();
+  await studio.button("Run 10 folds").click();
+  await studio.see("Use fewer folds");
+  await studio.menu("Number of folds").selectOption("3 folds");
+  await studio.button("Run 3 folds").click();
+  await studio.see("one of 3 folds");
+});

@@ -24,6 +24,8 @@ export function splitShare(bench: Workbench, part: "validation" | "test") {
   const choices = scale(shares, valueAt(bench.recipe, path), (share) =>
     share ? percent(share) : "None",
   );
+  // Until a recipe has been accepted, its defaults are not known.
+  if (valueAt(bench.recipe, path) === undefined) choices.unshift([undefined, "Automatic"]);
   if (part === "test" && bench.test) return nothing;
   const choose = (share: unknown) =>
     bench.edit([path, share], ...(part === "validation" ? stoppingFor(bench, share) : []));

@@ -37,6 +37,8 @@ export interface Project {
   suspendedStopping?: Recipe["earlyStopping"];
   /** How each target was used before it became one. */
   suspendedColumns?: Recipe["columns"];
+  /** The number of folds, if it is not the usual one. */
+  folds?: number;
   /** Where the copied HTML expects Netling on the user's site. */
   base?: string;
   /** What has been typed into the prediction form, by column. */

@@ -176,7 +176,7 @@ export class DataStep extends BenchElement {
       ${
         bench.needsTarget || lost
           ? this.#ask(all)
-          : html`<div class="pair">${targetCard(studio, bench)}${plan ? splitCard(studio, bench) : nothing}</div>`
+          : html`<div class="pair">${targetCard(studio, bench)}${plan || (fault && !ambiguous) ? splitCard(studio, bench) : nothing}</div>`
       }
       ${notesCard(notes.filter((note) => note !== fault))}
       ${data.kind === "table" ? this.#table(data, columns) : nothing}

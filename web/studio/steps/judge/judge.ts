@@ -1,12 +1,13 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import { usualFolds } from "../../../elements/folds/kind.ts";
 import { plural } from "../../../elements/shared/format.ts";
 import { partNames } from "../../../elements/shared/names.ts";
 import { segmented } from "../../../elements/shared/widgets.ts";
 import type { Part, Run } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
-import { heading, notesCard } from "../../shared/parts.ts";
+import { heading, menu, notesCard, scale } from "../../shared/parts.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { untrained } from "../../shared/untrained.ts";
 import { reportOf } from "../../state/results.ts";
@@ -30,6 +31,21 @@ export class Judge extends BenchElement {
   static override styles = [pageStyles, css`.scores { align-content: stretch; }`];
 
   @state() private rows: Part = "test";
+
+  /** A table with few rows or groups has no room for the usual number of folds. */
+  #folds(run: Run) {
+    const { project, keeper } = this.bench;
+    const { folds = usualFolds } = project;
+    const choose = (count: unknown) => {
+      project.folds = Number(count);
+      this.requestUpdate();
+      void keeper.save();
+    };
+    const counts = scale([2, 3, 5, usualFolds], folds, (count) => plural(count, "fold"));
+    return html`<netling-folds k=${folds} .source=${run}>
+      <div slot="tools">${menu(counts, folds, choose, { label: "Number of folds" })}</div>
+    </netling-folds>`;
+  }
 
   #verdict(run: Run) {
     const { studio } = this;
@@ -68,7 +84,7 @@ export class Judge extends BenchElement {
       <div class="cards">
         ${classes ? importance : nothing}
         ${classes ? html`<netling-roc rows=${rows} .source=${run}></netling-roc>` : nothing}
-        <netling-folds .source=${run}></netling-folds>
+        ${this.#folds(run)}
       </div>`;
   }
 

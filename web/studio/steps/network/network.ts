@@ -34,7 +34,8 @@ export class Network extends BenchElement {
   @state() private editor: "form" | "json" = "form";
 
   protected override willUpdate() {
-    if (!this.bench.plan || this.bench.project.typed !== undefined) this.editor = "json";
+    const { recipe, project } = this.bench;
+    if (!recipe.layers || project.typed !== undefined) this.editor = "json";
   }
 
   /** Whole recipes to start from: Netling's own choice, and any preset's that suits the data. */

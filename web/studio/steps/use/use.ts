@@ -80,7 +80,7 @@ export class Use extends BenchElement {
   /** Lends `job` the model as it is now. */
   async #withModel<T>(source: Source, job: (model: Model) => Promise<T>): Promise<T> {
     if (!isRun(source)) return job(source);
-    const folds = resultsOn(source.data).find(foldsKind(), source)?.value;
+    const folds = resultsOn(source.data).find(foldsKind(this.bench.project.folds), source)?.value;
     const model = await source.model({ folds });
     return job(model).finally(() => model.dispose());
   }
