@@ -63,37 +63,46 @@ bool Asides::has_values(const Record& record, std::size_t extent) const {
   return false;
 }
 
+bool Asides::is_remark(const Record& record, std::size_t extent) const {
+  const std::string_view first = record.cells[0];
+  const bool is_line = record.cells.size() == 1;
+  // Between spaces, the count of rows is several cells.
+  if (counts_rows(is_line ? std::string(first) : join({first, " ", record.cells[1]}))) return true;
+  if (is_missing(first) || is_value(first)) return false;
+  if (has_footnote_word(first) || (is_line && starts_footnote(first))) return true;
+  const std::size_t width = heading_->names.size();
+  if (is_scored_) {
+    return first == "#" || first.starts_with("# ") || (is_line && width > 2 && is_sentence(first));
+  }
+  if (first.starts_with('#') || (is_line && width > 2)) return true;
+  if (heading_->value_columns.empty() || has_values(record, extent)) return false;
+  // A row that is too long has its values elsewhere, and must not pass for prose with commas.
+  const bool is_prose = starts_footnote(first) || (extent > width && is_sentence(first));
+  return is_set_off_ || (is_prose && std::ranges::none_of(record.cells, is_value));
+}
+
 bool Asides::admits(const Record& record, std::size_t extent, Row row) {
   const std::size_t width = heading_->names.size();
   const bool fits = extent <= width && record.cells.size() >= heading_->usual_width;
   const bool is_wordy = !has_values(record, extent);
-  if (fits && (is_scored_ || !is_wordy)) {
+  const bool knows_values = !heading_->value_columns.empty();
+  if (fits && (is_scored_ || !is_wordy || (!knows_values && extent > 1))) {
     is_set_off_ = false;
     return true;
   }
 
   const std::string_view first = record.cells[0];
-  const bool knows_values = !heading_->value_columns.empty();
-  const bool is_text = !is_missing(first) && !is_value(first);
-  bool is_remark = false;
-  if (fits) {
-    is_remark = (extent == 1 && counts_rows(first)) || (knows_values && has_footnote_word(first));
-  } else {
-    const bool is_line = record.cells.size() == 1 && width > 2 && is_text;
-    is_remark = starts_footnote(first) ||
-                (is_scored_ ? is_line && is_sentence(first)
-                            : is_line || (is_wordy && is_text && knows_values && is_set_off_));
-  }
-  if (is_remark) {
+  if (fits ? (extent == 1 && counts_rows(first)) || (knows_values && has_footnote_word(first))
+           : is_remark(record, extent)) {
     remarks_.add({in_quotes(first), " (line ", record.line, ")"});
     is_set_off_ = true;
     return false;
   }
   const bool is_spread = knows_values && extent > 2 &&
                          std::ranges::count(record.cells, first) == std::ptrdiff_t(extent);
-  const bool is_lone = is_text && (extent == 1 || is_spread);
+  const bool is_lone = (extent == 1 || is_spread) && !is_missing(first) && !is_value(first);
   if (is_wordy && !is_scored_ && (is_lone || (knows_values && is_set_off_))) {
-    wordy_.push_back({row, is_lone, is_set_off_});
+    wordy_.push_back({row, is_lone, !fits, is_set_off_});
   }
   is_set_off_ = is_set_off_ && is_wordy && knows_values;
   return true;
@@ -109,9 +118,9 @@ bool Asides::is_title(const Wordy& one, const Table& table, bool is_last, FirstC
   const bool precedes_gap = !is_last && table.lines[one.row + 1] > table.lines[one.row] + 1;
   if (one.is_set_off || is_footnote || precedes_gap) return true;
   const bool holds_values = heading_->value_columns[0] == 0;
-  if (width == 2) return is_prose && (is_last || holds_values);
   // A name may be a row without data. But a table of sections has a title above the first as well.
   const bool has_sections = wordy_[0].row == 0 && wordy_.size() > 1;
+  if (width == 2) return (is_prose && (is_last || holds_values)) || (has_sections && one.is_short);
   return is_prose || holds_values || first.has_categories || has_sections;
 }
 

@@ -31,6 +31,7 @@ class Asides {
   struct Wordy {
     Row row;
     bool is_lone;     ///< It is one text, in its first cell or spread over all.
+    bool is_short;    ///< It lacks even the separators.
     bool is_set_off;  ///< No row with values came since a blank line or a remark.
   };
 
@@ -43,6 +44,8 @@ class Asides {
   /// With `is_last`, only rows without values follow it.
   [[nodiscard]] bool is_title(const Wordy& one, const Table& table, bool is_last,
                               FirstColumn first) const;
+  /// For a record with too many cells or too few.
+  [[nodiscard]] bool is_remark(const Record& record, std::size_t extent) const;
   [[nodiscard]] bool has_values(const Record& record, std::size_t extent) const;
   void find_titles(const Table& table, std::vector<std::uint8_t>& dropped);
 

@@ -11,6 +11,24 @@ namespace {
 
 constexpr bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
 
+/// Where the list of numbers at `start` ends, which needs no quotes around its commas. It is
+/// `start` for any other text.
+std::size_t after_list(std::string_view text, std::size_t start) {
+  constexpr int deepest = 4;
+  int depth = 0;
+  for (std::size_t at = start; at < text.size() && depth <= deepest; ++at) {
+    if (text[at] == '[') {
+      ++depth;
+    } else if (text[at] == ']') {
+      if (--depth == 0) return at;
+    } else if (!is_digit(text[at]) &&
+               std::string_view(" ,.-+eE").find(text[at]) == std::string_view::npos) {
+      break;
+    }
+  }
+  return start;
+}
+
 }  // namespace
 
 [[gnu::noinline]] std::size_t count_row_starts(std::string_view text, char separator,
@@ -80,8 +98,7 @@ bool DelimitedReader::is_stray_quote(const Record& record, std::size_t close) co
   bool shares_values = true;
   int lines = 0;
   Record row;
-  for (std::size_t start = record_start_;
-       start <= close && start < text_.size() && lines < most_lines;) {
+  for (std::size_t start = at_; start <= close && start < text_.size() && lines < most_lines;) {
     const std::size_t end = std::min(text_.find_first_of("\r\n", start), text_.size());
     // The first line is read from after the quote, and has the record's cells before it.
     const std::size_t from = lines == 0 ? at_ + 1 : start;
@@ -105,7 +122,8 @@ bool DelimitedReader::is_stray_quote(const Record& record, std::size_t close) co
     return lines > 1 || dialect_.separator == '\t' || stray_quotes.count() > 0;
   if (first_values.size() < 2) return false;
   // Lines of prose have commas by chance, and a program that quotes one cell quotes all it must.
-  return shares_values || (quoted_cells == 0 && (dialect_.separator == '\t' || lines > 2));
+  return shares_values ||
+         (last_width_ > 0 && (dialect_.separator == '\t' || (quoted_cells == 0 && lines > 2)));
 }
 
 /// Takes the cell whose opening quote is at at_. Returns false, having taken nothing, when more
@@ -155,7 +173,7 @@ void DelimitedReader::cut_separated(Record& record) {
     if (spaced && (at_ == size || is_line_end(text[at_]))) break;
     if (at_ == size || text[at_] != '"' || !take_quoted(record)) {
       // Only the separator and control characters can end a cell.
-      std::size_t end = at_;
+      std::size_t end = at_ < size && text[at_] == '[' ? after_list(text_, at_) : at_;
       while (end < size && text[end] != separator && (text[end] >= ' ' || !ends_cell(text[end])))
         ++end;
       record.cells.push_back(trimmed({text + at_, end - at_}));
@@ -213,7 +231,6 @@ bool DelimitedReader::next(Record& record) {
   if (at_ == text_.size()) return false;
   record.cells.clear();
   record.line = ++line_;
-  record_start_ = at_;
   if (dialect_.column_starts.empty()) {
     cut_separated(record);
   } else {

@@ -43,7 +43,6 @@ class DelimitedReader final : public RecordReader {
   Dialect dialect_;
   std::size_t at_ = 0;
   std::uint32_t line_ = 0;
-  std::size_t record_start_ = 0;
   std::size_t last_width_ = 0;  ///< Of the last record that had several cells.
   bool is_one_line_ = false;    ///< The text is a line of another's, so no quote reaches past it.
   std::vector<std::size_t> escaped_;  ///< The record's cells that hold doubled quotes.

@@ -197,8 +197,12 @@ DialectFit fit_of(std::string_view sample, const Dialect& dialect) {
 /// The header and the quotes say what the writer meant. The cells may hold lists or prose that
 /// another separator cuts into more values.
 bool cuts_better(const DialectFit& one, const DialectFit& other) {
-  return std::tie(one.has_header, one.quoted_cells, one.score) >
-         std::tie(other.has_header, other.quoted_cells, other.score);
+  // Without values below it, a header is no more than a first record that fits.
+  const auto rank = [](const DialectFit& fit) {
+    return std::tuple(fit.has_header && fit.has_values, fit.score > 0 && fit.is_even,
+                      fit.quoted_cells, fit.score);
+  };
+  return rank(one) > rank(other);
 }
 
 }  // namespace
@@ -247,10 +251,15 @@ Dialect find_dialect(std::string_view text, char separator) {
   }
   if (spaced.too_wide && best.separator == '\n') return {' '};
   // Spaces also stand inside cells, so they must win clearly, and not by cutting names in two.
-  const bool is_decided = (by_best.has_header && (by_best.has_values || !by_spaces.first_fits)) ||
-                          by_best.quoted_cells > spaced.quoted_cells;
-  const bool is_one_column = by_spaces.is_under_one_name && !by_spaces.has_header &&
-                             !by_spaces.only_values && aligned.column_starts.empty();
+  const bool is_decided =
+      (by_best.has_header && (by_best.has_values || !by_spaces.first_fits)) ||
+      (by_best.is_even && by_best.score > 0 && !spaced.is_even && !by_spaces.has_header) ||
+      by_best.quoted_cells > spaced.quoted_cells;
+  // Below one name, or as pairs of words such as a first and a last name.
+  const bool is_one_column =
+      aligned.column_starts.empty() &&
+      ((spaced.is_under_one_name && !spaced.has_header && !spaced.only_values) ||
+       (spaced.width == 2 && !spaced.has_values && spaced.quoted_cells == 0));
   const bool plausible =
       (by_spaces.has_values || (by_spaces.first_fits && !by_spaces.is_ragged)) && !is_one_column;
   if (separator == 0 && (is_decided || !plausible || by_spaces.score <= 2 * by_best.score)) {

@@ -79,14 +79,17 @@ class HeadingBuilder {
         std::min(heading.names.size(), std::max(sample_->extent, top.cells.size()));
   }
 
+  /// False while a name is blank or repeated.
+  [[nodiscard]] bool names_all() const {
+    Dictionary distinct;
+    distinct.add("");
+    for (const std::string& name : heading.names) distinct.add(name);
+    return distinct.size() > heading.names.size();
+  }
+
   void take_lower_levels() {
     const std::size_t first = next_ - 1;
-    const auto needs_more = [&] {
-      Dictionary distinct;
-      for (const std::string& name : heading.names) distinct.add(name);
-      return next_ == first + 1 || distinct.size() < heading.names.size();
-    };
-    while (needs_more() && sample_->has_level_below(next_ - 1)) {
+    while ((next_ == first + 1 || !names_all()) && sample_->has_level_below(next_ - 1)) {
       add_level(heading.names, take_record());
     }
     if (next_ == first + 1) return;
@@ -137,7 +140,7 @@ HeadingBuilder judge_heading(const Sample& sample, const ReadOptions& options) {
   HeadingBuilder built(sample, has_sign ? first - 1 : first);
   if (has_sign || header.value_or(sample.is_header(first))) {
     built.take_header(has_sign);
-    built.take_lower_levels();
+    if (!options.model_columns || !built.names_all()) built.take_lower_levels();
     built.take_descriptions(options.model_columns.has_value());
   } else if (!header) {
     add_note(built.notes, {"Line ", sample[first].line,
@@ -168,11 +171,15 @@ void follow_model(HeadingBuilder& built, const Sample& sample, const ReadOptions
   for (std::size_t first = 0; first < std::min(sample.count(), most_titles) &&
                               options.header.value_or(true) && most < std::ssize(wanted.columns);
        ++first) {
-    HeadingBuilder other(sample, first);
-    other.take_header();
-    if (count_known(other.heading) <= most) continue;
-    most = count_known(other.heading);
-    built = std::move(other);
+    for (const bool has_levels : {false, true}) {
+      HeadingBuilder other(sample, first);
+      other.take_header();
+      if (has_levels) other.take_lower_levels();
+      other.take_descriptions(true);
+      if (count_known(other.heading) <= most) continue;
+      most = count_known(other.heading);
+      built = std::move(other);
+    }
   }
   if (most > 0 || !by_place || options.header.value_or(false)) return;
 

@@ -113,7 +113,7 @@ Table tabulate(RecordReader& reader, const ReadOptions& options) {
   Mentions empty;
   Mentions repeated;
   Asides asides(heading, options.model_columns.has_value());
-  Mentions short_rows;
+  std::vector<std::uint32_t> short_lines;
   Record record;
   std::size_t blank_lines = 0;  // since the last row: those that end the file need no note
   reader.rewind();
@@ -138,7 +138,7 @@ Table tabulate(RecordReader& reader, const ReadOptions& options) {
     if (!asides.admits(record, extent, static_cast<Row>(table.rows))) continue;
     if (extent > width || record.cells.size() < heading.usual_width) {
       if (extent > width || reader.hides_empty_cells()) refuse_width(record, extent, width);
-      short_rows.add({"line ", record.line});
+      short_lines.push_back(record.line);
     }
     for (std::size_t at = 0; at < width; ++at) {
       table.columns[at].cells.add(at < extent ? record.cells[at] : "");
@@ -155,6 +155,10 @@ Table tabulate(RecordReader& reader, const ReadOptions& options) {
 
   empty.note(table.notes, join({"Left out ", counted(empty.count(), "empty row"), ": "}));
   repeated.note(table.notes, "Left out the repeated header at ");
+  Mentions short_rows;
+  for (const std::uint32_t line : short_lines) {
+    if (std::ranges::binary_search(table.lines, line)) short_rows.add({"line ", line});
+  }
   short_rows.note(table.notes, "Some rows are short, so their last cells count as missing: ");
   return table;
 }

@@ -36,14 +36,6 @@ std::size_t count_unnamed(const SampledRecord& record, std::size_t width) {
   return width - (names.size() - 1) - (record.cell(0).empty() ? 1 : 0);
 }
 
-/// True for SurveyMonkey's second row, which has `Response` below each question with one answer.
-bool has_response(const SampledRecord& record) {
-  for (std::size_t at = 0; at < record.cells.size(); ++at) {
-    if (record.cells[at] == "Response" || record.cells[at] == "Open-Ended Response") return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 Sample::Sample(RecordReader& reader) {
@@ -162,7 +154,20 @@ bool Sample::has_level_below(std::size_t index) const {
       if (is_value(upper.cells[at])) return false;
     }
   }
-  if (lower.cell(0).empty() && has_response(lower)) return !has_response(records_[index + 2]);
+  // SurveyMonkey puts `Response` below each question that has one answer.
+  for (std::size_t at = 0; at < lower.cells.size(); ++at) {
+    const bool is_response =
+        lower.cells[at] == "Response" || lower.cells[at] == "Open-Ended Response";
+    if (is_response && !upper.cell(at).empty() && !recurs(index + 1, at) &&
+        (lower.cell(0).empty() ||
+         (upper.filled < width && upper.filled > 1 && count_unnamed(lower, width) > 0))) {
+      return true;
+    }
+  }
+  if (names_values(index) && upper.cells.size() == extent && words_over_values(index + 1) > 0 &&
+      lower.filled + 1 >= extent && names_index(index + 2)) {
+    return true;
+  }
 
   // Each column that the upper row does not name must get a name from the lower one.
   Dictionary names;
@@ -193,6 +198,7 @@ bool Sample::has_level_below(std::size_t index) const {
 bool Sample::describes_columns(std::size_t index) const {
   if (index + 1 >= count()) return false;
   const SampledRecord& record = records_[index];
+  if (asks_questions(index)) return true;
   const std::size_t units = words_over_values(index);
   // One word could be a row's stray, unless it is as short as a unit or in brackets.
   const auto has_unit = [&](std::size_t at) {
@@ -206,6 +212,23 @@ bool Sample::describes_columns(std::size_t index) const {
     if (units < 2 || recurs(index, at)) return false;
   }
   return true;
+}
+
+/// True for a survey's questions below their short names: words throughout, which never come again
+/// in columns whose answers do.
+bool Sample::asks_questions(std::size_t index) const {
+  const SampledRecord& record = records_[index];
+  std::size_t out_of_place = 0;
+  bool asks = false;
+  for (std::size_t at = 0; at < std::max(extent, record.cells.size()); ++at) {
+    if (!is_word(record.cell(at)) || recurs(index, at)) return false;
+    Dictionary answers;
+    for (const SampledRecord& row : rows_) answers.add(row.cell(at));
+    const bool holds_values = std::ranges::binary_search(value_columns, at);
+    if (holds_values || 2 * answers.size() <= rows_.size()) ++out_of_place;
+    asks = asks || holds_values || record.cell(at).ends_with('?');
+  }
+  return asks && out_of_place > 1;
 }
 
 bool Sample::is_from_qualtrics(std::size_t index) const {
@@ -222,7 +245,12 @@ bool Sample::names_index(std::size_t index) const {
   for (std::size_t at = 0; at < record.cells.size(); ++at) {
     if (!is_word(record.cells[at]) || recurs(index, at)) return false;
   }
-  return record.cells.size() < extent && record.size >= extent;
+  // Where more records are like it, it is the title of a section or a row without data.
+  const auto is_alike = [&](const SampledRecord& other) {
+    return other.cells.size() <= record.cells.size();
+  };
+  return record.cells.size() < extent && record.size >= extent &&
+         std::ranges::none_of(std::span(records_).subspan(index + 1), is_alike);
 }
 
 bool Sample::has_row_names(std::size_t index) const {
@@ -291,7 +319,7 @@ bool Sample::names_periods(std::size_t index) const {
   return !are_years || is_ordered || (near_below == 0 && (periods > 1 || is_word(record.cell(0))));
 }
 
-/// True for the names that pandas gives (0, 1, 2, …), and for a long scale such as wavelengths.
+/// True for the names that pandas gives (0, 1, 2, …), and for a scale such as wavelengths.
 bool Sample::counts_up(std::size_t index) const {
   // In a small table, or one of running numbers, 0, 1, 2 may well be a row.
   if (index + 10 >= count()) return false;
@@ -311,7 +339,12 @@ bool Sample::counts_up(std::size_t index) const {
   if (run.size() < 3 || run[0] == run[1] || run_in(records_[index + 1]).size() == run.size()) {
     return false;
   }
-  return run.size() >= 8 || (run[0] == 0 && run[1] == 1);
+  const auto has_fraction = [&](const SampledRecord& row) {
+    return plain_number(row.cell(extent - 1)) > std::floor(plain_number(row.cell(extent - 1)));
+  };
+  const bool stands_out = run[0] == std::floor(run[0]) && run[1] == std::floor(run[1]) &&
+                          4 * std::ranges::count_if(rows_, has_fraction) > 3 * std::ssize(rows_);
+  return run.size() >= 8 || (run[0] == 0 && run[1] == 1) || stands_out;
 }
 
 /// True when the cell comes again in its column, other than in a repeat of its whole record.

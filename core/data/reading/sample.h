@@ -58,6 +58,7 @@ class Sample {
   [[nodiscard]] bool is_full(std::size_t index) const;
   [[nodiscard]] bool names_values(std::size_t index) const;
   [[nodiscard]] bool names_periods(std::size_t index) const;
+  [[nodiscard]] bool asks_questions(std::size_t index) const;
   [[nodiscard]] bool counts_up(std::size_t index) const;
   [[nodiscard]] bool recurs(std::size_t index, std::size_t at) const;
   [[nodiscard]] bool is_adjacent(std::size_t index) const;

@@ -23,6 +23,11 @@ TEST_CASE("the header and the quotes decide the separator, whatever the cells ho
   CHECK(layout_of("id,trace,y\n1,1 2 3 4 5 6 7 8,a\n2,2 3 4 5 6 7 8 9,b\n") == "id|trace|y|2");
   CHECK(layout_of("id,picks\n1,1;2;3;4;5\n2,5;4;3;2;1\n") == "id|picks|2");
   CHECK(layout_of("id\tpicks\nAnn\t1,2,3,4,5\nBo\t5,4,3,2,1\n") == "id|picks|2");
+  CHECK(layout_of("x,y\n[1, 2.5],a\n[3, 4],b\n") == "x[0]|x[1]|y|2");
+  CHECK(layout_of("unit,geo\t2019 \t2018\nPC,AT\t1.5 \t2 p\nPC,BE\t2.5 \t3\n") ==
+        "unit,geo|2019|2018|2");
+  CHECK(layout_of("Lee, Ann\t5\nLi, Bo\t6\n") == "column1|column2|2");
+  CHECK(layout_of("name,trace\nAnn,1;2;3;4\nBo,4;3;2;1\n") == "name|trace|2");
   CHECK(layout_of("Picks\nid,picks\n1,1|2|3|4\n2,4|3|2|1\n") == "id|picks|2");
   CHECK(layout_of("1,\"1;2;3;4;5\"\n2,\"5;4;3;2;1\"\n") == "column1|column2|2");
   CHECK(layout_of("1,\"1 2 3 4 5 6 7 8 9\"\n2,\"5 4 3 2 1 6 7 8 9\"\n") == "column1|column2|2");
@@ -32,6 +37,7 @@ TEST_CASE("one column stays one, whatever its cells hold") {
   CHECK(layout_of("address\n12 Main St\n5 High Rd\n7 Low Way\n") == "address|3");
   CHECK(layout_of("weight\n12 kg\n13 kg\n15 kg\n") == "weight|3");
   CHECK(layout_of("comment\nGood, thanks\nfine\nno, sorry\nbad\n") == "comment|4");
+  CHECK(layout_of("Full name\nAnn Lee\nBo Li\n") == "Full name|2");
   CHECK(layout_of("Weight in kg\n12.5\n13\n") == "Weight in kg|2");
   CHECK(layout_of("Sales of the year\nsales\n5\n6\n7\n8\n") == "sales|4");
   CHECK(layout_of("count\n-----\n5\n6\n7\n(3 rows)\n") == "count|3");
@@ -56,6 +62,8 @@ TEST_CASE("a stray quote swallows no rows, and a quoted cell keeps its lines") {
                     row("2", "Rome") + row("3", "Oslo")) ==
           (gap == "\t" ? "n|place|4" : "n|place|3"));
   }
+  CHECK(layout_of("a\t\"b\nc\"\td\n1\t2\t3\n") == "a|b c|d|1");
+  CHECK(layout_of("n,a,b\n1,\"x\ny\",\"z\n2, w\"\n2,u,v\n") == "n|a|b|2");
   CHECK(layout_of("who,said\nAnn,\"one\ntwo, three\"\nBo,four\n") == "who|said|2");
 }
 
@@ -69,11 +77,20 @@ TEST_CASE("a header of several rows names the columns together") {
                   R"("{""ImportId"":""a""}","{""ImportId"":""b""}",c,d,e)"
                   "\n" +
                   answers) == "Id|Q1|Q2|Q3|Q4|4");
+  const auto replies = [](int row) {
+    return join({"R", row, row % 2 == 0 ? ",Yes" : ",No", ",red,Good"});
+  };
+  CHECK(layout_of(csv_of("Id,Q1,Q2,Q3\nYour id,Cook?,Colour?,Mood", 12, replies)) ==
+        "Id|Q1|Q2|Q3|12");
+  CHECK(layout_of(csv_of("Who,Rate,,Mood\nResponse,A,B,Response", 12, replies)) ==
+        "Who|Rate - A|Rate - B|Mood|12");
   const std::string numbers = "Oslo,1,2,3\nRome,4,5,6\nBern,7,8,9\nGraz,1,5,9\n";
   CHECK(layout_of(",price,price,sold\n,mean,max,sum\ncity,,,\n" + numbers) ==
         "city|price - mean|price - max|sold|4");
   CHECK(layout_of("a,x,x,x\nb,p,p,q\nc,u,v,u\ncity,,,\n" + numbers) ==
         "city|x - p - u|x - p - v|x - q|4");
+  CHECK(layout_of("Price,Open,High,Low\nTicker,AB,AB,AB\ncity,,,\n" + numbers) ==
+        "city|Open|High|Low|4");
   CHECK(layout_of(",Sales,,Cost\ncity,2019,2020,2019\n" + numbers) ==
         "city|Sales - 2019|Sales - 2020|Cost|4");
   CHECK(layout_of("city,a,b,c\n,kg,m,s\n,float,float,int\n" + numbers) == "city|a|b|c|4");
@@ -129,6 +146,8 @@ TEST_CASE("titles, totals and footers are no rows") {
     CAPTURE(text);
     CHECK(rows_in(text) == rows_in(plain));
   }
+  CHECK(layout_of("city,n\nNorth\nOslo,1\nBergen,2\nSouth\nRome,3\nBari,5\n") == "city|n|4");
+  CHECK(layout_of(plain + "Made by offices in Oslo, Rome, Bern, and Graz\n") == "city|a|b|4");
   CHECK(layout_of("year,n\n2001,5\n2002,6\n2003,7\n(3 rows)\n") == "year|n|3");
   CHECK(layout_of("year,n\n2001,5\n2002,6\n2003,7\nSource: the census,\n") == "year|n|3");
 }
@@ -140,6 +159,7 @@ TEST_CASE("rows that only look like titles or totals stay") {
     CAPTURE(row);
     CHECK(layout_of(plain + row + "\n") == "city|a|b|5");
   }
+  CHECK(refusal([&] { read_table(plain + "(none),1,2,3\n"); }) == Contains("Line 6 has 4 cells"));
   CHECK(layout_of("sex,n\nF,1\nM,2\nTotal,3\nF,4\nM,5\nTotal,9\n") == "sex|n|6");
   CHECK(layout_of("name,n\nAnn,1\nBo,\nCy,3\nDi,\n") == "name|n|4");
 }
@@ -198,6 +218,9 @@ TEST_CASE("a model's columns find the header of a scored file") {
   };
   CHECK(scored("Title\na,b\n1,2\n3,4\nTotal,6\n(3 rows)\n", {"b"}) == "a|b|3");
   CHECK(scored("red,blue\nred,blue \nred,x\n", {"Red", "blue"}).starts_with("red|blue|"));
+  const std::string levels = "Price,a,b\nTicker,AB,AB\nday,,\nMon,1,2\nTue,3,4\nWed,5,6\nThu,7,8\n";
+  CHECK(scored(levels, {"a", "b"}) == "Price|a|b|6");
+  CHECK(scored(levels, {"day", "b"}) == "day|a|b|4");
   CHECK(scored("17,40\n1,2\n", {"17", "40"}) == "17|40|1");
   CHECK(scored("full name\nAnn Lee\nBo Li\n", {"full name"}) == "full name|2");
   CHECK(scored("ID,Rank,\n,Tea,Lunch\n1,1,2\n2,2,1\n3,1,2\n", {"Rank - Tea"}) ==
