@@ -27,6 +27,7 @@ file(
   core/data/reading/json_scanner.cpp
   core/data/reading/json_rows.cpp
   core/data/problem/copies.cpp
+  core/data/problem/near_copies.cpp
   core/data/predictions_csv.cpp
   core/data/reading/numbers.cpp
   core/data/reading/records.cpp

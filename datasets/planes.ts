@@ -83,7 +83,8 @@ function plane(
     stepsPerSecond: Math.round((epochs * size * 0.6) / 10 / 10),
     recipe: {
       target: name === "surface" ? "value" : "label",
-      split: { validation: 0.2, test: 0.2 },
+      // Points drawn one by one have no groups or times, and an embed need not load the search.
+      split: { validation: 0.2, test: 0.2, group: false, time: false },
       layers: [...hidden.map((units) => dense(units, "tanh")), output],
       optimizer: { type: "adam", learningRate },
       epochs,

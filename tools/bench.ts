@@ -1,5 +1,6 @@
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command, Option } from "@commander-js/extra-typings";
+import { benchDefaults, benchSuite } from "../tests/bench/defaults.ts";
 import { benchFeatures, interfaces } from "../tests/bench/features/index.ts";
 import { sizes } from "../tests/bench/features/inputs.ts";
 import { benchFigures, figures } from "../tests/bench/figures.ts";
@@ -19,12 +20,14 @@ const command = new Command("npm run bench --")
   .option("--native", "add native Netling and native PyTorch")
   .option("--random <count>", "random networks in place of the workloads, worst first", Number)
   .option("--seed <n>", "of the random networks", Number, 1)
-  .option("--match <text>", "only the random networks or features whose name has this", "")
+  .option("--match <text>", "only the random networks, features or tables whose name has this", "")
   .addOption(new Option("--figures [names...]", "figures that have no peer").choices(keys(figures)))
   .addOption(
     new Option("--features [interfaces...]", "time each feature").choices(keys(interfaces)),
   )
   .addOption(new Option("--sizes <sizes...>", "of the features' inputs").choices(keys(sizes)))
+  .option("--defaults [tables]", "how often the defaults judge made-up tables right", Number)
+  .option("--suite <folder>", "the defaults' test errors on the tables that its suite.json lists")
   .option("--studio", "how well the studio answers while it works")
   .option("--firefox", "in Firefox, not Chromium")
   .option("--plain", "with the plain-SIMD binary")
@@ -52,6 +55,10 @@ export async function main(args: string[]): Promise<void> {
   };
 
   await build();
+  if (options.defaults) {
+    return benchDefaults(options.defaults === true ? 20 : options.defaults, options.match);
+  }
+  if (options.suite) return benchSuite(options.suite, options.match);
   if (options.studio) return benchStudio();
   const stage = await openStage(options.firefox ? "firefox" : "chromium", contest.peers.length > 0);
   console.log(`${stage.browser}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);

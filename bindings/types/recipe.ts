@@ -150,8 +150,8 @@ export interface Recipe {
   positive?: string | number | boolean;
   /** Standardize a regression target for training. */
   scaleTarget?: boolean;
-  /** Train on a wild target as the nearest ordinary one. */
-  clipTarget?: boolean;
+  /** Train on a wild target as the nearest ordinary one, or clip to a range. */
+  clipTarget?: boolean | number[];
   /** Keep labels apart that differ only in letter case. Default: false. */
   matchCase?: boolean;
   /** How each column is encoded, by its name. */
@@ -165,12 +165,14 @@ export interface Recipe {
     | {
         type?: "number" | "category" | "date";
         encode?: "ignore" | "standardize" | "raw" | "oneHot" | "binary";
-        /** Read a wild value as the nearest ordinary one. */
-        clip?: boolean;
+        /** Read a wild value as the nearest ordinary one, or clip to a range. */
+        clip?: boolean | number[];
         /** What stands in for a missing number. */
         impute?: "median" | "mean" | number;
         /** A date's place in these becomes inputs too. */
         cycles?: ("year" | "week" | "day")[];
+        /** Keep categories apart that differ only in letter case. */
+        matchCase?: boolean;
         /** The category that gets no input. */
         base?: string | number | boolean;
         /** Categories in fewer rows share one input. */
@@ -199,7 +201,14 @@ export interface Recipe {
     /** The share of rows for the final scores. */
     test?: number;
     /** Rows that share this column's value stay together. With true, identical rows do. */
-    group?: string | boolean;
+    group?:
+      | string
+      | boolean
+      | {
+          columns: string[];
+          prefix?: number;
+          within?: number;
+        };
     /** The latest rows by this column are held out. */
     time?: string | false;
     /** Decides which rows are held out, in place of the recipe's seed. */
@@ -339,6 +348,11 @@ export interface Recipe {
    * F1 on the validation rows when a class is under 10%. Default: "auto".
    */
   threshold?: "auto" | number;
+  /**
+   * At the end the output layer is divided by this, which above 1 makes it less sure.
+   * Auto takes what suits the validation rows. Default: 1.
+   */
+  temperature?: "auto" | number;
   /**
    * Decides the initial weights, shuffling, dropout and mutation, and the split unless
    * that has a seed of its own. Default: 1.

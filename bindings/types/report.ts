@@ -42,6 +42,15 @@ export interface Scores {
     rmse?: number;
     mae?: number;
   };
+  /** For rows held out by time: the scores of repeating the last season before them. */
+  lastSeason?: {
+    /** `value` where the times have no cycle, and the last value is repeated. */
+    season: "year" | "week" | "day" | "value";
+    accuracy?: number;
+    r2?: number;
+    rmse?: number;
+    mae?: number;
+  };
 }
 
 export interface Folds {
@@ -62,6 +71,8 @@ export interface Report {
   labels?: string[];
   positive?: string;
   threshold?: number;
+  /** What the output layer was divided by to make it less sure, where it was. */
+  temperature?: number;
   /** True when the model was trained again on all rows, and the held-out scores predate that. */
   refit?: boolean;
   /** True when the recipe does not reproduce the run. A note says why. */

@@ -9,9 +9,10 @@ inline constexpr std::int64_t file_bytes = std::int64_t{512} << 20;  // also aft
 inline constexpr std::int64_t recipe_bytes = std::int64_t{16} << 20;
 inline constexpr std::int64_t rows = 20'000'000;
 inline constexpr std::int64_t columns = 20'000;
-inline constexpr std::int64_t cells = 64'000'000;  // of a table: rows times columns
-inline constexpr std::int64_t categories = 1'000;  // in one encoded column, and classes
-inline constexpr std::int64_t inputs = 100'000;    // that one row of a table is encoded to
+inline constexpr std::int64_t cells = 64'000'000;          // of a table: rows times columns
+inline constexpr std::int64_t categories = 1'000;          // of the target
+inline constexpr std::int64_t column_categories = 20'000;  // with an input of their own
+inline constexpr std::int64_t inputs = 100'000;            // that one row of a table is encoded to
 /// The size of a number in a table, so that sums of squares stay finite. A larger one is a stray.
 inline constexpr double number = 1e100;
 inline constexpr std::int64_t json_depth = 32;

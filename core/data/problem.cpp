@@ -1,5 +1,7 @@
 #include "data/problem.h"
 
+#include <algorithm>
+
 #include "common/error.h"
 #include "common/schema.h"
 #include "data/json_fields.h"
@@ -22,9 +24,30 @@ Json checked_settings(const Json& recipe) {
   return checked;
 }
 
+void read_entries(Problem::State& state, const Json& recipe) {
+  state.entries.resize(state.table().columns.size());
+  for (const auto& [name, given] : field(recipe, "columns")->get_ref<const Json::object_t&>()) {
+    Json& entry = state.entries[state.finder.require(name, "columns")];
+    entry = given.is_object() ? given : Json();
+    if (given.is_string()) put_text(entry, "encode", text_of(given));
+  }
+}
+
 }  // namespace
 
-Problem::Problem(const Dataset& data, const Json& recipe) {
+bool Problem::State::is_target(int column) const {
+  return std::ranges::count(target.columns, column) > 0;
+}
+
+bool Problem::State::is_ignored(int column) const {
+  return text_at(entries[column], "encode") == "ignore";
+}
+
+bool Problem::State::is_stated_input(int column) const {
+  return !entries[column].is_null() && !is_ignored(column);
+}
+
+Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fold>& fold) {
   const Json checked = checked_settings(recipe);
   const auto state = std::make_shared<State>(data);
   const Table& table = data.table();
@@ -46,11 +69,21 @@ Problem::Problem(const Dataset& data, const Json& recipe) {
   for (std::size_t index = 0; is_table && index < table.columns.size(); ++index) {
     state->usages[index] = judge_usage(table, index);
   }
+  read_entries(*state, checked);
   choose_split(*state, checked);
+  if (fold) {
+    std::vector<Split> all =
+        state->splitter.folds(state->target.rows, fold->count, state->validation);
+    if (fold->index < 0 || fold->index >= fold->count) {
+      refuse(code::bad_argument, {"There is no fold ", fold->index, " among ", fold->count, "."});
+    }
+    state->split = std::move(all[fold->index]);
+  }
   if (is_table) {
-    choose_inputs(*state, checked);
-    note_leaks(*state);
-    note_time_order(*state);
+    const RowSample train(table, state->target, state->split.train);
+    choose_inputs(*state, checked, train);
+    choose_target_range(*state, checked, train);
+    note_leaks(*state, train);
   }
   state_ = state;
 }
@@ -60,9 +93,21 @@ const std::vector<std::string>& Problem::notes() const { return state_->notes; }
 const std::vector<Row>& Problem::rows() const { return state_->target.rows; }
 std::span<const std::uint32_t> Problem::class_counts() const { return state_->target.counts; }
 const Split& Problem::split() const { return state_->split; }
+bool Problem::is_forecast() const { return state_->time >= 0; }
 
 std::vector<Split> Problem::folds(int count) const {
   return state_->splitter.folds(rows(), count, state_->validation);
+}
+
+double Problem::cases(std::span<const Row> rows) const {
+  const std::vector<std::int32_t>& groups = state_->splitter.groups;
+  const auto count = static_cast<double>(rows.size());
+  if (groups.empty()) return count;
+  // Kish's effective size: the square of the rows, over the sum of the groups' squares.
+  std::vector<std::uint32_t> sizes(groups.size());
+  double squares = 0;
+  for (const Row row : rows) squares += groups[row] < 0 ? 1 : 2.0 * sizes[groups[row]]++ + 1;
+  return count * count / squares;
 }
 
 Json Problem::describe() const {

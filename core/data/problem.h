@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -22,13 +23,26 @@ struct Split {
   std::vector<Row> test;
 };
 
+/// One of the parts of k-fold cross-validation.
+struct Fold {
+  int index = 0;
+  int count = 0;
+};
+
+/// The forecast that repeats the last season.
+struct LastSeason {
+  const char* season;           ///< `year`, `week` or `day`, or `value` for times without cycles.
+  std::vector<double> answers;  ///< [row][target], or each row's class.
+};
+
 /// What a recipe's data settings mean for one data set: the task, the columns and the rows.
 class Problem {
  public:
   struct State;
 
   /// Checks and reads the data settings of `recipe`, and its `seed`; other keys are passed over.
-  Problem(const Dataset& data, const Json& recipe);
+  /// A `fold` takes the place of the split, and its own training rows choose the inputs.
+  Problem(const Dataset& data, const Json& recipe, const std::optional<Fold>& fold = {});
 
   /// The data settings with every default written out. They give the same problem again.
   [[nodiscard]] const Json& settings() const;
@@ -45,6 +59,13 @@ class Problem {
   /// The parts of k-fold cross-validation over rows(). A fold's `test` is its held-out part, and
   /// its validation rows come from its training part.
   [[nodiscard]] std::vector<Split> folds(int count) const;
+
+  /// Whether the held-out rows are the latest.
+  [[nodiscard]] bool is_forecast() const;
+  /// How many separate cases some rows are worth, as those of one group say much the same.
+  [[nodiscard]] double cases(std::span<const Row> rows) const;
+  /// For rows that are held out by time, from the rows before them. Otherwise nothing.
+  [[nodiscard]] std::optional<LastSeason> last_season(std::span<const Row> rows) const;
 
   /// Fits an encoder on these rows alone.
   [[nodiscard]] Encoder fit(std::span<const Row> train) const;

@@ -28,6 +28,9 @@ constexpr const char* run_schema = R"({
 "threshold": {"default": "auto", "advanced": true,
   "description": "The probability from which the positive class is answered. Auto is 0.5, or the best F1 on the validation rows when a class is under 10%.",
   "anyOf": [{"const": "auto"}, {"type": "number", "minimum": 0, "maximum": 1}]},
+"temperature": {"default": 1, "advanced": true,
+  "description": "At the end the output layer is divided by this, which above 1 makes it less sure. Auto takes what suits the validation rows.",
+  "anyOf": [{"const": "auto"}, {"type": "number", "minimum": 0.01}]},
 "seed": {"type": "integer", "minimum": 0, "default": 1,
   "description": "Decides the initial weights, shuffling, dropout and mutation, and the split unless that has a seed of its own."}
 })";

@@ -222,6 +222,22 @@ Json regression_scores(const Outcomes& outcomes, std::span<const std::string> ta
   return scores;
 }
 
+Json answer_scores(Outcomes outcomes, std::span<const double> answers) {
+  Json scores;
+  if (!outcomes.classes.empty()) {
+    outcomes.predicted.classes.assign(answers.begin(), answers.end());
+    put_score(scores, "accuracy", main_score(outcomes));
+    return scores;
+  }
+  outcomes.predicted.values.assign(answers.begin(), answers.end());
+  Errors errors;
+  for (std::size_t target = 0; target < outcomes.predicted.width; ++target) {
+    errors.add(outcomes, target);
+  }
+  errors.write(scores);
+  return scores;
+}
+
 double main_score(const Outcomes& outcomes) {
   if (outcomes.classes.empty()) {
     Errors errors;

@@ -20,6 +20,9 @@ Json classification_scores(const Outcomes& outcomes, std::span<const std::string
 Json regression_scores(const Outcomes& outcomes, std::span<const std::string> targets,
                        std::span<const double> means);
 
+/// The accuracy, or the R², RMSE and MAE, of other `answers` to the same rows: classes or values.
+Json answer_scores(Outcomes outcomes, std::span<const double> answers);
+
 /// Accuracy, or the targets' mean R² (NaN when undefined): the one score of the training curves.
 double main_score(const Outcomes& outcomes);
 

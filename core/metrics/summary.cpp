@@ -92,6 +92,10 @@ std::string score_table(const Json& report, const Json& judged) {
     if (report.contains(part)) add_column(part, report[part], nullptr);
   }
   add_column("guessing", judged.at("baseline"), nullptr);
+  if (judged.contains("lastSeason")) {
+    const Json& season = judged["lastSeason"];
+    add_column(join({"last ", season.at("season").get<std::string>()}), season, nullptr);
+  }
   if (report.contains("folds")) {
     const Json& folds = report["folds"];
     add_column(join({folds.at("each").size(), " folds"}), folds.at("mean"), &folds.at("deviation"));

@@ -36,6 +36,11 @@ std::vector<Split> folds_within(const Problem& problem, std::span<const Row> row
     std::erase_if(fold.test, outside);
   }
   std::erase_if(folds, [](const Split& fold) { return fold.train.empty() || fold.test.empty(); });
+  if (problem.is_forecast()) {
+    // The latest folds are most like the real forecast, and the earliest have too little past.
+    std::ranges::reverse(folds);
+    while (folds.size() > 1 && 3 * folds.back().train.size() < rows.size()) folds.pop_back();
+  }
   return folds;
 }
 

@@ -1,6 +1,7 @@
 #include "training/defaults.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -23,6 +24,7 @@ struct Temperament {
   double l2;  ///< Over the training rows, so that it weighs as a fixed prior does.
   double epochs;
   double handicap;
+  double rate = 0.01;
 };
 
 constexpr Temperament moderate{2, 1, false, 0.2, 0, 2, 60, 1};
@@ -32,6 +34,10 @@ constexpr Temperament stiff{1, 0.5, true, 0, 0.11, 3, 60, 1};
 constexpr Temperament supple{2, 1.5, false, 0.1, 0, 0.3, 100, 1.02};
 /// For targets where a hidden layer finds only noise.
 constexpr Temperament straight{0, 0, false, 0, 0, 2, 60, 1.02};
+/// In place of those two for forecasts. Dropout and penalties flatten a trend, and what they take
+/// off its slope grows with the distance from the training rows.
+constexpr Temperament bending{1, 2, false, 0, 0, 0.1, 150, 1};
+constexpr Temperament trending{0, 0, false, 0, 0, 0.02, 200, 0.9, 0.05};
 
 /// Under this many training rows nothing can be compared, and the rows are to be fitted.
 constexpr double fewest_compared_rows = 30;
@@ -120,8 +126,8 @@ void fill_network(Json& recipe, const Workload& workload, const Temperament& tem
 
 /// `cost` is the network's row_cost(). With `regularised`, the network is one of ours, which can
 /// train to the end of its schedule without overfitting.
-void fill_training(Json& recipe, const Workload& workload, double cost, double epochs,
-                   bool regularised) {
+void fill_training(Json& recipe, const Workload& workload, double cost,
+                   const Temperament& temperament, bool regularised) {
   const double rows = workload.train_rows;
   const bool images = workload.input.is_image;
   if (wants_mutation(recipe)) {
@@ -138,19 +144,25 @@ void fill_training(Json& recipe, const Workload& workload, double cost, double e
 
   const bool own_optimizer = !recipe.contains("optimizer");
   if (own_optimizer) {
-    recipe["optimizer"]["learningRate"] = images || cost > 30'000 ? 0.003 : 0.01;
+    recipe["optimizer"]["learningRate"] = images || cost > 30'000 ? 0.003 : temperament.rate;
     if (!recipe.contains("schedule")) recipe["schedule"]["type"] = "cosine";
   }
 
-  const bool safe = regularised && own_optimizer;
+  // A network for images has the room to learn its rows by heart, and is then far too sure.
+  const bool safe = regularised && own_optimizer && !images;
   fill(recipe, "earlyStopping",
        !recipe.contains("epochs") && workload.has_validation && (!safe || rows >= many_rows));
+  if (regularised && own_optimizer && !recipe.contains("epochs") && workload.classes > 0) {
+    fill(recipe, "temperature", "auto");
+  }
   if (recipe["earlyStopping"] == true) recipe["earlyStopping"] = Json::object();
 
   // The work allowed, in multiply-adds of the forward pass, takes about a second for a table of
   // 10,000 rows and 20 seconds for images, on one browser thread.
   const double work = images ? 1.7e11 : 5e9 * std::sqrt(std::max(rows / 6500, 1.0));
-  const double wanted = rows < fewest_compared_rows ? 1000 : safe || images ? epochs : 300;
+  const double wanted = rows < fewest_compared_rows ? 1000
+                        : safe || images            ? temperament.epochs
+                                                    : 300;
   fill(recipe, "epochs", std::round(std::clamp(work / (rows * cost), 5.0, wanted)));
 }
 
@@ -162,7 +174,7 @@ Json complete_recipe(Json recipe, const Workload& workload, const Registry& regi
   fill(checked, "loss", default_loss(checked["layers"].back()));
   recipe["loss"] = checked["loss"];
   fill_training(recipe, workload, row_cost(plan_network(workload.input, checked, registry)),
-                temperament.epochs, own_layers);
+                temperament, own_layers);
   return check_recipe(recipe);
 }
 
@@ -174,7 +186,12 @@ std::vector<Candidate> default_recipes(const Json& stated, const Workload& workl
   const bool open = !recipe.contains("layers") && !recipe.contains("optimizer") &&
                     !workload.input.is_image && workload.train_rows >= fewest_compared_rows;
   std::vector<Candidate> candidates;
-  for (const Temperament& temperament : {moderate, stiff, supple, straight}) {
+  std::array kinds{moderate, stiff, supple, straight};
+  if (workload.is_forecast && !recipe.contains("layers")) {
+    kinds = {moderate, stiff, bending, trending};
+    if (workload.train_rows < fewest_compared_rows) kinds[0] = trending;
+  }
+  for (const Temperament& temperament : kinds) {
     candidates.push_back(
         {complete_recipe(recipe, workload, registry, temperament), temperament.handicap});
     if (!open) break;

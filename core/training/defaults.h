@@ -15,6 +15,7 @@ struct Workload {
   int targets = 1;
   double train_rows = 0;
   bool has_validation = false;
+  bool is_forecast = false;
 };
 
 struct Candidate {

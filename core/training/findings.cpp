@@ -1,6 +1,7 @@
 #include "training/findings.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/text.h"
 #include "metrics/summary.h"
@@ -46,9 +47,56 @@ void add_class_findings(const Json& scores, const char* rows, std::vector<std::s
   }
 }
 
+/// How many standard deviations the held-out answers lie beyond those of a model that knows
+/// nothing.
+double distance_from_chance(const Json& scores, double rows, double cases) {
+  if (scores.contains("r2")) {
+    // No answers explain more than their squared correlation, whose test this is (Bartlett's).
+    const double left =
+        (1 - scores["r2"].get<double>()) / (1 - scores["baseline"]["r2"].get<double>());
+    return left < 1 && cases > 2.5 ? std::sqrt((2.5 - cases) * std::log(static_cast<float>(left)))
+                                   : 0;
+  }
+  if (!scores.contains("auc")) return 0;
+  // Mann and Whitney's variance, of each class against the rest.
+  double variances = 0;
+  double classes = 0;
+  for (const Json& entry : scores["classes"]) {
+    const double share = entry["support"].get<double>() / rows;
+    if (share == 0) continue;
+    variances += 1 / (12 * cases * share * (1 - share));
+    ++classes;
+  }
+  return (scores["auc"].get<double>() - 0.5) / std::sqrt(variances / classes / (classes - 1));
+}
+
+void add_baseline_findings(const Json& report, double cases, const char* rows,
+                           std::vector<std::string>& notes) {
+  const char* part = judged_part(report);
+  const Json& scores = report[part];
+  const std::string headline = report["headline"];
+  const Json& baseline = scores["baseline"];
+  const auto is_behind = [&](const Json& other, const std::string& score) {
+    return scores.contains(score) && other.contains(score) && scores[score] <= other[score];
+  };
+  // Chance passes 2.3 standard deviations once in a hundred times.
+  const bool may_be_chance = &scores != &report["train"] && baseline.contains(headline) &&
+                             distance_from_chance(scores, report["rows"][part], cases) < 2.3;
+  if (is_behind(baseline, headline) || may_be_chance) {
+    notes.push_back(join({"On the ", rows, " rows the model is no better than always guessing the ",
+                          headline == "r2" ? "mean" : "commonest class",
+                          is_behind(baseline, headline) ? "." : ", once chance is allowed for."}));
+  }
+  if (scores.contains("lastSeason") &&
+      is_behind(scores["lastSeason"], headline == "r2" ? "r2" : "accuracy")) {
+    notes.push_back(join({"On the ", rows, " rows the model does not beat repeating the last ",
+                          scores["lastSeason"]["season"].get<std::string>(), "."}));
+  }
+}
+
 }  // namespace
 
-void add_findings(const Json& report, std::vector<std::string>& notes) {
+void add_findings(const Json& report, double cases, std::vector<std::string>& notes) {
   const char* part = judged_part(report);
   const Json& scores = report[part];
   const bool held_out = &scores != &report["train"];
@@ -58,6 +106,12 @@ void add_findings(const Json& report, std::vector<std::string>& notes) {
     notes.push_back(
         join({"Early stopping kept the weights of epoch ", report["bestEpoch"].get<double>(),
               " of ", report["epochs"].get<double>(), ", which had the lowest validation loss."}));
+  }
+  if (report.contains("temperature") && report["recipe"]["temperature"] == "auto") {
+    notes.push_back(
+        join({"The network was too sure on the validation rows, so its probabilities "
+              "were softened, at a temperature of ",
+              report["temperature"].get<double>(), "."}));
   }
   if (report["train"].contains("sampled")) {
     notes.push_back(join({"The training scores are of an even sample of ",
@@ -86,14 +140,7 @@ void add_findings(const Json& report, std::vector<std::string>& notes) {
     }
   }
   if (scores.contains("classes")) add_class_findings(scores, rows, notes);
-
-  const std::string headline = report["headline"];
-  const Json& baseline = scores["baseline"];
-  if (scores.contains(headline) && baseline.contains(headline) &&
-      scores[headline].get<double>() <= baseline[headline].get<double>()) {
-    notes.push_back(join({"On the ", rows, " rows the model is no better than always guessing the ",
-                          headline == "r2" ? "mean." : "commonest class."}));
-  }
+  add_baseline_findings(report, cases, rows, notes);
 }
 
 }  // namespace netling

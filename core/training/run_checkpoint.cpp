@@ -63,6 +63,7 @@ std::string Run::checkpoint() {
   training["row"] = position.row;
   training["examples"] = position.examples;
   training["done"] = run.course.done;
+  training["temperature"] = run.course.temperature;
   training["advice"] = run.course.advice;
   training["edited"] = run.course.edited;
   training["unrecorded"] = run.course.unrecorded;
@@ -111,6 +112,7 @@ Run Run::resume(const Dataset& data, std::string_view checkpoint, const Json& re
     run.model.network().load(file.tensors);
     run.trainer->resume(file.tensors, position);
     run.course.done = training.at("done");
+    run.course.temperature = training.value("temperature", 1.0);
     run.course.advice = training.at("advice");
     run.course.edited = training.value("edited", false);
     run.course.unrecorded = training.value("unrecorded", false);

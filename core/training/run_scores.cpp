@@ -6,6 +6,7 @@
 #include "common/schema.h"
 #include "metrics/curve.h"
 #include "metrics/scores.h"
+#include "metrics/summary.h"
 #include "training/findings.h"
 #include "training/run_state.h"
 #include "training/sampling.h"
@@ -15,6 +16,15 @@ namespace {
 
 /// With fewer validation rows of a rare class, the training rows help to choose its threshold.
 constexpr std::ptrdiff_t enough_events = 10;
+
+/// `lastSeason` of the scores of these rows, or null when they were not held out by time.
+Json last_season_scores(const Problem& problem, const Outcomes& outcomes) {
+  const std::optional<LastSeason> season = problem.last_season(outcomes.rows);
+  if (!season) return {};
+  Json scores = answer_scores(outcomes, season->answers);
+  scores["season"] = season->season;
+  return scores;
+}
 
 }  // namespace
 
@@ -102,6 +112,15 @@ Json Run::State::scores_of(const Outcomes& outcomes) const {
   return regression_scores(outcomes, encoder.targets(), means);
 }
 
+Json Run::State::scores_of(const Outcomes& outcomes, Part part) {
+  Json scores = scores_of(outcomes);
+  if (part == Part::train || &encoded_of(part) != &encoded) return scores;
+  std::optional<Json>& season = last_seasons[static_cast<std::size_t>(part)];
+  if (!season) season = last_season_scores(setup.problem, outcomes);
+  if (!season->is_null()) scores["lastSeason"] = *season;
+  return scores;
+}
+
 Outcomes Run::outcomes(Part part, std::size_t limit) {
   State& run = *state_;
   run.settle();
@@ -120,7 +139,7 @@ Json Run::scores(Part part, std::optional<float> threshold) {
     }
     outcomes.predicted.decide({run.model.decision().positive, *threshold});
   }
-  return run.scores_of(outcomes);
+  return run.scores_of(outcomes, part);
 }
 
 Json Run::curves(Part part, const std::optional<std::string>& label) {
@@ -162,7 +181,7 @@ Json Run::report() {
   }
   for (const char* name : part_names) {
     if (report.contains(name) || run.setup.rows(part_named(name)).empty()) continue;
-    report[name] = run.scores_of(run.judge(part_named(name)));
+    report[name] = run.scores_of(run.judge(part_named(name)), part_named(name));
   }
 
   report["headline"] = headline();
@@ -171,6 +190,8 @@ Json Run::report() {
     report["positive"] = labels[decision.positive];
     report["threshold"] = decision.threshold;
   }
+  if (run.course.done && run.course.temperature != 1)
+    report["temperature"] = run.course.temperature;
   report["recipe"] = recipe();
   report["epochs"] = run.epoch();
   const std::optional<EarlyStopping>& stopping = run.course.stopping;
@@ -188,7 +209,7 @@ Json Run::report() {
                                                     limits::setting_changes, " times."})}));
   }
   if (run.chooses_threshold()) notes.push_back(run.threshold_note());
-  add_findings(report, notes);
+  add_findings(report, run.setup.cases(part_named(judged_part(report))), notes);
   report["notes"] = notes;
   return report;
 }

@@ -53,7 +53,8 @@ struct Run::State {
     Outcomes validated;  ///< The rows done so far of the validation that follows an epoch.
     Json mutation;       ///< The last one tried.
     bool done = false;
-    std::string advice;  ///< Set when the run has diverged.
+    double temperature = 1;  ///< What the output layer was divided by at the end.
+    std::string advice;      ///< Set when the run has diverged.
 
     std::size_t passed = 0;  ///< How many of the recipe's earlier settings have ended.
     std::int64_t next_change = all_steps;  ///< In examples.
@@ -70,6 +71,7 @@ struct Run::State {
 
   std::int64_t pace = 1;  ///< Steps between looks at the clock.
   std::array<std::optional<Outcomes>, part_names.size()> judged;  ///< Of the present weights.
+  std::array<std::optional<Json>, part_names.size()> last_seasons;
 
   // run_training.cpp
 
@@ -89,6 +91,7 @@ struct Run::State {
   [[nodiscard]] bool validation_due() const;
   void validate_some();
   void conclude_if_over();
+  void calibrate();
   void keep_if_healthy();
   void diverge();
   /// For what the loss does not show. Returns whether the run diverged.
@@ -131,6 +134,8 @@ struct Run::State {
   /// Brings the model's threshold up to date with its weights.
   void settle();
   [[nodiscard]] Json scores_of(const Outcomes& outcomes) const;
+  /// Those of a whole part, which also stand beside repeating the last season.
+  Json scores_of(const Outcomes& outcomes, Part part);
 };
 
 }  // namespace netling

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "metrics/scores.h"
+#include "training/calibration.h"
 #include "training/earlier_settings.h"
 #include "training/run_state.h"
 #include "training/sampling.h"
@@ -193,6 +194,20 @@ void Run::State::conclude_if_over() {
     weights_changed();
     configure();
   }
+  calibrate();
+}
+
+void Run::State::calibrate() {
+  const Json& setting = model.recipe()["temperature"];
+  course.temperature = setting.is_number() ? setting.get<double>() : 1;
+  if (setting == "auto" && !setup.split.validation.empty() && !class_rows.empty() &&
+      class_weights.empty() && takes_temperature(model.recipe())) {
+    course.temperature = best_temperature(judge(Part::validation));
+  }
+  if (course.temperature == 1) return;
+  apply_temperature(model.network(), model.recipe(), course.temperature);
+  weights_changed();
+  configure();
 }
 
 double Run::State::probe_loss() { return model.evaluate(encoded, probe, {}).loss; }

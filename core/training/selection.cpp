@@ -119,6 +119,7 @@ Json refit_recipe(const Json& report) {
   recipe["split"]["test"] = 0;
   recipe["earlyStopping"] = false;
   if (report.contains("threshold")) recipe["threshold"] = report["threshold"];
+  recipe["temperature"] = report.value("temperature", 1.0);
   if (!report.contains("bestEpoch")) return recipe;
 
   double epochs = report["bestEpoch"];

@@ -7,6 +7,7 @@
 #include "common/schema.h"
 #include "formats/recipe.h"
 #include "training/audition.h"
+#include "training/calibration.h"
 #include "training/defaults.h"
 #include "training/trainer.h"
 
@@ -22,27 +23,24 @@ Problem pose_problem(const Dataset& data, const Json& stated, const RunOptions& 
   if (!recipe.contains("scaleTarget") && !activation.is_null() && activation != "linear") {
     recipe["scaleTarget"] = false;
   }
-  if (options.test) recipe["split"]["test"] = 0;
-  return {data, recipe};
-}
-
-Split choose_split(const Problem& problem, const std::optional<Fold>& fold) {
-  if (!fold) return problem.split();
-  std::vector<Split> folds = problem.folds(fold->count);
-  if (fold->index < 0 || fold->index >= fold->count) {
-    refuse(code::bad_argument, {"There is no fold ", fold->index, " among ", fold->count, "."});
+  if (options.test) {
+    recipe["split"]["test"] = 0;
+    // The scores no longer depend on the split, so the latest rows are better learnt from.
+    if (!options.fold && !recipe["split"].contains("time")) recipe["split"]["time"] = false;
   }
-  return std::move(folds[fold->index]);
+  return {data, recipe, options.fold};
 }
 
-std::vector<Candidate> candidates_for(const Json& stated, const Encoder& encoder,
-                                      const Split& split, const Registry& registry) {
+std::vector<Candidate> candidates_for(const Json& stated, const Problem& problem,
+                                      const Encoder& encoder, const Split& split,
+                                      const Registry& registry) {
   return default_recipes(stated,
                          {.input = encoder.shape(),
                           .classes = static_cast<int>(encoder.labels().size()),
                           .targets = static_cast<int>(encoder.targets().size()),
                           .train_rows = static_cast<double>(split.train.size()),
-                          .has_validation = !split.validation.empty()},
+                          .has_validation = !split.validation.empty(),
+                          .is_forecast = problem.is_forecast()},
                          registry);
 }
 
@@ -66,12 +64,13 @@ Part part_named(std::string_view name) {
 
 Setup::Setup(const Dataset& data, const Json& stated, const RunOptions& options)
     : problem(pose_problem(data, stated, options)),
-      split(choose_split(problem, options.fold)),
+      split(problem.split()),
       encoder(problem.fit(split.train)),
       rare_class(find_rare_class(problem)) {
   const Registry& registry = options.context.registry;
-  std::vector<Candidate> candidates = candidates_for(stated, encoder, split, registry);
-  if (candidates[0].recipe["earlyStopping"] != false && problem.split().validation.empty()) {
+  std::vector<Candidate> candidates = candidates_for(stated, problem, encoder, split, registry);
+  if (candidates[0].recipe["earlyStopping"] != false &&
+      problem.settings()["split"]["validation"] == 0) {
     refuse(code::bad_recipe, {"earlyStopping: needs validation rows, and there are none. Set "
                               "split.validation above 0, or earlyStopping to false."});
   }
@@ -82,7 +81,7 @@ Setup::Setup(const Dataset& data, const Json& stated, const RunOptions& options)
     std::ranges::merge(split.train, std::exchange(split.validation, {}), all.begin());
     split.train = std::move(all);
     encoder = problem.fit(split.train);
-    candidates = candidates_for(stated, encoder, split, registry);
+    candidates = candidates_for(stated, problem, encoder, split, registry);
   }
   // One that is fitted alike stays, for its notes.
   if (options.encoder && options.encoder->to_json() != encoder.to_json()) {
@@ -116,6 +115,11 @@ const std::vector<Row>& Setup::rows(Part part) const {
   return separate_test ? separate_test->answered : split.test;
 }
 
+double Setup::cases(Part part) const {
+  const bool is_separate = part == Part::test && separate_test;
+  return is_separate ? static_cast<double>(rows(part).size()) : problem.cases(rows(part));
+}
+
 Json Setup::rows() const {
   Json counts;
   for (const char* name : part_names) counts[name] = rows(part_named(name)).size();
@@ -128,6 +132,11 @@ void check_class_settings(const Json& recipe, const std::vector<std::string>& la
   if (recipe["threshold"].is_number() && labels.size() != 2) {
     refuse(code::bad_recipe,
            {"threshold: is for a target with two classes, but this one ", has, ". Leave it out."});
+  }
+  if (recipe["temperature"].is_number() && recipe["temperature"] != 1 &&
+      (labels.empty() || !takes_temperature(recipe))) {
+    refuse(code::bad_recipe, {"temperature: is for classes, from a dense layer with softmax or "
+                              "sigmoid. Leave it out."});
   }
   const Json& weights = recipe["classWeights"];
   if (weights != "none" && labels.empty()) {

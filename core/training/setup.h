@@ -23,12 +23,6 @@ inline constexpr std::array part_names{"train", "validation", "test"};
 /// The part of that name. Other names are refused.
 Part part_named(std::string_view name);
 
-/// One of the parts of k-fold cross-validation.
-struct Fold {
-  int index = 0;
-  int count = 0;
-};
-
 struct RunOptions {
   Context context{};
   std::optional<Dataset> test{};  ///< A separate test set.
@@ -58,6 +52,8 @@ struct Setup {
   /// The number of rows in each part: `{train, validation, test}`.
   [[nodiscard]] Json rows() const;
   [[nodiscard]] const std::vector<Row>& rows(Part part) const;
+  /// As Problem::cases().
+  [[nodiscard]] double cases(Part part) const;
 };
 
 /// Refuses a `threshold` or `classWeights` about classes that the target does not have.

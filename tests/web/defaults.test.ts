@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import * as netling from "netling";
 import { createRun, crossValidate, type Recipe, train } from "netling";
 import { expect, test } from "vitest";
+import { isJudgedRight, kindsOfTable } from "../support/kinds-of-table.ts";
 
 const folder = process.env.NETLING_REFERENCE_DATA;
 
@@ -51,4 +53,9 @@ test("with only a target, a rare event is found", async () => {
   expect((await createRun(rows, report.recipe)).headline).toBe("averagePrecision");
   expect(report.test?.recall).toBeGreaterThan(0.6);
   expect(report.test?.precision).toBeGreaterThan(0.8);
+});
+
+test.each(kindsOfTable)("made-up tables are judged right. $name", async (kind) => {
+  for (const seed of [1, 2])
+    expect(await isJudgedRight(netling, kind, seed), `seed ${seed}`).toBe(true);
 });

@@ -116,7 +116,7 @@ class StoredObject {
                                                bool may_repeat = false) const {
     std::vector<std::string> all;
     Dictionary seen;
-    for (const Json& item : list(key, limits::categories)) {
+    for (const Json& item : list(key, limits::column_categories)) {
       expect_in_encoder(item.is_string(), key);
       seen.add(all.emplace_back(text_of(item)));
     }
@@ -166,7 +166,7 @@ Feature feature_from(const Json& json) {
   if (feature.type == ColumnType::category) {
     feature.categories = stored.texts("categories");
     const auto count = static_cast<int>(feature.categories.size());
-    for (const Json& slot : stored.list("slots", limits::categories)) {
+    for (const Json& slot : stored.list("slots", limits::column_categories)) {
       feature.slots.push_back(static_cast<int>(StoredObject::number_in(slot, "slots", -1, count)));
     }
     expect_in_encoder(feature.slots.size() == feature.categories.size(), "slots");
@@ -267,7 +267,9 @@ Encoder Encoder::from_json(const Json& json) {
   }
   expect_in_encoder(!state->targets.empty(), "targets");
   state->labels = stored.texts("labels");
-  expect_in_encoder(classifies ? state->labels.size() >= 2 : state->labels.empty(), "labels");
+  const auto labels = std::ssize(state->labels);
+  expect_in_encoder(classifies ? labels >= 2 && labels <= limits::categories : labels == 0,
+                    "labels");
   return Encoder(state);
 }
 

@@ -37,12 +37,9 @@ double last_ordinary(std::span<double> tail, double edge, double far, double sid
   return edge * side + 0.0;
 }
 
-/// How many numbers are `extreme`, if that is a code for "unknown" such as -999 or 9999.9.
+/// How many numbers are `extreme`, if that is a code.
 std::size_t count_codes(std::span<const double> numbers, double extreme) {
-  if (std::abs(extreme) < 999 ||
-      number_text(extreme).find_first_not_of("-9.") != std::string::npos) {
-    return 0;
-  }
+  if (!is_code_of_nines(extreme)) return 0;
   const std::size_t count = std::ranges::count(numbers, extreme);
   return 5 * count <= 2 * numbers.size() ? count : 0;
 }
@@ -64,6 +61,11 @@ void find_range(Scaling& scaling, std::span<double> numbers, std::size_t tail,
 }
 
 }  // namespace
+
+bool is_code_of_nines(double number) {
+  return std::abs(number) >= 999 &&
+         number_text(number).find_first_not_of("-9.") == std::string::npos;
+}
 
 float finite_float(double number) {
   constexpr double largest = std::numeric_limits<float>::max();
@@ -100,7 +102,10 @@ ScalingFit fit_scaling(std::span<const double> numbers, std::span<const Row> row
     return fit;
   }
   fit.median = median_of(present);
-  if (options.clip && present.size() >= 8) {
+  if (options.range) {
+    scaling.min = options.range->low;
+    scaling.max = options.range->high;
+  } else if (options.clip && present.size() >= 8) {
     // In a column that is mostly zeros, the few other numbers are the data and no wild tail.
     const std::size_t varied = present.size() - std::ranges::count(present, fit.median);
     const std::size_t cluster =
@@ -112,8 +117,9 @@ ScalingFit fit_scaling(std::span<const double> numbers, std::span<const Row> row
     scaling.max = most;
   }
   scaling.clips = options.clip;
-  scaling.low = scaling.min - wild_gap * (scaling.max - scaling.min);
-  scaling.high = scaling.max + wild_gap * (scaling.max - scaling.min);
+  const double gap = options.range ? 0 : wild_gap * (scaling.max - scaling.min);
+  scaling.low = scaling.min - gap;
+  scaling.high = scaling.max + gap;
 
   // The sums run in the rows' order, which no library's way of partitioning can change.
   double sum = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -36,6 +37,11 @@ struct ScalingFit {
   std::size_t missing = 0;
 };
 
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
 struct ScalingOptions {
   /// Gives mean 0 and deviation 1, as scikit-learn's StandardScaler does.
   bool standardize = false;
@@ -43,7 +49,12 @@ struct ScalingOptions {
   /// Many different far numbers are not wild. In a target they are the very cases to predict, such
   /// as large claims, and a network that trains on clipped ones can never answer them.
   bool keep_clusters = false;
+  /// Clips to this in place of looking for wild values.
+  std::optional<Range> range{};
 };
+
+/// True for -999 and 9999.9, which stand for "unknown".
+bool is_code_of_nines(double number);
 
 /// Fits on `rows` of `numbers`, passing over NaN.
 ScalingFit fit_scaling(std::span<const double> numbers, std::span<const Row> rows,

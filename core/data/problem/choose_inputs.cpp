@@ -3,45 +3,38 @@
 #include "common/error.h"
 #include "common/limits.h"
 #include "data/json_fields.h"
-#include "data/problem/state.h"
+#include "data/problem/far_values.h"
+#include "data/problem/revise_usage.h"
 
 namespace netling {
 namespace {
 
-constexpr const char* is_target = "it is the target";
-constexpr const char* is_ignored = "the recipe leaves it out";
-
-/// Each column's entry in the recipe as an object, and null where there is none.
-std::vector<Json> column_entries(const Table& table, const ColumnFinder& finder,
-                                 const Json& recipe) {
-  std::vector<Json> entries(table.columns.size());
-  for (const auto& [name, given] : field(recipe, "columns")->get_ref<const Json::object_t&>()) {
-    Json& entry = entries[finder.require(name, "columns")];
-    entry = given.is_object() ? given : Json();
-    if (given.is_string()) put_text(entry, "encode", text_of(given));
-  }
-  return entries;
-}
+constexpr const char* as_target = "it is the target";
+constexpr const char* as_ignored = "the recipe leaves it out";
 
 /// Completes state.reasons: the recipe's word goes before the split's and the column's looks.
-void find_reasons(Problem::State& state, std::span<const Json> entries) {
+void find_reasons(Problem::State& state, const RowSample& train) {
   const Table& table = state.table();
-  for (std::size_t index = 0; index < entries.size(); ++index) {
+  const std::vector<Json>& entries = state.entries;
+  for (int index = 0; index < std::ssize(entries); ++index) {
     const char*& reason = state.reasons[index];
-    if (reason == nullptr && !state.usages[index].is_used()) reason = state.usages[index].reason();
-    if (entries[index].is_null()) continue;
-    if (text_at(entries[index], "encode") != "ignore") {
-      reason = nullptr;
-    } else if (reason == nullptr) {
-      reason = is_ignored;
+    Usage& usage = state.usages[index];
+    if (state.is_target(index)) {
+      if (state.is_stated_input(index)) {
+        refuse(code::bad_recipe, {"columns.", table.columns[index].name,
+                                  ": the target cannot be an input too. Remove this entry."});
+      }
+      reason = as_target;
+      continue;
     }
-  }
-  for (const int index : state.target.columns) {
-    if (!entries[index].is_null() && state.reasons[index] == nullptr) {
-      refuse(code::bad_recipe, {"columns.", table.columns[index].name,
-                                ": the target cannot be an input too. Remove this entry."});
+    // Once a recipe says how a column is read, there is nothing left to judge.
+    const bool is_open = field(entries[index], "type") == nullptr && !state.is_ignored(index);
+    if (is_open && reason == nullptr && index != state.group) {
+      usage = revised_usage(state, index, train);
     }
-    state.reasons[index] = is_target;
+    if (reason == nullptr && !usage.is_used()) reason = usage.reason();
+    if (state.is_stated_input(index)) reason = nullptr;
+    if (reason == nullptr && state.is_ignored(index)) reason = as_ignored;
   }
   if (std::ranges::count(state.reasons, nullptr) > 0) return;
   // Where nothing else is left, a column that counts 1, 2, 3 is the axis of a curve.
@@ -74,12 +67,13 @@ std::uint32_t default_max_categories(const Problem::State& state) {
 
 /// The recipe's derived inputs, with the table's columns for indexes and 0 for a frequency that it
 /// does not give.
-std::vector<Derived> asked_derived(const Problem::State& state, const ColumnFinder& finder,
-                                   const Json& recipe) {
+std::vector<Derived> asked_derived(const Problem::State& state, const Json& recipe) {
   const Table& table = state.table();
+  const ColumnFinder& finder = state.finder;
   std::vector<int> numbers;
   for (int index = 0; index < std::ssize(table.columns); ++index) {
-    if (state.reasons[index] == nullptr && table.columns[index].type == ColumnType::number) {
+    if (state.reasons[index] == nullptr && table.columns[index].type == ColumnType::number &&
+        state.usages[index].kind != Usage::Kind::codes) {
       numbers.push_back(index);
     }
   }
@@ -107,8 +101,8 @@ std::vector<Derived> asked_derived(const Problem::State& state, const ColumnFind
     }
     all.push_back({type, finder.require(text_of(names.front()), place),
                    finder.require(text_of(names.back()), place), number_at(item, "frequency")});
-    if (state.reasons[all.back().first] == is_target ||
-        state.reasons[all.back().second] == is_target) {
+    if (state.reasons[all.back().first] == as_target ||
+        state.reasons[all.back().second] == as_target) {
       refuse(code::bad_recipe, {place, ".of: the target cannot be an input too."});
     }
   }
@@ -142,34 +136,45 @@ Json resolve_derived(Problem::State& state, std::span<const int> plan_of_column)
 
 }  // namespace
 
-void choose_inputs(Problem::State& state, const Json& recipe) {
+void choose_inputs(Problem::State& state, const Json& recipe, const RowSample& train) {
   const Table& table = state.table();
-  const ColumnFinder finder(table);
-  std::vector<Json> entries = column_entries(table, finder, recipe);
-  find_reasons(state, entries);
-  state.derived = asked_derived(state, finder, recipe);
+  find_reasons(state, train);
+  state.derived = asked_derived(state, recipe);
+  const std::vector<Json>& entries = state.entries;
   std::vector<std::uint8_t> feeds_derived(entries.size());
   for (const Derived& derived : state.derived) {
     feeds_derived[derived.first] = feeds_derived[derived.second] = 1;
   }
 
-  const PlanContext context{&table, state.split.train, state.target.rows.size() < few_rows,
-                            state.match_case, default_max_categories(state)};
+  const PlanContext context{&table,           state.split.train,
+                            &train,           state.target.rows.size() < few_rows,
+                            state.match_case, default_max_categories(state),
+                            state.time};
+  Mentions coded;
+  Mentions far;
+  Mentions cased;
   Json columns = Json::object();
   Mentions left_out;
   std::vector<int> plan_of_column(entries.size());
   for (int index = 0; index < std::ssize(entries); ++index) {
     const Column& column = table.columns[index];
     const char* reason = state.reasons[index];
-    if (reason == is_target) continue;
+    if (reason == as_target) continue;
     Json resolved;
     if (reason == nullptr || feeds_derived[index] != 0) {
-      if (reason != nullptr || entries[index].is_null()) entries[index] = Json::object();
+      const bool is_stated = state.is_stated_input(index);
+      // What feeds a derived input is a number.
+      const Usage usage = feeds_derived[index] != 0 ? Usage() : state.usages[index];
       plan_of_column[index] = static_cast<int>(state.plans.size());
-      state.plans.push_back(
-          plan_column(context, index, state.usages[index], entries[index], resolved));
-      state.plans.back().direct = reason == nullptr;
-      if (state.plans.back().type == column.type) check_doubt(table, column, state.notes);
+      ColumnPlan& plan = state.plans.emplace_back(plan_column(
+          context, index, usage, is_stated ? entries[index] : Json::object(), resolved));
+      plan.direct = reason == nullptr;
+      if (plan.type == column.type && index != state.time) check_doubt(table, column, state.notes);
+      if (!is_stated && column.is_numeric() && plan.type == ColumnType::category) {
+        coded.add({in_quotes(column.name)});
+      }
+      if (!is_stated && plan.match_case && !state.match_case) cased.add({in_quotes(column.name)});
+      if (!is_stated && plan.range) far.add({in_quotes(column.name)});
     } else {
       left_out.add({in_quotes(column.name), " (", reason, ")"});
     }
@@ -183,8 +188,35 @@ void choose_inputs(Problem::State& state, const Json& recipe) {
                                           ". To use one, give it an encoding under columns."})});
   }
   left_out.note(state.notes, join({"Left out ", counted(left_out.count(), "column"), ": "}));
+  coded.note(state.notes, "Numbers that name things, and measure nothing, are categories in ");
+  cased.note(state.notes,
+             "The target goes with letter case, so spellings stay apart after all in ");
+  far.note(state.notes,
+           "Rare far values go with the target, so they are kept apart from the rest in ");
   put(state.settings, "columns", std::move(columns));
   put(state.settings, "derived", resolve_derived(state, plan_of_column));
+}
+
+void choose_target_range(Problem::State& state, const Json& recipe, const RowSample& train) {
+  Target& target = state.target;
+  if (target.task != Task::regression || !target.clips || field(recipe, "clipTarget") != nullptr) {
+    return;
+  }
+  std::vector<Variable> inputs;
+  inputs.reserve(state.plans.size());
+  for (const ColumnPlan& plan : state.plans) {
+    inputs.push_back(Variable::of(state.table().columns[plan.column]));
+  }
+  for (const Variable one : train.targets()) {
+    const std::optional<Range> range = range_of_target(one.numbers, inputs, train);
+    if (!range) continue;
+    // One range would not suit several targets.
+    if (target.columns.size() == 1) target.range = range;
+    target.clips = target.range.has_value();
+    state.settings["clipTarget"] = clip_setting(target.clips, target.range);
+    add_note(state.notes, {"Rare far targets go with the inputs, so they are learnt as they are."});
+    return;
+  }
 }
 
 }  // namespace netling

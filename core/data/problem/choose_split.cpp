@@ -1,10 +1,9 @@
 #include <algorithm>
 
 #include "common/error.h"
-#include "data/categories.h"
 #include "data/json_fields.h"
-#include "data/problem/copies.h"
-#include "data/problem/state.h"
+#include "data/problem/groups.h"
+#include "data/problem/time_series.h"
 
 namespace netling {
 namespace {
@@ -13,43 +12,60 @@ namespace {
 constexpr double usual_validation = 0.15;
 constexpr double usual_test = 0.2;
 
-/// The column that a key of `split` names, or -1.
-int governing_column(const Problem::State& state, const Json& split, const char* key) {
-  const Json* name = field(split, key);
-  if (name == nullptr || !name->is_string()) return -1;
-  const std::string place = join({"split.", key});
-  const int index = ColumnFinder(state.table()).require(text_of(*name), place);
-  if (std::ranges::count(state.target.columns, index) > 0) {
-    refuse(code::bad_recipe,
-           {place, ": ", in_quotes(text_of(*name)), " is the target. Name another column."});
-  }
-  return index;
+/// Whether leaving a subject's rows on both sides would flatter more than leaving its neighbours in
+/// time there. Copies share their moment, and a shop is as much there tomorrow as today.
+bool matters_more_than_time(const Groups& groups, const Problem::State& state,
+                            const RowSample& sample) {
+  if (groups.kind != Groups::Kind::column && groups.kind != Groups::Kind::prefix) return false;
+  const Association found = sample.with_target({.codes = groups.codes}, sample.rows());
+  const Usage usage = state.usages[groups.columns[0]];
+  const bool is_person = usage.kind == Usage::Kind::repeating_id && !usage.is_doubtful;
+  return found.is_clear() && (is_person || found.share > 0.99);
 }
 
-/// The id that repeats, and of several the first that names a person. -1 when there is none.
-int repeating_id(const Problem::State& state) {
-  int found = -1;
-  for (int index = 0; index < std::ssize(state.usages); ++index) {
-    if (state.usages[index].kind != Usage::Kind::repeating_id ||
-        std::ranges::count(state.target.columns, index) > 0) {
-      continue;
-    }
-    if (names_an_owner(state.table().columns[index].name)) return index;
-    if (found < 0) found = index;
+/// Whether a common class comes only after the training rows, as when classes were gathered in
+/// turn.
+bool loses_a_class(const Problem::State& state, int time, double test) {
+  const Target& target = state.target;
+  if (target.task != Task::classification) return false;
+  const Splitter by_time{.times = state.table().columns[time].numbers};
+  std::vector<std::uint32_t> unseen = target.counts;
+  for (const Row row : by_time.split(target.rows, state.validation, test).train) {
+    unseen[target.classes[row]] = 0;
   }
-  return found;
+  // A tenth of the rows that a class has on average.
+  return 10 * target.labels.size() * std::ranges::max(unseen) > target.rows.size();
 }
 
-void put_column_or_false(Json& split, const char* key, const Table& table, int column) {
-  if (column < 0) {
-    put_flag(split, key, false);
-  } else {
-    put_text(split, key, table.columns[column].name);
+/// Sets state.time and gives the groups: as stated, and otherwise as the rows show them.
+std::optional<Groups> choose_bonds(Problem::State& state, const Json& given, double test) {
+  const Json* time = field(given, "time");
+  const Json* group = field(given, "group");
+  if (time != nullptr && time->is_string())
+    state.time = governing_column(state, *time, "split.time");
+  if (group != nullptr && *group != false) return stated_groups(state, *group);
+  if (state.time >= 0 || (time != nullptr && group != nullptr) ||
+      state.target.rows.size() < few_rows) {
+    return {};
   }
+
+  const RowSample sample(state.table(), state.target, state.target.rows);
+  std::optional<Groups> groups = group == nullptr ? find_groups(state, sample) : std::nullopt;
+  const int found = time == nullptr ? find_time(state, sample) : -1;
+  if (found < 0 || (groups && matters_more_than_time(*groups, state, sample))) return groups;
+  if (loses_a_class(state, found, test)) {
+    add_note(state.notes, {"The classes came one after another by ",
+                           in_quotes(state.table().columns[found].name),
+                           ", so the latest rows cannot be held out. The scores may flatter, since "
+                           "the time tells the class."});
+    return groups;
+  }
+  state.time = found;
+  return {};
 }
 
-void use_times(Problem::State& state, int index) {
-  const Column& column = state.table().columns[index];
+void use_times(Problem::State& state, bool is_stated) {
+  const Column& column = state.table().columns[state.time];
   if (!column.is_numeric()) {
     refuse(code::bad_recipe, {"split.time: ", in_quotes(column.name),
                               " must hold dates or numbers, but holds such values as ",
@@ -57,24 +73,24 @@ void use_times(Problem::State& state, int index) {
   }
   check_doubt(state.table(), column, state.notes);
   state.splitter.times = column.numbers;
-  state.reasons[index] = "it orders the split";
-  add_note(state.notes,
-           {"The latest rows by ", in_quotes(column.name), " are held out",
-            column.missing > 0 ? ", and those without a time count as earliest." : "."});
+  if (column.type != ColumnType::date && !is_time_column(column)) {
+    state.reasons[state.time] = "it orders the split";
+  }
+  add_note(
+      state.notes,
+      {"The latest rows by ", in_quotes(column.name), " are held out",
+       is_stated ? "" : ", since the target is like that of its neighbours in time (split.time)",
+       column.missing > 0 ? ". Those without a time count as earliest" : "",
+       ". Before forecasting, train again on all rows (refit)."});
 }
 
-/// Keeps rows with the same inputs together, when `asked` to or when they are copies. Returns
-/// whether it does.
-bool keep_copies_together(Problem::State& state, bool asked) {
-  if (state.data.kind() != Dataset::Kind::table) {
-    if (asked) refuse(code::bad_recipe, {"split.group: true is for tables. Remove it."});
-    return false;
-  }
-  const auto group = asked ? group_alike_rows : group_copies;
-  state.splitter.groups = group(state.table(), state.usages, state.target);
-  if (state.splitter.groups.empty()) return false;
-  add_note(state.notes, {"Identical rows stay together in the split and in folds (split.group)."});
-  return true;
+void use_groups(Problem::State& state, Groups groups) {
+  add_note(state.notes, {groups.description(state.table()),
+                         " stay together in the split and in folds (split.group)."});
+  state.splitter.groups = std::move(groups.codes);
+  if (groups.kind != Groups::Kind::column) return;
+  state.group = groups.columns[0];
+  if (state.usages[state.group].is_used()) state.reasons[state.group] = "it groups the split";
 }
 
 }  // namespace
@@ -96,46 +112,30 @@ void choose_split(Problem::State& state, const Json& recipe) {
   const Json* seed = field(given, "seed");
   if (seed != nullptr) state.splitter.seed = seed->get<std::uint64_t>();
 
-  const int time = governing_column(state, given, "time");
-  int group = governing_column(state, given, "group");
-  const Json* stated_group = field(given, "group");
-  const bool judges_group = stated_group == nullptr && time < 0;
-  if (judges_group) group = repeating_id(state);
-  const bool asked_copies = stated_group != nullptr && *stated_group == true;
-  const bool by_copies = (asked_copies || (judges_group && group < 0 && !is_small)) &&
-                         keep_copies_together(state, asked_copies);
-  if (time >= 0) use_times(state, time);
-  if (group >= 0) {
-    state.splitter.groups = categories_of(table.columns[group], state.match_case).codes;
-    if (state.usages[group].is_used()) state.reasons[group] = "it groups the split";
-    add_note(state.notes, {"Rows that share a value of ", in_quotes(table.columns[group].name),
-                           " stay together in the split and in folds (split.group)."});
-  }
+  std::optional<Groups> groups = choose_bonds(state, given, test);
+  Json split;
+  put_number(split, "validation", state.validation);
+  put_number(split, "test", test);
+  put(split, "group", groups ? groups->setting(table) : Json(false));
+  put(split, "time", state.time < 0 ? Json(false) : Json(table.columns[state.time].name));
+  // Left out, it goes on following the recipe's seed when that changes.
+  if (seed != nullptr) put(split, "seed", *seed);
+  put(state.settings, "split", std::move(split));
+
+  if (state.time >= 0) use_times(state, field(given, "time") != nullptr);
+  if (groups) use_groups(state, *std::move(groups));
   state.splitter.classes = state.target.classes;
   state.split = state.splitter.split(rows, state.validation, test);
   if ((test > 0 && state.split.test.empty()) ||
       (state.validation > 0 && state.split.validation.empty())) {
     refuse(code::bad_recipe,
            {"split: there are too few ",
-            group >= 0  ? join({"groups in ", in_quotes(table.columns[group].name)})
-            : by_copies ? "different rows"
-            : time >= 0 ? "different times"
-                        : "rows of each class",
+            state.group >= 0 ? join({"groups in ", in_quotes(table.columns[state.group].name)})
+            : !state.splitter.groups.empty() ? "different rows"
+            : state.time >= 0                ? "different times"
+                                             : "rows of each class",
             " to hold any out. Set validation and test to 0, or bring more."});
   }
-
-  Json split;
-  put_number(split, "validation", state.validation);
-  put_number(split, "test", test);
-  if (by_copies) {
-    put_flag(split, "group", true);
-  } else {
-    put_column_or_false(split, "group", table, group);
-  }
-  put_column_or_false(split, "time", table, time);
-  // Left out, it goes on following the recipe's seed when that changes.
-  if (seed != nullptr) put(split, "seed", *seed);
-  put(state.settings, "split", std::move(split));
 }
 
 }  // namespace netling

@@ -3,42 +3,23 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "common/error.h"
 #include "common/limits.h"
 #include "data/categories.h"
 #include "data/json_fields.h"
+#include "data/problem/far_values.h"
 #include "data/problem/target.h"
+#include "data/problem/time_series.h"
 #include "data/reading/survey.h"
 
 namespace netling {
 namespace {
 
-constexpr double year_days = 365.2425;
-
 /// Being missing can itself say something, once it is common enough to learn from.
 bool is_often_missing(std::size_t missing, std::size_t rows) {
   return missing >= 5 && 50 * missing >= rows;
-}
-
-/// The cycles that come round at least twice among the dates, and on which they differ.
-std::vector<double> usual_periods(std::span<const double> days) {
-  constexpr std::size_t fewest_dates = 100;
-  std::vector<double> periods;
-  if (days.size() < fewest_dates) return periods;
-  const auto [first, last] = std::ranges::minmax(days);
-  for (const double period : {year_days, 7.0, 1.0}) {
-    const auto differs = [&](double day) {
-      const double turns = (day - days[0]) / period;
-      return std::abs(turns - std::round(turns)) > 0.05;
-    };
-    // Weekdays mean nothing in dates that lie months apart.
-    const bool dense = period == year_days || last - first < 7 * static_cast<double>(days.size());
-    if (last - first >= 1.9 * period && dense && std::ranges::any_of(days, differs)) {
-      periods.push_back(period);
-    }
-  }
-  return periods;
 }
 
 void plan_numbers(ColumnPlan& plan, const PlanContext& context, const Json& entry, Json& resolved) {
@@ -52,12 +33,18 @@ void plan_numbers(ColumnPlan& plan, const PlanContext& context, const Json& entr
   const std::size_t missing =
       std::ranges::count_if(context.train, [&](Row row) { return std::isnan(numbers[row]); });
   plan.standardizes = text_at(entry, "encode") != "raw";
-  plan.clips = flag_at(entry, "clip", plan.standardizes && !context.is_small);
+  plan.clips = plan.standardizes && !context.is_small;
+  if (const Json* clip = field(entry, "clip")) {
+    plan.clips = *clip != false;
+    plan.range = stated_range(*clip, join({"columns.", column.name, ".clip"}));
+  } else if (plan.clips) {
+    plan.range = range_of_input(numbers, *context.sample);
+  }
   plan.flags_missing = flag_at(
       entry, "flagMissing",
       is_often_missing(missing, context.train.size()) || (column.distinct == 1 && missing > 0));
   put_text(resolved, "encode", plan.standardizes ? "standardize" : "raw");
-  put_flag(resolved, "clip", plan.clips);
+  put(resolved, "clip", clip_setting(plan.clips, plan.range));
 
   if (const Json* impute = field(entry, "impute"); impute != nullptr && impute->is_number()) {
     plan.fill = number_at(entry, "impute");
@@ -69,7 +56,12 @@ void plan_numbers(ColumnPlan& plan, const PlanContext& context, const Json& entr
   if (plan.type != ColumnType::date) return;
 
   if (field(entry, "cycles") == nullptr && plan.standardizes) {
-    plan.periods = usual_periods(present_numbers(numbers, context.train));
+    // A few scattered dates cannot show a cycle, and its inputs would only fit their noise.
+    constexpr std::size_t fewest_scattered = 100;
+    const std::vector<double> days = present_numbers(numbers, context.train);
+    const bool is_series =
+        plan.column == context.time || (!context.is_small && is_evenly_spaced(numbers));
+    if (is_series || days.size() >= fewest_scattered) plan.periods = usual_periods(days, is_series);
   }
   for (const Json& cycle : list_at(entry, "cycles")) {
     plan.periods.push_back(text_of(cycle) == "day" ? 1 : text_of(cycle) == "week" ? 7 : year_days);
@@ -95,16 +87,49 @@ std::string find_base(const Column& column, const Distinct& values, const Json& 
                             in_quotes(name), ". ", suggest(name, known)});
 }
 
+/// Gives inputs of their own to the categories that would share one, if the target tells them
+/// apart.
+void keep_telling_categories(ColumnPlan& plan, const PlanContext& context, const Distinct& values,
+                             std::span<const std::uint32_t> counts) {
+  std::vector<std::uint8_t> is_kept(counts.size());
+  std::size_t kept = 0;
+  std::size_t repeated = 0;
+  for (const Row code : commonest_first(counts)) {
+    is_kept[code] = counts[code] >= plan.min_count && ++kept <= plan.max_categories ? 1 : 0;
+    if (counts[code] >= 2) ++repeated;
+  }
+  std::vector<Row> merged;
+  for (const Row row : context.sample->rows()) {
+    if (values.codes[row] >= 0 && is_kept[values.codes[row]] == 0) merged.push_back(row);
+  }
+  // Too few rows would gain from it otherwise.
+  if (10 * merged.size() < context.sample->rows().size()) return;
+  if (!context.sample->with_target({.codes = values.codes}, merged).is_clear()) return;
+  plan.min_count = std::min(plan.min_count, 2U);
+  plan.max_categories = static_cast<std::uint32_t>(
+      std::clamp<std::size_t>(repeated, plan.max_categories, limits::column_categories));
+}
+
 void plan_categories(ColumnPlan& plan, const PlanContext& context, const Json& entry,
                      Json& resolved) {
   const Column& column = context.table->columns[plan.column];
-  const Distinct values = categories_of(column, context.match_case);
+  // An entry that says how the column is read, as a resolved one does, leaves nothing to judge.
+  const bool is_open = field(entry, "type") == nullptr;
+  plan.match_case = flag_at(
+      entry, "matchCase", context.match_case || (is_open && case_matters(column, *context.sample)));
+  if (plan.match_case != context.match_case) put_flag(resolved, "matchCase", plan.match_case);
+  const Distinct values = categories_of(column, plan.match_case);
   const std::vector<std::uint32_t> counts = counts_in(values, context.train);
   const std::size_t rows = context.train.size();
   // An input that is on in one or two rows can only learn those rows by heart.
-  plan.min_count = static_cast<std::uint32_t>(number_at(entry, "minCount", rows < 100 ? 1 : 3));
+  plan.min_count = rows < 100 ? 1 : 3;
+  plan.max_categories = context.max_categories;
+  if (field(entry, "minCount") == nullptr || field(entry, "maxCategories") == nullptr) {
+    keep_telling_categories(plan, context, values, counts);
+  }
+  plan.min_count = static_cast<std::uint32_t>(number_at(entry, "minCount", plan.min_count));
   plan.max_categories =
-      static_cast<std::uint32_t>(number_at(entry, "maxCategories", context.max_categories));
+      static_cast<std::uint32_t>(number_at(entry, "maxCategories", plan.max_categories));
 
   std::vector<std::string> common;  // at most three, which tells two from more
   std::size_t seen = 0;
@@ -123,7 +148,7 @@ void plan_categories(ColumnPlan& plan, const PlanContext& context, const Json& e
             ". Use \"oneHot\"."});
   }
   if (const Json* base = field(entry, "base")) {
-    plan.base = find_base(column, values, *base, context.match_case);
+    plan.base = find_base(column, values, *base, plan.match_case);
   } else if (plan.binary && !common.empty()) {
     plan.base = common[common.size() == 2 && true_like(common[0], common[1]) == 0 ? 1 : 0];
   }
@@ -156,8 +181,8 @@ void check_entry(const Column& column, ColumnType type, const Json& entry) {
                               type_name(type), "."});
   }
   const char* foreign = is_category                ? "clip impute cycles"
-                        : type == ColumnType::date ? "base minCount maxCategories"
-                                                   : "base minCount maxCategories cycles";
+                        : type == ColumnType::date ? "matchCase base minCount maxCategories"
+                                                   : "matchCase base minCount maxCategories cycles";
   for (const auto& [key, value] : entry.get_ref<const Json::object_t&>()) {
     if (is_one_of(key, foreign)) {
       refuse(code::bad_recipe, {"columns.", column.name, ".", key, ": does not apply to a ",
@@ -171,6 +196,22 @@ void check_entry(const Column& column, ColumnType type, const Json& entry) {
 FeatureValues planned_numbers(const Column& column, ColumnType type) {
   if (column.type == type) return {.borrowed = column.numbers};
   return {.owned = read_cells(column, type, column.convention)};
+}
+
+bool case_matters(const Column& column, const RowSample& train) {
+  constexpr std::size_t most_looked_at = 10;
+  if (column.type != ColumnType::category || !column.respelt) return false;
+  const Distinct spellings = categories_of(column, true);
+  std::vector<Row> codes = commonest_first(column.values.counts);
+  codes.resize(std::min(codes.size(), most_looked_at));
+  return std::ranges::any_of(codes, [&](Row code) {
+    std::vector<Row> rows;
+    for (const Row row : train.rows_for(0)) {
+      if (std::cmp_equal(column.values.codes[row], code)) rows.push_back(row);
+    }
+    const Association found = train.with_target({.codes = spellings.codes}, rows);
+    return found.is_clear() && found.share > 0.1;
+  });
 }
 
 std::vector<std::uint32_t> counts_in(const Distinct& values, std::span<const Row> rows) {

@@ -7,6 +7,7 @@
 
 #include "common/json.h"
 #include "data/encoding/features.h"
+#include "data/problem/association.h"
 #include "data/problem/usage.h"
 
 namespace netling {
@@ -22,11 +23,13 @@ struct ColumnPlan {
   bool direct = true;
   bool standardizes = true;
   bool clips = true;
+  std::optional<Range> range;  ///< What it clips to. Without one, it clips only wild values.
   bool fills_with_mean = false;
   std::optional<double> fill;  ///< Without it or `fills_with_mean`, the median.
   std::vector<double> periods;
 
   // Categories.
+  bool match_case = false;
   bool binary = false;
   std::optional<std::string> base;
   std::uint32_t min_count = 1;
@@ -37,14 +40,19 @@ struct ColumnPlan {
 struct PlanContext {
   const Table* table;
   std::span<const Row> train;
-  bool is_small;  ///< The table has under `few_rows` rows.
+  const RowSample* sample;  ///< Of the training rows.
+  bool is_small;            ///< The table has under `few_rows` rows.
   bool match_case;
   std::uint32_t max_categories;
+  int time;  ///< The column that orders the split, or -1.
 };
 
 /// Reads a column's entry in the recipe, an object, and writes it to `resolved` with its defaults.
 ColumnPlan plan_column(const PlanContext& context, int column, Usage usage, const Json& entry,
                        Json& resolved);
+
+/// Whether the target tells apart spellings that would be one category, such as `AA` and `Aa`.
+bool case_matters(const Column& column, const RowSample& train);
 
 /// The column's numbers or dates, even where its file judged it otherwise.
 FeatureValues planned_numbers(const Column& column, ColumnType type);

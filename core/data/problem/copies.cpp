@@ -5,69 +5,108 @@
 #include <cmath>
 
 namespace netling {
-namespace {
 
-std::vector<const Column*> compared_columns(const Table& table, std::span<const Usage> usages,
-                                            const Target& target) {
-  std::vector<const Column*> columns;
-  for (int index = 0; index < std::ssize(usages); ++index) {
-    const Usage::Kind kind = usages[index].kind;
-    if (kind != Usage::Kind::row_number && kind != Usage::Kind::id &&
-        std::ranges::count(target.columns, index) == 0) {
-      columns.push_back(&table.columns[index]);
-    }
-  }
-  return columns;
+ComparedRows::ComparedRows(const Table& table, std::span<const int> columns) : rows_(table.rows) {
+  for (const int index : columns) columns_.push_back(Variable::of(table.columns[index]));
 }
 
-/// Rows with the same cells get the same code, by a 53-bit hash of them.
-Distinct alike_rows(std::span<const Column* const> columns, std::size_t rows) {
-  std::vector<double> keys(rows);
-  for (std::size_t row = 0; row < rows; ++row) {
-    std::uint64_t hash = 0;
-    for (const Column* column : columns) {
-      const double cell = column->is_numeric() ? column->numbers[row] : column->values.codes[row];
-      hash = scrambled(hash + (std::isnan(cell) ? 1 : std::bit_cast<std::uint64_t>(cell + 0.0)));
-    }
-    keys[row] = static_cast<double>(hash >> 11U);
+std::size_t ComparedRows::width() const {
+  return examples_.count > 0 ? examples_.shape.size() : columns_.size();
+}
+
+std::uint64_t ComparedRows::cell(Row row, std::size_t column) const {
+  if (!examples_.bytes.empty()) return examples_.bytes[row * width() + column];
+  const double value =
+      examples_.count > 0 ? examples_.values[row * width() + column] : columns_[column][row];
+  return std::isnan(value) ? 1 : std::bit_cast<std::uint64_t>(value + 0.0);
+}
+
+double ComparedRows::hash(Row row, std::size_t step) const {
+  std::uint64_t bits = 0;
+  const std::size_t end = width();
+  for (std::size_t column = 0; column < end; column += step) {
+    bits = scrambled(bits + cell(row, column) + 1);
+  }
+  return static_cast<double>(bits >> 11U);
+}
+
+Distinct ComparedRows::alike() const {
+  // A few dozen pixels tell most pictures apart, which spares reading the rest.
+  const std::size_t step = width() / 64 | 1U;
+  std::vector<double> keys(rows_);
+  for (Row row = 0; row < rows_; ++row) keys[row] = hash(row, step);
+  Distinct rough = distinct_numbers(keys);
+  if (step == 1) return rough;
+  for (Row row = 0; row < rows_; ++row) {
+    if (rough.counts[rough.codes[row]] > 1) keys[row] = hash(row, 1);
   }
   return distinct_numbers(keys);
 }
 
-bool same_target(const Table& table, const Target& target, Row a, Row b) {
-  if (target.task == Task::classification) return target.classes[a] == target.classes[b];
-  const std::vector<double>& numbers = table.columns[target.columns[0]].numbers;
-  return numbers[a] == numbers[b];
-}
-
-}  // namespace
-
-std::vector<std::int32_t> group_alike_rows(const Table& table, std::span<const Usage> usages,
-                                           const Target& target) {
-  return alike_rows(compared_columns(table, usages, target), table.rows).codes;
-}
-
-std::vector<std::int32_t> group_copies(const Table& table, std::span<const Usage> usages,
-                                       const Target& target) {
-  constexpr std::size_t fewest_copies = 5;
-  const std::vector<const Column*> columns = compared_columns(table, usages, target);
-  double possible = 1;  // different rows; coarse columns, which often go together, do not count
-  for (const Column* column : columns) {
-    if (column->distinct == table.rows) return {};
-    if (column->distinct >= 10) possible *= static_cast<double>(column->distinct);
+double ComparedRows::expected_copies(Row row, const RowSample& sample) const {
+  if (examples_.shape.is_image) return 0;
+  const std::span<const Row> others = sample.rows();
+  const std::size_t end = width();
+  std::vector<double> misses(end);  // rows that differ from this one in that column alone
+  for (const Row other : others) {
+    std::size_t differing = 0;
+    std::size_t where = 0;
+    for (std::size_t column = 0; column < end && differing < 2; ++column) {
+      if (cell(row, column) == cell(other, column)) continue;
+      ++differing;
+      where = column;
+    }
+    if (differing == 1) ++misses[where];
   }
-  Distinct alike = alike_rows(columns, table.rows);
-  if (possible < 100.0 * static_cast<double>(alike.size())) return {};
+  // Independent columns would give `independent`. Columns that go together give more, and then also
+  // near misses, which copying never makes.
+  const std::span<const Row> counted = others.first(std::min<std::size_t>(others.size(), 1'000));
+  auto independent = static_cast<double>(others.size());
+  double near = 0;
+  for (std::size_t column = 0; column < end; ++column) {
+    const std::uint64_t own = cell(row, column);
+    double same = 1;
+    for (const Row other : counted) same += cell(other, column) == own ? 1 : 0;
+    const double share = same / static_cast<double>(counted.size() + 2);
+    independent *= share;
+    near += misses[column] * share / (1 - share);
+  }
+  return (independent + near) * static_cast<double>(rows_) / static_cast<double>(others.size());
+}
 
-  std::size_t copies = 0;
-  std::size_t differing = 0;
-  for (const Row row : target.rows) {
-    const Row first = alike.rows[alike.codes[row]];
-    if (first != row) ++(same_target(table, target, first, row) ? copies : differing);
+bool ComparedRows::has_copies(const Distinct& alike, const RowSample& sample,
+                              std::size_t fewest) const {
+  if (rows_ - alike.size() < fewest) return false;
+  // Repeated rows are tried in random order, for a few tens of milliseconds at most.
+  const std::size_t most_tried =
+      std::clamp<std::size_t>(20'000'000 / (sample.rows().size() * width()), 16, 200);
+  std::vector<double> expected(alike.size(), -1);
+  std::size_t tried = 0;
+  double repeats = 0;
+  double copies = 0;
+  double differing = 0;
+  for (const Row row : sample.rows()) {
+    const std::int32_t code = alike.codes[row];
+    const Row first = alike.rows[code];
+    if (first == row) continue;
+    if (expected[code] < 0) {
+      if (++tried > most_tried) break;
+      expected[code] = expected_copies(row, sample);
+    }
+    ++repeats;
+    // Chernoff's bound on a Poisson count: a single copy may be expected once in 50 times.
+    const double found = alike.counts[code] - 1;
+    if (expected[code] >= found ||
+        found * natural_log(found / expected[code]) - found + expected[code] < 3) {
+      continue;
+    }
+    const Variable target = sample.targets()[0];
+    if (!std::isnan(target[first])) ++(target[row] == target[first] ? copies : differing);
   }
   // Rows that are alike but for the target are separate observations, and so are their fellows.
-  if (copies < fewest_copies || 10 * differing > copies) return {};
-  return std::move(alike.codes);
+  const auto all_repeats = static_cast<double>(rows_ - alike.size());
+  return copies > 0 && 2 * copies >= repeats && 10 * differing <= copies &&
+         copies * all_repeats >= static_cast<double>(fewest) * repeats;
 }
 
 }  // namespace netling

@@ -6,6 +6,8 @@ namespace netling {
 namespace {
 
 std::string schema_text() {
+  constexpr std::string_view clip = R"([{"type": "boolean"},
+    {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}])";
   return join({R"json({
 "target": {"description": "The column to predict, or several for regression.",
   "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}, "minItems": 1}]},
@@ -15,8 +17,9 @@ std::string schema_text() {
   "anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}]},
 "scaleTarget": {"description": "Standardize a regression target for training.", "advanced": true,
   "type": "boolean"},
-"clipTarget": {"description": "Train on a wild target as the nearest ordinary one.",
-  "advanced": true, "type": "boolean"},
+"clipTarget": {"description": "Train on a wild target as the nearest ordinary one, or clip to a range.",
+  "advanced": true, "anyOf": )json",
+               clip, R"json(},
 "matchCase": {"description": "Keep labels apart that differ only in letter case.",
   "advanced": true, "type": "boolean", "default": false},
 "columns": {"description": "How each column is encoded, by its name.", "type": "object",
@@ -25,11 +28,15 @@ std::string schema_text() {
   {"type": "object", "properties": {
     "type": {"enum": ["number", "category", "date"]},
     "encode": {"enum": ["ignore", "standardize", "raw", "oneHot", "binary"]},
-    "clip": {"description": "Read a wild value as the nearest ordinary one.", "type": "boolean"},
+    "clip": {"description": "Read a wild value as the nearest ordinary one, or clip to a range.",
+      "anyOf": )json",
+               clip, R"json(},
     "impute": {"description": "What stands in for a missing number.",
       "anyOf": [{"enum": ["median", "mean"]}, {"type": "number"}]},
     "cycles": {"description": "A date's place in these becomes inputs too.", "type": "array",
       "items": {"enum": ["year", "week", "day"]}, "maxItems": 3},
+    "matchCase": {"description": "Keep categories apart that differ only in letter case.",
+      "type": "boolean"},
     "base": {"description": "The category that gets no input.",
       "anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}]},
     "minCount": {"description": "Categories in fewer rows share one input.", "type": "integer",
@@ -37,7 +44,7 @@ std::string schema_text() {
                limits::rows, R"json(},
     "maxCategories": {"description": "The most categories with an input of their own.",
       "type": "integer", "minimum": 2, "maximum": )json",
-               limits::categories, R"json(},
+               limits::column_categories, R"json(},
     "flagMissing": {"description": "Add an input that is 1 where the value is missing.",
       "type": "boolean"}}}]}},
 "derived": {"description": "Extra inputs worked out from number columns.", "advanced": true,
@@ -55,7 +62,11 @@ std::string schema_text() {
     "type": "number", "minimum": 0, "exclusiveMaximum": 1},
   "group": {
     "description": "Rows that share this column's value stay together. With true, identical rows do.",
-    "advanced": true, "anyOf": [{"type": "string"}, {"type": "boolean"}]},
+    "advanced": true, "anyOf": [{"type": "string"}, {"type": "boolean"},
+    {"type": "object", "required": ["columns"], "properties": {
+      "columns": {"type": "array", "items": {"type": "string"}, "minItems": 1},
+      "prefix": {"type": "integer", "minimum": 1, "maximum": 100},
+      "within": {"type": "number", "exclusiveMinimum": 0}}}]},
   "time": {"description": "The latest rows by this column are held out.", "advanced": true,
     "anyOf": [{"type": "string"}, {"const": false}]},
   "seed": {"description": "Decides which rows are held out, in place of the recipe's seed.",

@@ -14,8 +14,7 @@ namespace {
 /// Fits the features of one encoder, and gathers what its notes will say.
 class FeatureFitter {
  public:
-  FeatureFitter(const Table& table, std::span<const Row> rows, bool match_case)
-      : table_(&table), rows_(rows), match_case_(match_case) {}
+  FeatureFitter(const Table& table, std::span<const Row> rows) : table_(&table), rows_(rows) {}
 
   Feature fit(const ColumnPlan& plan) {
     const Column& column = table_->columns[plan.column];
@@ -45,9 +44,11 @@ class FeatureFitter {
   /// This and fit_categories() return how many of the rows are missing.
   std::size_t fit_numbers(Feature& feature, const Column& column, const ColumnPlan& plan) {
     const FeatureValues values = planned_numbers(column, plan.type);
-    const ScalingFit fit = fit_scaling(
-        values.numbers(), rows_,
-        {.standardize = plan.standardizes, .clip = plan.clips, .keep_clusters = plan.is_target});
+    const ScalingFit fit = fit_scaling(values.numbers(), rows_,
+                                       {.standardize = plan.standardizes,
+                                        .clip = plan.clips,
+                                        .keep_clusters = plan.is_target,
+                                        .range = plan.range});
     feature.scaling = fit.scaling;
     feature.fill = plan.fill.value_or(plan.fills_with_mean ? fit.mean : fit.median);
     feature.direct = plan.direct;
@@ -62,7 +63,7 @@ class FeatureFitter {
     for (const double number : values.numbers()) {
       if (std::isnan(number)) {
         ++missing;
-      } else if (fit.scaling.tamed(number) != number && wild++ == 0) {
+      } else if (!plan.range && fit.scaling.tamed(number) != number && wild++ == 0) {
         first_wild = row;
       }
       ++row;
@@ -77,7 +78,7 @@ class FeatureFitter {
   }
 
   std::size_t fit_categories(Feature& feature, const Column& column, const ColumnPlan& plan) {
-    const Distinct values = categories_of(column, match_case_);
+    const Distinct values = categories_of(column, plan.match_case);
     const std::vector<std::uint32_t> counts = counts_in(values, rows_);
     const std::size_t present = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
     std::size_t others = present;
@@ -85,7 +86,7 @@ class FeatureFitter {
     std::string commonest;
     Dictionary keys;
     const auto keep = [&](const std::string& spelling) {
-      keys.add(category_key(spelling, match_case_));
+      keys.add(category_key(spelling, plan.match_case));
       if (keys.size() > feature.categories.size()) feature.categories.push_back(spelling);
     };
     if (plan.base) keep(*plan.base);
@@ -128,7 +129,6 @@ class FeatureFitter {
 
   const Table* table_;
   std::span<const Row> rows_;
-  bool match_case_;
   Mentions filled_;
   Mentions pulled_;
   Mentions grouped_;
@@ -147,7 +147,7 @@ Encoder Problem::fit(std::span<const Row> train) const {
   state->labels = problem.target.labels;
   state->derived = problem.derived;
 
-  FeatureFitter fitter(problem.table(), train, problem.match_case);
+  FeatureFitter fitter(problem.table(), train);
   for (const ColumnPlan& plan : problem.plans) state->features.push_back(fitter.fit(plan));
   state->shape = problem.plans.empty() ? problem.data.inputs().shape
                                        : Shape::flat(input_width(state->features, state->derived));
@@ -173,6 +173,7 @@ Encoder Problem::fit(std::span<const Row> train) const {
     plan.is_target = true;
     plan.standardizes = problem.target.scales;
     plan.clips = problem.target.clips;
+    plan.range = problem.target.range;
     state->targets.push_back(fitter.fit(plan));
   }
   fitter.add_notes(state->notes);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "data/problem.h"
+#include "data/problem/association.h"
 #include "data/problem/column_plan.h"
 #include "data/problem/splitter.h"
 #include "data/problem/target.h"
@@ -11,22 +12,31 @@
 namespace netling {
 
 struct Problem::State {
-  explicit State(Dataset dataset) : data(std::move(dataset)) {}
+  explicit State(Dataset dataset) : data(std::move(dataset)), finder(table()) {}
 
   [[nodiscard]] const Table& table() const { return data.table(); }
+  [[nodiscard]] bool is_target(int column) const;
+  /// What the recipe says of a column. It may say neither.
+  [[nodiscard]] bool is_ignored(int column) const;
+  [[nodiscard]] bool is_stated_input(int column) const;
 
   Dataset data;
+  ColumnFinder finder;
   Json settings;
   Notes notes;
   bool match_case = false;
   Target target;
 
-  /// For each of the table's columns: what it looks like, and why it is no input (or null).
+  /// For each of the table's columns: its entry in the recipe as an object (or null), what it looks
+  /// like, and why it is no input (or null).
+  std::vector<Json> entries;
   std::vector<Usage> usages;
   std::vector<const char*> reasons;
 
   Splitter splitter;
   double validation = 0;
+  int group = -1;  ///< The columns that govern the split, where one does.
+  int time = -1;
   Split split;
 
   std::vector<ColumnPlan> plans;  ///< In the table's order.
@@ -36,12 +46,10 @@ struct Problem::State {
 // The steps of preparing, in order. Each reads its keys of the checked recipe and writes them to
 // state.settings with their defaults.
 void choose_split(Problem::State& state, const Json& recipe);
-void choose_inputs(Problem::State& state, const Json& recipe);
+void choose_inputs(Problem::State& state, const Json& recipe, const RowSample& train);
+void choose_target_range(Problem::State& state, const Json& recipe, const RowSample& train);
 
-/// Notes the inputs from which alone the training rows' target can be told almost exactly.
-void note_leaks(Problem::State& state);
-
-/// Notes a table in the order of its dates whose rows are held out at random all the same.
-void note_time_order(Problem::State& state);
+/// Notes the inputs from which the training rows' target can be told almost exactly.
+void note_leaks(Problem::State& state, const RowSample& train);
 
 }  // namespace netling

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "common/error.h"
 #include "common/limits.h"
 #include "data/categories.h"
 #include "data/json_fields.h"
+#include "data/problem/association.h"
+#include "data/problem/names.h"
 #include "data/problem/usage.h"
 #include "data/reading/numbers.h"
 
@@ -45,8 +48,50 @@ std::vector<int> target_columns(const Table& table, const Json* named) {
   return columns;
 }
 
+/// Whether a target's whole numbers are codes: the inputs differ between them, but change no more
+/// gently from one to the next than between any two, as they would along a quantity.
+bool is_unordered(const Table& table, int index) {
+  constexpr std::size_t most_inputs = 50;
+  const Column& column = table.columns[index];
+  Target target{.task = Task::regression, .columns = {index}};
+  for (Row row = 0; row < table.rows; ++row) {
+    if (!std::isnan(column.numbers[row])) target.rows.push_back(row);
+  }
+  const RowSample sample(table, target, target.rows);
+  double shares = 0;
+  double roughness = 0;
+  for (std::size_t at = 0; at < std::min(table.columns.size(), most_inputs); ++at) {
+    const Column& input = table.columns[at];
+    // A few values, or words, would also fix a price that is looked up from them.
+    if (&input == &column || !input.is_numeric() || input.distinct <= column.distinct / 2 ||
+        !judge_usage(table, at).is_used()) {
+      continue;
+    }
+    const Association found =
+        associate(Variable::of(column), Variable::of(input), sample.rows_for(column.distinct));
+    if (!found.is_clear() || found.share < 0.1) continue;
+    if (found.roughness < 0.2) return false;
+    shares += found.share;
+    roughness += found.share * found.roughness;
+  }
+  return shares > 0.3 && roughness > 0.6 * shares;
+}
+
+/// Whether more than a few whole numbers are classes all the same, by their name or their order.
+bool is_coded(const Table& table, int index) {
+  const Column& column = table.columns[index];
+  if (column.distinct > limits::categories || 4 * column.distinct > table.rows ||
+      names_a_measure(column.name)) {
+    return false;
+  }
+  const bool is_named = names_a_code(column.name) || names_an_id(column.name) ||
+                        is_one_of(folded(column.name), "species breed variety type kind genre");
+  return is_named || is_unordered(table, index);
+}
+
 /// Words are classes, and so are a few whole numbers that repeat.
-Task infer_task(const Table& table, const Column& column, Notes& notes) {
+Task infer_task(const Table& table, int index, Notes& notes) {
+  const Column& column = table.columns[index];
   const std::size_t present = table.rows - column.missing;
   if (!column.is_numeric()) {
     if (column.type == ColumnType::text && 2 * column.distinct > present) {
@@ -69,7 +114,10 @@ Task infer_task(const Table& table, const Column& column, Notes& notes) {
   const bool named = table.answers == Table::Answers::none &&
                      name_has(column.name, "class label category digit cluster");
   const std::size_t most_classes = named ? limits::categories : 10;
-  if (column.distinct > most_classes || 2 * column.distinct > present) return Task::regression;
+  if (2 * column.distinct > present ||
+      (column.distinct > most_classes && !is_coded(table, index))) {
+    return Task::regression;
+  }
   if (!named) {
     add_note(notes, {"The target ", in_quotes(column.name), " has ", column.distinct,
                      " different whole numbers, which are taken as classes.",
@@ -186,7 +234,45 @@ void find_values(Target& target, const Table& table) {
   if (target.rows.empty()) refuse(code::bad_data, {"No row has all of the targets."});
 }
 
+/// Names what the dropped rows hold, since `NA` or `None` may have been meant as a class.
+void note_missing_targets(const Target& target, const Table& table, Notes& notes) {
+  if (target.rows.size() == table.rows) return;
+  std::optional<Row> first;
+  Dictionary seen;
+  Mentions marks;
+  for (Row row = 0; row < table.rows; ++row) {
+    if (std::ranges::binary_search(target.rows, row)) continue;
+    first = first.value_or(row);
+    for (const int index : target.columns) {
+      const std::string cell = table.columns[index].written(row);
+      if (cell.empty() || !std::isnan(Variable::of(table.columns[index])[row])) continue;
+      if (std::cmp_equal(seen.add(cell), marks.count())) marks.add({in_quotes(cell)});
+    }
+  }
+  add_note(notes, {"Left out ", counted(table.rows - target.rows.size(), "row"),
+                   " without a target, the first at ", table.place(first.value_or(0)), "."});
+  marks.note(notes, "In the target, these count as missing: ",
+             target.task == Task::regression
+                 ? "."
+                 : ". To keep one as a class, list the marks that do mean missing (missing).");
+}
+
 }  // namespace
+
+std::optional<Range> stated_range(const Json& setting, std::string_view place) {
+  if (!setting.is_array()) return {};
+  const Range range{setting[0].get<double>(), setting[1].get<double>()};
+  if (range.low > range.high) refuse(code::bad_recipe, {place, ": give the lower end first."});
+  return range;
+}
+
+Json clip_setting(bool clips, const std::optional<Range>& range) {
+  if (!range) return clips;
+  Json ends = Json::array();
+  ends.push_back(range->low);
+  ends.push_back(range->high);
+  return ends;
+}
 
 int true_like(const std::string& first, const std::string& second) {
   const auto says_yes = [](const std::string& label) {
@@ -216,8 +302,7 @@ Target choose_target(const Table& table, const Json& recipe, Json& settings, Not
   if (const Json* task = field(recipe, "task")) {
     target.task = text_of(*task) == "regression" ? Task::regression : Task::classification;
   } else {
-    target.task = names.size() > 1 ? Task::regression
-                                   : infer_task(table, table.columns[target.columns[0]], notes);
+    target.task = names.size() > 1 ? Task::regression : infer_task(table, target.columns[0], notes);
   }
   if (names.size() > 1) {
     if (target.task == Task::classification) {
@@ -240,16 +325,15 @@ Target choose_target(const Table& table, const Json& recipe, Json& settings, Not
     }
     find_values(target, table);
     target.scales = flag_at(recipe, "scaleTarget", true);
-    target.clips = flag_at(recipe, "clipTarget", target.scales && target.rows.size() >= few_rows);
+    target.clips = target.scales && target.rows.size() >= few_rows;
+    if (const Json* clip = field(recipe, "clipTarget")) {
+      target.clips = *clip != false;
+      target.range = stated_range(*clip, "clipTarget");
+    }
     put_flag(settings, "scaleTarget", target.scales);
-    put_flag(settings, "clipTarget", target.clips);
+    put(settings, "clipTarget", clip_setting(target.clips, target.range));
   }
-  if (const std::size_t left = table.rows - target.rows.size(); left > 0) {
-    Row first = 0;
-    while (first < target.rows.size() && target.rows[first] == first) ++first;
-    add_note(notes, {"Left out ", counted(left, "row"), " without a target, the first at ",
-                     table.place(first), "."});
-  }
+  note_missing_targets(target, table, notes);
   return target;
 }
 

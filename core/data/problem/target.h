@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "common/json.h"
 #include "data/encoder.h"
+#include "data/encoding/scaling.h"
 #include "data/table.h"
 
 namespace netling {
@@ -13,22 +15,27 @@ namespace netling {
 /// What is to be predicted.
 struct Target {
   Task task = Task::classification;
-  std::vector<int> columns;
-  std::vector<Row> rows;  ///< Those that have every target.
+  std::vector<int> columns{};
+  std::vector<Row> rows{};  ///< Those that have every target.
 
   // Classification.
-  std::vector<std::string> labels;    ///< Sorted, but of two the positive is second.
-  std::vector<std::int32_t> classes;  ///< For each of the table's rows; negative where missing.
-  std::vector<std::uint32_t> counts;  ///< For each label.
+  std::vector<std::string> labels{};    ///< Sorted, but of two the positive is second.
+  std::vector<std::int32_t> classes{};  ///< For each of the table's rows; negative where missing.
+  std::vector<std::uint32_t> counts{};  ///< For each label.
 
   // Regression.
   bool scales = true;
   bool clips = true;
+  std::optional<Range> range{};  ///< What it clips to. Without one, it clips only wild values.
 };
 
 /// Reads the recipe's `target`, `task`, `positive`, `scaleTarget` and `clipTarget`, and writes them
 /// to `settings` with their defaults.
 Target choose_target(const Table& table, const Json& recipe, Json& settings, Notes& notes);
+
+/// The range of a `clip` or `clipTarget` that is a list, and the setting again.
+std::optional<Range> stated_range(const Json& setting, std::string_view place);
+Json clip_setting(bool clips, const std::optional<Range>& range);
 
 /// Which of two labels stands for yes, by their spelling alone: 0, 1, or -1 when that is unclear.
 int true_like(const std::string& first, const std::string& second);

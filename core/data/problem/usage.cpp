@@ -3,61 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/problem/names.h"
+
 namespace netling {
 namespace {
-
-constexpr std::string_view owner_words =
-    "customer cust client user patient subject participant person student employee member account "
-    "respondent speaker player driver session email borrower applicant "
-    "kunde kunden patienten cliente usuario paciente";
-constexpr std::string_view kind_words =
-    "type kind class category status group level segment region country state";
-constexpr std::string_view time_words =
-    "year yr age day days week month time timestamp date epoch hour minute second t ts at created "
-    "updated modified";
-constexpr std::string_view quantity_words =
-    "amount price cost value revenue sales income salary budget gross profit balance total volume "
-    "population pop gdp size bytes area length height weight distance temperature";
-
-/// The words of a name, in lower case and parted by spaces: `customer id` for `CustomerID`.
-std::string name_words(std::string_view name) {
-  std::string words;
-  char last = ' ';
-  for (const char letter : name) {
-    const bool starts_word = letter >= 'A' && letter <= 'Z' && last >= 'a' && last <= 'z';
-    const bool is_part = is_letter(letter) || (letter & 0x80) != 0;
-    if (starts_word || !is_part) words += ' ';
-    if (is_part) words += letter;
-    last = letter;
-  }
-  return std::string(trimmed(folded(words)));
-}
-
-/// True for one word such as `customerid` or `kundennummer`.
-bool joins_owner_and_id(std::string_view word) {
-  for (const std::string_view ending : {"id", "no", "nr", "num", "number", "nummer"}) {
-    if (word.ends_with(ending) &&
-        is_one_of(word.substr(0, word.size() - ending.size()), owner_words)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-/// True for `id`, `CustomerId`, `order_no` and `customerid`, but not for `paid` or `id_score`.
-bool names_an_id(std::string_view name) {
-  const std::string words = name_words(name);
-  const std::size_t space = words.rfind(' ');
-  const std::string_view last = std::string_view(words).substr(space + 1);  // npos + 1 is 0
-  if (is_one_of(last, "id uid uuid guid identifier pid mrn ssn iban")) return true;
-  if (joins_owner_and_id(last)) return true;
-  if (space == std::string::npos) return false;
-  const std::string_view before = std::string_view(words).substr(0, space);
-  return (before == "id" && is_one_of(last, owner_words)) ||
-         (is_one_of(last, "no nr nbr num number nummer key code ref hash") &&
-          (is_one_of(before, owner_words) ||
-           is_one_of(before, "id order invoice serial ticket case record phone")));
-}
 
 struct NumberRange {
   double least = std::numeric_limits<double>::infinity();
@@ -117,44 +66,53 @@ bool has_id_spelling(const Column& column) {
   return 10 * unlike <= looked_at;
 }
 
-bool names_a_measure(std::string_view name) {
-  return name_has(name, time_words) || name_has(name, quantity_words);
-}
-
 bool is_row_number(const Column& column, std::size_t index, std::size_t present) {
   // An axis that happens to count up is still an input.
   if (names_a_measure(column.name) || is_one_of(column.name, "x x1 x2")) return false;
-  if (index == 0 || name_has(column.name, "row rownum index idx no nr n column seq obs")) {
-    return counts_rows(column, present) || counts_rows_in_runs(column);
-  }
-  return column.numbers[0] <= 1 && counts_rows_in_runs(column);
+  if (counts_rows_in_runs(column)) return true;
+  return (index == 0 || name_has(column.name, "row rownum index idx no nr n column seq obs")) &&
+         counts_rows(column, present);
 }
 
-bool is_id(const Column& column) {
-  const bool is_number = column.type == ColumnType::number;
+/// Whether its name makes a column an id, and its cells are various enough for one.
+bool is_named_id(const Column& column) {
   if (names_an_id(column.name)) {
     // A few values under such a name are kinds, but even a few people are people.
-    if (name_has(column.name, kind_words)) return column.distinct > 100;
+    if (names_a_kind(column.name)) return column.distinct > 100;
     return column.distinct >= (names_an_owner(column.name) ? 5 : 10);
   }
+  if (!names_only_an_owner(column.name)) return false;
   // `subject` may be a person or a school subject.
-  std::string words = name_words(column.name);
-  if (words.ends_with(" name")) words.resize(words.rfind(' '));
-  if (is_one_of(words, owner_words)) {
-    const bool numbered = is_number || has_digit(column.cells[column.values.rows[0]]);
-    return column.distinct >= (numbered ? 10 : 20);
-  }
-  return column.distinct >= 30 && !names_a_measure(column.name) &&
-         (is_number ? has_id_digits(column) : has_id_spelling(column));
+  const bool numbered = column.is_numeric() || has_digit(column.cells[column.values.rows[0]]);
+  return column.distinct >= (numbered ? 10 : 20);
 }
 
-Usage::Kind judge_ids(const Column& column, std::size_t index, std::size_t present) {
+bool looks_like_id(const Column& column) {
+  if (column.distinct < 30 || names_a_measure(column.name) || names_a_code(column.name)) {
+    return false;
+  }
+  if (!column.is_numeric()) return has_id_spelling(column);
+  return has_id_digits(column) && !(holds_timestamps(column) && is_in_order(column));
+}
+
+Usage judge_ids(const Column& column, std::size_t index, std::size_t present) {
   using enum Usage::Kind;
   const bool is_number = column.type == ColumnType::number;
-  const bool named = names_an_id(column.name);
-  if (is_number && !named && is_row_number(column, index, present)) return row_number;
-  if (is_id(column)) return column.distinct < present ? repeating_id : id;
-  return named && is_number ? codes : used;
+  const bool repeats = column.distinct < present;
+  if (is_named_id(column)) {
+    // `store_id` may name a kind of row, but `patient` and a bare `id` never do.
+    const bool may_be_kind = !names_an_owner(column.name) && column.name.size() > 3;
+    return {repeats ? repeating_id : id, repeats && may_be_kind};
+  }
+  if (names_an_id(column.name)) return {is_number ? codes : used};
+  // Numbers in the file's order tell the target only because of how the file was sorted.
+  if (is_number && is_row_number(column, index, present)) {
+    return {row_number, !is_in_order(column) && !name_has(column.name, "row rownum index idx")};
+  }
+  if (looks_like_id(column)) {
+    return {repeats ? repeating_id : id, repeats || (is_number && !is_in_order(column))};
+  }
+  return {used};
 }
 
 }  // namespace
@@ -196,22 +154,27 @@ Usage judge_usage(const Table& table, std::size_t index) {
       (column.distinct == present || counts_rows_in_runs(column))) {
     return {row_number};
   }
-  const Usage::Kind kind = present < few_rows ? used : judge_ids(column, index, present);
-  return {kind == used && column.type == ColumnType::text ? text : kind};
+  const Usage usage = present < few_rows ? Usage() : judge_ids(column, index, present);
+  return usage.kind == used && column.type == ColumnType::text ? Usage{text, true} : usage;
 }
 
-bool names_an_owner(std::string_view name) {
-  return name_has(name, owner_words) || joins_owner_and_id(name_words(name));
-}
-
-bool name_has(std::string_view name, std::string_view words) {
-  const std::string own = name_words(name);
-  for (std::size_t start = 0; start < own.size();) {
-    const std::size_t end = std::min(own.find(' ', start), own.size());
-    if (is_one_of(std::string_view(own).substr(start, end - start), words)) return true;
-    start = end + 1;
+bool is_in_order(const Column& column) {
+  std::size_t rises = 0;
+  std::size_t falls = 0;
+  for (std::size_t row = 1; row < column.numbers.size(); ++row) {
+    if (column.numbers[row] > column.numbers[row - 1]) ++rises;
+    if (column.numbers[row] < column.numbers[row - 1]) ++falls;
   }
-  return false;
+  // A few steps back are where one shop's or sensor's rows end and the next one's begin.
+  return 10 * std::min(rises, falls) < rises + falls;
+}
+
+bool holds_timestamps(const Column& column) {
+  const NumberRange range = range_of(column);
+  // Seconds, or a power of a thousand of them, from 2008 to 2036.
+  double unit = 1;
+  while (range.least > 1e11 * unit) unit *= 1000;
+  return range.least > 1.2e9 * unit && range.most < 2.1e9 * unit && !counts_rows_in_runs(column);
 }
 
 bool is_whole(const Column& column) {

@@ -13,7 +13,7 @@ inline constexpr std::size_t few_rows = 20;
 struct Usage {
   enum class Kind : std::uint8_t {
     used,
-    codes,  ///< Used, but its numbers name things and measure nothing.
+    codes,  ///< Used as a category: its values name things and measure nothing.
     empty,
     constant,
     row_number,
@@ -23,6 +23,8 @@ struct Usage {
   };
 
   Kind kind = Kind::used;
+  /// It is left out on its looks alone, so it comes back if the target goes with it.
+  bool is_doubtful = false;
 
   [[nodiscard]] bool is_used() const { return kind == Kind::used || kind == Kind::codes; }
   /// Why the column is left out.
@@ -31,11 +33,11 @@ struct Usage {
 
 Usage judge_usage(const Table& table, std::size_t index);
 
-/// True when the name speaks of someone who can have many rows: `patient`, `CustomerId`.
-bool names_an_owner(std::string_view name);
+/// True when the column's numbers rise or fall through the file, in one run or in long ones.
+bool is_in_order(const Column& column);
 
-/// True when one of the name's words is among the space-separated `words`.
-bool name_has(std::string_view name, std::string_view words);
+/// True when its numbers could be Unix times.
+bool holds_timestamps(const Column& column);
 
 /// True when every number of the column is whole.
 bool is_whole(const Column& column);

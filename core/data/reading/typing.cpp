@@ -72,7 +72,7 @@ bool is_free_text(const Column& column) {
   }
   if (2 * column.distinct > present) return true;
   if (column.distinct <= 100) return false;
-  if (column.distinct <= limits::categories && 5 * column.distinct <= present) return false;
+  if (5 * column.distinct <= present) return false;
   // A long tail does no harm when a few values fill most of the rows.
   const std::size_t frequent = present / 200;
   std::size_t covered = 0;

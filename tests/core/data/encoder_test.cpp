@@ -105,6 +105,14 @@ TEST_CASE("one wild value does not ruin a column or a target, and a long tail is
   CHECK(tails.encoder.notes().empty());
 }
 
+TEST_CASE("a stated range clips inputs and targets to its ends") {
+  const Fitted fitted("x,y\n1,5\n2,6.5\n9,90\n",
+                      on_all_rows(R"(,"scaleTarget":false,"clipTarget":[0,10],
+                        "columns":{"x":{"encode":"raw","clip":[0,4]}})"));
+  CHECK(fitted.encode("x\n-1\n0.5\n7\n") == Inputs{0, 0.5, 4});
+  CHECK(fitted.encoder.encode_with_answers(fitted.data).targets == Inputs{5, 6.5, 10});
+}
+
 TEST_CASE("a code such as 9999 is wild however often it comes") {
   for (const char* code : {"9999", "-999", "9999.9"}) {
     const Fitted fitted(

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "data/data_helpers.h"
+#include "data/problem/association.h"
 
 namespace netling::data_test {
 namespace {
@@ -68,6 +69,7 @@ TEST_CASE("rows without a target are counted and left out") {
                       R"({"target":"y"})");
   CHECK(fitted.problem.rows().size() == 90);
   CHECK(said(fitted.problem.notes()) == Contains("10 rows without a target, the first at line 5"));
+  CHECK(said(fitted.problem.notes()) == Contains("count as missing: \"NA\""));
   CHECK(fitted.encoder.encode_with_answers(fitted.data).answered == fitted.problem.rows());
 }
 
@@ -85,6 +87,32 @@ TEST_CASE("a column that gives the target away is pointed out, and an honest one
   CHECK(notes([](int row) { return join({noise(row), ",", noise(row) + noise(row, 1) / 3}); }) ==
         "");
   CHECK(notes([](int row) { return join({row % 2 == 0 ? "u," : "v,", row / 150}); }) == "");
+}
+
+TEST_CASE("an association is SciPy's analysis of variance of the ranks") {
+  const std::vector<double> keys{0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2};
+  const std::vector<double> outcomes{3, 1, 4, 1.5, 5, 9, 2, 6, 5.5, 3.5, 8, 9.7, 7, 9.3, 10};
+  std::vector<Row> rows(keys.size());
+  std::iota(rows.begin(), rows.end(), Row{0});
+  const Association found = associate({.numbers = keys}, {.numbers = outcomes}, rows);
+  CHECK(found.share == doctest::Approx(0.615));
+  // norm.isf(f_oneway(…).pvalue), which Paulson's formula meets to about 1%.
+  CHECK(found.z == doctest::Approx(3.0135).epsilon(0.015));
+}
+
+TEST_CASE("a fold judges its inputs by its own training rows") {
+  // Far values go with the target in one fold's test rows alone.
+  const auto table = [](std::span<const Row> far) {
+    return read_table(csv_of("x,y", 600, [&](int row) {
+      const bool is_far = std::ranges::count(far, row) > 0;
+      return join({is_far ? 500 : noise(row), ",", is_far ? 1.5 : noise(row, 1)});
+    }));
+  };
+  const Json recipe{{"target", "y"}};
+  const std::vector<Row> tested = Problem(table({}), recipe, Fold{0, 3}).split().test;
+  const Dataset data = table(std::span(tested).first(7));
+  CHECK(Problem(data, recipe, Fold{0, 3}).settings()["columns"]["x"]["clip"] == true);
+  CHECK(Problem(data, recipe, Fold{1, 3}).settings()["columns"]["x"]["clip"].is_array());
 }
 
 TEST_CASE("resolved settings give the same problem again") {
@@ -128,6 +156,9 @@ TEST_CASE("settings that cannot work are refused with their place") {
   CHECK(why(R"("derived":[{"type":"square","of":["y"]}])") == Contains("derived[0].of"));
   CHECK(why(R"("positive":"2")") == Contains("no class \"2\""));
   CHECK(why(R"("split":{"validation":0.5,"test":0.5})") == Contains("no rows for training"));
+  CHECK(why(R"("columns":{"size":{"clip":[2,1]}})") == Contains("size.clip: give the lower end"));
+  CHECK(why(R"("split":{"group":{"columns":["city"],"within":1}})") == Contains("holds words"));
+  CHECK(why(R"("split":{"group":{"columns":["y"]}})") == Contains("is the target"));
   CHECK(why(R"("split":{"time":"city"})") == Contains("split.time"));
 }
 

@@ -131,20 +131,84 @@ TEST_CASE("copies of a row stay on one side, and rows that are alike by chance n
         })) == false);
 }
 
-TEST_CASE("a table in the order of its dates is pointed to split.time") {
-  const auto notes = [](int step, const char* recipe) {
-    const std::string text = csv_of("when,x,y", 100, [&](int row) {
-      return join({1900 + row * step % 100, "-01-15,", noise(row), ",", noise(row, 1)});
-    });
-    return said(Fitted(text, recipe).problem.notes());
-  };
-  const Contains advice("name it as split.time");
-  CHECK(notes(1, R"({"target":"y"})") == advice);
-  CHECK_FALSE(notes(37, R"({"target":"y"})") == advice);
-  CHECK_FALSE(notes(1, R"({"target":"y","split":{"time":"when"}})") == advice);
+TEST_CASE("a series is split by time, keeps its date, and stands beside its last season") {
+  // Ten years of months, for two shops of which the second sells 1,000 more.
+  const auto sales = [](int month) { return 10 * month + 100 * (month % 12); };
+  const std::string text = csv_of("month,shop,y", 240, [&](int row) {
+    const int month = row % 120;
+    return join({2010 + month / 12, "-", 1 + month % 12, "-01,", row < 120 ? "a," : "b,",
+                 sales(month) + row / 120 * 1000});
+  });
+  const Fitted series(text, R"({"target":"y"})");
+  CHECK(series.problem.settings()["split"]["time"] == "month");
+  CHECK(series.input_names() == Json{"month", "month sin year", "month cos year", "shop=b"});
+  const std::vector<Row>& test = series.problem.split().test;
+  REQUIRE(test.size() == 48);
+  const LastSeason season = series.problem.last_season(test).value_or(LastSeason{"none", {}});
+  REQUIRE(std::string(season.season) == "year");
+  for (std::size_t at = 0; at < test.size(); ++at) {
+    const auto row = static_cast<int>(test[at]);
+    CHECK(row % 120 >= 96);
+    CHECK(season.answers[at] == sales(84 + row % 12) + row / 120 * 1000);
+  }
+  for (const char* recipe : {R"({"target":"y","split":{"time":false}})",
+                             R"({"target":"y","columns":{"month":"ignore"}})"}) {
+    const Fitted at_random(text, recipe);
+    CHECK(at_random.problem.settings()["split"]["time"] == false);
+    CHECK_FALSE(at_random.problem.last_season(at_random.problem.split().test));
+  }
 }
 
-TEST_CASE("a time split tests on the future, and the time is no input") {
+TEST_CASE("classes that were gathered one after another are not split by time, and it is said") {
+  const Fitted fitted(
+      csv_of("when,x,y", 90,
+             [](int row) { return join({1900 + row, "-01-15,", noise(row), ",c", row / 30}); }),
+      R"({"target":"y"})");
+  CHECK(fitted.problem.settings()["split"]["time"] == false);
+  CHECK(said(fitted.problem.notes()) == Contains("the time tells the class"));
+}
+
+TEST_CASE("each kind of group is found, keeps its rows together, and can be stated again") {
+  // 50 subjects, whose eight measures lie 50 rows apart.
+  const auto subject = [](Row row) { return row % 50; };
+  const auto found = [&](const char* first, double spread, const auto& cell) {
+    const std::string text = csv_of(join({first, ",a,b,c,y"}), 400, [&](int row) {
+      const auto at = [&](int column) {
+        return noise(row % 50, column) + spread * noise(row, 9 + column);
+      };
+      return join(
+          {cell(row), ",", at(0), ",", at(1), ",", at(2), ",", noise(row % 50, 3) < 0.5 ? 0 : 1});
+    });
+    const Fitted fitted(text, R"({"target":"y"})");
+    check_apart(fitted.problem.split(), subject);
+    CHECK(fitted.problem.cases(fitted.problem.rows()) == doctest::Approx(50).epsilon(0.1));
+    CHECK(Fitted(text, fitted.problem.settings().dump()).problem.split().test ==
+          fitted.problem.split().test);
+    return Json(fitted.problem.settings()["split"]["group"]);
+  };
+  CHECK(found("file", 1, [](int row) { return join({"m", row % 50, "_", row / 50}); }) ==
+        Json::parse(R"({"columns":["file"],"prefix":1})"));
+  CHECK(found("cow", 0.2, [](int row) { return join({"no", row % 50}); }) == "cow");
+  CHECK(found("entry", 0, [](int row) { return join({row * 7919 % 10007}); }) ==
+        Json::parse(R"({"columns":["a","b","c"]})"));
+  CHECK(found("kind", 0.005, [](int row) { return join({row % 3}); }).contains("within"));
+}
+
+TEST_CASE("copies among pictures stay on one side") {
+  std::vector<std::uint8_t> pixels;
+  std::vector<std::string> labels;
+  for (int row = 0; row < 200; ++row) {
+    // Only one pixel tells a picture from the others.
+    for (int pixel = 0; pixel < 256; ++pixel) pixels.push_back(pixel == 101 ? row % 50 : 0);
+    labels.emplace_back(noise(row % 50) < 0.5 ? "a" : "b");
+  }
+  const Problem problem(from_pictures(pixels, std::vector{16, 16, 1}, labels), Json::object());
+  CHECK(problem.settings()["split"]["group"] == true);
+  check_apart(problem.split(), [](Row row) { return row % 50; });
+  CHECK(problem.split().test.size() == 40);
+}
+
+TEST_CASE("a time split tests on the future, and numbers that only order it are no input") {
   const Problem problem = visits(R"({"time":"day"})");
   CHECK(problem.split().test.size() == 80);
   check_in_time_order(problem.split());

@@ -54,6 +54,39 @@ TEST_CASE("with few events among the validation rows, the training rows help wit
   CHECK(has_note(run.report(), "of the rare class, so its scores are rough"));
 }
 
+TEST_CASE("a network that has learnt noise by heart is made no surer than it is right") {
+  Random random(5);
+  std::vector<float> x(400 * 60);
+  for (float& number : x) number = random.normal();
+  std::vector<std::int32_t> classes(400);
+  for (std::int32_t& label : classes) label = static_cast<std::int32_t>(random.below(2));
+  const Dataset data = from_encoded(x, std::vector{60}, classes);
+  const Json recipe = R"({"layers": [{"type": "dense", "units": 16, "activation": "relu"},
+    {"type": "dense", "units": 2, "activation": "softmax"}], "epochs": 20})"_recipe;
+  const auto confidence = [](const Predictions& answers) {
+    double sum = 0;
+    for (std::size_t row = 0; row < answers.count; ++row) {
+      sum += answers.probabilities[2 * row + answers.classes[row]];
+    }
+    return sum / static_cast<double>(answers.count);
+  };
+  const Predictions plain = finished_run(data, recipe).outcomes(Part::test).predicted;
+  Run run = finished_run(data, with(recipe, {{"temperature", "auto"}}));
+  const Predictions softened = run.outcomes(Part::test).predicted;
+  CHECK(confidence(plain) > 0.8);
+  CHECK(confidence(softened) < 0.62);
+  CHECK(softened.classes == plain.classes);
+  const Json report = run.report();
+  CHECK(has_note(report, "no better than"));
+  CHECK(Run::resume(data, run.checkpoint(), Json::object()).report() == report);
+
+  // The odds at a stated temperature are the plain ones to the power of its inverse.
+  const Predictions halved =
+      finished_run(data, with(recipe, {{"temperature", 2}})).outcomes(Part::test).predicted;
+  CHECK(halved.probabilities[0] / halved.probabilities[1] ==
+        doctest::Approx(std::sqrt(plain.probabilities[0] / plain.probabilities[1])).epsilon(1e-4));
+}
+
 TEST_CASE("class weights move a model towards the class that they favour") {
   const Dataset data = made_up_table(600);
   const auto called_rare = [&](const Json& weights) {
