@@ -57,14 +57,15 @@ export class ScoresView extends ResultsView<Shown> {
 
 function summary(scores: Scores, headline: string) {
   const baseline: Partial<Scores> = scores.baseline ?? {};
+  const repeated: Partial<Scores> = scores.lastSeason ?? {};
   return html`<div class="summary" part="summary">${leadingMeasures(scores, headline).map((key) => {
     const { name, format } = measures[key];
     const guess = key === "auc" ? 0.5 : baseline[key];
-    return figure(
-      name,
-      format(scores[key]),
-      guess === undefined ? "" : `guessing: ${format(guess)}`,
-    );
+    const beside = [
+      guess !== undefined && `guessing: ${format(guess)}`,
+      repeated[key] !== undefined && `last ${scores.lastSeason?.season}: ${format(repeated[key])}`,
+    ];
+    return figure(name, format(scores[key]), beside.filter(Boolean).join(", "));
   })}</div>`;
 }
 
