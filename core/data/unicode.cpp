@@ -10,14 +10,13 @@
 
 // Unicode's tables would double the download, and the JavaScript engine has them already. It does
 // not fold case, but going to capitals and back merges the same letters, except for the dotless i.
-// One letter at a time, since a sigma's small form depends on its place in a word.
+// A sigma then still has two small forms.
 // clang-format off
 EM_JS_DEPS(netling_unicode, "$UTF8ToString,$stringToUTF8");
 EM_JS(std::size_t, netling_fold, (const char* text, std::size_t size, char* out, std::size_t room), {
-  const fold = (letter) =>
-    letter == "\u0131" ? letter : letter.toLowerCase().toUpperCase().toLowerCase();
-  const letters = Array.from(UTF8ToString(text >>> 0, size).normalize("NFKD"), fold);
-  return stringToUTF8(letters.join("").normalize("NFKD"), out >>> 0, room);
+  const fold = (letters) => letters.toLowerCase().toUpperCase().toLowerCase();
+  const parts = UTF8ToString(text >>> 0, size).normalize("NFKD").split("\u0131").map(fold);
+  return stringToUTF8(parts.join("\u0131").replaceAll("\u03c2", "\u03c3").normalize("NFKD"), out >>> 0, room);
 })
 // clang-format on
 

@@ -21,32 +21,38 @@ class FeatureReader {
 
   FeatureValues read(CellNotes& cell_notes, Notes& notes) const {
     const Column& column = *column_;
-    const bool is_date = feature_->type == ColumnType::date;
-    const bool is_plain = !is_date && column.cells.size() == 0 && !trained_->missing;
+    const bool is_plain =
+        feature_->type == ColumnType::number && column.cells.size() == 0 && !trained_->missing;
     FeatureValues values;
     if (is_plain || (column.convention == *trained_ && !gives_days())) {
       values.borrowed = column.numbers;
       cell_notes.add(column, *trained_, column.numbers, column.qualified_row);
       if (column.doubt != Doubt::none) note_doubt(*trained_, column.doubtful_row, notes);
     } else {
-      ColumnValues read = read_values(column, usual());
-      if (gives_days()) read_days(read.numbers);
-      check_units(read);
-      check_sign(read, notes);
-      check_readable(read);
-      // Three decimals are no cause for a note where the file agrees that they are decimals.
-      if (read.is_open && (is_date || column.doubt != Doubt::none ||
-                           read.convention.decimal != column.convention.decimal)) {
-        note_doubt(read.convention, read.survey.first_twofold, notes);
-      }
-      cell_notes.add(column, read.convention, read.numbers, read.survey.first_qualified);
-      values.owned = std::move(read.numbers);
+      values.owned = read_again(cell_notes, notes);
     }
     if (trained_->sign == "%") cell_notes.add_fractions(column, values.numbers(), largest());
     return values;
   }
 
  private:
+  /// For a column that its own file read in another way.
+  [[gnu::noinline]] std::vector<double> read_again(CellNotes& cell_notes, Notes& notes) const {
+    const Column& column = *column_;
+    ColumnValues read = read_values(column, usual());
+    if (gives_days()) read_days(read.numbers);
+    check_units(read);
+    check_sign(read, notes);
+    check_readable(read);
+    // Three decimals are no cause for a note where the file agrees that they are decimals.
+    if (read.is_open && (feature_->type == ColumnType::date || column.doubt != Doubt::none ||
+                         read.convention.decimal != column.convention.decimal)) {
+      note_doubt(read.convention, read.survey.first_twofold, notes);
+    }
+    cell_notes.add(column, read.convention, read.numbers, read.survey.first_qualified);
+    return std::move(read.numbers);
+  }
+
   /// Version 1 took a workbook's durations for plain hours, and so stored no unit for them.
   [[nodiscard]] Convention usual() const {
     Convention convention = *trained_;
@@ -83,7 +89,7 @@ class FeatureReader {
     }
   }
 
-  void note_doubt(const Convention& convention, Row row, Notes& notes) const {
+  [[gnu::noinline]] void note_doubt(const Convention& convention, Row row, Notes& notes) const {
     const bool is_date = feature_->type == ColumnType::date;
     if (is_date && convention.date_order == DateOrder::unknown) {
       refuse(code::ambiguous_data, {"In ", in_quotes(column_->name), ", ", cell_at(row),
@@ -140,10 +146,14 @@ class FeatureReader {
   }
 
   /// A column that has words but not one value, where every training row had a value, is a mistake
-  /// that filling in would hide.
+  /// that filling in would hide. So are dates that a spreadsheet has turned into its day numbers.
   void check_readable(const ColumnValues& read) const {
     const auto is_nan = [](double number) { return std::isnan(number); };
-    if (feature_->missing_share > 0 || !std::ranges::all_of(read.numbers, is_nan)) return;
+    const bool has_day_numbers =
+        feature_->type == ColumnType::date && column_->type == ColumnType::number;
+    if ((feature_->missing_share > 0 && !has_day_numbers) ||
+        !std::ranges::all_of(read.numbers, is_nan))
+      return;
     for (Row row = 0; row < table_->rows; ++row) {
       if (is_placeholder(column_->written(row), read.convention.missing)) continue;
       refuse(code::bad_data,

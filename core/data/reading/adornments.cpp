@@ -122,8 +122,11 @@ std::string_view without_footnote(std::string_view cell) {
   while (take_suffix(rest, {"*", "†", "‡", "§"})) cell = trimmed(rest);
   if (const std::size_t open = cell.rfind(cell.ends_with(']') ? '[' : '(');
       open != std::string_view::npos && open > 0) {
+    const auto is_plain = [](char each) {
+      return is_letter(each) || is_digit(each) || each == ' ';
+    };
     const std::string_view inside = cell.substr(open + 1, cell.size() - open - 2);
-    if (cell.ends_with(']') ? inside.find_first_of(",;-") == std::string_view::npos
+    if (cell.ends_with(']') ? std::ranges::all_of(inside, is_plain)
                             : cell.ends_with(')') && (inside == "a" || are_flags(inside))) {
       return trimmed(cell.substr(0, open));
     }
@@ -134,7 +137,7 @@ std::string_view without_footnote(std::string_view cell) {
   return !rest.empty() && (is_digit(rest.back()) || rest.back() == '%') ? rest : cell;
 }
 
-NumberReading read_adorned(std::string_view cell) {
+[[gnu::noinline]] NumberReading read_adorned(std::string_view cell) {
   if (cell.size() > longest_written_number) return {};
   if (!has_digit(cell)) return read_dash(cell);
   Qualifier qualifier = take_qualifier(cell);

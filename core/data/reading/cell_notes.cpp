@@ -15,23 +15,29 @@ constexpr std::size_t rows_looked_at = 1'000;
 void CellNotes::add(const Column& column, const Convention& convention,
                     std::span<const double> numbers, Row qualified_row) {
   if (column.cells.size() == 0) return;
-  add_strays(column, convention, numbers);
+  if (std::ranges::any_of(numbers, [](double number) { return std::isnan(number); })) {
+    add_strays(column, convention, numbers);
+  }
   if (convention.type == ColumnType::date) {
     add_dates(column, numbers);
     return;
   }
   // A column in doubt gets a note of its own.
   if (column.doubt != Doubt::none) return;
-  for (Row row = 0; row < std::min(numbers.size(), rows_looked_at); ++row) {
-    if (!add_reading(column, convention, row, numbers[row])) continue;
-    if (row >= qualified_row) return;
-    break;
+  const auto is_plain = [&](Row row) {
+    return std::isnan(numbers[row]) || numbers[row] == plain_number(column.cells[row]);
+  };
+  const std::size_t end = std::min(numbers.size(), rows_looked_at);
+  Row first = 0;
+  while (first < end && is_plain(first)) ++first;
+  if (first < end) add_reading(column, convention, first, numbers[first]);
+  if (qualified_row >= std::min<std::size_t>(first + 1, end) && !is_plain(qualified_row)) {
+    add_reading(column, convention, qualified_row, numbers[qualified_row]);
   }
-  add_reading(column, convention, qualified_row, numbers[qualified_row]);
 }
 
-void CellNotes::add_strays(const Column& column, const Convention& convention,
-                           std::span<const double> numbers) {
+[[gnu::noinline]] void CellNotes::add_strays(const Column& column, const Convention& convention,
+                                             std::span<const double> numbers) {
   constexpr std::size_t most_notes = 20;
   Mentions strays;
   for (Row row = 0; row < numbers.size(); ++row) {
@@ -49,18 +55,16 @@ void CellNotes::add_strays(const Column& column, const Convention& convention,
   }
 }
 
-bool CellNotes::add_reading(const Column& column, const Convention& convention, Row row,
-                            double number) {
-  if (std::isnan(number) || number == plain_number(column.cells[row])) return false;
+[[gnu::noinline]] void CellNotes::add_reading(const Column& column, const Convention& convention,
+                                              Row row, double number) {
   const char* unit = convention.unit == stopwatch_unit ? " seconds"
                      : convention.unit == clock_unit   ? " hours"
                                                        : "";
   readings_.add({in_quotes(column.cells[row]), " as ", number_text(number, 12), unit, " in ",
                  in_quotes(column.name)});
-  return true;
 }
 
-void CellNotes::add_dates(const Column& column, std::span<const double> days) {
+[[gnu::noinline]] void CellNotes::add_dates(const Column& column, std::span<const double> days) {
   if (!std::isnan(days[0]) && read_date(column.cells[0]).has_unknown_zone) {
     zones_.add({in_quotes(column.cells[0]), " in ", in_quotes(column.name)});
   }
@@ -77,8 +81,8 @@ void CellNotes::add_dates(const Column& column, std::span<const double> days) {
   }
 }
 
-void CellNotes::add_fractions(const Column& column, std::span<const double> numbers,
-                              double largest) {
+[[gnu::noinline]] void CellNotes::add_fractions(const Column& column,
+                                                std::span<const double> numbers, double largest) {
   const double most = std::min(1.0, largest / 10);
   for (Row row = 0; row < numbers.size(); ++row) {
     if (numbers[row] == 0 || !(std::abs(numbers[row]) <= most)) continue;

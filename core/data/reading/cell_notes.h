@@ -24,8 +24,7 @@ class CellNotes {
   void add_strays(const Column& column, const Convention& convention,
                   std::span<const double> numbers);
   void add_dates(const Column& column, std::span<const double> days);
-  /// Shows how a cell was read, unless it is a plain number.
-  bool add_reading(const Column& column, const Convention& convention, Row row, double number);
+  void add_reading(const Column& column, const Convention& convention, Row row, double number);
 
   const Table* table_;
   Notes strays_;

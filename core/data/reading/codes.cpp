@@ -13,11 +13,17 @@ bool is_all_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
-/// Clocks and counters are padded too, but run through their range: `00` to `59`, or `0005` to
-/// `2359`. The days of a month are few enough to do no harm as categories.
-bool pads_quantities(const Column& column) {
+/// Measures, clocks and counters are padded too. Their name says so, or they run through a long
+/// range: `001` to `365`, or `0005` to `2359`.
+bool pads_quantities(const Column& column, const Survey& survey) {
+  const std::string name = folded(column.name);
+  if (is_one_of(name.substr(name.find_last_of(" _.") + 1),  // npos + 1 is 0
+                "year month week day hour minute second time age score count amount")) {
+    return true;
+  }
   const std::size_t distinct = count_distinct(column.numbers);
-  if (distinct <= 31) return false;
+  // A few values that repeat do no harm as categories.
+  if (distinct <= 31 || (distinct <= 100 && 5 * distinct <= survey.values)) return false;
   double most = 0;
   bool are_times = true;
   for (const double number : column.numbers) {
@@ -28,24 +34,29 @@ bool pads_quantities(const Column& column) {
   return are_times || most < 2 * static_cast<double>(distinct);
 }
 
-bool is_padded_code(const Column& column, const Survey& survey) {
+[[gnu::noinline]] bool is_padded_code(const Column& column, const Survey& survey) {
   std::size_t shortest = std::string_view::npos;
   std::size_t longest = 0;
+  std::size_t width = 0;  // of the longest that is padded
   std::size_t others = 0;
   for (Row row = 0; row < column.cells.size(); ++row) {
     const std::string_view cell = column.cells[row];
     if (is_all_digits(cell)) {
       shortest = std::min(shortest, cell.size());
       longest = std::max(longest, cell.size());
+      if (cell[0] == '0') width = std::max(width, cell.size());
     } else if (!std::isnan(column.numbers[row])) {
       ++others;
     }
   }
   // Beside `12.5` or `-3`, the zero of `07` is only for show.
-  if (others > survey.values / 50 && longest <= 4) return false;
+  if (width <= 4 &&
+      (others > survey.values / 50 || (width == shortest && pads_quantities(column, survey)))) {
+    return false;
+  }
   // A few padded cells are slips, unless they keep all to one length.
-  if (shortest != longest || others > 0) return 20 * survey.padded > survey.values;
-  return longest > 4 || !pads_quantities(column);
+  return (shortest == longest && others == 0) || 20 * survey.padded > survey.values ||
+         (width >= 3 && survey.padded >= 3 && 100 * survey.padded > survey.values);
 }
 
 /// After the point a version counts on from 9 to 10, and seldom far. A measurement has 1.05 and

@@ -15,7 +15,7 @@ int agreed(const Objections& against) {
 }
 
 /// For a column whose only marks are like that of `1,234` or `1.234`, in a file that has no other.
-void guess_decimal(Column& column, const Survey& survey, char separator) {
+[[gnu::noinline]] void guess_decimal(Column& column, const Survey& survey, char separator) {
   const std::string_view cell = column.cells[survey.first_twofold];
   const bool has_comma = cell.find(',') != std::string_view::npos;
   // Three decimals in every row are usual; three in some rows and none in the rest are not.
@@ -45,7 +45,8 @@ void settle_decimal(Column& column, const Survey& survey, const Objections& file
   }
 }
 
-void settle_date_order(Column& column, const Survey& survey, const Objections& file) {
+[[gnu::noinline]] void settle_date_order(Column& column, const Survey& survey,
+                                         const Objections& file) {
   if (column.stated.date_order) return;
   const auto [dmy, mdy, ymd] = survey.against;
   DateOrder& order = column.convention.date_order;
@@ -92,7 +93,7 @@ YearSpan span_of_short_years(std::span<const double> days) {
 }
 
 /// The hundred years around a column's own, and the usual ones where those are as good.
-void settle_century(Column& column, const Survey& survey) {
+[[gnu::noinline]] void settle_century(Column& column, const Survey& survey) {
   double least = std::numeric_limits<double>::infinity();
   double most = -least;
   for (const double day : column.numbers) {

@@ -173,7 +173,7 @@ std::array<double, 3> days_by_order(const std::array<DateField, 3>& fields, int 
     }
   } else if (count == 2) {
     if (a.digits == 4 && b.digits != 1) days = days_of(a, b, first_day);
-    if (b.digits == 4) days = days_of(b, a, first_day);
+    if (b.digits == 4 || (a.digits == 0 && b.digits == 2)) days = days_of(b, a, first_day);
   } else if (a.digits == 4) {
     days = days_of(a, b, c);
   } else if (a.digits == 0) {
@@ -235,6 +235,9 @@ DateReading read_date(std::string_view cell, int first_year) {
   }
   // Without a month's name, `1 2 2020` and `2020.05` are more likely something else.
   if (!named && (spaced || (count == 2 && reading.dotted))) return {};
+  // A spreadsheet writes a month as `Dec-15`, but `Dec 15` is a day.
+  const bool is_short_month = count == 2 && fields[0].digits == 0 && fields[1].digits == 2;
+  if (is_short_month && (spaced || reading.dotted)) return {};
 
   if (!scanner.done()) {
     scanner.skip("T,: ");
@@ -242,7 +245,8 @@ DateReading read_date(std::string_view cell, int first_year) {
     seconds = scanner.time();
     if (!scanner.done()) return {};
   }
-  reading.has_short_year = count == 3 && fields[0].digits != 4 && fields[2].digits != 4;
+  reading.has_short_year =
+      is_short_month || (count == 3 && fields[0].digits != 4 && fields[2].digits != 4);
   reading.has_unknown_zone = scanner.has_unknown_zone;
   reading.by_order = days_by_order(fields, count, first_year);
   for (double& days : reading.by_order) days += seconds / day_seconds;

@@ -128,7 +128,7 @@ double read_duration(std::string_view cell, std::string_view unit) {
   return duration.seconds / (duration.fields == 2 || in_minutes ? 60 : hour_seconds);
 }
 
-std::string_view time_unit_of(const Column& column) {
+[[gnu::noinline]] std::string_view time_unit_of(const Column& column) {
   TimeSurvey survey;
   std::size_t times = 0;
   std::size_t words = 0;

@@ -47,7 +47,7 @@ bool read_short_number(std::string_view cell, NumberReading& reading) {
 }
 
 /// As programs write numbers, and failing that as people do.
-[[gnu::noinline]] NumberReading read_long_number(std::string_view cell) {
+NumberReading read_long_number(std::string_view cell) {
   if (cell[0] == '\xef' && cell.size() <= 64) {  // perhaps full-width digits
     if (const std::string narrow = folded(cell); narrow != cell) return read_number(narrow);
   }

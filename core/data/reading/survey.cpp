@@ -61,7 +61,8 @@ double survey_number(Survey& survey, Row row, std::string_view cell, const Conve
   return reading.qualifier == Qualifier::credit && convention.credit < 0 ? -number : number;
 }
 
-double survey_date(Survey& survey, Row row, std::string_view cell, const Convention& convention) {
+[[gnu::noinline]] double survey_date(Survey& survey, Row row, std::string_view cell,
+                                     const Convention& convention) {
   const DateReading reading = read_date(cell, convention.first_year);
   if (!reading.is_date()) return no_number;
   const double first = reading.value(DateOrder::unknown);
@@ -114,7 +115,7 @@ Survey survey_cells(const Cells& cells, const Convention& convention, std::vecto
   return survey;
 }
 
-bool follow_date_proof(DateOrder& order, const Survey& survey) {
+[[gnu::noinline]] bool follow_date_proof(DateOrder& order, const Survey& survey) {
   const auto [dmy, mdy, ymd] = survey.against;
   // A slip such as 31/02/22 is a date with its year first, so that order takes more to prove.
   const bool year_first = ymd + survey.values / 10 < std::min(dmy, mdy);
@@ -152,7 +153,7 @@ bool follow_proof(Convention& convention, const Column& column, const Survey& su
   return true;
 }
 
-ColumnValues read_values(const Column& column, const Convention& usual) {
+[[gnu::noinline]] ColumnValues read_values(const Column& column, const Convention& usual) {
   ColumnValues values{.numbers = {}, .convention = usual, .survey = {}};
   Convention& convention = values.convention;
   if (column.stated.decimal) convention.decimal = column.convention.decimal;

@@ -8,58 +8,11 @@
 #include "data/reading/cell_notes.h"
 #include "data/reading/codes.h"
 #include "data/reading/conventions.h"
-#include "data/reading/durations.h"
 #include "data/reading/units.h"
+#include "data/reading/value_types.h"
 
 namespace netling {
 namespace {
-
-bool is_stray(const Column& column, Row row) {
-  return std::isnan(column.numbers[row]) &&
-         !is_placeholder(column.cells[row], column.convention.missing);
-}
-
-/// Whether the words among a column's values are strays, and not categories like the values.
-bool words_are_strays(const Column& column, const Survey& survey) {
-  if (survey.values == 0) return false;
-  if (survey.words <= 1) return survey.values > survey.words;
-  const bool few = 10 * survey.words <= survey.values + survey.words;
-  Dictionary words;
-  for (Row row = 0; row < column.cells.size() && words.size() <= 3; ++row) {
-    if (is_stray(column, row)) words.add(folded(column.cells[row]));
-  }
-  if (words.size() > 3) return few;
-  // One word many times is a level of its own beside a few others (0, 1, 2, 3+), but beside a
-  // range of values it stands for a missing one (unknown).
-  if (count_distinct(column.numbers) > 10) return true;
-  return (few && survey.words < 5) || 50 * survey.words <= survey.values ||
-         (survey.words == words.size() && survey.values >= 3 * survey.words);
-}
-
-/// A few values that repeat, such as `36 months` and `60 months`, or `1`, `2` and `>2`, are better
-/// left as categories.
-bool fills_a_range(const Column& column, std::size_t values) {
-  const std::size_t distinct = count_distinct(column.numbers);
-  return distinct > 10 || 2 * distinct > values;
-}
-
-/// Whether limits and flags stand beside ordinary numbers, and are not classes or a unit.
-bool annotations_fit(const Column& column, const Survey& survey) {
-  using enum Qualifier;
-  if (survey.annotated() <= 1 + survey.values / 50) return true;
-  const std::size_t like_units = (survey.count(footnote) == 0 ? survey.count(flag) : 0) +
-                                 (survey.count(debit) == 0 ? survey.count(credit) : 0);
-  const std::size_t exact = survey.values - survey.count(limit);
-  return 10 * like_units <= 9 * survey.values && exact > 0 && fills_a_range(column, exact);
-}
-
-/// True when every cell says yes or no.
-bool holds_answers(const Cells& cells) {
-  for (std::size_t row = 0; row < cells.size(); ++row) {
-    if (!is_missing(cells[row]) && answer_of(cells[row]) == Answer::none) return false;
-  }
-  return true;
-}
 
 /// Categories repeat, and text does not.
 bool is_free_text(const Column& column) {
@@ -81,7 +34,7 @@ bool is_free_text(const Column& column) {
 }
 
 /// Keeps `NA` where it is one of the column's codes.
-void find_values(Column& column, bool file_uses_na, Mentions& with_na) {
+[[gnu::noinline]] void find_values(Column& column, bool file_uses_na, Mentions& with_na) {
   MissingMarks& marks = column.convention.missing;
   column.values = distinct_cells(column.cells, marks);
   if (marks || column.values.size() > limits::categories || !has_na_code(column, file_uses_na)) {
@@ -92,7 +45,7 @@ void find_values(Column& column, bool file_uses_na, Mentions& with_na) {
   with_na.add({in_quotes(column.name)});
 }
 
-void make_categories(Column& column, Mentions& respelt) {
+[[gnu::noinline]] void make_categories(Column& column, Mentions& respelt) {
   column.convention.type = ColumnType::category;
   const std::size_t spellings = column.values.size();
   column.merged = spellings <= 10 * limits::categories || 2 * spellings <= column.cells.size();
@@ -114,94 +67,6 @@ void make_categories(Column& column, Mentions& respelt) {
       return;
     }
   }
-}
-
-/// The unit that two neighbours share first among the column's first cells, or nothing.
-std::string_view likely_unit(const Cells& cells) {
-  std::string_view last;
-  for (std::size_t row = 0, tries = 0; row < cells.size() && tries < 4; ++row) {
-    if (is_placeholder(cells[row])) continue;
-    const std::string_view unit = unit_of(cells[row]);
-    if (!unit.empty() && is_same_unit(unit, last)) return unit;
-    last = unit;
-    ++tries;
-  }
-  return {};
-}
-
-/// A race's times leave out the minutes when there are none: `59.8` beside `1:02.3`.
-bool are_race_times(const Column& column) {
-  for (Row row = 0; row < column.cells.size(); ++row) {
-    const std::string_view cell = column.cells[row];
-    const bool is_precise = cell.find_first_of(".,") != std::string_view::npos;
-    const bool fits = cell.find(':') != std::string_view::npos
-                          ? is_precise
-                          : read_number(cell).is_number() && column.numbers[row] < 100;
-    if (!fits && !std::isnan(column.numbers[row])) return false;
-  }
-  return true;
-}
-
-/// Reads a column as numbers if all but a few have this unit or sign.
-bool try_unit(Column& column, Survey& survey, std::string_view unit, std::string_view sign = {}) {
-  if (unit.empty() && sign.empty()) return false;
-  column.convention.unit = unit;
-  column.convention.sign = sign;
-  survey = survey_column(column, ColumnType::number);
-  const bool may_be_bare = unit == stopwatch_unit && survey.values > 0 && are_race_times(column);
-  const std::size_t odd = survey.words + (may_be_bare ? 0 : survey.bare);
-  if (survey.values > odd && odd <= 1 + survey.values / 50 && !survey.mixes_signs &&
-      (unit.empty() || fills_a_range(column, survey.values))) {
-    return true;
-  }
-  column.convention.unit.clear();
-  column.convention.sign.clear();
-  return false;
-}
-
-/// Whether a surveyed column is numbers with no unit, and no more than one sign.
-bool try_numbers(Column& column, Survey& survey) {
-  // A `yes` among ones and zeros is no stray.
-  if (!words_are_strays(column, survey) || (survey.words > 0 && holds_answers(column.cells)) ||
-      !annotations_fit(column, survey)) {
-    return false;
-  }
-  return !survey.mixes_signs || try_unit(column, survey, {}, survey.sign);
-}
-
-/// Leaves a column of numbers with that type, and makes any other a date or a category. Codes keep
-/// their numbers, for a recipe that wants them.
-Survey try_values(Column& column) {
-  Survey numbers = survey_column(column, ColumnType::number);
-  const bool is_number = try_numbers(column, numbers);
-  // Eight digits are a date, 20200131, only if they are so in every row.
-  const auto is_no_date = [](double number) { return number < 1900'0000 || number >= 2100'0000; };
-  if (is_number && std::ranges::any_of(column.numbers, is_no_date)) {
-    if (numbers.words > 0 && numbers.sign.empty() && time_unit_of(column) == stopwatch_unit) {
-      if (Survey times; try_unit(column, times, stopwatch_unit)) return times;
-      numbers = survey_column(column, ColumnType::number);
-    }
-    if (holds_codes(column, numbers)) column.type = ColumnType::category;
-    // Such text can be written again from the numbers, which saves most of a typical table's.
-    if (numbers.all_plain) column.cells = {};
-    return numbers;
-  }
-  const Survey dates = survey_column(column, ColumnType::date);
-  if (words_are_strays(column, dates) && (!is_number || dates.values >= numbers.values)) {
-    column.type = ColumnType::date;
-    return dates;
-  }
-  bool is_empty = true;
-  for (Row row = 0; row < column.cells.size() && is_empty; ++row) {
-    is_empty = is_missing(column.cells[row], column.convention.missing);
-  }
-  if (is_number || is_empty) return survey_column(column, ColumnType::number);
-  if (!try_unit(column, numbers, likely_unit(column.cells)) &&
-      !try_unit(column, numbers, time_unit_of(column))) {
-    column.type = ColumnType::category;
-    column.numbers = std::vector<double>();
-  }
-  return numbers;
 }
 
 /// `1,3` is a list of choices where that is plain from its column, or where the file's other
@@ -256,23 +121,6 @@ void finish_numbers(Column& column, const Survey& survey, CellNotes& notes) {
   notes.add_fractions(column, column.numbers, largest);
 }
 
-/// Names the cause when a column is no numbers only because its units differ.
-void mention_mixed_units(const Column& column, Mentions& mixed) {
-  constexpr std::size_t most_units = 6;
-  if (column.distinct <= 10 && 2 * column.distinct <= column.cells.size()) return;
-  std::vector<std::string_view> units;
-  for (std::size_t code = 0; code < column.distinct; code += column.distinct / 500 + 1) {
-    const std::string_view cell = column.cells[column.values.rows[code]];
-    const std::string_view unit = unit_or_sign_of(cell);
-    if (unit.empty() && !is_placeholder(cell) && !read_number(cell).is_number()) return;
-    const auto is_same = [&](std::string_view other) { return is_same_unit(unit, other); };
-    if (!unit.empty() && std::ranges::none_of(units, is_same)) units.push_back(unit);
-    if (units.size() > most_units) return;
-  }
-  if (units.size() < 2) return;
-  mixed.add({in_quotes(units[0]), " and ", in_quotes(units[1]), " in ", in_quotes(column.name)});
-}
-
 }  // namespace
 
 void type_columns(Table& table, const ReadOptions& options, char separator) {
@@ -291,7 +139,7 @@ void type_columns(Table& table, const ReadOptions& options, char separator) {
     if (options.decimal != 0 && !column.json_numbers) column.convention.decimal = options.decimal;
     column.convention.date_order = options.date_order;
     column.convention.missing = options.missing;
-    surveys.push_back(try_values(column));
+    surveys.push_back(find_type(column));
     report(0.5, 0.25, surveys.size());
   }
   find_choices(table, surveys, separator);
@@ -309,7 +157,9 @@ void type_columns(Table& table, const ReadOptions& options, char separator) {
     } else {
       find_values(column, file_uses_na, with_na);
       make_categories(column, respelt);
-      mention_mixed_units(column, mixed);
+      if (const std::string units = mixed_units(column); !units.empty()) {
+        mixed.add({units, " in ", in_quotes(column.name)});
+      }
     }
     report(0.75, 0.25, index + 1);
   }

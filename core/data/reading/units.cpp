@@ -43,7 +43,7 @@ std::string_view unit_or_sign_of(std::string_view cell) {
   return !unit.empty() && read_measure(cell, unit).is_number() ? unit : std::string_view();
 }
 
-NumberReading read_measure(std::string_view cell, std::string_view unit) {
+[[gnu::noinline]] NumberReading read_measure(std::string_view cell, std::string_view unit) {
   if (unit.empty()) return read_number(cell);
   const std::string_view measure = without_footnote(cell);
   if (is_time_unit(unit)) {

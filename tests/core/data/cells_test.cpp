@@ -105,12 +105,14 @@ TEST_CASE("dates are read in the usual spellings") {
   }
   CHECK(read_date("1/31/2020 6:00 PM").value(DateOrder::mdy) == day + 0.75);
   CHECK(read_date("Jan 2020").value(DateOrder::dmy) == day - 30);
+  CHECK(read_date("Jan-20").value(DateOrder::dmy) == day - 30);
   CHECK(read_date("2020-01").value(DateOrder::dmy) == day - 30);
   CHECK(read_date("1969-12-31").value(DateOrder::dmy) == -1);
   CHECK(date_text(day) == "2020-01-31");
   CHECK(date_text(-0.25) == "1969-12-31T18:00:00Z");
-  for (const char* word : {"2021-02-29", "2020-13-01", "32/13/2020", "1 2 2020", "2020.05", "March",
-                           "Marathon 2020", "2020-01-31 25:00", "2020-01-31 x", "555-12-3456"}) {
+  for (const char* word :
+       {"2021-02-29", "2020-13-01", "32/13/2020", "1 2 2020", "2020.05", "March", "Jan 20",
+        "20-Jan", "Marathon 2020", "2020-01-31 25:00", "2020-01-31 x", "555-12-3456"}) {
     CAPTURE(word);
     CHECK_FALSE(read_date(word).is_date());
   }

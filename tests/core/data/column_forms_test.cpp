@@ -138,6 +138,13 @@ TEST_CASE("codes keep their spelling and their identity") {
           return join({row / 20, row / 2 % 10, row % 2 == 0 ? "00" : "30"});
         })) == "number");
 
+  CHECK(type_of(counting(50, [](int row) { return join({row / 10, row % 10}); }), 9) == "category");
+  CHECK(type_of(counting(200, [](int row) { return row % 50 == 0 ? "0117" : "117"; })) ==
+        "category");
+  CHECK(type_of(counting(200, [](int row) { return row == 0 ? "02" : join({row % 3}); })) ==
+        "number");
+  CHECK(rows_in("hour,shop\n07,07\n12,12\n")[0] == Json::parse(R"({"hour":7,"shop":"07"})"));
+
   const std::string text = csv_of("x,y", 40, [](int row) {
     const char* code = std::array{"07", "7", "007", "70"}[row % 4];
     return join({code, ",", code});

@@ -126,6 +126,8 @@ TEST_CASE("only a column's own cells or an option give it another convention") {
   CHECK(encode_cells(days, {november, "2022-03-11"}).values == std::vector{november, march});
   CHECK(refusal_of(trained_on({"2022-03-25", "2022-02-01"}), {"03/11/2022"}) ==
         Contains("ambiguous-data"));
+  CHECK(refusal_of(trained_on({"2022-03-25", "2022-02-01", ""}), {"44868"}) ==
+        Contains("must hold dates"));
 
   const Encoded thousands = trained_on({"1.5", "2"}).encode(read_table("a;b\n1,234;0,5\n"));
   CHECK(thousands.values[0] == 1234);

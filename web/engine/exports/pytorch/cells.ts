@@ -21,7 +21,7 @@ FLAGS = "(?=[a-z]{1,3}(?![a-z]))${inOrder}"`;
 }
 
 const numbers = String.raw`SIGN = "|".join(map(re.escape, SIGNS))
-FOOTNOTE = rf"(?: *\[[\w ]*]| *\((?:a|{FLAGS})\)|(?<=[0-9%])[¹²³⁴⁵⁶⁷⁸⁹])?(?: *[*†‡§]+)?"
+FOOTNOTE = rf"(?: *\[[A-Za-z0-9 ]*]| *\((?:a|{FLAGS})\)|(?<=[0-9%])[¹²³⁴⁵⁶⁷⁸⁹])?(?: *[*†‡§]+)?"
 NUMBER = re.compile(
     rf"(?P<limit>[<>]=?|[≤≥])? *(?P<before>[-−+( ]*(?P<first>{SIGN})?[-−+( ]*)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’ ]*[0-9])?(?:[eE][-+]?[0-9]+)?)(?P<whole>[.,]-)?"
@@ -170,7 +170,8 @@ def read_date(text, first_year):
     if len(fields) == 2:
         year, month = fields if re.fullmatch("[0-9]{4}", fields[0]) else reversed(fields)
         is_month = re.fullmatch("[0-9]{4}[-/][0-9]{2}|[0-9]+[-/][0-9]{4}", day) or month.isalpha()
-        ways = [(year, month, "1")] * 3 if is_month and len(year) == 4 and not clock else []
+        has_year = len(year) == 4 or re.fullmatch("[A-Za-z]+[-/][0-9]{2}", day)
+        ways = [(year, month, "1")] * 3 if is_month and has_year and not clock else []
     else:
         a, b, c = fields
         ways = [(c, b, a), (c, a, b), (a, b, c)]
