@@ -134,3 +134,19 @@ test("the encoding that was taken is named, and another can be chosen", async ()
   await studio.menu("Encoding").selectOption("Central European (Windows-1250)");
   await studio.see("Łódź");
 });
+
+test("the cells that count as missing can be listed", async () => {
+  const studio = await visit();
+  await studio.pick("data", "gaps.csv", "grade,depth\nNA,1\ngood,-999\nNA,4\npoor,7\n");
+  const columns = () =>
+    studio.page.evaluate(
+      `document.querySelector("netling-studio").studio.bench.data?.columns.map((each) => each.missing)`,
+    );
+  await expect.poll(columns).toEqual([2, 0]);
+  await studio.menu("Missing values").selectOption("My own list");
+  await expect.poll(columns).toEqual([0, 0]);
+  const list = studio.page.getByLabel("Missing marks");
+  await list.fill("-999");
+  await list.press("Enter");
+  await expect.poll(columns).toEqual([0, 1]);
+});

@@ -226,3 +226,15 @@ test.each([
   expect({ status, stdout }).toEqual({ status: 1, stdout: "" });
   expect([read("points.csv"), read("side.model")]).toEqual(before);
 });
+
+test("--missing replaces the usual marks, and the model keeps it", async () => {
+  write("gaps.csv", "depth,grade\n1,NA\n-999,good\n4,poor\n?,NA\n7,good\n");
+  const flags = ["--target", "grade", "--missing", "-999,?", "--out", "gaps.safetensors"];
+  expect((await json("train", "gaps.csv", ...flags, "--json")).labels).toEqual([
+    "good",
+    "NA",
+    "poor",
+  ]);
+  const model = await loadModel(read("gaps.safetensors"));
+  expect(await model.predict([{ depth: -999 }])).toEqual(await model.predict([{ depth: null }]));
+});

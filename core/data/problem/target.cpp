@@ -12,6 +12,7 @@
 #include "data/problem/names.h"
 #include "data/problem/usage.h"
 #include "data/reading/numbers.h"
+#include "data/reading/value_types.h"
 
 namespace netling {
 namespace {
@@ -89,12 +90,20 @@ bool is_coded(const Table& table, int index) {
   return is_named || is_unordered(table, index);
 }
 
+[[gnu::noinline]] void check_one_unit(const Column& column) {
+  const std::string units = mixed_units(column);
+  if (units.empty()) return;
+  refuse(code::bad_data, {"The target ", in_quotes(column.name), " mixes the units ", units,
+                          ". Convert it to one."});
+}
+
 /// Words are classes, and so are a few whole numbers that repeat.
 Task infer_task(const Table& table, int index, Notes& notes) {
   const Column& column = table.columns[index];
   const std::size_t present = table.rows - column.missing;
   if (!column.is_numeric()) {
     if (column.type == ColumnType::text && 2 * column.distinct > present) {
+      check_one_unit(column);
       refuse(code::bad_data,
              {"The target ", in_quotes(column.name), " has ", column.distinct,
               " different texts in ", counted(present, "row"), ", so it looks like names or ids.",
@@ -218,6 +227,7 @@ void find_values(Target& target, const Table& table) {
   for (const int index : target.columns) {
     const Column& column = table.columns[index];
     if (column.numbers.empty()) {
+      check_one_unit(column);
       refuse(code::bad_data,
              {"Regression needs numbers, but the target ", in_quotes(column.name),
               " holds such values as ", in_quotes(column.written(column.values.rows.back())), "."});

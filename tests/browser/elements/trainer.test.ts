@@ -196,6 +196,15 @@ test("attributes choose a workbook's sheet and a text's encoding", async () => {
   }
 });
 
+test("an attribute lists the cells that count as missing", async () => {
+  site().routes["gaps.csv"] = (response) => response.end("depth,pay\n1,2\n-999,5\n4,9\n0,3\n");
+  const page = await open(
+    trainer('data="gaps.csv" missing="-999, 0" target="pay"', tags("controls")),
+  );
+  await ready(page);
+  expect(await page.evaluate(() => window.run().data.columns[0]?.missing)).toBe(2);
+});
+
 test("the reader's file replaces the data, and one that does not fit loses nothing", async () => {
   const page = await open(trainer('preset="xor" pace="full" autostart', tags("file", "controls")));
   await trained(page);

@@ -110,6 +110,8 @@ TEST_CASE("mixed currencies and units are never read as one") {
     };
     CHECK(type_of(cells(3)) == "text");
     CHECK(said(column_of(cells(3)).notes()) == Contains("mixes units"));
+    CHECK(refusal([&] { Problem(column_of(cells(3)), Json{{"target", "a"}}); }) ==
+          Contains("mixes the units"));
     CHECK(summary_of(column_of(cells(100)), "a")["missing"] == 1);
     CHECK(said(column_of(cells(100)).notes()) == Contains("(line 3)"));
   }

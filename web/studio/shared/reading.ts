@@ -84,8 +84,8 @@ function sheetField({ sheet }: ReadOptions, change: Change, data?: Data) {
 /** The usual marks, or a list that starts out empty. */
 function missingFields({ missing }: ReadOptions, change: Change) {
   const choices: Choice<boolean>[] = [
-    [false, "Automatic: NA, ?, null, …"],
-    [true, "Blanks, and what I list"],
+    [false, "Automatic"],
+    [true, "My own list"],
   ];
   const choose = (listed: boolean) => change({ missing: listed ? [] : undefined });
   const typed = ({ target }: Event) =>
@@ -96,7 +96,7 @@ function missingFields({ missing }: ReadOptions, change: Change) {
       readingLabels.missing,
       menu(choices, missing !== undefined, choose, { id: "read.missing" }),
     ),
-    missing ? field("Cells that count as missing", list) : nothing,
+    missing ? field("Missing marks", list) : nothing,
   ];
 }
 
