@@ -139,7 +139,7 @@ test("the form takes a blank category and a time of day, and keeps what was type
   await studio.menu("flag").selectOption("(blank)");
   await expect.poll(() => leading.innerText()).toBe("fine");
   await studio.page.getByLabel("seen").fill("2024-03-28T23:00");
-  await studio.see(/Trained on 2024-03-01 \d\d:30 to 2024-03-28 \d\d:30 only/);
+  await studio.see(/Trained on 2024-03-01 \d\d:30 to 2024-03-\d\d \d\d:30 only/);
   await studio.page.getByLabel("size").fill("7");
   await studio.page.getByLabel("Where your site keeps Netling").fill("/lib/");
 

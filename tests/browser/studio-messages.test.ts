@@ -137,8 +137,8 @@ test("advice can be followed before any recipe has been accepted", async () => {
 
 test("where there are too few rows for the folds, fewer can be chosen", async () => {
   const studio = await visit();
-  await studio.drop("few.csv", "x,y\n3,a\n9,b\n1,a\n7,b\n4,a\n2,a\n8,b\n6,b");
-  await studio.button("y").click();
+  await studio.drop("few.csv", "size,kind\n3,a\n9,b\n1,a\n7,b\n4,a\n2,a\n8,b\n6,b");
+  await studio.button("kind").click();
   await studio.train();
   await studio.go("Judge");
   await studio.page.locator("netling-folds").scrollIntoViewIfNeeded();
