@@ -48,9 +48,9 @@ const refusals: Record<string, Attempt[]> = {
   Cells: [load("sparse.json"), load("corner.xlsx")],
   Classes: [
     onTable("classes.csv", {}),
-    onTable("small.csv", { columns: { c0: { maxCategories: 2 ** 32 } } }),
     (api) => api.loadData({ x: new Float32Array(1), y: Int32Array.of(2 ** 31 - 1), shape: [1] }),
   ],
+  Categories: [onTable("small.csv", { columns: { c0: { maxCategories: 2 ** 32 } } })],
   Inputs: [onTable("inputs.csv", { derived: ["product"] })],
   Nesting: [
     load("deep.json"),
@@ -60,6 +60,7 @@ const refusals: Record<string, Attempt[]> = {
   Keys: [(api) => api.train("small.csv", `{${'"a":1,'.repeat(1e6)}}`)],
   Bytes: [load("name.json")],
   Layers: [onTable("small.csv", dense(...Array(101).fill(2)))],
+  Changes: [onTable("small.csv", { earlierSettings: Array(1001).fill({ until: 1, l1: 0 }) })],
   Parameters: [
     onTable("small.csv", dense(65536, 65536)),
     onTable("small.csv", dense(...Array(10).fill(2000))),

@@ -13,17 +13,16 @@ namespace {
 constexpr std::array tried_distances{0.0075, 0.01, 0.015, 0.02, 0.03, 0.04, 0.06, 0.08,
                                      0.12,   0.16, 0.24,  0.32, 0.48, 0.64, 0.96};
 
-double variance_of(std::span<const double> numbers) {
-  double count = 0;
-  double mean = 0;
-  double squares = 0;
-  for (const double number : numbers) {
-    if (std::isnan(number)) continue;
-    const double offset = number - mean;
-    mean += offset / ++count;
-    squares += offset * (number - mean);
+/// Sets each row's squared distance from `probe`, where `scaled` is [column][row].
+[[gnu::noinline]] void sum_squares(std::span<const float> scaled, std::size_t probe,
+                                   std::span<float> squares) {
+  std::ranges::fill(squares, 0.0F);
+  for (std::size_t start = 0; start < scaled.size(); start += squares.size()) {
+    const float own = scaled[start + probe];
+    for (std::size_t row = 0; row < squares.size(); ++row) {
+      squares[row] += (scaled[start + row] - own) * (scaled[start + row] - own);
+    }
   }
-  return squares / count;
 }
 
 Row root_of(std::vector<Row>& parents, Row row) {
@@ -34,37 +33,47 @@ Row root_of(std::vector<Row>& parents, Row row) {
 }  // namespace
 
 NearRows::NearRows(const Table& table, std::span<const int> columns) : rows_(table.rows) {
+  const double root = std::sqrt(static_cast<double>(columns.size()));
   for (const int index : columns) {
     const std::vector<double>& numbers = table.columns[index].numbers;
-    const double variance = variance_of(numbers);
-    columns_.push_back(numbers.data());
-    weights_.push_back(variance > 0 ? 1 / (variance * static_cast<double>(columns.size())) : 0);
+    double count = 0;
+    double mean = 0;
+    double squares = 0;
+    for (const double number : numbers) {
+      if (std::isnan(number)) continue;
+      const double offset = number - mean;
+      mean += offset / ++count;
+      squares += offset * (number - mean);
+    }
+    columns_.push_back({numbers, mean, squares > 0 ? std::sqrt(count / squares) / root : 0});
   }
 }
 
-double NearRows::squared(Row a, Row b, double most) const {
-  double sum = 0;
-  for (std::size_t at = 0; at < columns_.size() && sum <= most; ++at) {
-    const double difference = columns_[at][a] - columns_[at][b];
-    if (!std::isnan(difference)) sum += weights_[at] * difference * difference;
-  }
-  return sum;
+double NearRows::place(std::size_t column, Row row) const {
+  const Axis& axis = columns_[column];
+  return std::isnan(axis.numbers[row]) ? 0 : (axis.numbers[row] - axis.mean) * axis.factor;
 }
 
 std::optional<double> NearRows::tight_distance(const RowSample& sample) const {
   constexpr std::size_t probes = 128;
   constexpr std::size_t fewest_pairs = 32;
   const std::span<const Row> rows =
-      sample.rows().first(std::min(sample.rows().size(), 60'000 / columns_.size() + 300));
-  const double widest = tried_distances.back() * tried_distances.back();
+      sample.rows().first(std::min(sample.rows().size(), 30'000 / columns_.size() + 1'000));
+  // [column][row], scaled, so that one row meets all the others in a loop that can be vectorised.
+  std::vector<float> scaled;
+  for (std::size_t at = 0; at < columns_.size(); ++at) {
+    for (const Row row : rows) scaled.push_back(static_cast<float>(place(at, row)));
+  }
   std::array<double, tried_distances.size()> pairs{};  // within each distance
+  std::vector<float> squares(rows.size());
   for (std::size_t probe = 0; probe < std::min(probes, rows.size()); ++probe) {
-    for (const Row other : rows.subspan(probe + 1)) {
-      const double square = squared(rows[probe], other, widest);
+    sum_squares(scaled, probe, squares);
+    for (const float square : std::span(squares).subspan(probe + 1)) {
       // Rows on a grid are the same or a step apart, which would look like a gap.
-      if (square == 0 || square > widest) continue;
-      ++pairs[std::ranges::lower_bound(tried_distances, std::sqrt(square)) -
-              tried_distances.begin()];
+      if (square == 0 || square > tried_distances.back() * tried_distances.back()) continue;
+      std::size_t at = tried_distances.size() - 1;
+      while (at > 0 && square <= tried_distances[at - 1] * tried_distances[at - 1]) --at;
+      ++pairs[at];
     }
   }
   std::partial_sum(pairs.begin(), pairs.end(), pairs.begin());
@@ -87,14 +96,18 @@ std::vector<std::int32_t> NearRows::groups(double distance) const {
   std::vector<Row> parents(rows_);
   std::iota(parents.begin(), parents.end(), Row{0});
   const auto join_if_near = [&](Row a, Row b) {
-    if (squared(a, b, most) <= most) parents[root_of(parents, a)] = root_of(parents, b);
+    double square = 0;
+    for (std::size_t at = 0; at < columns_.size() && square <= most; ++at) {
+      square += (place(at, a) - place(at, b)) * (place(at, a) - place(at, b));
+    }
+    if (square <= most) parents[root_of(parents, a)] = root_of(parents, b);
   };
   // Each row meets its neighbours along the first column, as many as a large table has time for,
   // and the row above it in the file.
   const std::size_t window = 100'000'000 / rows_;
   std::vector<double> along(rows_);
   for (Row row = 0; row < rows_; ++row) {
-    along[row] = std::isnan(columns_[0][row]) ? 0 : columns_[0][row] * std::sqrt(weights_[0]);
+    along[row] = place(0, row);
     if (row > 0) join_if_near(row - 1, row);
   }
   const std::vector<Row> order = rising_order(along);

@@ -24,11 +24,16 @@ class NearRows {
   [[nodiscard]] std::vector<std::int32_t> groups(double distance) const;
 
  private:
-  /// The squared distance, or something larger than `most` when it is.
-  [[nodiscard]] double squared(Row a, Row b, double most) const;
+  struct Axis {
+    std::span<const double> numbers;
+    double mean;
+    double factor;
+  };
 
-  std::vector<const double*> columns_;
-  std::vector<double> weights_;
+  /// Scaled so that plain distances are those above. A missing value lies at the mean.
+  [[nodiscard]] double place(std::size_t column, Row row) const;
+
+  std::vector<Axis> columns_;
   std::size_t rows_;
 };
 
