@@ -6,6 +6,7 @@
 #include "common/schema.h"
 #include "data/json_fields.h"
 #include "data/problem/state.h"
+#include "data/reading/lists.h"
 #include "data/summaries.h"
 
 namespace netling {
@@ -48,7 +49,8 @@ bool Problem::State::is_stated_input(int column) const {
 }
 
 Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fold>& fold) {
-  const Json checked = checked_settings(recipe);
+  Json checked = checked_settings(recipe);
+  if (!lists_in(data.table()).empty()) name_list_parts(checked, data.table());
   const auto state = std::make_shared<State>(data);
   const Table& table = data.table();
   const bool is_table = data.kind() == Dataset::Kind::table;

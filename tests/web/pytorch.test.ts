@@ -161,6 +161,18 @@ test.each([[[300]], [[6, 5, 1]]])("bytes of shape %j are scaled alike", async (s
   }
 });
 
+test("lists of numbers are read in every form, and one of another length raises", async () => {
+  const rows = [0, 1, 2, 3].map((y) => ({ x: [y * y, Math.sin(y)], y }));
+  const model = await train(rows, brief);
+  const cells = [[0.5, -2], "[ 0.5 -2. ]", "[np.float64(1e-3), None]", [[1], [3]], null];
+  const given = cells.map((x) => ({ x }));
+  const [said, longer] = await python.predict(model, [given, [{ x: [1, 2, 3] }]]);
+  expectSame(said, await model.predict(given));
+  expect(longer).toContain("lists of 2 numbers");
+  const [array] = await python.predict(model, [null], `[{"x": np.array([0.5, -2])}]`);
+  expectSame(array, await model.predict(given.slice(0, 1)));
+});
+
 test("every activation, input function and exported layer has been run in PyTorch", async () => {
   const { layers, activations, inputFunctions } = namesIn(await recipeSchema(), pytorchLayers);
   const models = await Promise.all(

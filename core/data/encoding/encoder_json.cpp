@@ -225,6 +225,11 @@ Json Encoder::to_json() const {
   put_flag(json, "matchCase", state_->match_case);
   put(json, "columns", features_json(state_->features));
   put(json, "derived", std::move(derived));
+  Json lists;
+  for (const ListLength& list : state_->lists) {
+    put_number(lists, list.name, static_cast<double>(list.length));
+  }
+  if (!lists.is_null()) put(json, "lists", std::move(lists));
   if (state_->features.empty()) {
     put_number(json, "divisor", state_->array.divisor);
     put_number(json, "white", state_->array.white);
@@ -256,6 +261,13 @@ Encoder Encoder::from_json(const Json& json) {
   expect_in_encoder(state->features.empty() ||
                         state->shape == Shape::flat(input_width(state->features, state->derived)),
                     "shape");
+  if (const Json* lists = field(json, "lists")) {
+    expect_in_encoder(lists->is_object(), "lists");
+    for (const auto& [name, length] : lists->get_ref<const Json::object_t&>()) {
+      const double count = StoredObject::number_in(length, "lists", 1, 100'000);
+      state->lists.push_back({name, static_cast<std::size_t>(count)});
+    }
+  }
   if (state->features.empty()) {
     state->array = {stored.number("divisor", 1, 255), stored.number("white", 0, 255)};
   }

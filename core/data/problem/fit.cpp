@@ -155,6 +155,7 @@ Encoder Problem::fit(std::span<const Row> train) const {
     refuse(code::bad_data, {"No column has two different values in the training rows, so there "
                             "is nothing to learn from."});
   }
+  state->lists = lists_in(problem.table());
   if (problem.plans.empty()) state->array = fit_array_scale(problem.data, train, state->notes);
 
   for (const int index : problem.target.columns) {
