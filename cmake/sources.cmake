@@ -9,10 +9,9 @@ file(GLOB_RECURSE compute_sources CONFIGURE_DEPENDS core/compute/*.cpp)
 file(
   GLOB hot_sources
   CONFIGURE_DEPENDS
-  core/network/layers/*.cpp
-  core/network/batch.cpp
-  core/network/network.cpp
-  core/network/parameter.cpp
+  core/ops/*.cpp
+  core/graph/batch.cpp
+  core/graph/parameter.cpp
   core/training/mutation.cpp
   core/training/optimizer.cpp
   core/training/schedule.cpp
@@ -35,6 +34,14 @@ file(
   core/data/reading/units.cpp
 )
 list(REMOVE_ITEM other_sources ${compute_sources} ${hot_sources})
+
+# The table of layers follows from the files in core/layers/types: NAME.cpp defines NAME_type.
+file(GLOB layer_names CONFIGURE_DEPENDS core/layers/types/*.cpp)
+list(TRANSFORM layer_names REPLACE "^.*/([^/]+)\\.cpp$" "\\1_type")
+list(JOIN layer_names ", " layer_declarations)
+list(JOIN layer_names ", &" layer_addresses)
+configure_file(cmake/layer_types.cpp.in layer_types.cpp @ONLY)
+list(APPEND other_sources ${PROJECT_BINARY_DIR}/layer_types.cpp)
 
 # Gives `target` the project's warnings and arithmetic. Under CMAKE_UNITY_BUILD each folder is one
 # translation unit, so Eigen and the JSON library are parsed once a folder.

@@ -110,7 +110,7 @@ std::span<const NamedActivation> built_in_activations() {
   return table;
 }
 
-void softmax(Matrix sums, Matrix outputs, int rows, int columns) {
+void softmax(Strided sums, Strided outputs, int rows, int columns) {
   for (int row = 0; row < rows; row += lanes) {
     const RowLanes in{sums.from(row)};
     const RowLanes out{outputs.from(row)};
@@ -119,7 +119,7 @@ void softmax(Matrix sums, Matrix outputs, int rows, int columns) {
   }
 }
 
-void softmax_backward(Matrix outputs, Matrix output_gradient, Matrix sum_gradient, int rows,
+void softmax_backward(Strided outputs, Strided output_gradient, Strided sum_gradient, int rows,
                       int columns) {
   for (int row = 0; row < rows; row += lanes) {
     const RowLanes output{outputs.from(row)};

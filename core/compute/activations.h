@@ -19,11 +19,11 @@ class Activation {
                         int count) const = 0;
 
   /// The same two on a part of a matrix, for a function that does not need the sums.
-  void forward_in_place(Matrix values, int rows, int columns) const {
+  void forward_in_place(Strided values, int rows, int columns) const {
     if (values.stride == columns) return forward(values.data, values.data, rows * columns);
     for (int row = 0; row < rows; ++row) forward(values.row(row), values.row(row), columns);
   }
-  void backward_in_place(Matrix outputs, Matrix gradient, int rows, int columns) const {
+  void backward_in_place(Strided outputs, Strided gradient, int rows, int columns) const {
     if (outputs.stride == columns) {
       return backward(outputs.data, gradient.data, gradient.data, rows * columns);
     }
@@ -48,10 +48,10 @@ struct NamedActivation {
 std::span<const NamedActivation> built_in_activations();
 
 /// outputs = eˢᵘᵐˢ / Σ eˢᵘᵐˢ along each row. Both matrices have room for whole vectors of rows.
-void softmax(Matrix sums, Matrix outputs, int rows, int columns);
+void softmax(Strided sums, Strided outputs, int rows, int columns);
 
 /// ∂loss/∂sum = output × (∂loss/∂output − Σ output × ∂loss/∂output).
-void softmax_backward(Matrix outputs, Matrix output_gradient, Matrix sum_gradient, int rows,
+void softmax_backward(Strided outputs, Strided output_gradient, Strided sum_gradient, int rows,
                       int columns);
 
 }  // namespace netling

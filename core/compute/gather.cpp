@@ -12,7 +12,7 @@ simd::Vec load_input(const std::uint8_t* from) { return simd::load_bytes(from); 
 
 template <class Number>
 void gather_rows(std::span<const Number> source, int size, std::span<const float> factors,
-                 std::span<const std::uint32_t> rows, Matrix batch) {
+                 std::span<const std::uint32_t> rows, Strided batch) {
   // Shuffled rows are far apart. Wasm cannot prefetch, but reading one number from each cache line
   // first has the memory fetch many lines at once.
   constexpr int line = 64 / sizeof(Number);
@@ -43,12 +43,12 @@ void gather_rows(std::span<const Number> source, int size, std::span<const float
 }  // namespace
 
 void gather(std::span<const float> source, int size, std::span<const float> factors,
-            std::span<const std::uint32_t> rows, Matrix batch) {
+            std::span<const std::uint32_t> rows, Strided batch) {
   gather_rows(source, size, factors, rows, batch);
 }
 
 void gather(std::span<const std::uint8_t> source, int size, std::span<const float> factors,
-            std::span<const std::uint32_t> rows, Matrix batch) {
+            std::span<const std::uint32_t> rows, Strided batch) {
   gather_rows(source, size, factors, rows, batch);
 }
 

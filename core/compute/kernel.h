@@ -46,7 +46,7 @@ using Tile = std::array<std::array<simd::Vec, Vecs>, Rows>;
 /// in a list, and every sum runs in their order, whatever the tile. The loop holds `Copies` steps.
 template <int Rows, int Vecs, int Copies = 1, class Step, class Left, class Right>
 [[gnu::always_inline]] inline Tile<Rows, Vecs> sum_tile(Step step, Step end, Left left, Right right,
-                                                        Matrix start) {
+                                                        Strided start) {
   Tile<Rows, Vecs> sums{};
   if (start.data != nullptr) {
 #pragma GCC unroll 10
@@ -85,7 +85,7 @@ template <int Rows, int Vecs, class Out>
 
 /// out = start + left × right, for one tile.
 template <int Rows, int Vecs, class Left, class Right, class Out>
-[[gnu::always_inline]] inline void multiply_tile(int steps, Left left, Right right, Matrix start,
+[[gnu::always_inline]] inline void multiply_tile(int steps, Left left, Right right, Strided start,
                                                  Out out) {
   store_tile<Rows, Vecs>(sum_tile<Rows, Vecs>(0, steps, left, right, start), out);
 }
@@ -100,7 +100,7 @@ template <int Most, class Use>
 }
 
 /// A matrix as an argument of a tile's product.
-inline auto rows_of(Matrix matrix) {
+inline auto rows_of(Strided matrix) {
   return [matrix](int row) { return matrix.row(row); };
 }
 
@@ -108,7 +108,7 @@ inline auto rows_of(Matrix matrix) {
 /// steps early. Loads that wait for their address clog the processor, and take a quarter longer.
 class ListedRows {
  public:
-  ListedRows(Nonzeros::List list, Matrix matrix)
+  ListedRows(Nonzeros::List list, Strided matrix)
       : matrix_(matrix), next_(read(list.data())), later_(read(list.data() + 1)) {}
 
   /// For each entry in turn.
@@ -129,7 +129,7 @@ class ListedRows {
     return both;
   }
 
-  Matrix matrix_;
+  Strided matrix_;
   std::uint64_t now_ = 0;
   std::uint64_t next_;
   std::uint64_t later_;
@@ -138,8 +138,8 @@ class ListedRows {
 /// start + Σ value × the row of `right` that it is listed with, on `Vecs` vectors. `lying(row)` is
 /// a row as vector_at() reads it, if that is not in one piece.
 template <int Vecs, class Lying = std::identity>
-[[gnu::always_inline]] inline Tile<1, Vecs> sum_listed(Nonzeros::List list, Matrix right,
-                                                       Matrix start, Lying lying = {}) {
+[[gnu::always_inline]] inline Tile<1, Vecs> sum_listed(Nonzeros::List list, Strided right,
+                                                       Strided start, Lying lying = {}) {
   // Neighbouring rows are often listed together, and a load instruction that walks along them is a
   // tenth slower than one that jumps about, as if it set off a prefetcher. With 8 copies each
   // jumps.
@@ -153,13 +153,13 @@ template <int Vecs, class Lying = std::identity>
 
 /// Writes four rows of `width` numbers as four columns of `out`. Those from `count` on are zeros.
 [[gnu::always_inline]] inline void transpose_rows(const float* rows, int count, int width,
-                                                  Matrix out) {
+                                                  Strided out) {
   for (int column = 0; column < width; column += lanes) {
     const auto row = [&](int index) {
       return index < count ? simd::load(rows + index * width + column) : simd::Vec{};
     };
-    const auto turned = simd::transpose(simd::load(rows + column), row(1), row(2), row(3));
-    for (int lane = 0; lane < lanes; ++lane) simd::store(out.row(column + lane), turned[lane]);
+    const auto transposed = simd::transpose(simd::load(rows + column), row(1), row(2), row(3));
+    for (int lane = 0; lane < lanes; ++lane) simd::store(out.row(column + lane), transposed[lane]);
   }
 }
 

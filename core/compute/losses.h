@@ -8,9 +8,9 @@ namespace netling {
 struct LossInput {
   int rows = 0;
   int columns = 0;
-  Matrix outputs;                  ///< [rows][columns]; the sums, for the cross-entropies.
-  Matrix gradient;                 ///< [rows][columns]: receives ∂loss/∂outputs.
-  Matrix targets;                  ///< [columns][rows]
+  Strided outputs;                 ///< [rows][columns]; the sums, for the cross-entropies.
+  Strided gradient;                ///< [rows][columns]: receives ∂loss/∂outputs.
+  Strided targets;                 ///< [columns][rows]
   const float* weights = nullptr;  ///< [rows], and 0 past the last.
   float delta = 0;                 ///< Where the Huber loss turns from square to straight.
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// A dense layer's products when it is one tile wide. Such a layer takes tens of nanoseconds, less
+// A linear operation's products when it is one tile wide. It then takes tens of nanoseconds, less
 // than choosing panels, pieces and tiles would, so each pass is one call with the kernel inlined.
 
 #include "compute/matrix.h"
@@ -14,22 +14,21 @@ struct Narrow {
 
   int inputs = 0;
   int units = 0;
-  int weights = 0;  ///< Offsets in a block.
-  int biases = 0;
+  float* weights = nullptr;
+  float* biases = nullptr;
 };
 
 // Matrices have room for whole vectors of rows.
 
 /// sums = inputs × weights + biases
-void narrow_forward(const Narrow& layer, float* parameters, int rows, const Matrix& inputs,
-                    const Matrix& sums);
+void narrow_forward(const Narrow& layer, int rows, const Strided& inputs, const Strided& sums);
 
 /// ∂weights = inputsᵀ × ∂sums, and ∂biases.
-void narrow_weight_gradient(const Narrow& layer, float* gradients, int rows, const Matrix& inputs,
-                            const Matrix& sum_gradient);
+void narrow_weight_gradient(const Narrow& gradients, int rows, const Strided& inputs,
+                            const Strided& sum_gradient);
 
 /// ∂inputs = ∂sums × weightsᵀ
-void narrow_input_gradient(const Narrow& layer, const float* parameters, int rows,
-                           const Matrix& sum_gradient, const Matrix& input_gradient);
+void narrow_input_gradient(const Narrow& layer, int rows, const Strided& sum_gradient,
+                           const Strided& input_gradient);
 
 }  // namespace netling

@@ -26,7 +26,7 @@ template <class Visit>
 
 }  // namespace
 
-float density(Matrix matrix, int rows, int columns) {
+float density(Strided matrix, int rows, int columns) {
   const int sampled = std::min(rows, 4);
   int count = 0;
   for (int sample = 0; sample < sampled; ++sample) {
@@ -43,7 +43,7 @@ void Nonzeros::reserve(int lists, int length) {
   entries_.resize(lengths_.size() * room_);
 }
 
-void Nonzeros::list_rows(Matrix matrix, int rows, int columns, int first) {
+void Nonzeros::list_rows(Strided matrix, int rows, int columns, int first) {
   for (int row = 0; row < rows; ++row) {
     Entry* const list = entries_.data() + (first + row) * room_;
     Entry* next = list;
@@ -62,7 +62,7 @@ void Nonzeros::list_rows(Matrix matrix, int rows, int columns, int first) {
   }
 }
 
-void Nonzeros::list_columns(Matrix matrix, int rows, int first, int end) {
+void Nonzeros::list_columns(Strided matrix, int rows, int first, int end) {
   for (int column = first; column < end; ++column) {
     list_by(column, [&](auto offer) {
       for (int row = 0; row < rows; ++row) offer(row, matrix.row(row)[column]);

@@ -10,7 +10,7 @@
 namespace netling {
 
 /// The share of a matrix that is not zero, measured on a few rows spread over it.
-float density(Matrix matrix, int rows, int columns);
+float density(Strided matrix, int rows, int columns);
 
 /// The numbers of a matrix that are not zero, as one list for each row or for each column.
 class Nonzeros {
@@ -40,10 +40,10 @@ class Nonzeros {
   void reserve(int lists, int length);
 
   /// Lists a matrix's rows as the lists from `first` on. Threads may make different lists at once.
-  void list_rows(Matrix matrix, int rows, int columns, int first = 0);
+  void list_rows(Strided matrix, int rows, int columns, int first = 0);
 
   /// Lists columns `first` to `end` of a matrix.
-  void list_columns(Matrix matrix, int rows, int first, int end);
+  void list_columns(Strided matrix, int rows, int first, int end);
 
   /// Faster, for all of them: lists the columns of the matrix whose rows `by_rows` lists.
   void list_columns(Lists by_rows, int rows, int columns);

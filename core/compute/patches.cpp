@@ -42,18 +42,21 @@ int even_part(int count, int most) { return divide_up(count, divide_up(count, mo
 
 }  // namespace
 
-void Patches::add_product(Matrix sum_gradient, int filters, Matrix turned_weights,
+void Patches::add_product(Strided sum_gradient, int filters, Strided transposed_weights,
                           float* image_gradient) const {
   constexpr int most_rows = 48;
   alignas(64) std::array<float, most_rows * Panels::full_width> tile;
   for (int first = 0; first < std::ssize(positions); first += most_rows) {
     const int rows = std::min(most_rows, static_cast<int>(positions.size()) - first);
     const int* const corners = &positions[first];
-    for (int column = 0; column < turned_weights.stride; column += Panels::full_width) {
-      const int width = std::min(Panels::full_width, turned_weights.stride - column);
-      multiply(
-          ByRows{sum_gradient.from(first)},
-          {rows, filters, width, turned_weights.from(0, column), from_zero, {tile.data(), width}});
+    for (int column = 0; column < transposed_weights.stride; column += Panels::full_width) {
+      const int width = std::min(Panels::full_width, transposed_weights.stride - column);
+      multiply(ByRows{sum_gradient.from(first)}, {rows,
+                                                  filters,
+                                                  width,
+                                                  transposed_weights.from(0, column),
+                                                  from_zero,
+                                                  {tile.data(), width}});
       for (int at = 0; at < width; at += lanes) {
         float* const base =
             image_gradient + (column + at) / run * image_stride + (column + at) % run;
@@ -67,7 +70,7 @@ void Patches::add_product(Matrix sum_gradient, int filters, Matrix turned_weight
 }
 
 void Patches::add_listed(Nonzeros::Lists sum_gradient, int filters, float* images,
-                         Matrix turned_gradient, Matrix turned_weights,
+                         Strided transposed_gradient, Strided transposed_weights,
                          float* image_gradients) const {
   // A tile is a part of a long run, or several short ones.
   const int length = even_part(run / lanes, most_vectors);
@@ -81,9 +84,9 @@ void Patches::add_listed(Nonzeros::Lists sum_gradient, int filters, float* image
           for (int filter = 0; filter < filters; ++filter) {
             const Nonzeros::List list = sum_gradient[filter];
             add_patches<Height * Length, Length>(list, {images + in_image, image_stride},
-                                                 turned_gradient.row(filter) + in_patch);
+                                                 transposed_gradient.row(filter) + in_patch);
             if (image_gradients == nullptr) continue;
-            add_to_patches<Height * Length, Length>(list, turned_weights.row(filter) + in_patch,
+            add_to_patches<Height * Length, Length>(list, transposed_weights.row(filter) + in_patch,
                                                     {image_gradients + in_image, image_stride});
           }
         });

@@ -77,13 +77,13 @@ void transpose(const float* weights, Panels panels, int first, int width, float*
   }
 }
 
-void sum_rows(Matrix matrix, int rows, int columns, float* start, float* sums) {
+void sum_rows(Strided matrix, int rows, int columns, float* start, float* sums) {
   int column = 0;
   const auto tiles = [&]<int Vecs>() __attribute__((always_inline)) {
     for (; column + Vecs * lanes <= columns; column += Vecs * lanes) {
       multiply_tile<1, Vecs>(
           rows, [](int /*row*/, int /*step*/) { return 1.0F; }, rows_of(matrix.from(0, column)),
-          start != nullptr ? Matrix{start + column} : from_zero, rows_of({sums + column}));
+          start != nullptr ? Strided{start + column} : from_zero, rows_of({sums + column}));
     }
   };
   tiles.template operator()<8>();

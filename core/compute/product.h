@@ -10,25 +10,25 @@ struct Product {
   int rows = 0;
   int depth = 0;
   int columns = 0;  ///< Whole vectors, and at most a panel.
-  Matrix right;     ///< [depth][columns]
-  Matrix start;     ///< Biases with a stride of 0, `out` itself to add to it, or from_zero.
-  Matrix out;       ///< [rows][columns]
+  Strided right;    ///< [depth][columns]
+  Strided start;    ///< Biases with a stride of 0, `out` itself to add to it, or from_zero.
+  Strided out;      ///< [rows][columns]
 
-  [[nodiscard]] Matrix start_from(int row, int column) const {
+  [[nodiscard]] Strided start_from(int row, int column) const {
     return start.data == nullptr ? from_zero : start.from(row, column);
   }
 };
 
 /// A left operand stored as [rows][depth].
 struct ByRows {
-  Matrix matrix;
+  Strided matrix;
   [[nodiscard]] const float* row(int index) const { return matrix.row(index); }
   [[nodiscard]] static int step(int index) { return index; }
 };
 
 /// A left operand stored as [depth][rows]: a transpose, without the copy.
 struct ByColumns {
-  Matrix matrix;
+  Strided matrix;
   [[nodiscard]] const float* row(int index) const { return matrix.data + index; }
   [[nodiscard]] int step(int index) const { return index * matrix.stride; }
 };
@@ -56,6 +56,11 @@ void transpose(const float* weights, Panels panels, int first, int width, float*
 
 /// sums[column] = start[column] + the sum of that column. `columns` is whole vectors, and `start`
 /// may be null or `sums` itself.
-void sum_rows(Matrix matrix, int rows, int columns, float* start, float* sums);
+void sum_rows(Strided matrix, int rows, int columns, float* start, float* sums);
+
+/// sums = first + second, on `count` floats in whole vectors. `sums` may be `second` itself.
+inline void add_vectors(float* first, float* second, float* sums, int count) {
+  sum_rows({first, count}, 1, count, second, sums);
+}
 
 }  // namespace netling

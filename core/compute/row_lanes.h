@@ -8,7 +8,7 @@ namespace netling {
 /// Four rows of a matrix, read and written a column at a time with one row in each lane. Work
 /// along a row then needs no sums across lanes, and a single output still fills the vector.
 struct RowLanes {
-  Matrix matrix;
+  Strided matrix;
 
   [[nodiscard]] simd::Vec get(int column) const {
     return simd::Vec{matrix.row(0)[column], matrix.row(1)[column], matrix.row(2)[column],

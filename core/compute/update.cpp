@@ -78,7 +78,7 @@ template <Update::Rule rule, Penalties penalties>
 
 template <Update::Rule rule, Penalties penalties>
 [[gnu::noinline]] void update_rows(const Update& given, int offset, const Nonzeros::Lists left,
-                                   int rows, const Matrix right) {
+                                   int rows, const Strided right) {
   constexpr int vectors = Panels::full_width / lanes;
   const Update update = given;
   for (int row = 0; row < rows; ++row, offset += Panels::full_width) {
@@ -124,7 +124,7 @@ void Update::apply(int offset, const float* gradient, int count) const {
   if (alike < count) apply(offset + alike, gradient + alike, count - alike);
 }
 
-void Update::apply(int offset, const Nonzeros::Lists& left, int rows, Matrix right) const {
+void Update::apply(int offset, const Nonzeros::Lists& left, int rows, Strided right) const {
   const int count = rows * Panels::full_width;
   assert(offset + count <= penalised);
   update_with(*this, penalties_of(*this), offset, count, [&]<Rule rule, Penalties penalties>() {

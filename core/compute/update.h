@@ -48,7 +48,7 @@ struct Update {
 
   /// Updates `rows` rows of a full panel of weights from `offset` on. Their gradient is left ×
   /// right, and never leaves the registers.
-  void apply(int offset, const Nonzeros::Lists& left, int rows, Matrix right) const;
+  void apply(int offset, const Nonzeros::Lists& left, int rows, Strided right) const;
 };
 
 }  // namespace netling

@@ -2,70 +2,64 @@
 
 #include <algorithm>
 #include <cassert>
-#include <cmath>
+#include <utility>
 
 #include "common/limits.h"
+#include "common/settings.h"
+#include "layers/builder.h"
 
 namespace netling {
-namespace {
-
-/// Writes `rows` examples in PyTorch's order, channel by channel, and returns where they end.
-float* copy_out(Matrix values, const Layout& layout, int rows, float* to) {
-  const int pixels = layout.shape.pixels();
-  for (int row = 0; row < rows; ++row) {
-    for (int channel = 0; channel < layout.shape.channels; ++channel) {
-      const float* const from = values.row(row) + channel;
-      for (int pixel = 0; pixel < pixels; ++pixel) *to++ = from[pixel * layout.pitch];
-    }
-  }
-  return to;
-}
-
-}  // namespace
 
 std::vector<LayerPlan> plan_network(Shape input, const Json& recipe, const Registry& registry) {
-  return Graph(input, Settings(recipe), registry).plan;
+  return lower(input, Settings(recipe), registry).plan;
 }
 
-Network::Network(Shape input, const Json& recipe, const Registry& registry, ThreadPool* pool)
-    : graph_(input, Settings(recipe), registry),
-      layers_(recipe.at("layers")),
+Network::Network(Shape input, const Json& recipe, const Registry& registry, ThreadPool* pool,
+                 Passes passes)
+    : Network(lower(input, Settings(recipe), registry),
+              static_cast<std::uint64_t>(Settings(recipe)["seed"].precise()), pool, passes) {
+  layers_ = recipe.at("layers");
+}
+
+Network::Network(Graph graph, std::uint64_t seed, ThreadPool* pool, Passes passes)
+    : graph_(std::move(graph)),
+      passes_(passes),
       pool_(pool != nullptr ? pool : &alone_),
-      parameters_(graph_.block_size()) {
-  if (graph_.has_merged) unmerged_.emplace(input, Settings(recipe), registry, false);
-  const auto seed = static_cast<std::uint64_t>(Settings(recipe)["seed"].precise());
-  std::uint64_t learning = 0;
-  for (const auto& layer : graph_.layers) {
-    if (layer->parameters.empty()) continue;
-    Random random(seed, Stream::weights, learning++);
-    for (const Parameter& parameter : layer->parameters) {
-      parameter.initialise(parameters_.data(), random);
-    }
-    layer->constrain(parameters_.data());
+      predictor_{passes},
+      viewer_{passes} {
+  viewer_.passes.fuse_pooling = false;
+  if (passes.fuse_updates) fuse_updates(graph_);
+  parameters_.resize(graph_.block_size());
+  graph_.initialise(parameters_, seed);
+}
+
+void Network::make_room(Predictor& predictor, std::size_t rows) {
+  if (predictor.most_rows == 0) {
+    // As many rows as keep the buffers in the L2 cache, in whole tiles.
+    constexpr std::int64_t cache_floats = 200'000;
+    const std::int64_t per_row =
+        MemoryPlan(graph_, optimise(graph_, predictor.passes), false).floats_per_row;
+    const std::int64_t fewest = per_row > 10 * cache_floats ? lanes : 24;
+    predictor.most_rows = std::clamp<std::int64_t>(cache_floats / per_row / 12 * 12, fewest, 240);
   }
+  const auto needed = static_cast<int>(std::min(predictor.most_rows, rows));
+  if (needed <= (predictor.executor ? predictor.executor->capacity() : 0)) return;
+  predictor.executor = std::make_unique<Executor>(
+      graph_, Executor::Options{needed, pool_->threads(), predictor.passes, parameters_});
 }
 
 template <class Visit>
-void Network::each_batch(const Graph& graph, std::unique_ptr<Batch>& batch,
-                         const Examples& examples, std::span<const Row> rows, Visit visit) {
-  // As many rows as keep the buffers in the L2 cache, in whole tiles.
-  constexpr std::int64_t cache_floats = 200'000;
-  const std::int64_t per_row = Batch::floats_per_row(graph, Batch::Purpose::predict);
-  const std::int64_t fewest = per_row > 10 * cache_floats ? lanes : 24;
-  const auto step = static_cast<std::size_t>(
-      std::clamp<std::int64_t>(cache_floats / per_row / 12 * 12, fewest, 240));
-  const auto needed = static_cast<int>(std::min(step, rows.size()));
-  if (needed > (batch ? batch->capacity() : 0)) {
-    batch = std::make_unique<Batch>(graph, needed, Batch::Purpose::predict, pool_->threads());
-  }
-
+void Network::each_batch(Predictor& predictor, const Examples& examples, std::span<const Row> rows,
+                         Visit visit) {
+  make_room(predictor, rows.size());
   Pass run = pass();
-  for (std::size_t first = 0; first < rows.size(); first += step) {
-    const auto some = rows.subspan(first, std::min(step, rows.size() - first));
+  for (std::size_t first = 0; first < rows.size(); first += predictor.most_rows) {
+    const auto some = rows.subspan(first, std::min(predictor.most_rows, rows.size() - first));
+    Executor& executor = *predictor.executor;
     run.rows = static_cast<int>(some.size());
-    batch->load_inputs(*pool_, examples, some);
-    batch->forward(run);
-    visit(run, some);
+    executor.load(*pool_, examples, some);
+    executor.forward(run);
+    visit(executor, run, some);
   }
 }
 
@@ -83,14 +77,15 @@ double Network::evaluate(const Examples& examples, std::span<const Row> rows,
   const bool has_answers = !examples.classes.empty() || !examples.targets.empty();
   float* next = outputs.data();
   double total = 0;
-  each_batch(graph_, batch_, examples, rows, [&](const Pass& run, std::span<const Row> some) {
-    if (has_answers) {
-      batch_->load_answers(examples, some);
-      total += static_cast<double>(batch_->loss()) * run.rows;
-    }
-    batch_->finish(run);
-    next = copy_out(batch_->outputs(), graph_.output(), run.rows, next);
-  });
+  each_batch(predictor_, examples, rows,
+             [&](Executor& executor, const Pass& run, std::span<const Row> some) {
+               if (has_answers) {
+                 executor.answers.load(examples, some);
+                 total += static_cast<double>(executor.answers.loss()) * run.rows;
+               }
+               executor.finish(run);
+               next = copy_out(executor.values(graph_.last()), graph_.output(), run.rows, next);
+             });
   return total / static_cast<double>(rows.size());
 }
 
@@ -106,20 +101,19 @@ std::vector<Tensor> Network::activations(const Examples& examples, std::span<con
   std::vector<float*> next;
   for (const LayerPlan& layer : graph_.plan) {
     const Shape shape = layer.output;
-    tensors.push_back({join({"layers.", tensors.size()}),
+    tensors.push_back({layer.name,
                        shape.is_image
                            ? std::vector{count, shape.channels, shape.height, shape.width}
                            : std::vector{count, shape.channels},
                        std::vector<float>(rows.size() * shape.size())});
     next.push_back(tensors.back().values.data());
   }
-  const Graph& graph = unmerged_ ? *unmerged_ : graph_;
-  std::unique_ptr<Batch>& batch = unmerged_ ? unmerged_batch_ : batch_;
-  each_batch(graph, batch, examples, rows, [&](const Pass& run, std::span<const Row> /*some*/) {
-    batch->finish(run);
+  each_batch(viewer_, examples, rows, [&](Executor& executor, const Pass& run, auto /*some*/) {
+    executor.finish(run);
     for (std::size_t layer = 0; layer < next.size(); ++layer) {
-      const Graph::End& end = graph.ends[layer];
-      next[layer] = copy_out(batch->values_after(end.stages), end.layout, run.rows, next[layer]);
+      const Value value = graph_.plan[layer].value;
+      next[layer] =
+          copy_out(executor.values(value), graph_.nodes[value].layout, run.rows, next[layer]);
     }
   });
   return tensors;
@@ -129,13 +123,6 @@ std::vector<Tensor> Network::tensors() const {
   std::vector<Tensor> tensors;
   graph_.read(parameters_, "", tensors);
   return tensors;
-}
-
-bool all_finite(std::span<const float> numbers) {
-  // Without an early way out, this loop runs on whole vectors.
-  int faults = 0;
-  for (const float number : numbers) faults |= std::isfinite(number) ? 0 : 1;
-  return faults == 0;
 }
 
 bool Network::is_finite() const { return all_finite(parameters_); }

@@ -2,21 +2,20 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
+#include "common/error.h"
 #include "common/json.h"
 #include "common/tensor.h"
 #include "compute/thread_pool.h"
 #include "data/examples.h"
-#include "network/batch.h"
-#include "network/graph.h"
-#include "network/registry.h"
+#include "graph/executor.h"
+#include "graph/graph.h"
+#include "graph/passes.h"
+#include "layers/registry.h"
 
 namespace netling {
-
-[[nodiscard]] bool all_finite(std::span<const float> numbers);
 
 /// The schemas of the recipe's `layers` and `loss`, as an object of properties.
 Json network_schema();
@@ -28,12 +27,14 @@ std::vector<LayerPlan> plan_network(Shape input, const Json& recipe, const Regis
 /// The loss that follows from a resolved output layer.
 Json default_loss(const Json& output_layer);
 
-/// Layers, their weights and a loss.
+/// A graph and its weights.
 class Network {
  public:
   /// Reads `layers`, `loss` and `seed` from a resolved recipe. `pool` must outlive the network.
   Network(Shape input, const Json& recipe, const Registry& registry = {},
-          ThreadPool* pool = nullptr);
+          ThreadPool* pool = nullptr, Passes passes = {});
+  /// Of any graph whose parameters have been placed. It cannot be seen as neurons.
+  Network(Graph graph, std::uint64_t seed, ThreadPool* pool = nullptr, Passes passes = {});
 
   [[nodiscard]] int output_size() const { return graph_.output().shape.size(); }
 
@@ -60,27 +61,33 @@ class Network {
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] Buffer& parameters() { return parameters_; }
   [[nodiscard]] const Json& layers() const { return layers_; }
+  [[nodiscard]] Passes passes() const { return passes_; }
   /// A pass that predicts, on all threads or on one.
-  [[nodiscard]] Pass pass(bool shared = true) {
-    return {.pool = shared ? pool_ : &alone_, .parameters = parameters_.data()};
-  }
+  [[nodiscard]] Pass pass(bool shared = true) { return {.pool = shared ? pool_ : &alone_}; }
 
  private:
-  /// Calls `visit(pass, some)` after a forward pass on each run of `rows`. It makes or grows
-  /// `batch`.
+  /// An executor for predicting, which is made when first needed and grows.
+  struct Predictor {
+    Passes passes;
+    std::size_t most_rows = 0;
+    std::unique_ptr<Executor> executor{};
+  };
+
+  /// Calls `visit(executor, pass, some)` after a forward pass on each run of `rows`.
   template <class Visit>
-  void each_batch(const Graph& graph, std::unique_ptr<Batch>& batch, const Examples& examples,
-                  std::span<const Row> rows, Visit visit);
+  void each_batch(Predictor& predictor, const Examples& examples, std::span<const Row> rows,
+                  Visit visit);
+  /// Makes room for `rows` rows, or as many of them as one batch should have.
+  void make_room(Predictor& predictor, std::size_t rows);
 
   Graph graph_;
+  Passes passes_;
   Json layers_;
   ThreadPool alone_{1};
   ThreadPool* pool_;
   Buffer parameters_;
-  std::unique_ptr<Batch> batch_;  // for predicting; made when first needed
-  // For activations(), if graph_ has merged some layers.
-  std::optional<Graph> unmerged_;
-  std::unique_ptr<Batch> unmerged_batch_;
+  Predictor predictor_;
+  Predictor viewer_;  // for activations(): without pooling fused, so that every layer has an output
 };
 
 }  // namespace netling

@@ -1,5 +1,6 @@
-#include "network/builder.h"
-#include "network/loss.h"
+#include "layers/builder.h"
+#include "layers/losses.h"
+#include "layers/weights.h"
 #include "network/network.h"
 
 namespace netling {
@@ -40,8 +41,10 @@ Json layer_schema(const LayerType& type) {
 
 Json network_schema() {
   Json schema = Json::parse(network_properties);
-  for (const LayerType* type : layer_types()) {
-    schema["layers"]["items"]["oneOf"].push_back(layer_schema(*type));
+  for (int rank = 0; rank <= LayerType::last_rank; ++rank) {
+    for (const LayerType* type : layer_types()) {
+      if (type->rank == rank) schema["layers"]["items"]["oneOf"].push_back(layer_schema(*type));
+    }
   }
   for (const LossType& loss : loss_types()) schema["loss"]["anyOf"][0]["enum"].push_back(loss.name);
   return schema;

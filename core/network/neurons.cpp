@@ -1,11 +1,13 @@
 #include "network/neurons.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "common/limits.h"
-#include "network/layers/activation.h"
-#include "network/layers/dense.h"
+#include "common/settings.h"
+#include "layers/activations.h"
+#include "ops/linear.h"
 
 namespace netling {
 namespace {
@@ -20,34 +22,48 @@ float require_finite(float value) {
 Neurons::Neurons(Network& network) : network_(network) {
   const Graph& graph = network.graph();
   const Settings layers(network.layers(), "layers");
+  assert(layers.size() > 0);
   for (int index = 0; index < layers.size(); ++index) {
-    const bool is_dense = layers[index].type() == dense_type.name;
     if (graph.plan[index].output.is_image && layers[index].type() != "dropout") {
       layers[index].refuse({layers[index].type(),
                             " works on images, and only dense networks can be seen as neurons."},
                            code::bad_argument);
     }
-    for (int stage = 0; is_dense && stage < std::ssize(graph.layers); ++stage) {
-      const Layer& layer = *graph.layers[stage];
-      if (layer.index == index && !layer.parameters.empty()) stages_.push_back(stage);
-    }
   }
-  if (stages_.empty()) refuse(code::bad_argument, {"This network has no dense layer."});
+  for (Value value = 0; value <= graph.last(); ++value) {
+    const Node& node = graph.nodes[value];
+    const Settings layer = layers[node.layer];
+    if (node.inputs.size() > 1) {
+      layer.refuse(
+          {layer.type(), " joins two paths, and only a chain of layers can be seen as neurons."},
+          code::bad_argument);
+    }
+    if (layer.type() == "dense" && !node.parameters.empty()) sums_.push_back(value);
+  }
+  if (sums_.empty()) refuse(code::bad_argument, {"This network has no dense layer."});
 }
 
-const Dense& Neurons::dense(int layer) const {
-  return static_cast<const Dense&>(*network_.graph().layers[stage(layer)]);
+const ops::Linear& Neurons::linear(int layer) const {
+  return static_cast<const ops::Linear&>(*node(layer).operation);
+}
+
+int Neurons::weight_at(Place neuron, int source) const {
+  return network_.graph().parameters[node(neuron.layer).parameters[0]].at(neuron.unit, source);
+}
+
+int Neurons::bias_at(Place neuron) const {
+  return network_.graph().parameters[node(neuron.layer).parameters[1]].at(neuron.unit);
 }
 
 int Neurons::layer_size(int layer) const {
-  return (layer == 0 ? dense(1).input : dense(layer).output).shape.channels;
+  return (layer == 0 ? linear(1).input : linear(layer).output).shape.channels;
 }
 
 std::int64_t Neurons::connection_count() const {
   std::int64_t count = 0;
   for (int layer = 1; layer < layer_count(); ++layer) {
     for (int unit = 0; unit < layer_size(layer); ++unit) {
-      count += std::ssize(dense(layer).sources(unit));
+      count += std::ssize(linear(layer).sources(unit));
     }
   }
   return count;
@@ -77,11 +93,9 @@ Neurons::Place Neurons::find(std::string_view id) const {
 std::vector<Neurons::Connection> Neurons::incoming(Place neuron) const {
   std::vector<Connection> connections;
   if (neuron.layer == 0) return connections;
-  const Dense& layer = dense(neuron.layer);
-  for (const int source : layer.sources(neuron.unit)) {
-    connections.push_back({{neuron.layer - 1, source},
-                           neuron,
-                           network_.parameters()[layer.weights().at(neuron.unit, source)]});
+  for (const int source : linear(neuron.layer).sources(neuron.unit)) {
+    connections.push_back(
+        {{neuron.layer - 1, source}, neuron, network_.parameters()[weight_at(neuron, source)]});
   }
   return connections;
 }
@@ -90,9 +104,9 @@ std::vector<Neurons::Connection> Neurons::outgoing(Place neuron) const {
   std::vector<Connection> connections;
   const int next = neuron.layer + 1;
   for (int unit = 0; next < layer_count() && unit < layer_size(next); ++unit) {
-    if (!dense(next).connects(unit, neuron.unit)) continue;
+    if (!linear(next).connects(unit, neuron.unit)) continue;
     connections.push_back(
-        {neuron, {next, unit}, network_.parameters()[dense(next).weights().at(unit, neuron.unit)]});
+        {neuron, {next, unit}, network_.parameters()[weight_at({next, unit}, neuron.unit)]});
   }
   return connections;
 }
@@ -100,15 +114,16 @@ std::vector<Neurons::Connection> Neurons::outgoing(Place neuron) const {
 float& Neurons::weight_of(std::string_view from, std::string_view to) const {
   const Place source = find(from);
   const Place target = find(to);
-  if (target.layer != source.layer + 1 || !dense(target.layer).connects(target.unit, source.unit)) {
+  if (target.layer != source.layer + 1 ||
+      !linear(target.layer).connects(target.unit, source.unit)) {
     refuse(code::bad_argument, {"There is no connection from ", from, " to ", to, "."});
   }
-  return network_.parameters()[dense(target.layer).weights().at(target.unit, source.unit)];
+  return network_.parameters()[weight_at(target, source.unit)];
 }
 
 float& Neurons::bias_of(Place neuron) const {
   if (neuron.layer == 0) refuse(code::bad_argument, {id(neuron), " is an input, and has no bias."});
-  return network_.parameters()[dense(neuron.layer).biases().at(neuron.unit)];
+  return network_.parameters()[bias_at(neuron)];
 }
 
 float Neurons::weight(std::string_view from, std::string_view to) const {
@@ -126,7 +141,7 @@ void Neurons::set_bias(std::string_view id, float bias) {
 }
 
 std::string_view Neurons::setting(Place neuron, std::string_view key) const {
-  const Settings layer = Settings(network_.layers())[dense(neuron.layer).index];
+  const Settings layer = Settings(network_.layers())[index(neuron.layer)];
   return for_neuron(layer[key], neuron.unit, layer_size(neuron.layer)).text();
 }
 
@@ -149,7 +164,7 @@ Json Neurons::to_json() const {
   for (int layer = 0; layer < layer_count(); ++layer) {
     Json& entry = layers.emplace_back();
     entry["role"] = layer == 0 ? "input" : layer + 1 < layer_count() ? "hidden" : "output";
-    if (layer > 0) entry["layer"] = dense(layer).index;
+    if (layer > 0) entry["layer"] = index(layer);
     for (Place place{layer, 0}; place.unit < layer_size(layer); ++place.unit) {
       Json& neuron = entry["neurons"].emplace_back();
       neuron["id"] = id(place);

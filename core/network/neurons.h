@@ -10,7 +10,9 @@
 
 namespace netling {
 
-class Dense;
+namespace ops {
+class Linear;
+}
 
 /// A dense network seen as neurons and connections: a view over its matrices, which must outlive
 /// it. Layer 0 is the inputs, the last is the outputs, and those between are hidden.
@@ -27,10 +29,10 @@ class Neurons {
     float weight = 0;
   };
 
-  /// Refuses a network that has image layers.
+  /// Refuses a network that has image layers, or is not a chain.
   explicit Neurons(Network& network);
 
-  [[nodiscard]] int layer_count() const { return static_cast<int>(stages_.size()) + 1; }
+  [[nodiscard]] int layer_count() const { return static_cast<int>(sums_.size()) + 1; }
   [[nodiscard]] int layer_size(int layer) const;
   [[nodiscard]] std::int64_t connection_count() const;
 
@@ -54,16 +56,23 @@ class Neurons {
   /// Every layer of neurons, as `NeuronLayer[]` in web/engine/types.
   [[nodiscard]] Json to_json() const;
 
-  /// The stage that works out the sums of a layer after the inputs, and its number.
-  [[nodiscard]] const Dense& dense(int layer) const;
-  [[nodiscard]] int stage(int layer) const { return stages_[layer - 1]; }
+  // Of a layer after the inputs: the value that is its sums, and what works them out.
+  [[nodiscard]] Value sums(int layer) const { return sums_[layer - 1]; }
+  [[nodiscard]] const ops::Linear& linear(int layer) const;
+  /// Its place among the recipe's layers.
+  [[nodiscard]] int index(int layer) const { return node(layer).layer; }
+
+  /// Where a neuron's weight from `source`, and its bias, are in a block.
+  [[nodiscard]] int weight_at(Place neuron, int source) const;
+  [[nodiscard]] int bias_at(Place neuron) const;
 
  private:
+  [[nodiscard]] const Node& node(int layer) const { return network_.graph().nodes[sums(layer)]; }
   [[nodiscard]] float& weight_of(std::string_view from, std::string_view to) const;
   [[nodiscard]] float& bias_of(Place neuron) const;
 
   Network& network_;
-  std::vector<int> stages_;
+  std::vector<Value> sums_;
 };
 
 }  // namespace netling

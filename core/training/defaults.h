@@ -4,7 +4,7 @@
 
 #include "common/json.h"
 #include "data/examples.h"
-#include "network/registry.h"
+#include "layers/registry.h"
 
 namespace netling {
 

@@ -13,9 +13,9 @@
 #include "data/dataset.h"
 #include "data/encoder.h"
 #include "formats/model_file.h"
+#include "layers/registry.h"
 #include "metrics/outcomes.h"
 #include "network/network.h"
-#include "network/registry.h"
 
 namespace netling {
 

@@ -3,15 +3,16 @@
 #include <cmath>
 
 #include "common/random.h"
-#include "network/layers/dense.h"
+#include "ops/linear.h"
 
 namespace netling {
 
-Mutator::Mutator(Network& network, const Settings& recipe) : neurons_(network) {
+Mutator::Mutator(Network& network, const Settings& recipe)
+    : neurons_(network), parameters_(network.parameters()) {
   for (int layer = 1; layer < neurons_.layer_count(); ++layer) {
     for (int unit = 0; unit < neurons_.layer_size(layer); ++unit) {
-      turns_.push_back(
-          {{layer, unit}, static_cast<int>(neurons_.dense(layer).sources(unit).size())});
+      choices_.push_back(
+          {{layer, unit}, static_cast<int>(neurons_.linear(layer).sources(unit).size())});
     }
   }
   configure(recipe);
@@ -28,23 +29,23 @@ void Mutator::forget() {
   last_.reset();
 }
 
-const Mutation& Mutator::step(const Batch& batch, const Pass& pass, float factor) {
+const Mutation& Mutator::step(const Executor& executor, const Pass& pass, float factor) {
   const auto measure = [&] {
-    batch.forward(pass);
-    return batch.loss();
+    executor.forward(pass);
+    return executor.answers.loss();
   };
-  const auto& [neuron, source_count] = turns_[pass.step % std::ssize(turns_)];
-  const Dense& layer = neurons_.dense(neuron.layer);
+  const auto& [neuron, source_count] = choices_[pass.step % std::ssize(choices_)];
+  const ops::Linear& linear = neurons_.linear(neuron.layer);
   Random random(pass.seed, Stream::mutation, pass.step);
 
   Mutation mutation{.neuron = neuron, .loss_before = best_loss_ ? *best_loss_ : measure()};
   // 0 picks the bias, and n the n-th connection that is present.
   for (auto left = random.below(source_count + 1); left > 0;) {
-    if (layer.connects(neuron.unit, ++mutation.source)) --left;
+    if (linear.connects(neuron.unit, ++mutation.source)) --left;
   }
   const bool is_bias = mutation.source < 0;
-  float& value = pass.parameters[is_bias ? layer.biases().at(neuron.unit)
-                                         : layer.weights().at(neuron.unit, mutation.source)];
+  float& value =
+      parameters_[is_bias ? neurons_.bias_at(neuron) : neurons_.weight_at(neuron, mutation.source)];
   const auto penalty = [&](float weight) {
     return is_bias ? 0 : l1_ * std::abs(weight) + l2_ / 2 * weight * weight;
   };

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "network/batch.h"
+#include "common/settings.h"
+#include "graph/executor.h"
 #include "network/neurons.h"
 
 namespace netling {
@@ -26,18 +28,18 @@ struct Mutation {
 /// random amount, and keeps the change only if the loss, with its penalties, fell.
 class Mutator {
  public:
-  Mutator(Network& network, const Settings& recipe);
+  [[gnu::cold]] Mutator(Network& network, const Settings& recipe);
 
   /// Reads `l1` and `l2`, and forgets the best loss, as the weights may have been changed.
   void configure(const Settings& recipe);
   /// Forgets the best loss and the last step.
   void forget();
 
-  /// Tries one change of at most `factor` either way, on a batch that holds all the rows.
-  const Mutation& step(const Batch& batch, const Pass& pass, float factor);
+  /// Tries one change of at most `factor` either way, with an executor that holds all the rows.
+  const Mutation& step(const Executor& executor, const Pass& pass, float factor);
 
   /// The last step, as `Mutation` in web/engine/types, or null.
-  [[nodiscard]] Json last() const;
+  [[nodiscard, gnu::cold]] Json last() const;
 
  private:
   struct Choice {
@@ -46,7 +48,8 @@ class Mutator {
   };
 
   Neurons neurons_;
-  std::vector<Choice> turns_;
+  std::span<float> parameters_;
+  std::vector<Choice> choices_;
   float l1_ = 0;
   float l2_ = 0;
   std::optional<float> best_loss_;

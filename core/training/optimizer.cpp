@@ -5,8 +5,6 @@
 #include <array>
 #include <cmath>
 
-#include "network/network.h"
-
 namespace netling {
 namespace {
 
@@ -37,13 +35,12 @@ const OptimizerType& optimizer_type(const Settings& optimizer) {
 }  // namespace
 
 Optimizer::Optimizer(const Graph& graph, Buffer& parameters, const Settings& recipe)
-    : graph_(graph) {
+    : graph_(graph), updates_(graph.groups.size()) {
   const OptimizerType& type = optimizer_type(recipe["optimizer"]);
   const int size = divide_up(graph.learned_size(), 16) * 16;  // each block starts a cache line
   const int mean_size = type.beta1 != nullptr ? size : 0;
   state_.resize(mean_size + (type.beta2 != nullptr ? size : 0));
   update_.rule = type.rule;
-  update_.penalised = graph.end_of(Parameter::Kind::weights);
   update_.parameters = parameters.data();
   if (type.beta1 != nullptr) update_.mean = state_.data();
   if (type.beta2 != nullptr) update_.square = state_.data() + mean_size;
@@ -68,6 +65,13 @@ void Optimizer::configure(const Settings& recipe) {
   update_.l1 = recipe["l1"].number();
   update_.l2 = recipe["l2"].number();
   clip_norm_ = recipe["clipNorm"].number();
+  for (std::size_t at = 0; at < updates_.size(); ++at) {
+    const ParameterGroup& group = graph_.groups[at];
+    Update& update = updates_[at] = update_;
+    update.penalised = group.weights_end;
+    update.l1 *= group.decay;
+    update.l2 *= group.decay;
+  }
 }
 
 double Optimizer::Power::to(std::int64_t wanted) {
@@ -77,17 +81,29 @@ double Optimizer::Power::to(std::int64_t wanted) {
   return value;
 }
 
-const Update& Optimizer::update_for(std::int64_t step, float rate) {
-  update_.flushes = (step + 1) % Update::flush_interval == 0;
-  update_.rate = rate;
-  update_.shrink = 1 - rate * weight_decay_;
-  if (update_.rule == Update::Rule::adam) {
-    // Adam divides its state by 1 − βⁿ, as that starts at 0. Both fold into the rate and ε.
-    const double root = std::sqrt(1 - beta2_.to(step + 1));
-    update_.rate = static_cast<float>(rate * root / (1 - beta1_.to(step + 1)));
-    update_.epsilon = static_cast<float>(epsilon_ * root);
+void Optimizer::prepare(std::int64_t step, float rate) {
+  const ParameterGroup* group = graph_.groups.data();
+  for (Update& update : updates_) {
+    update.flushes = (step + 1) % Update::flush_interval == 0;
+    update.rate = rate * group->rate;
+    update.shrink = 1 - update.rate * weight_decay_ * group->decay;
+    if (update.rule == Update::Rule::adam) {
+      // Adam divides its state by 1 − βⁿ, as that starts at 0. Both fold into the rate and ε.
+      const double root = std::sqrt(1 - beta2_.to(step + 1));
+      update.rate = static_cast<float>(update.rate * root / (1 - beta1_.to(step + 1)));
+      update.epsilon = static_cast<float>(epsilon_ * root);
+    }
+    ++group;
   }
-  return update_;
+}
+
+void Optimizer::apply(std::span<float> gradients, bool after_fused) const {
+  if (clip_norm_ > 0) clip(gradients);
+  const Update* update = updates_.data();
+  for (const ParameterGroup& group : graph_.groups) {
+    const int first = after_fused ? group.fused_end : group.first;
+    (update++)->apply(first, gradients.data() + first, group.end - first);
+  }
 }
 
 void Optimizer::clip(std::span<float> gradients) const {

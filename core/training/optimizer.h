@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "common/settings.h"
 #include "common/tensor.h"
 #include "compute/update.h"
-#include "network/graph.h"
-#include "network/settings.h"
+#include "graph/graph.h"
 
 namespace netling {
 
@@ -15,17 +15,20 @@ namespace netling {
 class Optimizer {
  public:
   /// `parameters` is the network's block, which must outlive the optimiser.
-  Optimizer(const Graph& graph, Buffer& parameters, const Settings& recipe);
+  [[gnu::cold]] Optimizer(const Graph& graph, Buffer& parameters, const Settings& recipe);
 
   /// Reads `optimizer`, `l1`, `l2` and `clipNorm`.
-  void configure(const Settings& recipe);
+  [[gnu::cold]] void configure(const Settings& recipe);
 
-  /// The update for step number `step`, from 0, at this rate.
-  const Update& update_for(std::int64_t step, float rate);
-
-  [[nodiscard]] bool clips() const { return clip_norm_ > 0; }
-  /// Scales the gradients down together, if their norm is above the limit.
-  void clip(std::span<float> gradients) const;
+  /// Works out the updates for step number `step`, from 0, at this rate.
+  void prepare(std::int64_t step, float rate);
+  /// For Pass::updates. Null with clipping, which needs every gradient before any update.
+  [[nodiscard]] const Update* fused_updates() const {
+    return clip_norm_ > 0 ? nullptr : updates_.data();
+  }
+  /// Clips the gradients and updates the parameters: all, or those that a pass with
+  /// fused_updates() has left.
+  void apply(std::span<float> gradients, bool after_fused) const;
 
   /// The blocks of state, one after another.
   [[nodiscard]] std::span<float> state() { return state_; }
@@ -45,10 +48,13 @@ class Optimizer {
     double to(std::int64_t wanted);
   };
 
+  /// Scales the gradients down together, if their norm is above the limit.
+  void clip(std::span<float> gradients) const;
   [[nodiscard]] std::span<float> block(float* start) const;
 
   const Graph& graph_;
-  Update update_;
+  Update update_;                // what the groups have in common
+  std::vector<Update> updates_;  // for each group
   float epsilon_ = 0;
   float weight_decay_ = 0;
   float clip_norm_ = 0;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "network/settings.h"
+#include "common/settings.h"
 
 namespace netling {
 

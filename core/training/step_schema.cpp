@@ -1,4 +1,4 @@
-#include "network/settings.h"
+#include "common/settings.h"
 #include "training/trainer.h"
 
 namespace netling {

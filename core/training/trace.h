@@ -3,14 +3,14 @@
 #include <span>
 
 #include "common/json.h"
-#include "network/batch.h"
+#include "graph/executor.h"
 #include "network/neurons.h"
 
 namespace netling {
 
-/// What a step left behind. The batch was made for inspecting, and the spans are blocks.
+/// What a step left behind. The executor overwrote nothing, and the spans are blocks.
 struct TracedStep {
-  const Batch& batch;
+  const Executor& executor;
   std::span<const Row> rows;
   std::span<const float> before;
   std::span<const float> gradients;

@@ -6,6 +6,7 @@
 
 #include "common/limits.h"
 #include "common/random.h"
+#include "common/settings.h"
 #include "training/trace.h"
 
 namespace netling {
@@ -43,15 +44,14 @@ void Trainer::configure(const Json& recipe) {
   const Settings size = settings["batchSize"];
   const int batch_size =
       mutator_ || size.is_text() ? row_count() : std::min(size.whole(), row_count());
-  for (const auto& layer : network_.graph().layers) {
-    if (batch_size > 1 || !layer->compares_rows()) continue;
-    size.refuse({"layers[", layer->index,
+  for (const Node& node : network_.graph().nodes) {
+    if (batch_size > 1 || !node.operation || !node.operation->compares_rows()) continue;
+    size.refuse({"layers[", node.layer,
                  "] compares the rows of a batch, and each batch would have one. Use a batchSize "
                  "of 2 or more, or remove that layer."});
   }
-  if (!batch_ || batch_size > batch_->capacity()) {
-    batch_ = std::make_unique<Batch>(network_.graph(), batch_size, Batch::Purpose::train,
-                                     network_.pass().pool->threads());
+  if (!executor_ || batch_size > executor_->capacity()) {
+    executor_ = std::make_unique<Executor>(network_.graph(), executor_options(batch_size));
   }
   holds_all_rows_ = false;
   if (optimizer_) optimizer_->configure(settings);
@@ -90,14 +90,22 @@ std::span<const Row> Trainer::next_rows() {
   return std::span(order_).subspan(position_.row, count);
 }
 
-void Trainer::load(Batch& batch, ThreadPool& pool, std::span<const Row> rows) const {
-  batch.load_inputs(pool, examples_, rows);
-  batch.load_answers(examples_, rows, class_weights_);
+Executor::Options Trainer::executor_options(int capacity) {
+  return {.capacity = capacity,
+          .threads = network_.pass().pool->threads(),
+          .passes = network_.passes(),
+          .parameters = network_.parameters(),
+          .gradients = gradients_,
+          .trains = true};
+}
+
+void Trainer::load(Executor& executor, ThreadPool& pool, std::span<const Row> rows) const {
+  executor.load(pool, examples_, rows);
+  executor.answers.load(examples_, rows, class_weights_);
 }
 
 Pass Trainer::pass(int rows) {
   Pass pass = network_.pass(thread_choice_.shares());
-  pass.gradients = gradients_.data();
   pass.rows = rows;
   pass.training = true;
   pass.seed = seed_;
@@ -105,10 +113,10 @@ Pass Trainer::pass(int rows) {
   return pass;
 }
 
-float Trainer::find_gradients(const Batch& batch, const Pass& pass) {
-  batch.forward(pass);
-  const float loss = batch.loss();
-  batch.backward(pass);
+float Trainer::find_gradients(const Executor& executor, const Pass& pass) {
+  executor.forward(pass);
+  const float loss = executor.answers.loss();
+  executor.backward(pass);
   return loss;
 }
 
@@ -126,23 +134,15 @@ void Trainer::move_on() {
 float Trainer::step(Pass& run) {
   run.rows = next_count();
   run.step = position_.step;
-  if (!holds_all_rows_) load(*batch_, *run.pool, next_rows());
+  if (!holds_all_rows_) load(*executor_, *run.pool, next_rows());
   holds_all_rows_ = run.rows == row_count();
-  if (!optimizer_) return mutator_->step(*batch_, run, learning_rate()).best_loss();
+  if (!optimizer_) return mutator_->step(*executor_, run, learning_rate()).best_loss();
 
-  const Update& update = optimizer_->update_for(position_.step, learning_rate());
-  // Clipping needs every gradient before any update.
-  run.update = optimizer_->clips() ? nullptr : &update;
-  const float loss = find_gradients(*batch_, run);
-  finish_update(run, update);
+  optimizer_->prepare(position_.step, learning_rate());
+  run.updates = optimizer_->fused_updates();
+  const float loss = find_gradients(*executor_, run);
+  optimizer_->apply(gradients_, run.updates != nullptr);
   return loss;
-}
-
-/// Updates the parameters that the layers did not, during this pass.
-void Trainer::finish_update(const Pass& pass, const Update& update) {
-  if (optimizer_->clips()) optimizer_->clip(gradients_);
-  const int first = pass.update != nullptr ? network_.graph().end_of(Parameter::Kind::fused) : 0;
-  update.apply(first, gradients_.data() + first, static_cast<int>(gradients_.size()) - first);
 }
 
 double Trainer::take_steps(std::int64_t steps) {
@@ -179,23 +179,24 @@ double Trainer::advance(std::int64_t steps) {
   return mutator_ || examples == 0 ? last_loss_ : total / examples;
 }
 
-Batch Trainer::inspect(std::span<const Row> rows) {
+Executor Trainer::inspect(std::span<const Row> rows) {
   if (rows.empty()) refuse(code::bad_argument, {"Give at least one row."});
   for (const Row row : rows) {
     if (row < examples_.count) continue;
     refuse(code::bad_argument,
            {"There is no row ", row, ": the last is ", examples_.count - 1, "."});
   }
-  Batch batch(network_.graph(), static_cast<int>(rows.size()), Batch::Purpose::inspect,
-              network_.pass().pool->threads());
-  load(batch, *network_.pass().pool, rows);
-  return batch;
+  Executor::Options options = executor_options(static_cast<int>(rows.size()));
+  options.passes.work_in_place = false;
+  Executor executor(network_.graph(), options);
+  load(executor, *network_.pass().pool, rows);
+  return executor;
 }
 
 std::vector<Tensor> Trainer::gradients(std::span<const Row> rows) {
-  const Batch batch = inspect(rows);
+  const Executor executor = inspect(rows);
   const Buffer before = network_.parameters();  // batch normalisation moves its statistics
-  find_gradients(batch, pass(static_cast<int>(rows.size())));
+  find_gradients(executor, pass(static_cast<int>(rows.size())));
   std::ranges::copy(before, network_.parameters().begin());
   std::vector<Tensor> tensors;
   network_.graph().read(gradients_, "", tensors);
@@ -210,7 +211,7 @@ Json Trainer::trace(std::span<const Row> rows, bool apply) {
            {"A trace of ", rows.size(), " rows through ", connections, " connections is past the ",
             "limit of ", limits::viewed_connections, " in all. Trace fewer rows."});
   }
-  const Batch batch = inspect(rows);
+  const Executor executor = inspect(rows);
   const Pass run = pass(static_cast<int>(rows.size()));
   const float rate = learning_rate();
   Snapshot before;
@@ -221,21 +222,21 @@ Json Trainer::trace(std::span<const Row> rows, bool apply) {
   Buffer gradients(gradients_.size());
   if (optimizer_) {
     // The unfused step, which leaves every gradient to be read.
-    const Update& update = optimizer_->update_for(position_.step, rate);
-    loss = find_gradients(batch, run);
+    optimizer_->prepare(position_.step, rate);
+    loss = find_gradients(executor, run);
     gradients = gradients_;
-    finish_update(run, update);
+    optimizer_->apply(gradients_, false);
   } else {
-    batch.forward(run);
-    loss = batch.loss();
+    executor.forward(run);
+    loss = executor.answers.loss();
     Pass on_all_rows = run;
     step(on_all_rows);
   }
-  batch.finish(run);
+  executor.finish(run);
   move_on();
 
   Json json =
-      describe_step(network_, {batch, rows, before.numbers, gradients, network_.parameters()});
+      describe_step(network_, {executor, rows, before.numbers, gradients, network_.parameters()});
   json["loss"] = loss;
   json["learningRate"] = rate;
   if (mutator_) json["mutation"] = mutator_->last();
@@ -269,7 +270,7 @@ void Trainer::restore(const Snapshot& snapshot) {
     std::ranges::copy(numbers.subspan(parameters.size()), optimizer_->state().begin());
   if (mutator_) mutator_->forget();
   position_ = snapshot.position;
-  batch_->clear();
+  executor_->clear();
   holds_all_rows_ = false;
 }
 

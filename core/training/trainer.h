@@ -39,8 +39,8 @@ class Trainer {
   /// Reads its own settings, `epochs` (for the schedule) and `seed` from a resolved recipe.
   /// `class_weights` has one weight per class, or none. The network and the memory behind
   /// `examples` must outlive the trainer.
-  Trainer(Network& network, const Examples& examples, std::span<const Row> rows, const Json& recipe,
-          std::span<const float> class_weights = {});
+  [[gnu::cold]] Trainer(Network& network, const Examples& examples, std::span<const Row> rows,
+                        const Json& recipe, std::span<const float> class_weights = {});
 
   /// Takes `steps` steps, across the ends of epochs. Returns the mean loss of their rows (with
   /// `mutation`, the best loss). If that stops being finite, it returns early with it.
@@ -55,12 +55,12 @@ class Trainer {
 
   /// Takes up changed settings from a resolved recipe, or changed weights, between steps. The
   /// optimiser's type stays. A refusal changes nothing.
-  void configure(const Json& recipe);
+  [[gnu::cold]] void configure(const Json& recipe);
 
   /// The next step's numbers, as `Trace` in web/engine/types: on `rows`, or on the next batch when
   /// there are none. With `apply` the step is taken, in place of the next batch's; without, nothing
   /// changes. A mutation is always judged on all rows.
-  Json trace(std::span<const Row> rows, bool apply);
+  [[gnu::cold]] Json trace(std::span<const Row> rows, bool apply);
 
   /// The last step of `mutation`, as `Mutation` in web/engine/types, or null.
   [[nodiscard]] Json last_mutation() const;
@@ -88,14 +88,15 @@ class Trainer {
   [[nodiscard]] int row_count() const { return static_cast<int>(rows_.size()); }
   [[nodiscard]] int next_count() const;
   std::span<const Row> next_rows();
-  Batch inspect(std::span<const Row> rows);
-  void load(Batch& batch, ThreadPool& pool, std::span<const Row> rows) const;
+  Executor::Options executor_options(int capacity);
+  /// An executor that holds `rows` and overwrites nothing, so that every number can be read.
+  [[gnu::cold]] Executor inspect(std::span<const Row> rows);
+  void load(Executor& executor, ThreadPool& pool, std::span<const Row> rows) const;
   Pass pass(int rows);
   float step(Pass& run);
   /// Returns the sum of their rows' losses.
   [[gnu::noinline]] double take_steps(std::int64_t steps);
-  float find_gradients(const Batch& batch, const Pass& pass);
-  void finish_update(const Pass& pass, const Update& update);
+  float find_gradients(const Executor& executor, const Pass& pass);
   void move_on();
 
   Network& network_;
@@ -117,7 +118,7 @@ class Trainer {
 
   std::vector<Row> order_;
   std::int64_t ordered_epoch_ = -1;
-  std::unique_ptr<Batch> batch_;
+  std::unique_ptr<Executor> executor_;
   bool holds_all_rows_ = false;  // so that the batch need not be loaded again
 };
 

@@ -22,7 +22,7 @@ struct Operand {
     for (float& number : numbers) number = random.uniform() < density ? random.uniform(-1, 1) : 0;
   }
 
-  Matrix matrix() { return {numbers.data(), padded(columns)}; }
+  Strided matrix() { return {numbers.data(), padded(columns)}; }
 
   Eigen::MatrixXd exact() {
     Eigen::MatrixXd copy(rows, columns);
@@ -66,17 +66,18 @@ TEST_CASE("the kernel matches Eigen's product below, at and above the tile size"
       CHECK(is_near(by_rows, expected, depth));
 
       // Every other form of the left operand gives the same bits, and writes no other row.
-      Operand turned(depth, rows, random);
+      Operand transposed(depth, rows, random);
       for (int at = 0; at < rows * depth; ++at) {
-        turned.matrix().row(at % depth)[at / depth] = left.matrix().row(at / depth)[at % depth];
+        transposed.matrix().row(at % depth)[at / depth] = left.matrix().row(at / depth)[at % depth];
       }
-      CHECK(product_with(ByColumns{turned.matrix()}).numbers == by_rows.numbers);
+      CHECK(product_with(ByColumns{transposed.matrix()}).numbers == by_rows.numbers);
 
       std::vector<int> row_offsets(rows);
       std::vector<int> step_offsets(depth);
       std::iota(row_offsets.begin(), row_offsets.end(), 0);
       for (int step = 0; step < depth; ++step) step_offsets[step] = step * padded(rows);
-      CHECK(product_with(ByOffsets{turned.numbers.data(), row_offsets.data(), step_offsets.data()})
+      CHECK(product_with(
+                ByOffsets{transposed.numbers.data(), row_offsets.data(), step_offsets.data()})
                 .numbers == by_rows.numbers);
 
       Nonzeros lists;
@@ -84,15 +85,15 @@ TEST_CASE("the kernel matches Eigen's product below, at and above the tile size"
       lists.list_rows(left.matrix(), rows, depth);
       CHECK(product_with(lists.from(0)).numbers == by_rows.numbers);
 
-      Nonzeros turned_lists;
-      turned_lists.reserve(depth, rows);
-      turned_lists.list_rows(turned.matrix(), depth, rows);
-      lists.list_columns(turned_lists.from(0), depth, rows);
+      Nonzeros transposed_lists;
+      transposed_lists.reserve(depth, rows);
+      transposed_lists.list_rows(transposed.matrix(), depth, rows);
+      lists.list_columns(transposed_lists.from(0), depth, rows);
       CHECK(product_with(lists.from(0)).numbers == by_rows.numbers);
 
       lists = {};
       lists.reserve(rows, depth);
-      lists.list_columns(turned.matrix(), depth, 0, rows);
+      lists.list_columns(transposed.matrix(), depth, 0, rows);
       CHECK(product_with(lists.from(0)).numbers == by_rows.numbers);
     }
   }
@@ -106,23 +107,24 @@ TEST_CASE("a narrow layer's three products match Eigen's") {
       CAPTURE(inputs);
       CAPTURE(units);
       CAPTURE(rows);
-      const Narrow layer{inputs, units, 0, inputs * padded(units)};
+      const auto layer_in = [&](Operand& numbers) {
+        return Narrow{inputs, units, numbers.matrix().row(0), numbers.matrix().row(inputs)};
+      };
       Operand block(inputs + 1, units, random);  // the biases are its last row
       Operand values(rows, inputs, random);
       Operand sums(rows, units, random);
       Eigen::MatrixXd with_ones = Eigen::MatrixXd::Ones(rows, inputs + 1);
       with_ones.leftCols(inputs) = values.exact();
 
-      narrow_forward(layer, block.numbers.data(), rows, values.matrix(), sums.matrix());
+      narrow_forward(layer_in(block), rows, values.matrix(), sums.matrix());
       CHECK(is_near(sums, with_ones * block.exact(), inputs));
 
       Operand gradient(rows, units, random);
       Operand by_block = block;
-      narrow_weight_gradient(layer, by_block.numbers.data(), rows, values.matrix(),
-                             gradient.matrix());
+      narrow_weight_gradient(layer_in(by_block), rows, values.matrix(), gradient.matrix());
       CHECK(is_near(by_block, with_ones.transpose() * gradient.exact(), rows));
 
-      narrow_input_gradient(layer, block.numbers.data(), rows, gradient.matrix(), values.matrix());
+      narrow_input_gradient(layer_in(block), rows, gradient.matrix(), values.matrix());
       CHECK(is_near(values, gradient.exact() * block.exact().topRows(inputs).transpose(), units));
       for (int column = inputs; column < padded(inputs); ++column)
         CHECK(values.numbers[column] == 0);
@@ -177,13 +179,13 @@ TEST_CASE("transposing panels gives zeros past the last row") {
   for (int at = 0; at < 37 * 70; ++at) {
     weights[panels.index(at / 70, at % 70)] = static_cast<float>(at + 1);
   }
-  Buffer turned(std::size_t{8} * padded(70), -1);
-  transpose(weights.data(), panels, 32, 8, turned.data());
-  Buffer expected(turned.size());
+  Buffer transposed(std::size_t{8} * padded(70), -1);
+  transpose(weights.data(), panels, 32, 8, transposed.data());
+  Buffer expected(transposed.size());
   for (int at = 32 * 70; at < 37 * 70; ++at) {
     expected[at % 70 * 8 + at / 70 - 32] = static_cast<float>(at + 1);
   }
-  CHECK(turned == expected);
+  CHECK(transposed == expected);
 }
 
 TEST_CASE("density counts the numbers that are not zero, and not the padding") {

@@ -3,6 +3,7 @@
 #include <cctype>
 #include <fstream>
 
+#include "layers/builder.h"
 #include "support/pytorch.h"
 #include "support/rig.h"
 

@@ -49,10 +49,9 @@ TEST_CASE("conv2d that pools its own sums matches the separate layers") {
       CAPTURE(recipe.dump());
 
       Rig merged(recipe, sample);
-      recipe["layers"][place]["activation"] = Json(filters, activation);
-      Rig separate(recipe, sample);
-      REQUIRE(merged.network.graph().has_merged);
-      REQUIRE_FALSE(separate.network.graph().has_merged);
+      Rig separate(recipe, sample, {.fuse_pooling = false});
+      const Graph& graph = merged.network.graph();
+      REQUIRE(optimise(graph, {})[graph.plan[place + 1].value].is_view());
 
       // Only the order of the gradients' sums differs, and tanh's last digit need not rise.
       check_close(merged.outputs(), separate.outputs(), 1e-6);

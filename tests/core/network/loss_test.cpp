@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "layers/losses.h"
 #include "support/pytorch.h"
 #include "support/rig.h"
 

@@ -68,16 +68,28 @@ const Registry& own_functions() {
   return registry;
 }
 
-Rig::Rig(const Json& recipe, Sample given)
+Rig::Rig(const Json& recipe, Sample given, Passes passes)
     : recipe(resolved_recipe(recipe)),
       sample(std::move(given)),
-      examples{.shape = sample.shape,
-               .count = sample.inputs.size() / sample.shape.size(),
-               .values = sample.inputs,
-               .classes = sample.classes,
-               .targets = sample.targets},
-      rows(examples.count),
-      network(sample.shape, this->recipe, own_functions()) {
+      network(sample.shape, this->recipe, own_functions(), nullptr, passes) {
+  view_sample();
+}
+
+Rig::Rig(Graph graph, const Json& training, Sample given, Passes passes)
+    : recipe(training), sample(std::move(given)), network(std::move(graph), 1, nullptr, passes) {
+  // A recipe has layers, which the trainer only checks against the optimiser.
+  recipe["layers"] = Json::parse(R"([{"type": "dense", "units": 1}])");
+  recipe = resolved_recipe(recipe);
+  view_sample();
+}
+
+void Rig::view_sample() {
+  examples = {.shape = sample.shape,
+              .count = sample.inputs.size() / sample.shape.size(),
+              .values = sample.inputs,
+              .classes = sample.classes,
+              .targets = sample.targets};
+  rows.resize(examples.count);
   std::iota(rows.begin(), rows.end(), 0);
 }
 

@@ -37,8 +37,10 @@ Json resolved_recipe(const Json& recipe);
 const Registry& own_functions();
 
 struct Rig {
-  Rig(const Json& recipe, Sample given);
+  Rig(const Json& recipe, Sample given, Passes passes = {});
   Rig(const char* recipe, Sample sample) : Rig(Json::parse(recipe), std::move(sample)) {}
+  /// For a graph that no recipe gives. `training` has the settings of the trainer.
+  Rig(Graph graph, const Json& training, Sample given, Passes passes = {});
 
   /// Made when first asked for, so that a network that cannot be trained can still predict.
   Trainer& trainer();
@@ -58,6 +60,8 @@ struct Rig {
   Network network;
 
  private:
+  void view_sample();
+
   std::optional<Trainer> trainer_;
 };
 

@@ -1,0 +1,159 @@
+#include "graph/executor.h"
+
+#include <algorithm>
+
+#include "common/error.h"
+#include "common/limits.h"
+#include "compute/product.h"
+
+namespace netling {
+namespace {
+
+/// Adds the gradient of one use to that of all uses: its output's to its input's, for a value, or
+/// its second parameter's to its first's.
+class SumGradients final : public Operation {
+ public:
+  constexpr SumGradients() noexcept : Operation({}, {}) {}
+
+  void forward(const Pass& /*pass*/, const Flow& /*flow*/) const override {}
+
+  void backward(const Pass& pass, const Flow& flow) const override {
+    const Matrix& part = flow.output_gradient;
+    if (part.empty()) {
+      const std::span<float> sums = flow.gradients[0];
+      return add_vectors(flow.gradients[1].data(), sums.data(), sums.data(),
+                         static_cast<int>(sums.size()));
+    }
+    float* const sums = flow.input_gradient().top(pass.rows).data;
+    add_vectors(part.top(pass.rows).data, sums, sums, pass.rows * part.stride);
+  }
+};
+
+const SumGradients sum_gradients;
+
+struct SpareGradient final : Workspace {
+  explicit SpareGradient(std::size_t size) : numbers(size) {}
+  Buffer numbers;
+};
+
+void require_memory(const Graph& graph, std::int64_t floats_per_row, int rows) {
+  const std::int64_t room = limits::working_bytes / 4 - graph.training_floats();
+  if (floats_per_row * padded(rows) <= room) return;
+  refuse(code::over_limit,
+         {"batchSize: ", rows, " rows at a time would take this network past the limit of ",
+          limits::working_bytes >> 20, " MB. Use at most ",
+          std::max<std::int64_t>(room, 0) / floats_per_row / lanes * lanes,
+          ", or a smaller network."});
+}
+
+}  // namespace
+
+Executor::Executor(const Graph& graph, const Options& options)
+    : capacity_(options.capacity), nodes_(optimise(graph, options.passes)) {
+  const MemoryPlan plan(graph, nodes_, options.trains);
+  require_memory(graph, plan.floats_per_row, capacity_);
+  const int rows = padded(capacity_);
+  memory_.resize(plan.floats_per_row * rows);
+  // Steps point into it, so it has room from the start for a sum at each input and parameter.
+  std::size_t most_flows = nodes_.size();
+  for (const Node& node : nodes_) most_flows += node.inputs.size() + node.parameters.size();
+  flows_.reserve(most_flows);
+  flows_.resize(nodes_.size());
+
+  const Value loss_input = graph.loss_input();
+  std::vector<int> uses_left =
+      Graph::count_uses(nodes_, &Node::parameters, graph.parameters.size());
+  // The backward steps are listed in the forward order, each node's sums before it, and reversed.
+  for (Value value = 0; value <= graph.last(); ++value) {
+    const Node& node = nodes_[value];
+    Flow& flow = flows_[value];
+    bind_values(plan, value);
+    if (!node.operation) continue;
+    bind_parameters(graph, options, value, uses_left);
+
+    const Step step{node.operation.get(), &flow};
+    const bool has_backward = !flow.output_gradient.empty() && value <= loss_input;
+    if (!node.skips_forward) (value <= loss_input ? forward_ : finish_).push_back(step);
+    if (has_backward && !node.skips_backward) backward_.push_back(step);
+    workspaces_.push_back(node.operation->reserve({.rows = capacity_,
+                                                   .threads = options.threads,
+                                                   .has_backward = has_backward,
+                                                   .passes_back = !flow.input_gradient().empty(),
+                                                   .lists = lists_.get(),
+                                                   .flow = &flow}));
+    flow.workspace = workspaces_.back().get();
+  }
+  std::ranges::reverse(backward_);
+
+  const Matrix& outputs = values(loss_input);
+  answers = {graph.loss,
+             outputs,
+             matrix_at(plan.loss_gradient, outputs.stride),
+             {matrix_at(plan.targets, 0).data, rows, graph.output().shape.channels, rows},
+             matrix_at(plan.row_weights, 1).data};
+}
+
+Executor::Executor(Executor&& other) noexcept = default;
+Executor::~Executor() = default;
+
+Matrix Executor::matrix_at(MemoryPlan::Place place, int stride) {
+  if (place == MemoryPlan::nowhere) return {};
+  const int rows = padded(capacity_);
+  return {memory_.data() + place * rows, stride, rows, stride};
+}
+
+void Executor::bind_values(const MemoryPlan& plan, Value value) {
+  const Node& node = nodes_[value];
+  const MemoryPlan::Places& places = plan.places[value];
+  Flow& flow = flows_[value];
+  flow.output = matrix_at(places.value, node.layout.stride());
+  flow.output_gradient = matrix_at(places.gradient, node.layout.stride());
+  for (std::size_t at = 0; at < node.inputs.size(); ++at) {
+    const Flow& source = flows_[node.inputs[at]];
+    flow.inputs[at] = source.output;
+    flow.input_gradients[at] = matrix_at(places.input_gradients[at], source.output.stride);
+    if (flow.input_gradients[at].data == source.output_gradient.data) continue;
+    Flow& sum = add_sum();
+    sum.input_gradients[0] = source.output_gradient;
+    sum.output_gradient = flow.input_gradients[at];
+  }
+  flow.output_activation = node.output_activation;
+  if (!flow.input_gradient().empty()) flow.input_activation = node.input_activation;
+}
+
+/// As with values, a parameter's last use writes its gradient and the others are added to that. The
+/// gradient of a frozen one is written apart, and left there.
+void Executor::bind_parameters(const Graph& graph, const Options& options, Value value,
+                               std::vector<int>& uses_left) {
+  const Node& node = nodes_[value];
+  Flow& flow = flows_[value];
+  flow.learns = graph.learns(node);
+  for (std::size_t at = 0; at < node.parameters.size(); ++at) {
+    const Parameter& parameter = graph.parameters[node.parameters[at]];
+    flow.parameters[at] = parameter.in(options.parameters);
+    if (parameter.is_fused) flow.fused_group = parameter.group;
+    if (flow.output_gradient.empty() || parameter.kind == Parameter::Kind::statistics) continue;
+    if (--uses_left[node.parameters[at]] == 0 && parameter.learns()) {
+      flow.gradients[at] = parameter.in(options.gradients);
+      continue;
+    }
+    auto spare = std::make_unique<SpareGradient>(flow.parameters[at].size());
+    flow.gradients[at] = spare->numbers;
+    workspaces_.push_back(std::move(spare));
+    if (parameter.learns())
+      add_sum().gradients = {parameter.in(options.gradients), flow.gradients[at]};
+  }
+}
+
+Flow& Executor::add_sum() {
+  assert(flows_.size() < flows_.capacity());
+  backward_.push_back({&sum_gradients, &flows_.emplace_back()});
+  return flows_.back();
+}
+
+void Executor::clear() {
+  std::ranges::fill(memory_, 0.0F);
+  answers.forget();
+}
+
+}  // namespace netling

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cassert>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "graph/batch.h"
+#include "graph/graph.h"
+#include "graph/memory_plan.h"
+#include "graph/passes.h"
+
+namespace netling {
+
+/// Runs a graph forward and backward on a batch, and owns all the memory that this takes.
+class Executor {
+ public:
+  struct Options {
+    int capacity = 0;  ///< In rows.
+    int threads = 1;
+    Passes passes{};
+    /// Blocks, which must outlive the executor.
+    std::span<float> parameters{};
+    std::span<float> gradients{};
+    bool trains = false;  ///< If not, it has no backward pass and takes no gradients.
+  };
+
+  /// Refuses more memory than the limit, before taking any.
+  Executor(const Graph& graph, const Options& options);
+  // Not inline, as the files that are built for speed would each hold a copy.
+  Executor(Executor&& other) noexcept;
+  ~Executor();
+
+  [[nodiscard]] int capacity() const { return capacity_; }
+
+  /// Loads one of the graph's inputs.
+  void load(ThreadPool& pool, const Examples& examples, std::span<const Row> rows,
+            Value input = 0) const {
+    assert(nodes_[input].inputs.empty() && std::ssize(rows) <= capacity_);
+    assert(examples.shape.size() == nodes_[input].layout.shape.size());
+    load_inputs(pool, examples, rows, values(input));
+  }
+
+  /// Runs the nodes up to where the loss starts.
+  void forward(const Pass& pass) const {
+    assert(pass.rows <= capacity_);
+    for (const Step& step : forward_) step.operation->forward(pass, *step.flow);
+  }
+  /// Follows answers.loss(), and leaves each parameter's gradient, summed over its uses.
+  void backward(const Pass& pass) const {
+    for (const Step& step : backward_) step.operation->backward(pass, *step.flow);
+  }
+  /// Runs the output activation that forward() left out, if any. It may overwrite the sums.
+  void finish(const Pass& pass) const {
+    for (const Step& step : finish_) step.operation->forward(pass, *step.flow);
+  }
+
+  /// Sets every matrix to 0, which rids the padding of NaNs after a divergence.
+  void clear();
+
+  [[nodiscard]] const Flow& flow(Value value) const { return flows_[value]; }
+  [[nodiscard]] const Matrix& values(Value value) const { return flows_[value].output; }
+
+  Answers answers;
+
+ private:
+  struct Step {
+    const Operation* operation = nullptr;
+    const Flow* flow = nullptr;
+  };
+
+  [[nodiscard]] Matrix matrix_at(MemoryPlan::Place place, int stride);
+  void bind_values(const MemoryPlan& plan, Value value);
+  void bind_parameters(const Graph& graph, const Options& options, Value value,
+                       std::vector<int>& uses_left);
+  /// Appends a backward step that sums gradients, and gives its flow to fill in.
+  Flow& add_sum();
+
+  int capacity_;
+  std::vector<Node> nodes_;
+  Buffer memory_;
+  std::vector<Flow> flows_;  // for each node, and then for each sum of gradients
+  std::vector<std::unique_ptr<Workspace>> workspaces_;
+  std::unique_ptr<SharedLists> lists_ = std::make_unique<SharedLists>();
+  std::vector<Step> forward_;  // what each pass runs, in its order
+  std::vector<Step> backward_;
+  std::vector<Step> finish_;
+};
+
+}  // namespace netling

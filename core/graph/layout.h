@@ -1,0 +1,40 @@
+#pragma once
+
+#include "compute/matrix.h"
+#include "data/examples.h"
+
+namespace netling {
+
+/// The type of a value: what one example holds, and how it lies in a row of a matrix. That is pixel
+/// by pixel, with `pitch` floats for each. Padding holds anything finite, and its gradient is 0.
+struct Layout {
+  Shape shape;
+  int pitch = 0;
+  /// If set, the value is indices: whole numbers from 0 to below this, which have no gradient.
+  int choices = 0;
+
+  /// Each pixel in whole vectors, as operations write them.
+  static Layout aligned(Shape shape) { return {shape, padded(shape.channels)}; }
+  /// No gaps between pixels, as examples arrive.
+  static Layout compact(Shape shape) {
+    return shape.pixels() == 1 ? aligned(shape) : Layout{shape, shape.channels};
+  }
+  /// A list of `count` indices.
+  static Layout indices(int count, int choices) {
+    return {Shape::flat(count), padded(count), choices};
+  }
+
+  [[nodiscard]] int at(int y, int x) const { return (y * shape.width + x) * pitch; }
+
+  /// From one example to the next. Long rows take an odd number of cache lines, so that a column
+  /// of them spreads over the cache's sets.
+  [[nodiscard]] int stride() const {
+    constexpr int line = 16;
+    const int size = padded(shape.pixels() * pitch);
+    return size < 7 * line ? size : (divide_up(size, line) | 1) * line;
+  }
+
+  bool operator==(const Layout&) const = default;
+};
+
+}  // namespace netling

@@ -1,0 +1,43 @@
+#include "graph/memory_plan.h"
+
+#include <utility>
+
+namespace netling {
+
+MemoryPlan::MemoryPlan(const Graph& graph, std::span<const Node> nodes, bool trains)
+    : places(nodes.size()) {
+  const auto take = [&](int floats) {
+    return std::exchange(floats_per_row, floats_per_row + floats);
+  };
+  const std::vector<int> has_gradient = graph.find_gradients();
+  const Value loss_input = graph.loss_input();
+  std::vector<int> uses_left =
+      Graph::count_uses(nodes.first(loss_input + 1), &Node::inputs, nodes.size());
+
+  for (Value value = 0; value < std::ssize(nodes); ++value) {
+    const Node& node = nodes[value];
+    Places& own = places[value];
+    for (std::size_t at = 0; at < node.inputs.size(); ++at) {
+      const Value input = node.inputs[at];
+      if (places[input].gradient == nowhere) continue;
+      own.input_gradients[at] =
+          --uses_left[input] > 0 ? take(nodes[input].layout.stride()) : places[input].gradient;
+    }
+    if (node.is_in_place || node.is_view()) {
+      own.value = places[node.inputs.front()].value;
+      own.gradient = own.input_gradients.front();
+    } else {
+      own.value = take(node.layout.stride());
+      if (trains && has_gradient[value] != 0) own.gradient = take(node.layout.stride());
+    }
+  }
+
+  // The loss always writes a gradient, and its targets lie by column.
+  const int outputs = graph.output().stride();
+  loss_gradient = places[loss_input].gradient;
+  if (loss_gradient == nowhere) loss_gradient = take(outputs);
+  targets = take(outputs);
+  row_weights = take(1);
+}
+
+}  // namespace netling

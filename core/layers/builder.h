@@ -1,0 +1,88 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/settings.h"
+#include "graph/graph.h"
+#include "layers/registry.h"
+
+namespace netling {
+
+class Builder;
+
+/// One kind of a recipe's layer. The recipe's schema and the studio's menus follow from these.
+struct LayerType {
+  static constexpr int last_rank = 100;
+
+  const char* name;
+  /// The JSON Schema of its own settings, without `type`.
+  const char* schema;
+  /// Appends its operations, given its resolved settings.
+  void (*build)(Builder& builder, const Settings& settings);
+  /// Whether it also takes `init`, `weights` and `biases`.
+  bool has_weights = false;
+  /// Whether it also takes `activation`, which is appended for it.
+  bool has_activation = false;
+  /// Menus list the layers by this, and then by the names of their files.
+  int rank = last_rank;
+};
+
+/// Every layer: `NAME_type` of each layers/types/NAME.cpp. The build writes this function.
+std::span<const LayerType* const> layer_types();
+
+/// Lowers a resolved recipe's `layers` and `loss` to a graph, checking that they fit. It allocates
+/// no buffers.
+Graph lower(Shape input, const Settings& recipe, const Registry& registry);
+
+/// What a layer appends its operations to. It has a current value, which is at first the layer's
+/// input, and in the end its output.
+class Builder {
+ public:
+  Builder(Graph& graph, Value input, const Registry& registry)
+      : graph_(graph), registry_(registry), value_(input) {}
+
+  /// Appends a list of layers, which is the recipe's or a part of the current layer.
+  void build(const Settings& layers);
+
+  [[nodiscard]] Value value() const { return value_; }
+  [[nodiscard]] Layout layout() const { return graph_.nodes[value_].layout; }
+  [[nodiscard]] const Registry& registry() const { return registry_; }
+  /// A number that no other layer has, for its random choices.
+  [[nodiscard]] int stream() const { return stream_; }
+
+  /// Applies an operation to the current value, and to `others` after it.
+  void apply(Operation::Shared operation, std::vector<int> parameters = {},
+             std::initializer_list<Value> others = {});
+  /// Adds a parameter whose name follows the current layer's, as `weight` in `layers.0.weight`.
+  int parameter(std::string_view name, std::vector<int> shape, Parameter::Kind kind,
+                Initial initial = {});
+
+  /// Makes the current value a list, if it is an image.
+  void flatten();
+  /// Gives each of its pixels whole vectors, if it has not got them.
+  void align();
+
+  /// Refuses unless the current value is an image of at least `side` × `side`.
+  void require_image(const Settings& settings, int side) const;
+  /// Refuses a shape whose examples would be too large.
+  static void require_room(const Settings& settings, Shape shape);
+
+ private:
+  void build_layer(const Settings& settings);
+  void move_to(Value value);
+
+  Graph& graph_;
+  const Registry& registry_;
+  Value value_;
+  LayerPlan* layer_ = nullptr;  // the innermost that is being built
+  int stream_ = 0;
+  int layer_count_ = 0;
+  std::int64_t parameter_count_ = 0;
+  std::string source_ = "the data";  // of value_, for messages
+  std::string advice_ = "Use dense layers, or give images.";
+};
+
+}  // namespace netling

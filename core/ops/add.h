@@ -1,0 +1,10 @@
+#pragma once
+
+#include "graph/operation.h"
+
+namespace netling::ops {
+
+/// The sum of two values.
+Operation::Shared add(Layout layout);
+
+}  // namespace netling::ops

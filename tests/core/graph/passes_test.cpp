@@ -1,0 +1,93 @@
+// Each pass against the graph without it. conv2d_test.cpp has the fused pooling on random sizes.
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "support/rig.h"
+
+namespace netling::testing {
+namespace {
+
+/// The weights after a few steps, and the answers that they give.
+std::vector<float> trained_with(const char* recipe, const Sample& sample, Passes passes) {
+  Rig rig(Json::parse(recipe), sample, passes);
+  rig.trainer().advance(5);
+  std::vector<float> numbers = rig.numbers();
+  for (const float output : rig.outputs()) numbers.push_back(output);
+  return numbers;
+}
+
+/// The nodes for which `is(node after the passes, node before them)` holds.
+template <class Test>
+std::vector<int> nodes_that(const char* recipe, Shape shape, Test is) {
+  const Rig rig(recipe, random_sample(shape, 1, 3));
+  const Graph& graph = rig.network.graph();
+  const std::vector<Node> nodes = optimise(graph, {});
+  std::vector<int> found;
+  for (Value value = 0; value <= graph.last(); ++value) {
+    if (is(nodes[value], graph.nodes[value])) found.push_back(value);
+  }
+  return found;
+}
+
+bool is_replaced(const Node& node, const Node& plain) { return node.operation != plain.operation; }
+
+// Its nodes: 0 input, 1 linear, 2 relu, 3 linear, 4 gelu, 5 linear, 6 tanh, 7 linear, 8 sigmoid.
+constexpr const char* chain = R"({"batchSize": 21, "l2": 0.001, "layers": [
+  {"type": "dense", "units": 70, "activation": "relu"},
+  {"type": "dense", "units": 30, "activation": "gelu"},
+  {"type": "dense", "units": 7, "activation": "tanh"},
+  {"type": "dense", "units": 3, "activation": "sigmoid"}]})";
+
+TEST_CASE("each pass that keeps the order of sums gives the bits of the graph without it") {
+  const Sample sample = spaced_sample(Shape::flat(75), 5);
+  const std::vector<float> fast = trained_with(chain, sample, {});
+  for (const auto pass : {&Passes::specialise, &Passes::work_in_place, &Passes::fuse_activations,
+                          &Passes::fuse_updates}) {
+    Passes without;
+    without.*pass = false;
+    CHECK(trained_with(chain, sample, without) == fast);
+  }
+  CHECK(trained_with(chain, sample, {false, false, false, false, false}) == fast);
+}
+
+TEST_CASE("the passes change the nodes that they are meant for") {
+  const auto that = [](auto is) { return nodes_that(chain, Shape::flat(75), is); };
+  const auto with = [&](bool Node::* flag) {
+    return that([flag](const Node& node, const Node& /*plain*/) { return node.*flag; });
+  };
+  CHECK(that(is_replaced) == std::vector{5, 7});
+  CHECK(with(&Node::is_in_place) == std::vector{2, 6, 8});  // gelu needs its sums
+  CHECK(with(&Node::skips_forward) == std::vector{2, 6});   // and so does the loss
+  CHECK(with(&Node::skips_backward) == std::vector{2, 6});
+
+  const Rig rig(chain, random_sample(Shape::flat(75), 1, 3));
+  for (const Parameter& parameter : rig.network.graph().parameters) {
+    CHECK(parameter.is_fused == (parameter.name == "layers.0.weight"));
+  }
+}
+
+TEST_CASE("a tapering operation matches the graph without it") {
+  const char* const recipe = R"({"batchSize": 21, "optimizer": {"type": "sgd"}, "layers": [
+    {"type": "dense", "units": 270, "activation": "relu"}, {"type": "dense", "units": 3}]})";
+  const Sample sample = spaced_sample(Shape::flat(40), 1);
+  CHECK(nodes_that(recipe, sample.shape, is_replaced) == std::vector{3});
+  // Only the order of each sum of 270 terms differs.
+  check_close(trained_with(recipe, sample, {}), trained_with(recipe, sample, {.specialise = false}),
+              1e-5);
+}
+
+TEST_CASE("pooling joins a convolution once, and only past an activation that never falls") {
+  const Shape shape = Shape::image(20, 20, 1);
+  CHECK(nodes_that(R"({"layers": [{"type": "conv2d", "activation": "relu"}, {"type": "maxPool2d"},
+    {"type": "maxPool2d"}, {"type": "dense", "units": 3}]})",
+                   shape, is_replaced) == std::vector{1, 2, 3});
+  CHECK(nodes_that(R"({"layers": [{"type": "conv2d", "activation": "gaussian"},
+    {"type": "maxPool2d"}, {"type": "dense", "units": 3}]})",
+                   shape, is_replaced)
+            .empty());
+}
+
+}  // namespace
+}  // namespace netling::testing
