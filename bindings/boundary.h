@@ -6,6 +6,7 @@
 #include <emscripten/val.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -76,13 +77,32 @@ val guarded(Arguments... arguments) {
   }
 }
 
+/// What a function is to the lean binaries. The worker records each call that `changes` an object,
+/// to repeat it in a full binary.
+enum class Lean : std::uint8_t { absent, reads, changes };
+
+#ifdef NETLING_LEAN
+
+/// Adds to the module's list `changing`.
+void list_as_changing(const char* name);
+
+template <auto Function, Lean role = Lean::absent>
+void expose([[maybe_unused]] const char* name) {
+  if constexpr (role != Lean::absent) emscripten::function(name, Function);
+  if constexpr (role == Lean::changes) list_as_changing(name);
+}
+
+#else
+
 /// Exports a function. Its exceptions are returned and not thrown, as one that left WebAssembly
 /// would reach JavaScript without its message, and would leave the stack pointer where it was.
-template <auto Function>
+template <auto Function, Lean = Lean::absent>
 void expose(const char* name) {
   [name]<class... Arguments>(val (*)(Arguments...)) {
     emscripten::function(name, &guarded<Function, Arguments...>);
   }(Function);
 }
+
+#endif
 
 }  // namespace netling::bindings

@@ -1,5 +1,5 @@
 // The functions that the C++ files here export. An `id` names an object that the module holds.
-// Each function returns a Failure in place of throwing; web/engine/worker/core.ts throws those.
+// Each function returns a Failure in place of throwing; web/engine/worker/binary.ts throws those.
 
 import type { DataDescription, ReadOptions, RowObject } from "./types/data.ts";
 import type { ErrorCode } from "./types/errors.ts";
@@ -72,6 +72,8 @@ export interface Core {
   countRows(id: number, piece: Uint8Array, size: number, options: ReadOptions): boolean;
   addText(id: number, piece: Uint8Array, size: number): void;
   holdTable(id: number, options: ReadOptions, onProgress: (share: number) => void): boolean;
+  /** `numbers` are the bytes of `[row][column]` doubles. */
+  holdNumbers(id: number, names: string[], numbers: Uint8Array): void;
   holdArrays(
     id: number,
     examples: Uint8Array,

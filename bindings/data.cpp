@@ -44,6 +44,11 @@ val hold_table(int id, const val& options, const val& on_progress) {
   return val(true);
 }
 
+val hold_numbers(int id, const val& names, const val& numbers) {
+  return hold(id, from_numbers(from_js(names).get<std::vector<std::string>>(),
+                               from_bytes<std::vector<double>>(numbers)));
+}
+
 val hold_arrays(int id, const val& examples, const val& labels, const val& names) {
   return hold(
       id, read_arrays(FileBytes(examples).view(), FileBytes(labels).view(),
@@ -88,12 +93,13 @@ EMSCRIPTEN_BINDINGS(data) {
   expose<count_rows>("countRows");
   expose<add_text>("addText");
   expose<hold_table>("holdTable");
+  expose<hold_numbers, Lean::changes>("holdNumbers");
   expose<hold_arrays>("holdArrays");
   expose<hold_pictures>("holdPictures");
   expose<hold_encoded>("holdEncoded");
   expose<add_notes>("addNotes");
-  expose<describe_data>("describeData");
-  expose<read_rows>("readRows");
+  expose<describe_data, Lean::reads>("describeData");
+  expose<read_rows, Lean::reads>("readRows");
   expose<read_pictures>("readPictures");
 }
 

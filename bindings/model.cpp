@@ -82,20 +82,20 @@ val edit_bias(int id, const std::string& neuron, float bias) {
 
 EMSCRIPTEN_BINDINGS(model) {
   expose<hold_model>("holdModel");
-  expose<recipe_of>("recipe");
-  expose<signature_of>("signature");
+  expose<recipe_of, Lean::reads>("recipe");
+  expose<signature_of, Lean::reads>("signature");
   expose<report_of>("modelReport");
   expose<summary_of>("summary");
   expose<save_model>("save");
   expose<list_spellings>("spellings");
-  expose<tensors_of>("tensors");
-  expose<neurons_of>("neurons");
-  expose<predict_rows>("predict");
+  expose<tensors_of, Lean::reads>("tensors");
+  expose<neurons_of, Lean::reads>("neurons");
+  expose<predict_rows, Lean::reads>("predict");
   expose<score_rows>("score");
   expose<activations_of>("activations");
-  expose<surface_of>("surface");
-  expose<edit_weight>("setWeight");
-  expose<edit_bias>("setBias");
+  expose<surface_of, Lean::reads>("surface");
+  expose<edit_weight, Lean::changes>("setWeight");
+  expose<edit_bias, Lean::changes>("setBias");
 }
 
 }  // namespace netling::bindings

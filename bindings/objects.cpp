@@ -110,8 +110,8 @@ RunOptions run_options(const Json& options) {
 }
 
 EMSCRIPTEN_BINDINGS(objects) {
-  expose<release>("release");
-  expose<usage>("usage");
+  expose<release, Lean::changes>("release");
+  expose<usage, Lean::reads>("usage");
   expose<start_threads>("startThreads");
   expose<file_limit>("fileLimit");
 }

@@ -126,24 +126,24 @@ val hold_model_of(int model_id, int id, bool last) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(run) {
-  expose<hold_run>("holdRun");
-  expose<advance_run>("advance");
+  expose<hold_run, Lean::changes>("holdRun");
+  expose<advance_run, Lean::changes>("advance");
   expose<trace_run>("trace");
-  expose<set_settings>("set");
-  expose<replay_run>("replay");
-  expose<reseed_run>("reseed");
-  expose<rows_of>("rows");
-  expose<headline_of>("headline");
-  expose<threshold_of>("threshold");
-  expose<progress_of>("progress");
+  expose<set_settings, Lean::changes>("set");
+  expose<replay_run, Lean::changes>("replay");
+  expose<reseed_run, Lean::changes>("reseed");
+  expose<rows_of, Lean::reads>("rows");
+  expose<headline_of, Lean::reads>("headline");
+  expose<threshold_of, Lean::reads>("threshold");
+  expose<progress_of, Lean::reads>("progress");
   expose<statistics_of>("statistics");
   expose<importance_of>("importance");
-  expose<run_report>("runReport");
+  expose<run_report, Lean::reads>("runReport");
   expose<checkpoint_of>("checkpoint");
-  expose<history_of>("history");
-  expose<scores_of>("scores");
+  expose<history_of, Lean::reads>("history");
+  expose<scores_of, Lean::reads>("scores");
   expose<curves_of>("curves");
-  expose<outcomes_of>("outcomes");
+  expose<outcomes_of, Lean::reads>("outcomes");
   expose<hold_model_of>("holdModelOf");
 }
 

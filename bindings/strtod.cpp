@@ -1,5 +1,5 @@
 // The JSON library reads its numbers with strtod. The C library's does so in 128-bit arithmetic,
-// which is slow in WebAssembly and adds 6 KB to a page's download. Tables need fast_float anyway.
+// which is slow in WebAssembly and adds 6 KB to a binary. Tables need fast_float anyway.
 
 #include <fast_float/fast_float.h>
 

@@ -29,18 +29,24 @@ file(
   core/data/problem/near_copies.cpp
   core/data/predictions_csv.cpp
   core/data/reading/numbers.cpp
+  core/data/reading/plain_number.cpp
   core/data/reading/records.cpp
   core/data/reading/survey.cpp
   core/data/reading/units.cpp
 )
 list(REMOVE_ITEM other_sources ${compute_sources} ${hot_sources})
 
-# The table of layers follows from the files in core/layers/types: NAME.cpp defines NAME_type.
+# Writes a table of the named layers. core/layers/types/NAME.cpp defines NAME_type.
+function(netling_layer_table output)
+  list(TRANSFORM ARGN APPEND _type)
+  list(JOIN ARGN ", " layer_declarations)
+  list(JOIN ARGN ", &" layer_addresses)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/layer_types.cpp.in ${output} @ONLY)
+endfunction()
+
 file(GLOB layer_names CONFIGURE_DEPENDS core/layers/types/*.cpp)
-list(TRANSFORM layer_names REPLACE "^.*/([^/]+)\\.cpp$" "\\1_type")
-list(JOIN layer_names ", " layer_declarations)
-list(JOIN layer_names ", &" layer_addresses)
-configure_file(cmake/layer_types.cpp.in layer_types.cpp @ONLY)
+list(TRANSFORM layer_names REPLACE "^.*/([^/]+)\\.cpp$" "\\1")
+netling_layer_table(layer_types.cpp ${layer_names})
 list(APPEND other_sources ${PROJECT_BINARY_DIR}/layer_types.cpp)
 
 # Gives `target` the project's warnings and arithmetic. Under CMAKE_UNITY_BUILD each folder is one

@@ -1,12 +1,11 @@
-# The core as four WebAssembly libraries: netling_core_{plain,relaxed}[-threads].
+# The core as four WebAssembly libraries, netling_core_{plain,relaxed}[-threads], and the lean binaries.
 
 set(wasm_binaries plain relaxed plain-threads relaxed-threads)
 
 # Eigen sees WebAssembly's SIMD only through Emscripten's SSE headers.
-add_compile_options(-msimd128 -msse4.2 -fwasm-exceptions)
+add_compile_options(-msimd128 -msse4.2)
 add_link_options(
   -msimd128
-  -fwasm-exceptions
   -sALLOW_MEMORY_GROWTH
   # The default of 64 KB overflows without a sign.
   -sSTACK_SIZE=1MB
@@ -14,6 +13,38 @@ add_link_options(
   -Wno-version-check
   -Wno-pthreads-mem-growth
 )
+
+# Makes the target netling_BINARY link as bindings/BINARY.wasm and the .js file that starts it.
+function(netling_engine binary)
+  set_target_properties(
+    netling_${binary}
+    PROPERTIES OUTPUT_NAME ${binary} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bindings
+  )
+  target_link_options(
+    netling_${binary}
+    PRIVATE
+      -lembind
+      -sMODULARIZE
+      -sEXPORT_ES6
+      -sENVIRONMENT=web,worker,node
+      -sFILESYSTEM=0
+      -sMAXIMUM_MEMORY=4GB
+      -sMEMORY_GROWTH_GEOMETRIC_STEP=0.05
+      -sINCOMING_MODULE_JS_API=instantiateWasm,mainScriptUrlOrBlob
+      # tools/build/binaries.ts orders the functions by name, and then drops the names.
+      --profiling-funcs
+      # See bindings/strtod.cpp.
+      -Wl,--wrap=strtod
+      # Pages with a strict content security policy forbid eval.
+      -sDYNAMIC_EXECUTION=0
+  )
+endfunction()
+
+include(${CMAKE_CURRENT_LIST_DIR}/lean.cmake)
+
+# Every target from here on catches exceptions.
+add_compile_options(-fwasm-exceptions)
+add_link_options(-fwasm-exceptions)
 
 foreach(suffix "" "-threads")
   set(threads "")

@@ -1,135 +1,32 @@
 #include "compute/update.h"
 
 #include <algorithm>
-#include <cassert>
 
-#include "compute/kernel.h"
-#include "compute/maths.h"
-#include "compute/matrix.h"
+#include "compute/update_rules.h"
 
 namespace netling {
 namespace {
 
-using simd::Vec;
-
-// Far enough above the denormals that nothing gets there before the next flush, and that a weight's
-// penalty can still be squared.
-constexpr float least_state = 1e-25F;
-constexpr float least_weight = 1e-10F;
-
-void flush(float* numbers, int count, float least) {
-  for (int at = 0; at < count; at += lanes) {
-    const Vec values = simd::load(numbers + at);
-    simd::store(numbers + at, simd::keep(~(simd::abs(values) < least), values));
-  }
-}
-
-/// state = decay × state + added, which it returns.
-Vec accumulate(float* state, float decay, Vec added) {
-  const Vec next = simd::multiply_add(simd::splat(decay), simd::load(state), added);
-  simd::store(state, next);
-  return next;
-}
-
-/// The direction of the step, which the rate multiplies.
-template <Update::Rule rule>
-[[gnu::always_inline]] inline Vec direction(const Update& update, int at, Vec gradient) {
-  using enum Update::Rule;
-  if constexpr (rule == descent) {
-    return gradient;
-  } else if constexpr (rule == momentum || rule == nesterov) {
-    const Vec mean = accumulate(update.mean + at, update.beta1, gradient);
-    return rule == momentum ? mean : simd::multiply_add(simd::splat(update.beta1), mean, gradient);
-  } else {
-    const Vec square =
-        accumulate(update.square + at, update.beta2, update.gain2 * gradient * gradient);
-    if constexpr (rule == adam) {
-      gradient = accumulate(update.mean + at, update.beta1, update.gain1 * gradient);
-    }
-    return gradient / (simd::sqrt(square) + update.epsilon);
-  }
-}
-
-/// How much of the penalties a loop has to work out.
-enum class Penalties : std::uint8_t { none, l2, all };
-
-template <Update::Rule rule, Penalties penalties>
-[[gnu::always_inline]] inline void update_vector(const Update& update, int at, Vec gradient) {
-  Vec weight = simd::load(update.parameters + at);
-  if constexpr (penalties != Penalties::none) {
-    gradient = simd::multiply_add(simd::splat(update.l2), weight, gradient);
-  }
-  if constexpr (penalties == Penalties::all) {
-    gradient += update.l1 * simd::sign(weight);
-    weight *= update.shrink;
-  }
-  const Vec along = direction<rule>(update, at, gradient);
-  simd::store(update.parameters + at, simd::multiply_add(simd::splat(-update.rate), along, weight));
-}
+using rules::Penalties;
 
 template <Update::Rule rule, Penalties penalties>
 [[gnu::noinline]] void update_range(const Update& given, int offset, const float* gradient,
                                     int count) {
   const Update update = given;  // a copy, which the stores cannot alias
   for (int at = 0; at < count; at += lanes) {
-    update_vector<rule, penalties>(update, offset + at, simd::load(gradient + at));
-  }
-}
-
-template <Update::Rule rule, Penalties penalties>
-[[gnu::noinline]] void update_rows(const Update& given, int offset, const Nonzeros::Lists left,
-                                   int rows, const Strided right) {
-  constexpr int vectors = Panels::full_width / lanes;
-  const Update update = given;
-  for (int row = 0; row < rows; ++row, offset += Panels::full_width) {
-    const auto [gradient] = sum_listed<vectors>(left[row], right, from_zero);
-#pragma GCC unroll 10
-    for (int vec = 0; vec < vectors; ++vec) {
-      update_vector<rule, penalties>(update, offset + vec * lanes, gradient[vec]);
-    }
-  }
-}
-
-Penalties penalties_of(const Update& update) {
-  if (update.l1 != 0 || update.shrink != 1) return Penalties::all;
-  return update.l2 != 0 ? Penalties::l2 : Penalties::none;
-}
-
-/// Updates `count` parameters from `offset` on, by calling `loop.operator()<rule, penalties>()`.
-template <class Loop>
-[[gnu::always_inline]] inline void update_with(const Update& update, Penalties penalties,
-                                               int offset, int count, Loop loop) {
-  constexpr int rules = static_cast<int>(Update::Rule::adam) + 1;
-  constexpr int kinds = static_cast<int>(Penalties::all) + 1;
-  with_constant<rules>(static_cast<int>(update.rule) + 1, [&]<int Rule>() {
-    with_constant<kinds>(static_cast<int>(penalties) + 1, [&]<int Kind>() {
-      loop.template operator()<Update::Rule{Rule - 1}, Penalties{Kind - 1}>();
-    });
-  });
-  if (!update.flushes) return;
-  if (penalties != Penalties::none) flush(update.parameters + offset, count, least_weight);
-  for (float* const state : {update.mean, update.square}) {
-    if (state != nullptr) flush(state + offset, count, least_state);
+    rules::update_vector<rule, penalties>(update, offset + at, simd::load(gradient + at));
   }
 }
 
 }  // namespace
 
 void Update::apply(int offset, const float* gradient, int count) const {
-  const Penalties kind = offset < penalised ? penalties_of(*this) : Penalties::none;
+  const Penalties kind = offset < penalised ? rules::penalties_of(*this) : Penalties::none;
   const int alike = kind == Penalties::none ? count : std::min(penalised - offset, count);
-  update_with(*this, kind, offset, alike, [&]<Rule rule, Penalties penalties>() {
+  rules::update_with(*this, kind, offset, alike, [&]<Rule rule, Penalties penalties>() {
     update_range<rule, penalties>(*this, offset, gradient, alike);
   });
   if (alike < count) apply(offset + alike, gradient + alike, count - alike);
-}
-
-void Update::apply(int offset, const Nonzeros::Lists& left, int rows, Strided right) const {
-  const int count = rows * Panels::full_width;
-  assert(offset + count <= penalised);
-  update_with(*this, penalties_of(*this), offset, count, [&]<Rule rule, Penalties penalties>() {
-    update_rows<rule, penalties>(*this, offset, left, rows, right);
-  });
 }
 
 }  // namespace netling

@@ -173,6 +173,23 @@ Dataset from_pictures(std::vector<std::uint8_t> pixels, std::span<const int> sha
   return Dataset(store);
 }
 
+Dataset from_numbers(std::span<const std::string> names, std::span<const double> numbers) {
+  if (names.empty() || numbers.empty() || numbers.size() % names.size() != 0) {
+    refuse(code::bad_data, {numbers.size(), " numbers do not fill ", names.size(), " columns."});
+  }
+  const auto store = std::make_shared<Dataset::Store>();
+  Table& table = store->table;
+  table.rows = numbers.size() / names.size();
+  check_table_size(table.rows, names.size());
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    std::vector<double> column(table.rows);
+    for (std::size_t row = 0; row < table.rows; ++row)
+      column[row] = numbers[row * names.size() + at];
+    table.columns.push_back(number_column(names[at], std::move(column)));
+  }
+  return Dataset(store);
+}
+
 Dataset from_encoded(std::vector<float> x, std::span<const int> shape,
                      std::span<const std::int32_t> classes, std::span<const float> values) {
   check_limit(4.0 * static_cast<double>(x.size()), limits::working_bytes, "bytes of inputs");

@@ -82,6 +82,9 @@ Dataset from_encoded(std::vector<float> x, std::span<const int> shape,
                      std::span<const std::int32_t> classes = {},
                      std::span<const float> values = {});
 
+/// A table of number columns. `numbers` are [row][column].
+Dataset from_numbers(std::span<const std::string> names, std::span<const double> numbers);
+
 /// `kind`, `rows`, `columns`, `shape`, `classes` and `notes`, as `Data` in web/engine/types. This
 /// is also what `netling inspect --json` prints.
 Json describe(const Dataset& data);

@@ -133,7 +133,9 @@ void fill_training(Json& recipe, const Workload& workload, double cost,
   if (wants_mutation(recipe)) {
     fill(recipe, "batchSize", "all");
     fill(recipe, "earlyStopping", false);
-    fill(recipe, "epochs", rounded(std::clamp(2e10 / (rows * cost), 100.0, 5000.0)));
+    if (!recipe.contains("epochs")) {
+      recipe["epochs"] = rounded(std::clamp(2e10 / (rows * cost), 100.0, 5000.0));
+    }
     return;
   }
 

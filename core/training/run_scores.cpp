@@ -19,6 +19,7 @@ constexpr std::ptrdiff_t enough_events = 10;
 
 /// `lastSeason` of the scores of these rows, or null when they were not held out by time.
 Json last_season_scores(const Problem& problem, const Outcomes& outcomes) {
+  if (!problem.is_forecast()) return {};
   const std::optional<LastSeason> season = problem.last_season(outcomes.rows);
   if (!season) return {};
   Json scores = answer_scores(outcomes, season->answers);

@@ -94,6 +94,7 @@ test("another origin, under a policy", async () => {
 });
 
 test("the isolation headers bring threads", async () => {
-  const requests = await expectTrains(plainPage(), headersOf(blocks("Threads", "http")[0]));
+  const page = plainPage().replace('preset="xor"', 'preset="penguins" pace="full"'); // A toy has none.
+  const requests = await expectTrains(page, headersOf(blocks("Threads", "http")[0]));
   expect(requests.some((path) => path.endsWith("-threads.wasm"))).toBe(true);
 });

@@ -54,7 +54,6 @@ describe("the choice of binary", () => {
       reason: "Relaxed SIMD; one thread, as the page lacks the isolation headers.",
     });
     expect(site.requests.filter((path) => path.startsWith("engine/")).sort()).toEqual([
-      "engine/relaxed-rest.wasm",
       "engine/relaxed.js",
       "engine/relaxed.wasm",
       "engine/worker.js",
@@ -71,10 +70,7 @@ describe("the choice of binary", () => {
     expect(page.workers()).toHaveLength(1);
     expect(await trainWide(page)).toMatchObject({ learnt: true, simd: "relaxed", threads: 2 });
     await expect.poll(() => page.workers().length).toBe(2);
-    expect(binariesOf(site.requests)).toEqual([
-      "engine/relaxed-threads.wasm",
-      "engine/relaxed-threads-rest.wasm",
-    ]);
+    expect(binariesOf(site.requests)).toEqual(["engine/relaxed-threads.wasm"]);
   });
 
   test("a threaded binary that fails gives way to the other, with the reason", async () => {
@@ -84,6 +80,24 @@ describe("the choice of binary", () => {
     const reason = expect.stringMatching(/threaded binary failed.*no shared memory/);
     expect(await trainWide(page)).toMatchObject({ learnt: true, threads: 1, reason });
   });
+});
+
+test.each([
+  ["the threaded binary", {}, { threads: 2, reason: "Relaxed SIMD; threads." }],
+  [
+    "the other one, if that fails",
+    { "engine/relaxed-threads.js": "throw new Error('no shared memory');" },
+    { threads: 1, reason: expect.stringMatching(/threaded binary failed.*no shared memory/) },
+  ],
+])("an isolated page that began with a toy moves to %s", async (_, routes, engine) => {
+  const { site, page } = await open({ isolated: true, routes });
+  await page.evaluate(async () => {
+    netling.configureEngine({ threads: 2 });
+    await netling.loadPreset("xor", { size: 4, [Symbol.for("netling.preferLean")]: true });
+  });
+  expect(binariesOf(site.requests)).toEqual(["engine/relaxed-lean.wasm"]);
+  expect(await trainWide(page)).toMatchObject({ learnt: true, ...engine });
+  await expect.poll(() => page.workers().length).toBe(engine.threads);
 });
 
 test.each([false, true])("it runs from another origin (isolated: %s)", async (isolated) => {
@@ -118,7 +132,7 @@ test("folds use a second worker and the same download, under a strict policy", a
     recipe: { ...sideRecipe, epochs: 2000 },
   });
   expect(folds.mean.accuracy).toBeGreaterThan(0.9);
-  expect(binariesOf(site.requests)).toEqual(["engine/relaxed.wasm", "engine/relaxed-rest.wasm"]);
+  expect(binariesOf(site.requests)).toEqual(["engine/relaxed.wasm"]);
   await expect.poll(() => page.workers().length).toBe(1);
 });
 
@@ -164,7 +178,6 @@ describe("faults", () => {
   test.each([
     ["engine/relaxed.wasm", asHtml, "download-failed", /not WebAssembly.*HTML/],
     ["engine/relaxed.wasm", cutOff, "download-failed", /broke off/],
-    ["engine/relaxed-rest.wasm", asHtml, "engine-failed", /relaxed-rest\.wasm is not WebAssembly/],
     ["engine/relaxed.js", asHtml, "download-failed", /relaxed\.js/],
     ["engine/worker.js", asHtml, "engine-failed", /did not start.*worker\.js/],
   ])("a bad %s is named, and the next try works", async (path, route, code, message) => {
@@ -172,28 +185,6 @@ describe("faults", () => {
     expect(await trainWide(page)).toEqual({ code, message: expect.stringMatching(message) });
     delete site.routes[path];
     expect(await trainWide(page)).toMatchObject({ learnt: true });
-  });
-
-  test("a toy needs only the first half of the binary, and outlives a failure of the rest", async () => {
-    const { site, page } = await open({ routes: { "engine/relaxed-rest.wasm": cutOff } });
-    const run = await page.evaluateHandle(async () => {
-      const { data, recipe } = await netling.loadPreset("xor");
-      const run = await netling.createRun(data, recipe);
-      await run.step(4000);
-      await run.report();
-      return run;
-    });
-    expect(binariesOf(site.requests)).toEqual(["engine/relaxed.wasm"]);
-    const epochsSaved = () =>
-      run.evaluate((run) =>
-        run.model().then(
-          ({ report }) => report.epochs,
-          (error) => error.code,
-        ),
-      );
-    expect(await epochsSaved()).toBe("download-failed");
-    delete site.routes["engine/relaxed-rest.wasm"];
-    expect(await epochsSaved()).toBe(4000);
   });
 
   test("a reader that failed to download is tried again", async () => {

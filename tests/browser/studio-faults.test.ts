@@ -35,10 +35,10 @@ test("after its worker dies, a run goes on from its checkpoint", async () => {
   await studio.trained();
 });
 
-test.each(["", "-rest"])("a web page in place of the binary%s costs no work", async (ending) => {
+test("a web page in place of the binary costs no work", async () => {
   const studio = await visit();
   const epoch = await trainAWhile(studio);
-  const mend = route(`engine/relaxed${ending}.wasm`, "<!doctype html><title>Not found</title>");
+  const mend = route("engine/relaxed.wasm", "<!doctype html><title>Not found</title>");
   await studio.page.context().route("**/nothing", () => {}); // Routing turns the cache off.
   await studio.page.reload();
   await studio.see("is not WebAssembly");

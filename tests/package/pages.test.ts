@@ -69,7 +69,7 @@ for (const browser of ["chromium", "firefox", "webkit"] as const) {
     afterAll(() => tab.close());
 
     test.each([false, true])(
-      "the embed trains from a second origin in 300 KB (isolated: %s)",
+      "the embed trains from a second origin in 250 KB (isolated: %s)",
       async (isolated) => {
         const files = [...new Set(await embed(tab, isolated))];
         const sizes = files.map((file) => gzipSync(readFileSync(join(installed, file))).length);
@@ -77,7 +77,7 @@ for (const browser of ["chromium", "firefox", "webkit"] as const) {
         const listing = files.map((file, i) => `${sizes[i]} ${file}`).join("\n");
         if (browser === "chromium")
           console.log(`XOR embed, isolated: ${isolated}: ${total} bytes gzipped`);
-        expect(total, listing).toBeLessThanOrEqual(300_000);
+        expect(total, listing).toBeLessThanOrEqual(250_000);
       },
     );
 

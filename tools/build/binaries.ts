@@ -3,10 +3,23 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { minifySync } from "rolldown/utils";
 import { distDir, root } from "../setup/paths.ts";
+import { run } from "../setup/process.ts";
+import { environment } from "../setup/toolchain.ts";
 import { shipLicense } from "./licenses.ts";
-import { splitBinary } from "./split.ts";
 import { whenStale } from "./stale.ts";
-import { binaries } from "./wasm.ts";
+import { engineBinaries } from "./wasm.ts";
+
+const features = [
+  "simd",
+  "relaxed-simd",
+  "exception-handling",
+  "bulk-memory",
+  "sign-ext",
+  "mutable-globals",
+  "nontrapping-float-to-int",
+  "multivalue",
+  "threads",
+].map((name) => `--enable-${name}`);
 
 function kilobytes(file: string): string {
   return `${(gzipSync(readFileSync(file)).length / 1000).toFixed(1)} KB`.padStart(9);
@@ -24,12 +37,13 @@ function asPlainModule(loader: string): string {
 
 async function copyBinary(from: string, binary: string): Promise<void> {
   const to = join(distDir, "engine", binary);
-  await splitBinary(from, to);
+  // A template's instances then lie side by side, where gzip finds what they share.
+  const sorting = [`${from}.wasm`, "--reorder-functions-by-name", "-o", `${to}.wasm`];
+  await run(join(await environment("binaryen"), "bin/wasm-opt"), [...features, ...sorting]);
   const loader = asPlainModule(readFileSync(`${from}.js`, "utf8"));
   writeFileSync(`${to}.js`, minifySync(`${binary}.js`, loader, { module: true }).code);
   const sizes = `${kilobytes(`${to}.wasm`)} wasm +${kilobytes(`${to}.js`)} JavaScript`;
-  const rest = `${kilobytes(`${to}-rest.wasm`)} on demand`;
-  console.error(`  ${binary.padEnd(16)}${sizes}, gzipped, and${rest}`);
+  console.error(`  ${binary.padEnd(16)}${sizes}, gzipped`);
 }
 
 /** Puts the binaries of `folder` that have changed into dist/engine/, and prints their sizes. */
@@ -37,10 +51,10 @@ export async function copyBinaries(folder: string): Promise<void> {
   mkdirSync(join(distDir, "engine"), { recursive: true });
   shipLicense("netling", join(root, "LICENSE"));
   shipLicense("engine", join(root, "bindings/NOTICE"));
-  for (const binary of binaries) {
+  for (const binary of engineBinaries) {
     const from = join(folder, binary);
     if (!existsSync(`${from}.wasm`)) continue;
-    const inputs = [`${from}.wasm`, `${from}.js`, "datasets"];
+    const inputs = [`${from}.wasm`, `${from}.js`];
     await whenStale(`dist/engine/${binary}.wasm`, inputs, () => copyBinary(from, binary));
   }
 }

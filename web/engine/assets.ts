@@ -22,22 +22,26 @@ export function binaryFiles() {
   return {
     plain: {
       wasm: at(new URL("./engine/plain.wasm", import.meta.url)),
-      rest: at(new URL("./engine/plain-rest.wasm", import.meta.url)),
       glue: at(new URL("./engine/plain.js", import.meta.url)),
     },
     relaxed: {
       wasm: at(new URL("./engine/relaxed.wasm", import.meta.url)),
-      rest: at(new URL("./engine/relaxed-rest.wasm", import.meta.url)),
       glue: at(new URL("./engine/relaxed.js", import.meta.url)),
+    },
+    "plain-lean": {
+      wasm: at(new URL("./engine/plain-lean.wasm", import.meta.url)),
+      glue: at(new URL("./engine/plain-lean.js", import.meta.url)),
+    },
+    "relaxed-lean": {
+      wasm: at(new URL("./engine/relaxed-lean.wasm", import.meta.url)),
+      glue: at(new URL("./engine/relaxed-lean.js", import.meta.url)),
     },
     "plain-threads": {
       wasm: at(new URL("./engine/plain-threads.wasm", import.meta.url)),
-      rest: at(new URL("./engine/plain-threads-rest.wasm", import.meta.url)),
       glue: at(new URL("./engine/plain-threads.js", import.meta.url)),
     },
     "relaxed-threads": {
       wasm: at(new URL("./engine/relaxed-threads.wasm", import.meta.url)),
-      rest: at(new URL("./engine/relaxed-threads-rest.wasm", import.meta.url)),
       glue: at(new URL("./engine/relaxed-threads.js", import.meta.url)),
     },
   };

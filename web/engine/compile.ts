@@ -3,7 +3,7 @@ import { messageOf, NetlingError } from "./errors.ts";
 import { open } from "./host.ts";
 
 /** Refuses a download that is not WebAssembly, whatever type the server gave it. */
-export function checkWasm(address: string, bytes: Uint8Array<ArrayBuffer>) {
+function checkWasm(address: string, bytes: Uint8Array<ArrayBuffer>) {
   if (bytes[0] === 0 && bytes[1] === 0x61) return bytes;
   throw new NetlingError(
     "download-failed",

@@ -29,6 +29,7 @@ export interface FileSet<File = NamedBytes> {
 export type Origin =
   | ({ kind: "file"; options: ReadOptions } & FileSet)
   | { kind: "rows"; json: Bytes; options: ReadOptions }
+  | { kind: "numbers"; names: string[]; numbers: Float64Array }
   | { kind: "folder"; files: NamedBytes[]; options: ReadOptions }
   | { kind: "pictures"; files: Picture[]; shape: number[] }
   | { kind: "encoded"; x: Bytes; shape: number[]; classes?: Bytes; values?: Bytes };
@@ -36,15 +37,22 @@ export type Origin =
 /** Rows to predict: the id of a data set that the worker holds, or one to read for the moment. */
 export type Rows = number | Origin;
 
+/** The addresses of a binary and of the script that starts it. */
+export interface BinaryFiles {
+  wasm: string;
+  glue: string;
+  /** The most threads that a run may use. */
+  threads: number;
+}
+
+export type CompiledBinary = Omit<BinaryFiles, "wasm"> & { module: WebAssembly.Module };
+
 /** What a new worker needs to start. */
 export interface Setup {
-  module: WebAssembly.Module;
-  /** The binary's second file: its address, or what another worker compiled. */
-  rest: string | WebAssembly.Module;
-  glue: string;
+  binary: CompiledBinary;
+  /** When `binary` is a lean one: the full ones that can take its place, best first. */
+  full?: BinaryFiles[];
   readers: Record<"formats" | "text" | "zip" | "workbook" | "pictures", string>;
-  /** The most threads that a run may use; 1 for a binary without threads. */
-  threads: number;
 }
 
 /** How every call ends. After a `fatal` error the worker must not be used again. */

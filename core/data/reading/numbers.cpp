@@ -1,12 +1,9 @@
 #include "data/reading/numbers.h"
 
-#include <fast_float/fast_float.h>
-
 #include <array>
 #include <cmath>
 #include <cstdio>
 
-#include "common/limits.h"
 #include "data/characters.h"
 #include "data/reading/adornments.h"
 
@@ -68,14 +65,6 @@ double NumberReading::value(char decimal) const {
 }
 
 bool NumberReading::is_number() const { return !std::isnan(value('.')); }
-
-double plain_number(std::string_view cell) {
-  double number = no_number;
-  const char* start = cell.data();
-  const char* end = start + cell.size();
-  const auto result = fast_float::from_chars(start, end, number);
-  return result.ptr == end && std::abs(number) <= limits::number ? number : no_number;
-}
 
 NumberReading read_number(std::string_view cell) {
   if (NumberReading reading; cell.empty() || read_short_number(cell, reading)) return reading;

@@ -26,7 +26,7 @@ test("ten on a page share one download of the engine and one worker", async () =
   expect(new Set(losses).size).toBe(1);
   expect(losses[0]).toBeLessThan(0.0139);
   const binaries = site().requests.filter((path) => path.endsWith(".wasm"));
-  expect(binaries, "toy problems need no second file").toHaveLength(1);
+  expect(binaries).toEqual(["engine/relaxed-lean.wasm"]);
   expect(page.workers()).toHaveLength(1);
   expect(site().requests.filter((path) => /stepper|confusion|pad/.test(path))).toEqual([]);
 });

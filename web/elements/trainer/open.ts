@@ -10,6 +10,7 @@ import {
   presets,
   type Recipe,
 } from "../../engine/index.ts";
+import { preferLean } from "../../engine/prefer-lean.ts";
 import { choice } from "../shared/mistakes.ts";
 import { isRun, origins, type Source } from "../shared/source.ts";
 import type { ReadersFile } from "../shared/trainer-link.ts";
@@ -47,12 +48,15 @@ export async function open(
   options: LoadOptions,
   onWait?: (file: string) => void,
 ) {
+  const preset = presetOf(setup);
+  const isToy = preset?.kind === "toy" && !hasOwnData(setup) && !setup.test && !readers;
   onWait?.(engineFiles);
-  await engineInfo();
-  onWait?.(setup.model ?? setup.data ?? "the data");
+  if (!isToy) {
+    await engineInfo();
+    onWait?.(setup.model ?? setup.data ?? "the data");
+  }
   if (setup.model) return loadModel(setup.model);
 
-  const preset = presetOf(setup);
   const reading = { ...setup.read, ...options };
   let data: Data | undefined;
   let test: Data | undefined;
@@ -63,7 +67,8 @@ export async function open(
       data = await download(setup.data, setup.labels, reading);
     } else if (preset && !hasOwnData(setup)) {
       const { size, noise, dataSeed: seed } = setup;
-      ({ data, test } = await loadPreset(preset.name, { size, noise, seed, ...options }));
+      const request = { size, noise, seed, ...options, [preferLean]: isToy };
+      ({ data, test } = await loadPreset(preset.name, request));
     } else {
       data = await loadData(new Blob([setup.inline ?? ""]), { name: "Inline data", ...reading });
     }

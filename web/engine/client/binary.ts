@@ -1,7 +1,8 @@
-// Which of the four binaries to run, and why.
+// Which binary to run, and why.
 import { binaryFiles } from "../assets.ts";
 import { NetlingError } from "../errors.ts";
 import { node } from "../host.ts";
+import type { BinaryFiles } from "../protocol.ts";
 import type { EngineOptions } from "../types/run.ts";
 
 export interface Binary {
@@ -66,6 +67,19 @@ export function chooseBinary(
   };
 }
 
-export function filesOf({ simd, threads }: Binary) {
-  return binaryFiles()[threads > 1 ? (`${simd}-threads` as const) : simd];
+/** The binary for when the threaded one has failed, with this message. */
+export function withoutThreads(options: EngineOptions, failure: string): Binary {
+  return chooseBinary(options, `the threaded binary failed: ${failure}`);
+}
+
+export function filesOf({ simd, threads }: Binary): BinaryFiles {
+  return { ...binaryFiles()[threads > 1 ? (`${simd}-threads` as const) : simd], threads };
+}
+
+/** The lean binary that gives the same bits as `binary`, and the full ones that can follow it. */
+export function leanFilesOf(binary: Binary) {
+  const { simd, threads } = binary;
+  const full = [...new Set([threads, 1])].map((threads) => filesOf({ ...binary, threads }));
+  // It has no threads, but its runs keep their number for the full binary.
+  return { ...binaryFiles()[`${simd}-lean`], threads, full };
 }

@@ -1,4 +1,4 @@
-import type { ReadOptions } from "../../../bindings/types/data.ts";
+import type { ReadOptions, RowObject } from "../../../bindings/types/data.ts";
 import type { Recipe } from "../../../bindings/types/recipe.ts";
 import type { Plan } from "../../../bindings/types/report.ts";
 import type { Origin, Rows } from "../protocol.ts";
@@ -96,6 +96,25 @@ export function load(
       (share) => report(downloading + share * (1 - downloading)),
     );
     report(1);
+    return data;
+  });
+}
+
+/** For the rows of a toy. They reach the core as numbers, since a lean binary has no readers. */
+export function loadNumbers(
+  rows: RowObject[],
+  options: LoadOptions & { name: string },
+  generated: boolean,
+): Promise<Data> {
+  const names = Object.keys(rows[0] ?? {});
+  const numbers = new Float64Array(rows.flatMap((row) => names.map((name) => Number(row[name]))));
+  return cancellable(options.signal, async (signal, guard) => {
+    const data = await hold(
+      { kind: "numbers", names, numbers },
+      { name: options.name, generated },
+      signal,
+    );
+    guard(options.onProgress)(1);
     return data;
   });
 }

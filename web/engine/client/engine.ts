@@ -3,10 +3,17 @@
 import { scriptFiles } from "../assets.ts";
 import { compile } from "../compile.ts";
 import type { NetlingError } from "../errors.ts";
-import type { Setup } from "../protocol.ts";
+import type { BinaryFiles, Setup } from "../protocol.ts";
 import type { EngineInfo, EngineOptions } from "../types/run.ts";
 import { checkOptions } from "./arguments.ts";
-import { type Binary, chooseBinary, cores, filesOf } from "./binary.ts";
+import {
+  type Binary,
+  chooseBinary,
+  cores,
+  filesOf,
+  leanFilesOf,
+  withoutThreads,
+} from "./binary.ts";
 import { Connection, connections } from "./connection.ts";
 
 /** Each helper has its own copy of the data, so their number is bounded on any machine. */
@@ -14,7 +21,6 @@ const mostHelpers = 7;
 
 interface Engine {
   binary: Binary;
-  setup: Setup;
   home: Connection;
 }
 
@@ -24,9 +30,11 @@ let helpers = 0;
 /** Compiled binaries by address, so that a restart downloads and compiles nothing again. */
 const modules = new Map<string, WebAssembly.Module>();
 
-async function launch(binary: Binary): Promise<Engine> {
+async function launch(
+  binary: Binary,
+  { wasm, glue, threads, full }: BinaryFiles & Pick<Setup, "full"> = filesOf(binary),
+): Promise<Engine> {
   const { worker, ...readers } = scriptFiles();
-  const { wasm, rest, glue } = filesOf(binary);
   const home = new Connection(worker);
   try {
     // The worker boots and fetches its script while the binary downloads.
@@ -35,27 +43,27 @@ async function launch(binary: Binary): Promise<Engine> {
       home.ask((service) => service.preload(glue)),
     ]);
     modules.set(wasm, module);
-    const setup = { module, rest, readers, glue, threads: binary.threads };
-    await home.start(setup);
-    return { binary, setup, home };
+    await home.start({ binary: { module, glue, threads }, full, readers });
+    return { binary, home };
   } catch (error) {
     home.close();
     throw error;
   }
 }
 
-async function launchBest(): Promise<Engine> {
+async function launchBest(forToy: boolean): Promise<Engine> {
   const asked = options;
   const best = chooseBinary(asked);
+  if (forToy) return launch(best, leanFilesOf(best));
   return launch(best).catch((error: NetlingError) => {
     if (best.threads === 1 || options !== asked) throw error;
-    return launch(chooseBinary(options, `the threaded binary failed: ${error.message}`));
+    return launch(withoutThreads(options, error.message));
   });
 }
 
 /** The running engine. It starts at the first use, and again after a failure. */
-async function engine(): Promise<Engine> {
-  current ??= launchBest();
+async function engine(forToy = false): Promise<Engine> {
+  current ??= launchBest(forToy);
   const asked = current;
   try {
     const running = await asked;
@@ -65,7 +73,12 @@ async function engine(): Promise<Engine> {
     throw error;
   }
   if (current === asked) current = undefined;
-  return engine();
+  return engine(forToy);
+}
+
+/** Starts the engine on a lean binary, unless it is running. */
+export async function startForToy(): Promise<void> {
+  await engine(true);
 }
 
 export async function homeWorker(): Promise<Connection> {
@@ -74,15 +87,15 @@ export async function homeWorker(): Promise<Connection> {
 
 /** Starts up to `count` more workers, as far as cores are free. The caller closes them. */
 export async function startHelpers(count: number, work: (helper: Connection) => void) {
-  const { setup, home } = await engine();
-  const rest = count > 0 ? await home.ask((service) => service.rest()) : setup.rest;
+  const { home } = await engine();
+  const { binary, readers } = await home.ask((service) => service.fullSetup());
   const most = Math.min((options.threads ?? cores()) - 1, mostHelpers);
   const started: Connection[] = [];
   try {
     for (; started.length < count && helpers < most; helpers++) {
       const helper = new Connection(scriptFiles().worker);
       started.push(helper);
-      helper.start({ ...setup, rest, threads: 1 }).then(
+      helper.start({ binary: { ...binary, threads: 1 }, readers }).then(
         () => work(helper),
         () => helper.close(),
       );
@@ -99,8 +112,9 @@ export async function startHelpers(count: number, work: (helper: Connection) => 
 
 /** Which binary runs and why, and the memory that it holds. Starts the engine. */
 export async function engineInfo(): Promise<EngineInfo> {
-  const { binary, home } = await engine();
-  const { mostThreads, ...usage } = await home.ask((service) => service.usage());
+  const { binary: chosen, home } = await engine();
+  const { mostThreads, threadsFailure, ...usage } = await home.ask((service) => service.usage());
+  const binary = threadsFailure ? withoutThreads(options, threadsFailure) : chosen;
   return { ...binary, ...usage, threads: Math.min(binary.threads, mostThreads) };
 }
 

@@ -2,9 +2,11 @@ import type { PresetInfo } from "../../../datasets/definition.ts";
 import { definitions } from "../../../datasets/presets.ts";
 import { dataFiles } from "../assets.ts";
 import { NetlingError } from "../errors.ts";
+import { preferLean } from "../prefer-lean.ts";
 import type { Preset, PresetOptions } from "../types/run.ts";
 import { checkOptions } from "./arguments.ts";
-import { load } from "./data.ts";
+import { load, loadNumbers } from "./data.ts";
+import { startForToy } from "./engine.ts";
 
 /** Every preset, without its data. */
 export const presets: readonly PresetInfo[] = definitions.map(({ source, ...info }) => info);
@@ -33,8 +35,12 @@ export async function loadPreset(name: string, options: PresetOptions = {}): Pro
     noise: checkRange("noise", options.noise ?? info.noise ?? 0, 0, 1, false),
     seed: checkRange("seed", options.seed ?? 1, 0, 2 ** 32 - 1, true),
   });
+  if (Reflect.get(options, preferLean)) await startForToy();
+  const loading = { name: info.dataName, signal, onProgress };
   const loads = [
-    load(data, { name: info.dataName, signal, onProgress }, info.generated),
+    info.kind === "toy" && Array.isArray(data)
+      ? loadNumbers(data, loading, info.generated)
+      : load(data, loading, info.generated),
     test === undefined
       ? test
       : load(test, { name: `${info.dataName}, test set`, signal }, info.generated),

@@ -1,69 +1,101 @@
-// The compiled core of this worker.
-import type { Core, Failure } from "../../../bindings/core.d.ts";
-import { messageOf, NetlingError } from "../errors.ts";
-import { node, workerAddress } from "../host.ts";
-import type { Setup } from "../protocol.ts";
-import { Rest } from "./rest.ts";
+// The compiled core of this worker: a full binary, or a lean one until something needs more.
+import { compile } from "../compile.ts";
+import { messageOf } from "../errors.ts";
+import type { BinaryFiles, CompiledBinary, Setup } from "../protocol.ts";
+import { type Call, coreThrough, importScript, instantiate, throwing } from "./binary.ts";
+import { LeanBinary } from "./lean.ts";
 
-export let core: Core;
 export let setup: Setup;
-let rest: Rest;
+/** Why the threaded binary did not take the lean one's place. */
+export let threadsFailure: string | undefined;
+let call: Call;
+let lean: LeanBinary | undefined;
+let moving: Promise<void> | undefined;
+/** Milliseconds. Longer work gains from faster kernels, and would be slow to repeat. */
+let longestLeanWork = 2000;
 
-/** Comes before work that no toy problem does. */
-export function loadRest(): Promise<WebAssembly.Module> {
-  return rest.load();
+export const core = coreThrough((name, values) => call(name, values));
+
+/** What `core` throws for a call that did nothing, and is to be made again after `wait`. */
+export class Postponed {
+  constructor(readonly wait: Promise<unknown>) {}
 }
 
-/** How many threads work gets that asks for at most so many. */
-export function threadsFor(asked = Infinity): number {
-  return Math.min(asked, setup.threads);
-}
-
-/** A browser remembers a failed import for good, so each new try needs an address of its own. */
-const failures = new Map<string, number>();
-
-export async function importScript<Module>(address: string): Promise<Module> {
-  const failed = failures.get(address) ?? 0;
-  try {
-    return await import(/* @vite-ignore */ failed ? `${address}#${failed}` : address);
-  } catch (error) {
-    failures.set(address, failed + 1);
-    throw new NetlingError("download-failed", `Cannot load ${address}: ${messageOf(error)}`);
+/** Does `work`, and does it again from its start whenever the core postpones one of its calls. */
+export async function retrying<Value>(work: () => Value): Promise<Awaited<Value>> {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof Postponed)) throw error;
+      await error.wait;
+    }
   }
 }
 
-type Exports = Record<string, (...values: unknown[]) => Partial<Failure> | undefined>;
+function callLean(binary: LeanBinary, name: string, values: unknown[]): unknown {
+  // A call that finds it stopped by another can go on even if the download fails.
+  const bystanders = binary.stopped && moving;
+  const answer = binary.answer(name, values);
+  if (!answer) throw new Postponed(bystanders ? bystanders.catch(() => {}) : useFullCore());
+  if (binary.recordedTime > longestLeanWork) {
+    longestLeanWork *= 2;
+    useFullCore().catch(() => {});
+  }
+  return answer.value;
+}
 
-function throwing(exports: Exports): Core {
-  return new Proxy({} as Core, {
-    get:
-      (_, name: string) =>
-      (...values: unknown[]) => {
-        const result = (exports[name] as Exports[string])(...values);
-        if (result?.failure) throw new NetlingError(result.failure.code, result.failure.message);
-        return result;
-      },
-  });
+/** Starts the first of these that can be started. */
+async function startFull([files, ...others]: BinaryFiles[]): Promise<[CompiledBinary, Call]> {
+  const { wasm, glue, threads } = files as BinaryFiles;
+  try {
+    const [module] = await Promise.all([compile(wasm), importScript(glue)]);
+    const binary = { module, glue, threads };
+    return [binary, throwing(await instantiate(binary))];
+  } catch (error) {
+    if (others.length === 0) throw error;
+    const started = await startFull(others);
+    threadsFailure = messageOf(error);
+    return started;
+  }
+}
+
+async function moveFrom(from: LeanBinary): Promise<void> {
+  try {
+    const [binary, callFull] = await startFull(setup.full ?? []);
+    from.repeatIn(callFull);
+    setup = { binary, readers: setup.readers };
+    call = callFull;
+    lean = undefined;
+  } catch (error) {
+    if (from.stopped) await from.start();
+    throw error;
+  } finally {
+    moving = undefined;
+  }
+}
+
+/** Puts a full binary in the lean one's place, with all that it held. A failure loses nothing. */
+export async function useFullCore(): Promise<void> {
+  if (lean) moving ??= moveFrom(lean);
+  await moving;
 }
 
 export async function startCore(given: Setup): Promise<void> {
   setup = given;
-  rest = new Rest(setup.module, setup.rest);
-  const glue = await importScript<{ default(options: object): Promise<Exports> }>(setup.glue);
-  const exports = await new Promise<Exports>((resolve, reject) => {
-    const options = {
-      instantiateWasm(imports: WebAssembly.Imports, done: (...values: unknown[]) => void) {
-        rest
-          .instantiate(imports)
-          .then((instance) => done(instance, rest.forThreads()))
-          .catch(reject);
-      },
-      // Where the threads of a threaded binary start from.
-      mainScriptUrlOrBlob: node ? undefined : workerAddress(setup.glue),
-    };
-    glue.default(options).then(resolve, reject);
-  });
-  core = throwing(exports);
+  if (!given.full) {
+    call = throwing(await instantiate(given.binary));
+    return;
+  }
+  const binary = new LeanBinary(given.binary);
+  await binary.start();
+  lean = binary;
+  call = (name, values) => callLean(binary, name, values);
+}
+
+/** How many threads work gets that asks for at most so many. */
+export function threadsFor(asked = Infinity): number {
+  return Math.min(asked, setup.binary.threads);
 }
 
 let lastOwnId = 0;

@@ -1,6 +1,6 @@
 import type { Origin, Rows } from "../protocol.ts";
 import type { Pictures } from "../types/data.ts";
-import { core, loadRest, threadsFor, withOwnId } from "./core.ts";
+import { core, threadsFor, useFullCore, withOwnId } from "./core.ts";
 import { sizeOf } from "./files.ts";
 import { shareReporter } from "./port.ts";
 import { type Extras, readOrigin } from "./reading.ts";
@@ -11,6 +11,7 @@ export type DataArguments = Origin & { threads?: number };
 /** Whether training on it is likely to use threads: pictures, or more than a few megabytes. */
 function isLarge(origin: Origin): boolean {
   if ("files" in origin) return true;
+  if (origin.kind === "numbers") return false;
   const bytes =
     origin.kind === "file" ? origin.file.bytes : origin.kind === "rows" ? origin.json : origin.x;
   return sizeOf(bytes) > 4e6;
@@ -30,7 +31,7 @@ export class HeldData {
     const threads = threadsFor(origin.threads);
     if (threads > 1 && isLarge(origin)) {
       // They start on other cores while this one reads, and not during the first steps.
-      await loadRest();
+      await useFullCore();
       core.startThreads(threads);
     }
     const extras = await readOrigin({ id, onProgress: shareReporter(id) }, origin);

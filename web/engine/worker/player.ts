@@ -1,6 +1,6 @@
 // Trains one run in slices, at full speed or at a pace.
 import type { Progress } from "../../../bindings/types/run.ts";
-import { core } from "./core.ts";
+import { core, retrying } from "./core.ts";
 import { noticeInterval } from "./port.ts";
 import { turn } from "./turns.ts";
 
@@ -114,8 +114,10 @@ export class Player {
         const paced = this.stepsPerSecond < Infinity;
         if (paced) this.addCredit();
         const allowed = paced ? Math.floor(this.credit) : Infinity;
-        const taken =
-          allowed && this.advance(Math.min(allowed, this.lastStep - this.position.step));
+        const taken = await retrying(() => {
+          const steps = this.running ? Math.min(allowed, this.lastStep - this.position.step) : 0;
+          return steps && this.advance(steps);
+        });
         if (this.isOver || this.position.step >= this.lastStep) break;
 
         if (paced) this.credit -= taken;

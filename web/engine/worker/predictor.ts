@@ -3,7 +3,7 @@ import type { Signature, SurfaceRequest } from "../../../bindings/types/model.ts
 import type { LayerOutputs, LayerWeights } from "../../../bindings/types/network.ts";
 import type { Bytes, Rows } from "../protocol.ts";
 import type { Surface } from "../types/model.ts";
-import { core, loadRest, threadsFor } from "./core.ts";
+import { core, threadsFor } from "./core.ts";
 import { withRows } from "./data.ts";
 import { contentsOf } from "./files.ts";
 
@@ -75,7 +75,6 @@ export class HeldPredictor {
 /** A finished model in this worker. */
 export class HeldModel extends HeldPredictor {
   static async create(id: number, bytes: Bytes): Promise<HeldModel> {
-    await loadRest();
     core.holdModel(id, await contentsOf({ name: "The model file", bytes }), threadsFor());
     return new HeldModel(id);
   }

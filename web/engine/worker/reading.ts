@@ -4,7 +4,8 @@ import type { ReadOptions } from "../../../bindings/types/data.ts";
 import { startsWith } from "../bytes.ts";
 import { messageOf, NetlingError } from "../errors.ts";
 import type { FileSet, NamedBytes, Origin, Picture } from "../protocol.ts";
-import { core, importScript, loadRest, setup, withOwnId } from "./core.ts";
+import { importScript } from "./binary.ts";
+import { core, setup, useFullCore, withOwnId } from "./core.ts";
 import { checkFileSize, checkSize, contentsOf, free, headOf, piecesOf, sizeOf } from "./files.ts";
 
 interface Readers {
@@ -239,7 +240,10 @@ function readSet(reading: Reading, set: FileSet, options: ReadOptions) {
 
 /** Makes the core hold a data set under `reading.id`. */
 export async function readOrigin(reading: Reading, origin: Origin): Read {
-  if (origin.kind !== "rows") await Promise.all([loadRest(), reader("formats")]);
+  if (origin.kind === "numbers") {
+    return void core.holdNumbers(reading.id, origin.names, new Uint8Array(origin.numbers.buffer));
+  }
+  await Promise.all([useFullCore(), origin.kind === "rows" || reader("formats")]);
   switch (origin.kind) {
     case "file":
       return readSet(reading, origin, origin.options);

@@ -4,7 +4,7 @@ import type { LiveSettings } from "../../../bindings/types/run.ts";
 import { messageOf, NetlingError } from "../errors.ts";
 import type { Bytes } from "../protocol.ts";
 import type { Run } from "../types/run.ts";
-import { core, loadRest, threadsFor, withOwnId } from "./core.ts";
+import { core, threadsFor, useFullCore, withOwnId } from "./core.ts";
 import { contentsOf } from "./files.ts";
 import { Player } from "./player.ts";
 import { notify } from "./port.ts";
@@ -23,7 +23,8 @@ export class HeldRun extends HeldPredictor {
   private readonly player = new Player(this.id, () => this.announce());
 
   static async create(id: number, { recipe, resume, ...options }: RunArguments): Promise<HeldRun> {
-    if (resume) await loadRest();
+    // A run that nobody watches is after a model or its scores, at full speed.
+    if (resume || !options.watched) await useFullCore();
     const checkpoint = resume && (await contentsOf({ name: "The checkpoint", bytes: resume }));
     core.holdRun(id, recipe, { ...options, threads: threadsFor(options.threads) }, checkpoint);
     return new HeldRun(id);

@@ -4,7 +4,8 @@ import type { Search } from "../../../bindings/core.d.ts";
 import type { Scores } from "../../../bindings/types/report.ts";
 import { messageOf, NetlingError } from "../errors.ts";
 import type { Bytes, Reply, Setup } from "../protocol.ts";
-import { core, importScript, loadRest, startCore } from "./core.ts";
+import { importScript } from "./binary.ts";
+import { core, retrying, setup, startCore, threadsFailure, useFullCore } from "./core.ts";
 import { type DataArguments, HeldData } from "./data.ts";
 import { contentsOf, download } from "./files.ts";
 import { shareReporter } from "./port.ts";
@@ -19,10 +20,8 @@ export interface Kinds {
 }
 const kinds = { data: HeldData, model: HeldModel, run: HeldRun };
 
-/** Methods that need the rest of the binary. One that is missing here only loads it less gently. */
-const beyondToys = /^(plan|checkFolds|beginSearch|model|checkpoint|finish|importance|statistics)$/;
-/** Methods that read rows before they use the weights, which no later call may change meanwhile. */
-const readsRows = /^(predict|activations|score)$/;
+/** Methods that last as long as training does. A later call waits for the answer of any other. */
+const lasting = new Set<string>(["settled", "complete", "step"] satisfies (keyof HeldRun)[]);
 
 /** The calls on an object begin in the order in which they came: each after `earlierCalls`. */
 const objects = new Map<number, { held: object; earlierCalls?: Promise<unknown> }>();
@@ -60,7 +59,7 @@ function buffersIn(value: unknown, depth = 3): ArrayBuffer[] {
 function replying<Values extends unknown[], Value>(work: (...values: Values) => Value) {
   return async (...values: Values): Promise<Reply<Awaited<Value>>> => {
     try {
-      const value = await work(...values);
+      const value = await retrying(() => work(...values));
       return transfer({ value }, buffersIn(value));
     } catch (error) {
       return { error: errorOf(error) };
@@ -81,9 +80,9 @@ export const service = {
   start: replying(
     async (setup: Setup) => (await Promise.all([lockForLife(), startCore(setup)]))[0],
   ),
-  rest: replying(loadRest),
-  usage: replying(() => core.usage()),
-  schema: replying(() => loadRest().then(() => core.schema())),
+  fullSetup: replying(() => useFullCore().then(() => setup)),
+  usage: replying(() => ({ ...core.usage(), threadsFailure })),
+  schema: replying(() => core.schema()),
   foldScores: replying((each: Scores[]) => core.foldScores(each)),
   continueSearch: replying((search: Search, results: (Scores | string)[]) =>
     core.continueSearch(search, results),
@@ -91,8 +90,8 @@ export const service = {
   contents: replying(contentsOf),
 
   download: replying((id: number, address: string) => {
-    // Reading the file will need the rest, and says so if that cannot be had.
-    loadRest().catch(() => {});
+    // Reading the file will need a full binary, and says so if that cannot be had.
+    useFullCore().catch(() => {});
     const controller = new AbortController();
     downloads.set(id, controller);
     return download(address, shareReporter(id), controller.signal).finally(() =>
@@ -118,9 +117,10 @@ export const service = {
     const object = objects.get(id);
     if (!object) throw new NetlingError("disposed", "This was disposed, and cannot be used.");
     const { held, earlierCalls = Promise.resolve() } = object;
-    const ready = beyondToys.test(method) ? earlierCalls.then(loadRest) : earlierCalls;
-    const answer = ready.then(() => Reflect.apply(Reflect.get(held, method), held, values));
-    object.earlierCalls = Promise.allSettled([readsRows.test(method) ? answer : ready]).then(
+    const answer = earlierCalls.then(() =>
+      retrying(() => Reflect.apply(Reflect.get(held, method), held, values)),
+    );
+    object.earlierCalls = Promise.allSettled([lasting.has(method) ? earlierCalls : answer]).then(
       () => {},
     );
     return answer;
