@@ -1,6 +1,6 @@
 // What a model answers. The id may also be a run's, for the model that it is training.
 
-#include "training/model.h"
+#include "model/model.h"
 
 #include <string>
 

@@ -8,7 +8,7 @@
 
 #include "data/dataset.h"
 #include "data/reading/row_counter.h"
-#include "training/model.h"
+#include "model/model.h"
 #include "training/run.h"
 
 namespace netling::bindings {

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "boundary.h"
-#include "formats/recipe.h"
 #include "metrics/scores.h"
+#include "model/recipe.h"
 #include "objects.h"
 #include "training/selection.h"
 #include "training/setup.h"

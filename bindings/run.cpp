@@ -10,7 +10,7 @@
 
 #include "boundary.h"
 #include "common/error.h"
-#include "formats/recipe.h"
+#include "model/recipe.h"
 #include "objects.h"
 
 namespace netling::bindings {

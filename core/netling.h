@@ -9,10 +9,10 @@
 #include "common/error.h"
 #include "common/json.h"
 #include "data/dataset.h"
-#include "formats/recipe.h"
 #include "layers/registry.h"
+#include "model/model.h"
+#include "model/recipe.h"
 #include "network/neurons.h"
-#include "training/model.h"
 #include "training/run.h"
 #include "training/selection.h"
 

@@ -46,7 +46,7 @@ class Dataset {
   std::vector<std::string> earlier_notes_;
 };
 
-/// Reads `ReadOptions` of web/engine/types, refusing unknown keys and values.
+/// Reads `ReadOptions` of bindings/types, refusing unknown keys and values.
 ReadOptions read_options(const Json& options);
 
 /// True for well-formed UTF-8.
@@ -85,7 +85,7 @@ Dataset from_encoded(std::vector<float> x, std::span<const int> shape,
 /// A table of number columns. `numbers` are [row][column].
 Dataset from_numbers(std::span<const std::string> names, std::span<const double> numbers);
 
-/// `kind`, `rows`, `columns`, `shape`, `classes` and `notes`, as `Data` in web/engine/types. This
+/// `kind`, `rows`, `columns`, `shape`, `classes` and `notes`, as `Data` in bindings/types. This
 /// is also what `netling inspect --json` prints.
 Json describe(const Dataset& data);
 

@@ -63,7 +63,7 @@ class Encoder {
   /// The table columns that it reads; none for other kinds of data.
   [[nodiscard]] std::vector<std::string> columns() const;
   /// `task`, `targets`, `labels`, `columns`, `inputShape` and `inputNames`, as `Signature` in
-  /// web/engine/types.
+  /// bindings/types.
   [[nodiscard]] Json signature() const;
   /// What fitting did to the columns: values filled in, pulled in or grouped.
   [[nodiscard]] const std::vector<std::string>& notes() const;
@@ -72,7 +72,7 @@ class Encoder {
   [[nodiscard]] Encoded encode(const Dataset& given) const;
   /// Encodes inputs and answers: of the training file, or of a separate test set.
   [[nodiscard]] Encoded encode_with_answers(const Dataset& data) const;
-  /// Encodes the points, [y][x], of a `SurfaceRequest` of web/engine/types.
+  /// Encodes the points, [y][x], of a `SurfaceRequest` of bindings/types.
   [[nodiscard]] Encoded encode_grid(const Json& request) const;
   /// For permutation importance. The function gives the inputs of `rows`, where example i has in
   /// columns()[column] the value of row `donors[i]`. A swap costs only that column's encoding, and

@@ -48,7 +48,7 @@ class Problem {
   [[nodiscard]] const Json& settings() const;
   /// What reading and preparing dropped, changed or noticed. Encoder::notes() follows them.
   [[nodiscard]] const std::vector<std::string>& notes() const;
-  /// `task`, `columns` and `classes`, as `Plan` in web/engine/types.
+  /// `task`, `columns` and `classes`, as `Plan` in bindings/types.
   [[nodiscard]] Json describe() const;
 
   /// Every row that has a target.

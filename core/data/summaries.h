@@ -7,7 +7,7 @@
 
 namespace netling {
 
-/// A `ColumnSummary` of web/engine/types, for the column read as `type`. `reason` says why it is
+/// A `ColumnSummary` of bindings/types, for the column read as `type`. `reason` says why it is
 /// not used, and is null when it is.
 Json summarize_column(const Column& column, ColumnType type, const char* reason);
 

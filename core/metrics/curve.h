@@ -27,7 +27,7 @@ class Curve {
   /// positives.
   [[nodiscard]] float best_threshold() const;
 
-  /// `Curves` in web/engine/types, thinned to about `most` points evenly along the ROC curve.
+  /// `Curves` in bindings/types, thinned to about `most` points evenly along the ROC curve.
   [[nodiscard]] Json to_json(int most = 1000) const;
 
  private:

@@ -6,7 +6,7 @@
 #include "common/json.h"
 #include "metrics/outcomes.h"
 
-// Scores follow scikit-learn's definitions and have the shape of `Scores` in web/engine/types.
+// Scores follow scikit-learn's definitions and have the shape of `Scores` in bindings/types.
 // One that is undefined is left out. Each function needs at least one row.
 namespace netling {
 
@@ -26,7 +26,7 @@ Json answer_scores(Outcomes outcomes, std::span<const double> answers);
 /// Accuracy, or the targets' mean R² (NaN when undefined): the one score of the training curves.
 double main_score(const Outcomes& outcomes);
 
-/// `Folds` in web/engine/types: each score's mean and deviation (dividing by n, as NumPy does)
+/// `Folds` in bindings/types: each score's mean and deviation (dividing by n, as NumPy does)
 /// over the folds that have it. Supports and confusion matrices are averaged like the rest.
 Json fold_scores(const Json& each);
 

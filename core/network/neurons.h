@@ -53,7 +53,7 @@ class Neurons {
   /// A neuron's `activation` or `combine` in the recipe.
   [[nodiscard]] std::string_view setting(Place neuron, std::string_view key) const;
 
-  /// Every layer of neurons, as `NeuronLayer[]` in web/engine/types.
+  /// Every layer of neurons, as `NeuronLayer[]` in bindings/types.
   [[nodiscard]] Json to_json() const;
 
   // Of a layer after the inputs: the value that is its sums, and what works them out.

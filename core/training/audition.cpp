@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "common/error.h"
-#include "training/model.h"
+#include "model/model.h"
 #include "training/sampling.h"
 #include "training/trainer.h"
 

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "common/text.h"
-#include "formats/recipe.h"
+#include "model/recipe.h"
 
 namespace netling {
 namespace {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include "formats/recipe.h"
+#include "model/recipe.h"
 #include "network/network.h"
 #include "training/sampling.h"
 

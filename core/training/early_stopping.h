@@ -6,7 +6,7 @@
 
 #include "common/json.h"
 #include "common/tensor.h"
-#include "formats/model_file.h"
+#include "model/model_file.h"
 #include "network/network.h"
 
 namespace netling {

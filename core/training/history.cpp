@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "formats/model_file.h"
+#include "model/model_file.h"
 
 namespace netling {
 namespace {

@@ -38,7 +38,7 @@ class Mutator {
   /// Tries one change of at most `factor` either way, with an executor that holds all the rows.
   const Mutation& step(const Executor& executor, const Pass& pass, float factor);
 
-  /// The last step, as `Mutation` in web/engine/types, or null.
+  /// The last step, as `Mutation` in bindings/types, or null.
   [[nodiscard, gnu::cold]] Json last() const;
 
  private:

@@ -12,8 +12,8 @@
 #include "common/json.h"
 #include "data/dataset.h"
 #include "metrics/outcomes.h"
+#include "model/model.h"
 #include "training/history.h"
-#include "training/model.h"
 #include "training/setup.h"
 
 namespace netling {
@@ -36,9 +36,9 @@ class Run {
 
   /// Trains for at most `steps` steps and about `seconds`. Returns whether there is more to do.
   bool advance(std::int64_t steps = all_steps, double seconds = no_time_limit);
-  /// The next step as `Trace` in web/engine/types: on `rows` of the data, or else the next batch.
+  /// The next step as `Trace` in bindings/types: on `rows` of the data, or else the next batch.
   Json trace(std::span<const Row> rows, bool apply);
-  /// Takes `LiveSettings` of web/engine/types. A done or diverged run can then go on. The recipe
+  /// Takes `LiveSettings` of bindings/types. A done or diverged run can then go on. The recipe
   /// keeps what they were in `earlierSettings`, and so still leads to the same weights.
   void set(const Json& settings);
   /// Goes back to the initial weights, to repeat the run with its changes of settings. One that
@@ -51,7 +51,7 @@ class Run {
   [[nodiscard]] const Json& recipe() const;
   /// The number of rows in each part: `{train, validation, test}`.
   [[nodiscard]] Json rows() const;
-  /// `Progress` of web/engine/types without its times. `state` is `ready`, `paused`, `done` or
+  /// `Progress` of bindings/types without its times. `state` is `ready`, `paused`, `done` or
   /// `diverged`.
   [[nodiscard]] Json progress() const;
   [[nodiscard]] std::vector<HistoryPoint> history() const;
@@ -64,7 +64,7 @@ class Run {
   Outcomes outcomes(Part part, std::size_t limit = 0);
   /// What the network reads for some of a table's `rows` of outcomes(): [row][input].
   [[nodiscard]] std::vector<float> inputs(Part part, std::span<const Row> rows) const;
-  /// `Scores` of web/engine/types.
+  /// `Scores` of bindings/types.
   Json scores(Part part, std::optional<float> threshold = {});
   /// `Curves` for `label` against the rest: by default the positive class, or else the first.
   Json curves(Part part, const std::optional<std::string>& label = {});

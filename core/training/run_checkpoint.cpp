@@ -1,8 +1,8 @@
 #include <bit>
 
 #include "common/error.h"
-#include "formats/model_file.h"
-#include "formats/recipe.h"
+#include "model/model_file.h"
+#include "model/recipe.h"
 #include "training/run_state.h"
 
 namespace netling {

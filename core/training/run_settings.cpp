@@ -5,7 +5,7 @@
 #include "common/error.h"
 #include "common/limits.h"
 #include "common/schema.h"
-#include "formats/recipe.h"
+#include "model/recipe.h"
 #include "training/earlier_settings.h"
 #include "training/run_state.h"
 

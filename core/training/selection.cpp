@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "common/error.h"
-#include "formats/recipe.h"
 #include "metrics/scores.h"
+#include "model/recipe.h"
 #include "training/earlier_settings.h"
 
 namespace netling {

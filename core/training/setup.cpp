@@ -5,7 +5,7 @@
 
 #include "common/error.h"
 #include "common/schema.h"
-#include "formats/recipe.h"
+#include "model/recipe.h"
 #include "training/audition.h"
 #include "training/calibration.h"
 #include "training/defaults.h"

@@ -11,7 +11,7 @@
 #include "data/dataset.h"
 #include "data/encoder.h"
 #include "data/problem.h"
-#include "training/model.h"
+#include "model/model.h"
 
 namespace netling {
 
@@ -66,7 +66,7 @@ std::vector<LayerPlan> plan_layers(const Json& recipe, const Encoder& encoder,
 /// `[{shape, parameters}]`, as in `Plan` and `Signature`.
 Json describe_layers(const std::vector<LayerPlan>& layers);
 
-/// What a recipe would do, without training: `Plan` in web/engine/types.
+/// What a recipe would do, without training: `Plan` in bindings/types.
 Json plan(const Dataset& data, const Json& recipe, const RunOptions& options = {});
 
 }  // namespace netling

@@ -18,7 +18,7 @@ struct TracedStep {
 };
 
 /// Reads the step's numbers out, neuron by neuron: `rows`, `inputs`, `targets` and `layers` of
-/// `Trace` in web/engine/types.
+/// `Trace` in bindings/types.
 Json describe_step(Network& network, const TracedStep& step);
 
 }  // namespace netling

@@ -57,12 +57,12 @@ class Trainer {
   /// optimiser's type stays. A refusal changes nothing.
   [[gnu::cold]] void configure(const Json& recipe);
 
-  /// The next step's numbers, as `Trace` in web/engine/types: on `rows`, or on the next batch when
+  /// The next step's numbers, as `Trace` in bindings/types: on `rows`, or on the next batch when
   /// there are none. With `apply` the step is taken, in place of the next batch's; without, nothing
   /// changes. A mutation is always judged on all rows.
   [[gnu::cold]] Json trace(std::span<const Row> rows, bool apply);
 
-  /// The last step of `mutation`, as `Mutation` in web/engine/types, or null.
+  /// The last step of `mutation`, as `Mutation` in bindings/types, or null.
   [[nodiscard]] Json last_mutation() const;
 
   /// Whether every weight is finite, and all of the optimiser's state.

@@ -1,8 +1,8 @@
 #include <limits>
 
-#include "formats/model_file.h"
-#include "formats/safetensors.h"
 #include "fuzz.h"
+#include "model/model_file.h"
+#include "model/safetensors.h"
 #include "recipes.h"
 #include "training/run.h"
 

@@ -10,7 +10,7 @@
 #include "common/random.h"
 #include "common/text.h"
 #include "data/dataset.h"
-#include "formats/recipe.h"
+#include "model/recipe.h"
 
 /// Working recipes with their data, and edits to them. Changing the bytes of JSON nearly always
 /// breaks its syntax; edits to its tree reach the checks behind the parser.

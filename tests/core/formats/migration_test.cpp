@@ -1,8 +1,8 @@
 // The fixtures were written by a build of version 1, with the answers that it gave. Never make
 // them again.
 
-#include "formats/model_file.h"
-#include "formats/safetensors.h"
+#include "model/model_file.h"
+#include "model/safetensors.h"
 #include "run/support.h"
 
 namespace netling::run_tests {

@@ -1,6 +1,6 @@
-#include "formats/model_file.h"
+#include "model/model_file.h"
 
-#include "formats/safetensors.h"
+#include "model/safetensors.h"
 #include "run/support.h"
 
 namespace netling::run_tests {

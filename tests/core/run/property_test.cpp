@@ -1,4 +1,4 @@
-#include "formats/recipe.h"
+#include "model/recipe.h"
 #include "run/support.h"
 
 namespace netling::run_tests {

@@ -1,4 +1,4 @@
-#include "formats/recipe.h"
+#include "model/recipe.h"
 
 #include <algorithm>
 #include <array>

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "formats/safetensors.h"
+#include "model/safetensors.h"
 #include "support/rig.h"
 
 namespace netling::testing {

@@ -1,4 +1,4 @@
-#include "formats/model_file.h"
+#include "model/model_file.h"
 
 #include <array>
 #include <cstdint>
@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "common/error.h"
-#include "formats/safetensors.h"
+#include "model/safetensors.h"
 
 namespace netling {
 namespace {

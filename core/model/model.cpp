@@ -1,4 +1,4 @@
-#include "training/model.h"
+#include "model/model.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,8 +8,8 @@
 #include "common/error.h"
 #include "common/limits.h"
 #include "data/predictions_csv.h"
-#include "formats/recipe.h"
 #include "metrics/summary.h"
+#include "model/recipe.h"
 #include "network/neurons.h"
 #include "training/setup.h"
 

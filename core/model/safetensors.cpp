@@ -1,4 +1,4 @@
-#include "formats/safetensors.h"
+#include "model/safetensors.h"
 
 #include <bit>
 #include <cstdint>

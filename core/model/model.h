@@ -12,9 +12,9 @@
 #include "compute/thread_pool.h"
 #include "data/dataset.h"
 #include "data/encoder.h"
-#include "formats/model_file.h"
 #include "layers/registry.h"
 #include "metrics/outcomes.h"
+#include "model/model_file.h"
 #include "network/network.h"
 
 namespace netling {
@@ -31,7 +31,7 @@ struct ScoredFile {
   std::vector<std::string> notes;
 };
 
-/// A model's answers over a grid: `Surface` in web/engine/types.
+/// A model's answers over a grid: `Surface` in bindings/types.
 struct Surface {
   std::vector<float> values;
   std::vector<float> inputs;   ///< These two are filled when the request has `neurons`.
@@ -52,10 +52,10 @@ class Model {
   [[nodiscard]] const Encoder& encoder() const { return encoder_; }
   [[nodiscard]] const Decision& decision() const { return decision_; }
   [[nodiscard]] Network& network() { return *network_; }
-  /// `Signature` in web/engine/types.
+  /// `Signature` in bindings/types.
   [[nodiscard]] Json signature() const;
 
-  /// `Report` in web/engine/types.
+  /// `Report` in bindings/types.
   [[nodiscard]] const Json& report() const { return report_; }
   void set_report(Json report) { report_ = std::move(report); }
   /// The report as readable text.
@@ -66,7 +66,7 @@ class Model {
   ScoredFile score(const Dataset& data);
   /// What each of the recipe's layers gives for raw rows.
   std::vector<Tensor> activations(const Dataset& data);
-  /// Takes a `SurfaceRequest` of web/engine/types.
+  /// Takes a `SurfaceRequest` of bindings/types.
   Surface surface(const Json& request);
 
   /// Answers for encoded rows, beside the right ones. They may be infinite or NaN.

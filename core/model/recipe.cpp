@@ -1,4 +1,4 @@
-#include "formats/recipe.h"
+#include "model/recipe.h"
 
 #include "common/error.h"
 #include "common/limits.h"
