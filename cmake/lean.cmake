@@ -80,7 +80,5 @@ foreach(simd plain relaxed)
       # A missing function becomes one that stops the binary. Missing data still fails the link.
       -sERROR_ON_UNDEFINED_SYMBOLS=0
       -sWARN_ON_UNDEFINED_SYMBOLS=0
-      # This makes these missing too. Only schedules and defaults use them, and they take 8 KB.
-      -Wl,--wrap=pow,--wrap=log10,--wrap=cos
   )
 endforeach()
