@@ -153,6 +153,16 @@ const std::vector<std::string>& Encoder::labels() const { return state_->labels;
 Shape Encoder::shape() const { return state_->shape; }
 const std::vector<std::string>& Encoder::notes() const { return state_->notes; }
 
+Inputs Encoder::inputs() const {
+  Inputs inputs(state_->shape);
+  int place = 0;
+  for (const Feature& feature : state_->features) {
+    if (feature.type != ColumnType::category && feature.direct) inputs.numbers.push_back({place});
+    place += feature.width();
+  }
+  return inputs;
+}
+
 std::vector<std::string> Encoder::columns() const {
   std::vector<std::string> names;
   names.reserve(state_->features.size());

@@ -11,6 +11,7 @@
 #include "common/json.h"
 #include "data/dataset.h"
 #include "data/examples.h"
+#include "data/inputs.h"
 
 namespace netling {
 
@@ -60,6 +61,8 @@ class Encoder {
   [[nodiscard]] const std::vector<std::string>& labels() const;
   /// One encoded row's shape.
   [[nodiscard]] Shape shape() const;
+  /// That shape and what lies in it, to build a network on.
+  [[nodiscard]] Inputs inputs() const;
   /// The table columns that it reads; none for other kinds of data.
   [[nodiscard]] std::vector<std::string> columns() const;
   /// `task`, `targets`, `labels`, `columns`, `inputShape` and `inputNames`, as `Signature` in

@@ -10,7 +10,9 @@
 
 namespace netling {
 
-Graph lower(Shape input, const Settings& recipe, const Registry& registry) {
+Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& registry,
+            int /*member*/) {
+  const Shape input = inputs.shape;
   if (input.height < 1 || input.width < 1 || input.channels < 1) {
     refuse(code::bad_data, {"A network needs at least one input."});
   }

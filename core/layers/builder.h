@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/settings.h"
+#include "data/inputs.h"
 #include "graph/graph.h"
 #include "layers/registry.h"
 
@@ -34,8 +35,8 @@ struct LayerType {
 std::span<const LayerType* const> layer_types();
 
 /// Lowers a resolved recipe's `layers` and `loss` to a graph, checking that they fit. It allocates
-/// no buffers.
-Graph lower(Shape input, const Settings& recipe, const Registry& registry);
+/// no buffers. The members of an ensemble, counted from 0, may differ in how they embed `inputs`.
+Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& registry, int member = 0);
 
 /// What a layer appends its operations to. It has a current value, which is at first the layer's
 /// input, and in the end its output.

@@ -52,7 +52,7 @@ Model::Model(Json recipe, Encoder encoder, Context context)
 
 void Model::build_network() {
   network_ =
-      std::make_unique<Network>(encoder_.shape(), recipe_, context_.registry, context_.pool.get());
+      std::make_unique<Network>(encoder_.inputs(), recipe_, context_.registry, context_.pool.get());
 }
 
 Model Model::load(std::string_view bytes, const Context& context) {
@@ -95,7 +95,8 @@ std::string Model::save() const { return write_model_file(to_file()); }
 
 Json Model::signature() const {
   Json signature = encoder_.signature();
-  signature["layers"] = describe_layers(plan_network(encoder_.shape(), recipe_, context_.registry));
+  signature["layers"] =
+      describe_layers(plan_network(encoder_.inputs(), recipe_, context_.registry));
   return signature;
 }
 

@@ -10,13 +10,14 @@
 
 namespace netling {
 
-std::vector<LayerPlan> plan_network(Shape input, const Json& recipe, const Registry& registry) {
-  return lower(input, Settings(recipe), registry).plan;
+std::vector<LayerPlan> plan_network(const Inputs& inputs, const Json& recipe,
+                                    const Registry& registry, int member) {
+  return lower(inputs, Settings(recipe), registry, member).plan;
 }
 
-Network::Network(Shape input, const Json& recipe, const Registry& registry, ThreadPool* pool,
-                 Passes passes)
-    : Network(lower(input, Settings(recipe), registry),
+Network::Network(const Inputs& inputs, const Json& recipe, const Registry& registry,
+                 ThreadPool* pool, Passes passes, int member)
+    : Network(lower(inputs, Settings(recipe), registry, member),
               static_cast<std::uint64_t>(Settings(recipe)["seed"].precise()), pool, passes) {
   layers_ = recipe.at("layers");
 }

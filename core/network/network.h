@@ -10,6 +10,7 @@
 #include "common/tensor.h"
 #include "compute/thread_pool.h"
 #include "data/examples.h"
+#include "data/inputs.h"
 #include "graph/executor.h"
 #include "graph/graph.h"
 #include "graph/passes.h"
@@ -20,9 +21,10 @@ namespace netling {
 /// The schemas of the recipe's `layers` and `loss`, as an object of properties.
 Json network_schema();
 
-/// Checks that a resolved recipe's `layers` fit `input`, one another and its `loss`, and allocates
+/// Checks that a resolved recipe's `layers` fit `inputs`, one another and its `loss`, and allocates
 /// no buffers. A dense layer flattens an image by itself.
-std::vector<LayerPlan> plan_network(Shape input, const Json& recipe, const Registry& registry = {});
+std::vector<LayerPlan> plan_network(const Inputs& inputs, const Json& recipe,
+                                    const Registry& registry = {}, int member = 0);
 
 /// The loss that follows from a resolved output layer.
 Json default_loss(const Json& output_layer);
@@ -31,8 +33,9 @@ Json default_loss(const Json& output_layer);
 class Network {
  public:
   /// Reads `layers`, `loss` and `seed` from a resolved recipe. `pool` must outlive the network.
-  Network(Shape input, const Json& recipe, const Registry& registry = {},
-          ThreadPool* pool = nullptr, Passes passes = {});
+  /// `member` is its place in an ensemble, as for lower().
+  Network(const Inputs& inputs, const Json& recipe, const Registry& registry = {},
+          ThreadPool* pool = nullptr, Passes passes = {}, int member = 0);
   /// Of any graph whose parameters have been placed. It cannot be seen as neurons.
   Network(Graph graph, std::uint64_t seed, ThreadPool* pool = nullptr, Passes passes = {});
 

@@ -67,7 +67,7 @@ std::size_t audition(const std::vector<Candidate>& candidates, const Dataset& da
   std::vector<double> epoch_work;
   epoch_work.reserve(candidates.size());
   for (const Candidate& candidate : candidates) {
-    epoch_work.push_back(trained * row_cost(plan_network(encoder.shape(), candidate.recipe)));
+    epoch_work.push_back(trained * row_cost(plan_network(encoder.inputs(), candidate.recipe)));
   }
   const double most_epochs =
       std::floor(std::min(most_tried_examples / trained,

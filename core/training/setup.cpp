@@ -96,7 +96,7 @@ Setup::Setup(const Dataset& data, const Json& stated, const RunOptions& options)
   for (auto entry = settings.begin(); entry != settings.end(); ++entry)
     recipe[entry.key()] = *entry;
   recipe = check_recipe(recipe);
-  layers = plan_network(encoder.shape(), recipe, registry);
+  layers = plan_network(encoder.inputs(), recipe, registry);
   if (options.test && !options.fold) separate_test = encoder.encode_with_answers(*options.test);
 }
 
@@ -153,7 +153,7 @@ void check_class_settings(const Json& recipe, const std::vector<std::string>& la
 
 std::vector<LayerPlan> plan_layers(const Json& recipe, const Encoder& encoder,
                                    const Registry& registry) {
-  std::vector<LayerPlan> layers = plan_network(encoder.shape(), recipe, registry);
+  std::vector<LayerPlan> layers = plan_network(encoder.inputs(), recipe, registry);
   const auto outputs = static_cast<std::size_t>(layers.back().output.size());
   const std::size_t classes = encoder.labels().size();
   const std::size_t targets = encoder.targets().size();
