@@ -10,19 +10,22 @@
 namespace netling::bindings {
 namespace {
 
-val failure(const char* code, const std::string& message) {
+val failure(const Error& error) {
   val details = val::object();
-  details.set("code", code);
-  details.set("message", message);
+  details.set("code", error.code());
+  details.set("message", error.what());
+  if (!error.path().empty()) details.set("path", error.path());
+  if (!error.remedy().empty()) details.set("remedy", error.remedy());
   val result = val::object();
   result.set("failure", details);
   return result;
 }
 
 val out_of_memory() {
-  return failure("out-of-memory",
-                 "There is not enough memory. Use fewer rows, a smaller network or a smaller "
-                 "batch, or dispose of data and runs that are no longer needed.");
+  const std::string remedy =
+      "Use fewer rows, a smaller network or a smaller batch, or dispose of data and runs that are "
+      "no longer needed.";
+  return failure({"out-of-memory", "There is not enough memory. " + remedy, "", remedy});
 }
 
 }  // namespace
@@ -80,18 +83,18 @@ val current_failure() {
   try {
     throw;
   } catch (const Error& error) {
-    return failure(error.code(), error.what());
+    return failure(error);
   } catch (const Json::exception& error) {
     // The library's own messages start with an id in brackets.
     const std::string message = error.what();
-    return failure(code::bad_argument,
-                   "An argument is not valid:" + message.substr(message.find(']') + 1) + ".");
+    return failure({code::bad_argument,
+                    "An argument is not valid:" + message.substr(message.find(']') + 1) + "."});
   } catch (const std::bad_alloc&) {
     return out_of_memory();
   } catch (const std::length_error&) {
     return out_of_memory();
   } catch (const std::exception& error) {
-    return failure("engine-failed", error.what());
+    return failure({"engine-failed", error.what()});
   }
 }
 

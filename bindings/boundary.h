@@ -65,7 +65,7 @@ Items from_bytes(const val& bytes) {
 /// `[{name, shape, values}]`.
 val to_js(const std::vector<Tensor>& tensors);
 
-/// `{failure: {code, message}}` for the exception that is being handled.
+/// `{failure: {code, message, path, remedy}}` for the exception that is being handled.
 val current_failure();
 
 template <auto Function, class... Arguments>

@@ -2,7 +2,7 @@
 // Each function returns a Failure in place of throwing; web/engine/worker/binary.ts throws those.
 
 import type { DataDescription, ReadOptions, RowObject } from "./types/data.ts";
-import type { ErrorCode } from "./types/errors.ts";
+import type { ErrorDetails } from "./types/errors.ts";
 import type { Signature, SurfaceRequest } from "./types/model.ts";
 import type { LayerStatistics, NeuronLayer, Trace } from "./types/network.ts";
 import type { Recipe } from "./types/recipe.ts";
@@ -20,7 +20,7 @@ import type {
 import type { LiveSettings, Progress, Trial } from "./types/run.ts";
 
 export interface Failure {
-  failure: { code: ErrorCode; message: string };
+  failure: ErrorDetails;
 }
 
 export interface Tensor {

@@ -16,3 +16,18 @@ export type ErrorCode =
   | "unsupported"
   | "disposed"
   | "aborted";
+
+/** What a `NetlingError` says, as plain data. */
+export interface ErrorDetails {
+  code: ErrorCode;
+  /** The whole text: where, what arrived, what was expected and what to do. */
+  message: string;
+  /**
+   * The setting to change: a place in the recipe such as `layers[2].units`, `recipe` for all of
+   * it, or an option such as `options.separator`. Where the setting itself is at fault, the
+   * message starts with the path and a colon.
+   */
+  path?: string;
+  /** What to do. It is how the message ends. */
+  remedy?: string;
+}

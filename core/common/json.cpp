@@ -50,8 +50,8 @@ Json parse_json(std::string_view text, const char* code, std::string_view what) 
       refuse(code, {what, " is not valid JSON: it ends too early, at ",
                     position_of(text, text.size()), "."});
     }
-    refuse(code, {what, " is not valid JSON, at ", position_of(text, error.byte - 1),
-                  ". Look there for a missing or extra comma, quote or bracket."});
+    refuse(code, {what, " is not valid JSON, at ", position_of(text, error.byte - 1), "."},
+           {"Look there for a missing or extra comma, quote or bracket."});
   } catch (const Json::out_of_range&) {
     refuse(code, {what, " holds a number that is too large."});
   }

@@ -10,8 +10,8 @@
 namespace netling {
 namespace {
 
-[[noreturn]] void complain(const std::string& place, std::initializer_list<TextPart> message) {
-  refuse(code::bad_recipe, {place.empty() ? "recipe" : place.c_str(), ": ", join(message)});
+[[noreturn]] void complain(const std::string& place, TextParts problem, TextParts remedy = {}) {
+  refuse_at(code::bad_recipe, {place.empty() ? "recipe" : place.c_str()}, problem, remedy);
 }
 
 std::string inside(const std::string& place, const std::string& key) {
@@ -87,7 +87,7 @@ void check_allowed(const Json& value, const Json& schema, const std::string& pla
     if (choice.is_string()) names.push_back(choice);
   }
   if (!value.is_string()) complain_of_type(value, schema, place);
-  complain(place, {shown(value), " is not known. ", suggest(value.get<std::string>(), names)});
+  complain(place, {shown(value), " is not known."}, {suggest(value.get<std::string>(), names)});
 }
 
 Json resolve_number(const Json& value, const Json& schema, const std::string& place) {
@@ -143,7 +143,7 @@ Json resolve_object(const Json& value, const Json& schema, const std::string& pl
       for (auto known = properties.begin(); known != properties.end(); ++known) {
         names.push_back(known.key());
       }
-      complain(at, {"there is no such setting. ", suggest(entry.key(), names)});
+      complain(at, {"there is no such setting."}, {suggest(entry.key(), names)});
     }
     others[entry.key()] = resolve(*entry, schema["additionalProperties"], at);
   }
@@ -153,7 +153,8 @@ Json resolve_object(const Json& value, const Json& schema, const std::string& pl
     for (const Json& name : schema["required"]) {
       const auto& key = name.get_ref<const std::string&>();
       if (!value.contains(key) && !properties[key].contains("default")) {
-        complain(inside(place, key), {"is missing. It takes ", expected(properties[key]), "."});
+        complain(inside(place, key), {"is missing."},
+                 {"It takes ", expected(properties[key]), "."});
       }
     }
   }
@@ -178,7 +179,7 @@ Json resolve_choice(Json value, const Json& schema, const std::string& place) {
   }
   if (!value.contains("type")) {
     if (!schema.contains("default")) {
-      complain(inside(place, "type"), {"is missing. It takes ", expected(types), "."});
+      complain(inside(place, "type"), {"is missing."}, {"It takes ", expected(types), "."});
     }
     value["type"] = schema["default"]["type"];
   }

@@ -7,7 +7,8 @@
 namespace netling {
 
 /// Checks `value` against `schema` and returns it with every default written out, its keys in the
-/// schema's order. `place` starts each message: `layers[2]`, or nothing for a whole recipe.
+/// schema's order. `place` starts the path of each refusal: `layers[2]`, or nothing for a whole
+/// recipe.
 ///
 /// The schema is the part of JSON Schema that recipes need: `type` (one name), `enum`, `const`,
 /// `default`, `description`, `minimum`, `maximum`, `exclusiveMinimum`, `exclusiveMaximum`,

@@ -8,7 +8,7 @@ bool Settings::has(std::string_view key) const { return value_->contains(key); }
 
 Settings Settings::operator[](std::string_view key) const {
   const auto found = value_->find(key);
-  if (found == value_->end()) refuse({"\"", key, "\" is missing. Resolve the recipe first."});
+  if (found == value_->end()) refuse({"\"", key, "\" is missing."}, {"Resolve the recipe first."});
   return Settings(*found, join({place_, place_.empty() ? "" : ".", key}));
 }
 
@@ -25,8 +25,8 @@ std::string_view Settings::text() const { return value_->get_ref<const std::stri
 bool Settings::flag() const { return value_->get<bool>(); }
 double Settings::precise() const { return value_->get<double>(); }
 
-void Settings::refuse(std::initializer_list<TextPart> message, const char* code) const {
-  netling::refuse(code, {place_.empty() ? "recipe" : place_, ": ", join(message)});
+void Settings::refuse(TextParts problem, TextParts remedy, const char* code) const {
+  refuse_at(code, {place_.empty() ? "recipe" : place_.c_str()}, problem, remedy);
 }
 
 }  // namespace netling

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
@@ -40,8 +39,8 @@ class Settings {
   }
   [[nodiscard]] const std::string& place() const { return place_; }
 
-  /// Throws an Error whose message starts with this place.
-  [[noreturn]] void refuse(std::initializer_list<TextPart> message,
+  /// Throws an Error whose path is this place.
+  [[noreturn]] void refuse(TextParts problem, TextParts remedy = {},
                            const char* code = code::bad_recipe) const;
 
  private:

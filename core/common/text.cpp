@@ -48,7 +48,7 @@ void TextPart::append_to(std::string& out) const {
   out += digits.data();
 }
 
-std::string join(std::initializer_list<TextPart> parts) {
+std::string join(TextParts parts) {
   std::string out;
   for (const TextPart& part : parts) part.append_to(out);
   return out;

@@ -26,9 +26,11 @@ class TextPart {
   bool is_number_ = false;
 };
 
+using TextParts = std::initializer_list<TextPart>;
+
 /// Joins parts: `join({"layers[", 2, "]"})`. Whole numbers are written in full and others to six
 /// digits. It stands in for std::format and iostreams, which add 115 and 52 KB to the wasm build.
-std::string join(std::initializer_list<TextPart> parts);
+std::string join(TextParts parts);
 
 /// `line 3, column 14` for a byte of `text`.
 std::string position_of(std::string_view text, std::size_t byte);

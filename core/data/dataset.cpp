@@ -24,8 +24,10 @@ std::shared_ptr<Dataset::Store> store_for(Dataset::Kind kind, std::size_t number
   const auto width = static_cast<std::size_t>(store->shape.size());
   if (numbers == 0) refuse(code::bad_data, {"The data is empty: it has no rows."});
   if (numbers % width != 0) {
-    refuse(code::bad_data, {"The inputs are ", counted(numbers, "number"),
-                            ", which is no whole number of rows of ", width, ". Check the shape."});
+    refuse(code::bad_data,
+           {"The inputs are ", counted(numbers, "number"), ", which is no whole number of rows of ",
+            width, "."},
+           {"Check the shape."});
   }
   store->table.rows = numbers / width;
   check_limit(static_cast<double>(store->table.rows), limits::rows, "rows");
@@ -33,8 +35,9 @@ std::shared_ptr<Dataset::Store> store_for(Dataset::Kind kind, std::size_t number
 }
 
 [[noreturn]] void refuse_answers(std::size_t answers, std::size_t rows) {
-  refuse(code::bad_data, {"There are ", counted(rows, "example"), " but ",
-                          counted(answers, "label"), ". Check that the two belong together."});
+  refuse(code::bad_data,
+         {"There are ", counted(rows, "example"), " but ", counted(answers, "label"), "."},
+         {"Check that the two belong together."});
 }
 
 }  // namespace
@@ -196,8 +199,10 @@ Dataset from_encoded(std::vector<float> x, std::span<const int> shape,
   const auto store = store_for(Dataset::Kind::encoded, x.size(), shape);
   const auto bad = std::ranges::find_if(x, [](float number) { return !std::isfinite(number); });
   if (bad != x.end()) {
-    refuse(code::bad_data, {"Row ", (bad - x.begin()) / store->shape.size() + 1,
-                            " has an input that is NaN or infinite. Fill it in first."});
+    refuse(code::bad_data,
+           {"Row ", (bad - x.begin()) / store->shape.size() + 1,
+            " has an input that is NaN or infinite."},
+           {"Fill it in first."});
   }
   store->origin = Dataset::Origin::encoded;
   store->values = std::move(x);

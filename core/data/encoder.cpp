@@ -63,9 +63,9 @@ const Column& answer_column(const Table& table, const Encoder::State& state, std
   const std::string& name = state.targets[target].name;
   const int index = ColumnFinder(table).find(name);
   if (index < 0) {
-    refuse(code::unknown_column, {"The test set has no column ", in_quotes(name),
-                                  ", which is the target. Rows without their answers can be "
-                                  "predicted, but not scored."});
+    refuse(code::unknown_column,
+           {"The test set has no column ", in_quotes(name), ", which is the target."},
+           {"Rows without their answers can be predicted, but not scored."});
   }
   return table.columns[index];
 }
@@ -88,8 +88,8 @@ void encode_classes(const Table& table, const Encoder::State& state, Encoded& en
             in_quotes(column.written(first_unknown)), " (", table.place(first_unknown), ")."});
   // Scores on what is left would flatter.
   if (unknown > encoded.answered.size() && column.missing < unknown) {
-    refuse(code::bad_data,
-           {"The data has ", rows, " ", suggest(column.written(first_unknown), state.labels)});
+    refuse(code::bad_data, {"The data has ", rows},
+           {suggest(column.written(first_unknown), state.labels)});
   }
   add_note(encoded.notes, {"The scores leave out ", rows});
 }

@@ -78,7 +78,7 @@ Json resolve_as(const char* code, const Json& value, std::string_view schema,
   try {
     return resolve(value, parse_json(schema, code, "The schema"), place);
   } catch (const Error& error) {
-    refuse(code, {error.what()});
+    throw Error(code, error.what(), error.path(), error.remedy());
   }
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 /// The recipe's data settings, checked against their schema.
 Json checked_settings(const Json& recipe) {
-  if (!recipe.is_object()) refuse(code::bad_recipe, {"recipe: expected an object."});
+  if (!recipe.is_object()) refuse_at(code::bad_recipe, {"recipe"}, {"expected an object."});
   const Json& schema = data_schema();
   Json checked = Json::object();
   for (const auto& [key, property] : schema.get_ref<const Json::object_t&>()) {
@@ -55,8 +55,9 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
   const Table& table = data.table();
   const bool is_table = data.kind() == Dataset::Kind::table;
   if (!is_table && !(field(checked, "columns")->empty() && list_at(checked, "derived").empty())) {
-    refuse(code::bad_recipe, {"columns: this and derived are for tables, but the data is images or "
-                              "encoded rows. Remove them."});
+    refuse_at(code::bad_recipe, {"columns"},
+              {"this and derived are for tables, but the data is images or encoded rows."},
+              {"Remove them."});
   }
   state->notes = data.notes();
   state->match_case = flag_at(checked, "matchCase");

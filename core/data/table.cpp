@@ -81,13 +81,15 @@ int ColumnFinder::find(std::string_view name) const {
 int ColumnFinder::require(std::string_view name, std::string_view place) const {
   const int index = find(name);
   if (index < 0) {
-    refuse(code::unknown_column, {place, ": the data has no column ", in_quotes(name), ". ",
-                                  suggest(name, table_->names())});
+    refuse_at(code::unknown_column, {place}, {"the data has no column ", in_quotes(name), "."},
+              {suggest(name, table_->names())});
   }
   return index;
 }
 
-std::string doubt_message(const Table& table, const Column& column) {
+namespace {
+
+std::string doubt_problem(const Table& table, const Column& column) {
   const Row row = column.doubtful_row;
   const std::string_view cell = column.cells[row];
   const bool is_date = column.type == ColumnType::date;
@@ -101,16 +103,29 @@ std::string doubt_message(const Table& table, const Column& column) {
     meanings = join({number_text(reading.with_point), " or ", number_text(reading.with_comma)});
   }
   return join({"In ", in_quotes(column.name), ", ", in_quotes(cell), " (", table.place(row),
-               ") is ambiguous: it could be ", meanings, ". ",
-               column.doubt == Doubt::open
-                   ? "Set"
-                   : join({"It is read as ", column.spelling(row), "; to change that, set"}),
-               is_date ? R"( the date order (dateOrder) to "dmy", "mdy" or "ymd".)"
-                       : R"( the decimal mark (decimal) to "." or ",".)"});
+               ") is ambiguous: it could be ", meanings, "."});
+}
+
+std::string doubt_remedy(const Column& column) {
+  return join(
+      {column.doubt == Doubt::open ? "Set"
+                                   : join({"It is read as ", column.spelling(column.doubtful_row),
+                                           "; to change that, set"}),
+       column.type == ColumnType::date ? R"( the date order (dateOrder) to "dmy", "mdy" or "ymd".)"
+                                       : R"( the decimal mark (decimal) to "." or ",".)"});
+}
+
+}  // namespace
+
+std::string doubt_message(const Table& table, const Column& column) {
+  return join({doubt_problem(table, column), " ", doubt_remedy(column)});
 }
 
 void check_doubt(const Table& table, const Column& column, Notes& notes) {
-  if (column.doubt == Doubt::open) refuse(code::ambiguous_data, {doubt_message(table, column)});
+  if (column.doubt == Doubt::open) {
+    refuse(code::ambiguous_data, {doubt_problem(table, column)}, {doubt_remedy(column)},
+           {column.type == ColumnType::date ? "options.dateOrder" : "options.decimal"});
+  }
   if (column.doubt == Doubt::assumed) notes.push_back(doubt_message(table, column));
 }
 

@@ -115,7 +115,7 @@ class ColumnFinder {
 
   /// The column's index, or -1.
   [[nodiscard]] int find(std::string_view name) const;
-  /// As find(), but refuses a name that is not there. `place` starts the message.
+  /// As find(), but refuses a name that is not there. `place` is the path of the refusal.
   [[nodiscard]] int require(std::string_view name, std::string_view place) const;
 
  private:

@@ -46,8 +46,8 @@ void Mentions::note(Notes& notes, std::string_view before, std::string_view afte
 
 void check_limit(double count, double limit, std::string_view what) {
   if (count <= limit) return;
-  refuse(code::over_limit,
-         {"The data has more than ", limit, " ", what, ", which is the limit. Use a part of it."});
+  refuse(code::over_limit, {"The data has more than ", limit, " ", what, ", which is the limit."},
+         {"Use a part of it."});
 }
 
 }  // namespace netling

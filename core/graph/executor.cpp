@@ -39,11 +39,11 @@ struct SpareGradient final : Workspace {
 void require_memory(const Graph& graph, std::int64_t floats_per_row, int rows) {
   const std::int64_t room = limits::working_bytes / 4 - graph.training_floats();
   if (floats_per_row * padded(rows) <= room) return;
-  refuse(code::over_limit,
-         {"batchSize: ", rows, " rows at a time would take this network past the limit of ",
-          limits::working_bytes >> 20, " MB. Use at most ",
-          std::max<std::int64_t>(room, 0) / floats_per_row / lanes * lanes,
-          ", or a smaller network."});
+  refuse_at(code::over_limit, {"batchSize"},
+            {rows, " rows at a time would take this network past the limit of ",
+             limits::working_bytes >> 20, " MB."},
+            {"Use at most ", std::max<std::int64_t>(room, 0) / floats_per_row / lanes * lanes,
+             ", or a smaller network."});
 }
 
 }  // namespace

@@ -23,15 +23,15 @@ Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& regist
 
   const Settings last = layers[layers.size() - 1];
   if (graph.output().shape.is_image || graph.plan.back().parameters == 0) {
-    last.refuse({"the last layer gives the answer, which ", last.type(),
-                 " cannot do. Add a dense layer after it."});
+    last.refuse({"the last layer gives the answer, which ", last.type(), " cannot do."},
+                {"Add a dense layer after it."});
   }
   graph.loss = read_loss(recipe["loss"], last);
   graph.place_parameters();
   if (graph.training_floats() > limits::working_bytes / 4) {
     layers.refuse({"training these layers would take more than the limit of ",
-                   limits::working_bytes >> 20, " MB. Use fewer inputs."},
-                  code::over_limit);
+                   limits::working_bytes >> 20, " MB."},
+                  {"Use fewer inputs."}, code::over_limit);
   }
   return graph;
 }
@@ -41,7 +41,7 @@ void Builder::build(const Settings& layers) {
   const int outer_stream = stream_;
   const int count = layer_count_ += layers.size();
   if (layers.size() < 1 || count > limits::layers) {
-    layers.refuse({"there are ", count, " layers. Give from 1 to ", limits::layers, "."},
+    layers.refuse({"there are ", count, " layers."}, {"Give from 1 to ", limits::layers, "."},
                   layers.size() < 1 ? code::bad_recipe : code::over_limit);
   }
   for (int index = 0; index < layers.size(); ++index) {
@@ -67,10 +67,9 @@ void Builder::build_layer(const Settings& settings) {
   type.build(*this, settings);
   if (type.has_activation) activate(*this, settings["activation"]);
   if (parameter_count_ > limits::parameters) {
-    settings.refuse(
-        {"with this layer the network has ", parameter_count_, " parameters, and the limit is ",
-         limits::parameters, ". Use fewer or smaller layers."},
-        code::over_limit);
+    settings.refuse({"with this layer the network has ", parameter_count_,
+                     " parameters, and the limit is ", limits::parameters, "."},
+                    {"Use fewer or smaller layers."}, code::over_limit);
   }
   layer_->output = layout().shape;
   layer_->value = value_;
@@ -115,13 +114,14 @@ void Builder::align() {
 void Builder::require_image(const Settings& settings, int side) const {
   const Shape shape = layout().shape;
   if (!shape.is_image) {
-    settings.refuse({settings.type(), " needs an image, but ", source_, " gives ", shape.channels,
-                     " numbers. ", advice_});
+    settings.refuse(
+        {settings.type(), " needs an image, but ", source_, " gives ", shape.channels, " numbers."},
+        {advice_});
   }
   if (shape.height < side || shape.width < side) {
     settings.refuse({settings.type(), " needs an image of at least ", side, "×", side, ", but ",
-                     source_, " gives ", shape.height, "×", shape.width,
-                     ". Make its window smaller, or remove a layer before it."});
+                     source_, " gives ", shape.height, "×", shape.width, "."},
+                    {"Make its window smaller, or remove a layer before it."});
   }
 }
 
@@ -130,9 +130,8 @@ void Builder::require_room(const Settings& settings, Shape shape) {
   constexpr double most = double{limits::working_bytes} / (2 * lanes * sizeof(float));
   if (static_cast<double>(shape.height) * shape.width * (shape.channels + lanes - 1.0) > most) {
     settings.refuse({"one example would take ", shape.height, "×", shape.width, "×", shape.channels,
-                     " numbers here, and the limit is ", most,
-                     ". Use smaller images, fewer filters or a stride."},
-                    code::over_limit);
+                     " numbers here, and the limit is ", most, "."},
+                    {"Use smaller images, fewer filters or a stride."}, code::over_limit);
   }
 }
 

@@ -38,8 +38,9 @@ Loss read_loss(const Settings& loss, const Settings& output_layer) {
   if (type == nullptr) loss.refuse({"there is no loss named \"", loss.type(), "\"."});
   if (type->activation != nullptr && !suits(*type, output_layer)) {
     loss.refuse({type->name, " needs a ", type->activation, " output, which ", output_layer.place(),
-                 " does not have. Set its activation to \"", type->activation,
-                 "\", or the loss to \"", loss_for(output_layer).name, "\"."});
+                 " does not have."},
+                {"Set its activation to \"", type->activation, "\", or the loss to \"",
+                 loss_for(output_layer).name, "\"."});
   }
   return {type, loss.has("delta") ? loss["delta"].number() : 1};
 }

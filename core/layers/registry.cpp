@@ -29,8 +29,8 @@ std::shared_ptr<const InputFunction> squared_distance() {
 
 [[noreturn]] void refuse_function(const Settings& name, const char* what,
                                   const std::vector<std::string>& known) {
-  name.refuse({"there is no ", what, " named \"", name.text(), "\". ", suggest(name.text(), known),
-               " One written in C++ must be in the registry."});
+  name.refuse({"there is no ", what, " named \"", name.text(), "\"."},
+              {suggest(name.text(), known), " One written in C++ must be in the registry."});
 }
 
 }  // namespace
@@ -56,7 +56,8 @@ std::shared_ptr<const InputFunction> Registry::input_function(const Settings& na
 
 void Registry::require_new(const std::string& name, const std::vector<std::string>& known) {
   if (std::ranges::find(known, name) == known.end()) return;
-  refuse(code::bad_argument, {"The registry already has \"", name, "\". Choose another name."});
+  refuse(code::bad_argument, {"The registry already has \"", name, "\"."},
+         {"Choose another name."});
 }
 
 std::vector<std::string> Registry::activation_names() const {

@@ -18,8 +18,9 @@ void append_given(const Settings& list, std::span<const int> shape, std::vector<
     return;
   }
   if (!list.is_list() || list.size() != shape.front()) {
-    list.refuse({"expected a list of ", shape.front(), shape.size() > 1 ? " lists" : " numbers",
-                 ". Give one entry for each unit, with one weight for each of its inputs."});
+    list.refuse(
+        {"expected a list of ", shape.front(), shape.size() > 1 ? " lists" : " numbers", "."},
+        {"Give one entry for each unit, with one weight for each of its inputs."});
   }
   for (int at = 0; at < shape.front(); ++at) append_given(list[at], shape.subspan(1), values);
 }
@@ -56,9 +57,9 @@ std::vector<int> weights_and_biases(Builder& builder, const Settings& settings,
                                     const std::vector<int>& shape, std::string_view prefix) {
   const double count = std::reduce(shape.begin(), shape.end(), 1.0, std::multiplies<double>());
   if (count > limits::parameters) {
-    settings.refuse({"this layer would have ", count, " weights, and the limit is ",
-                     limits::parameters, ". Make it or the layer before it smaller."},
-                    code::over_limit);
+    settings.refuse(
+        {"this layer would have ", count, " weights, and the limit is ", limits::parameters, "."},
+        {"Make it or the layer before it smaller."}, code::over_limit);
   }
 
   Initial weights;
@@ -67,7 +68,7 @@ std::vector<int> weights_and_biases(Builder& builder, const Settings& settings,
     weights = scaled_to_fans(init.text(), count / shape[0], count / shape[1]);
   } else {
     weights = biases = {.low = init["min"].number(), .high = init["max"].number()};
-    if (weights.low > weights.high) init.refuse({"min is above max. Swap them."});
+    if (weights.low > weights.high) init.refuse({"min is above max."}, {"Swap them."});
   }
   if (settings.has("weights")) append_given(settings["weights"], shape, weights.given);
   if (settings.has("biases")) append_given(settings["biases"], {shape.data(), 1}, biases.given);

@@ -94,8 +94,10 @@ std::vector<Tensor> Network::activations(const Examples& examples, std::span<con
   double floats = 0;
   for (const LayerPlan& layer : graph_.plan) floats += layer.output.size();
   if (floats * static_cast<double>(rows.size()) * sizeof(float) > limits::working_bytes) {
-    refuse(code::over_limit, {"The activations of ", rows.size(), " rows would pass the limit of ",
-                              limits::working_bytes >> 20, " MB. Ask for fewer rows."});
+    refuse(code::over_limit,
+           {"The activations of ", rows.size(), " rows would pass the limit of ",
+            limits::working_bytes >> 20, " MB."},
+           {"Ask for fewer rows."});
   }
   const auto count = static_cast<int>(rows.size());
   std::vector<Tensor> tensors;

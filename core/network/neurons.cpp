@@ -27,7 +27,7 @@ Neurons::Neurons(Network& network) : network_(network) {
     if (graph.plan[index].output.is_image && layers[index].type() != "dropout") {
       layers[index].refuse({layers[index].type(),
                             " works on images, and only dense networks can be seen as neurons."},
-                           code::bad_argument);
+                           {}, code::bad_argument);
     }
   }
   for (Value value = 0; value <= graph.last(); ++value) {
@@ -36,7 +36,7 @@ Neurons::Neurons(Network& network) : network_(network) {
     if (node.inputs.size() > 1) {
       layer.refuse(
           {layer.type(), " joins two paths, and only a chain of layers can be seen as neurons."},
-          code::bad_argument);
+          {}, code::bad_argument);
     }
     if (layer.type() == "dense" && !node.parameters.empty()) sums_.push_back(value);
   }
@@ -147,8 +147,10 @@ std::string_view Neurons::setting(Place neuron, std::string_view key) const {
 
 Json Neurons::to_json() const {
   if (connection_count() > limits::viewed_connections) {
-    refuse(code::over_limit, {"This network has ", connection_count(), " connections, and at most ",
-                              limits::viewed_connections, " can be listed. Read its weights."});
+    refuse(code::over_limit,
+           {"This network has ", connection_count(), " connections, and at most ",
+            limits::viewed_connections, " can be listed."},
+           {"Read its weights."});
   }
   const auto list = [&](const std::vector<Connection>& connections) {
     Json entries = Json::array();

@@ -1,7 +1,7 @@
 // What passes between the caller's thread and a worker.
 
 import type { ReadOptions } from "../../bindings/types/data.ts";
-import type { ErrorCode } from "../../bindings/types/errors.ts";
+import type { ErrorDetails } from "../../bindings/types/errors.ts";
 
 /** Large contents travel as a Blob, which passes between threads without a copy. */
 export type Bytes = Blob | Uint8Array;
@@ -56,8 +56,7 @@ export interface Setup {
 }
 
 /** How every call ends. After a `fatal` error the worker must not be used again. */
-export type Reply<Value> =
-  { value: Value } | { error: { code: ErrorCode; message: string; fatal: boolean } };
+export type Reply<Value> = { value: Value } | { error: ErrorDetails & { fatal: boolean } };
 
 /** Progress of the download, data set or run that has this id. */
 export interface Notice {

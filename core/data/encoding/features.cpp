@@ -162,9 +162,10 @@ void encode_features(std::span<const Feature> features, std::span<const Derived>
     encoded.widths.clear();
   }
   if (4.0 * static_cast<double>(count) * static_cast<double>(width) > limits::working_bytes) {
-    refuse(code::over_limit, {"Encoded, ", counted(count, "row"), " of ", width,
-                              " inputs take more than ", limits::working_bytes >> 20,
-                              " MB, which is the limit.", " Use fewer rows or columns."});
+    refuse(code::over_limit,
+           {"Encoded, ", counted(count, "row"), " of ", width, " inputs take more than ",
+            limits::working_bytes >> 20, " MB, which is the limit."},
+           {"Use fewer rows or columns."});
   }
   std::vector<int> widths;
   widths.reserve(features.size());

@@ -58,8 +58,9 @@ Encoded Encoder::encode_grid(const Json& request) const {
     std::size_t index = 0;
     while (index < values.size() && state_->features[index].name != name) ++index;
     if (index == values.size() || state_->features[index].type == ColumnType::category) {
-      refuse(code::unknown_column, {key, ".column: the model reads no number column ",
-                                    in_quotes(name), ". ", suggest(name, columns())});
+      refuse_at(code::unknown_column, {key, ".column"},
+                {"the model reads no number column ", in_quotes(name), "."},
+                {suggest(name, columns())});
     }
     const double least = number_at(axis, "min");
     const double step = (number_at(axis, "max") - least) / static_cast<double>(size - 1);

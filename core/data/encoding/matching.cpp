@@ -92,9 +92,11 @@ class FeatureReader {
   [[gnu::noinline]] void note_doubt(const Convention& convention, Row row, Notes& notes) const {
     const bool is_date = feature_->type == ColumnType::date;
     if (is_date && convention.date_order == DateOrder::unknown) {
-      refuse(code::ambiguous_data, {"In ", in_quotes(column_->name), ", ", cell_at(row),
-                                    " is ambiguous, and the training file had no date like it. Set",
-                                    R"( the date order (dateOrder) to "dmy", "mdy" or "ymd".)"});
+      refuse(code::ambiguous_data,
+             {"In ", in_quotes(column_->name), ", ", cell_at(row),
+              " is ambiguous, and the training file had no date like it."},
+             {R"(Set the date order (dateOrder) to "dmy", "mdy" or "ymd".)"},
+             {"options.dateOrder"});
     }
     const char* how = is_date                     ? order_name(convention.date_order)
                       : convention.decimal == ',' ? "a decimal comma"
@@ -108,8 +110,8 @@ class FeatureReader {
     const std::string& trained = trained_->unit.empty() ? trained_->sign : trained_->unit;
     refuse(code::bad_data,
            {in_quotes(column_->name), " has ", cell_at(row), " with the unit ", in_quotes(unit),
-            ", but had ", trained.empty() ? "none" : in_quotes(trained),
-            " in training. Give it as it was there."});
+            ", but had ", trained.empty() ? "none" : in_quotes(trained), " in training."},
+           {"Give it as it was there."});
   }
 
   /// Refuses another unit or sign that runs through the column, and a single one unless training

@@ -21,8 +21,8 @@ void find_reasons(Problem::State& state, const RowSample& train) {
     Usage& usage = state.usages[index];
     if (state.is_target(index)) {
       if (state.is_stated_input(index)) {
-        refuse(code::bad_recipe, {"columns.", table.columns[index].name,
-                                  ": the target cannot be an input too. Remove this entry."});
+        refuse_at(code::bad_recipe, {"columns.", table.columns[index].name},
+                  {"the target cannot be an input too."}, {"Remove this entry."});
       }
       reason = as_target;
       continue;
@@ -96,14 +96,14 @@ std::vector<Derived> asked_derived(const Problem::State& state, const Json& reci
     }
     const std::span<const Json> names = list_at(item, "of");
     if (names.size() != (is_pair ? 2 : 1)) {
-      refuse(code::bad_recipe, {place, ".of: a ", derived_name(type), " takes ",
-                                is_pair ? "two columns." : "one column."});
+      refuse_at(code::bad_recipe, {place, ".of"},
+                {"a ", derived_name(type), " takes ", is_pair ? "two columns." : "one column."});
     }
     all.push_back({type, finder.require(text_of(names.front()), place),
                    finder.require(text_of(names.back()), place), number_at(item, "frequency")});
     if (state.reasons[all.back().first] == as_target ||
         state.reasons[all.back().second] == as_target) {
-      refuse(code::bad_recipe, {place, ".of: the target cannot be an input too."});
+      refuse_at(code::bad_recipe, {place, ".of"}, {"the target cannot be an input too."});
     }
   }
   return all;
@@ -118,8 +118,8 @@ Json resolve_derived(Problem::State& state, std::span<const int> plan_of_column)
       names.push_back(state.table().columns[*index].name);
       *index = plan_of_column[*index];
       if (state.plans[*index].type == ColumnType::category) {
-        refuse(code::bad_recipe,
-               {"derived: ", in_quotes(names.back()), " is not read as numbers."});
+        refuse_at(code::bad_recipe, {"derived"},
+                  {in_quotes(names.back()), " is not read as numbers."});
       }
     }
     if (derived.type != Derived::Type::product) names.pop_back();
@@ -180,12 +180,14 @@ void choose_inputs(Problem::State& state, const Json& recipe, const RowSample& t
     }
     put(columns, column.name, reason == nullptr ? std::move(resolved) : Json("ignore"));
   }
+  if (state.plans.empty() && left_out.count() == 0) {
+    refuse(code::bad_data, {"There is no column to learn from beside the target."},
+           {"If the table has more, set the separator."}, {"options.separator"});
+  }
   if (state.plans.empty()) {
     refuse(code::bad_data,
-           {"There is no column to learn from",
-            left_out.count() == 0 ? " beside the target. If the table has more, set the separator."
-                                  : join({". These are left out: ", left_out.text(),
-                                          ". To use one, give it an encoding under columns."})});
+           {"There is no column to learn from. These are left out: ", left_out.text(), "."},
+           {"To use one, give it an encoding under columns."}, {"columns"});
   }
   left_out.note(state.notes, join({"Left out ", counted(left_out.count(), "column"), ": "}));
   coded.note(state.notes, "Numbers that name things, and measure nothing, are categories in ");

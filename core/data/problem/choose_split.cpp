@@ -67,9 +67,9 @@ std::optional<Groups> choose_bonds(Problem::State& state, const Json& given, dou
 void use_times(Problem::State& state, bool is_stated) {
   const Column& column = state.table().columns[state.time];
   if (!column.is_numeric()) {
-    refuse(code::bad_recipe, {"split.time: ", in_quotes(column.name),
-                              " must hold dates or numbers, but holds such values as ",
-                              in_quotes(column.written(column.values.rows.back())), "."});
+    refuse_at(code::bad_recipe, {"split.time"},
+              {in_quotes(column.name), " must hold dates or numbers, but holds such values as ",
+               in_quotes(column.written(column.values.rows.back())), "."});
   }
   check_doubt(state.table(), column, state.notes);
   state.splitter.times = column.numbers;
@@ -105,8 +105,10 @@ void choose_split(Problem::State& state, const Json& recipe) {
   state.validation =
       number_at(given, "validation", is_small ? 0 : std::min(usual_validation, (1 - test) / 2));
   if (state.validation + test >= 1) {
-    refuse(code::bad_recipe, {"split: validation and test add up to ", state.validation + test,
-                              ", which leaves no rows for training. Make them smaller."});
+    refuse_at(code::bad_recipe, {"split"},
+              {"validation and test add up to ", state.validation + test,
+               ", which leaves no rows for training."},
+              {"Make them smaller."});
   }
 
   const Json* seed = field(given, "seed");
@@ -128,13 +130,14 @@ void choose_split(Problem::State& state, const Json& recipe) {
   state.split = state.splitter.split(rows, state.validation, test);
   if ((test > 0 && state.split.test.empty()) ||
       (state.validation > 0 && state.split.validation.empty())) {
-    refuse(code::bad_recipe,
-           {"split: there are too few ",
-            state.group >= 0 ? join({"groups in ", in_quotes(table.columns[state.group].name)})
-            : !state.splitter.groups.empty() ? "different rows"
-            : state.time >= 0                ? "different times"
-                                             : "rows of each class",
-            " to hold any out. Set validation and test to 0, or bring more."});
+    refuse_at(code::bad_recipe, {"split"},
+              {"there are too few ",
+               state.group >= 0 ? join({"groups in ", in_quotes(table.columns[state.group].name)})
+               : !state.splitter.groups.empty() ? "different rows"
+               : state.time >= 0                ? "different times"
+                                                : "rows of each class",
+               " to hold any out."},
+              {"Set validation and test to 0, or bring more."});
   }
 }
 

@@ -27,8 +27,9 @@ void plan_numbers(ColumnPlan& plan, const PlanContext& context, const Json& entr
   const FeatureValues values = planned_numbers(column, plan.type);
   const std::span<const double> numbers = values.numbers();
   if (column.type != plan.type && present_numbers(numbers).empty()) {
-    refuse(code::bad_recipe, {"columns.", column.name, ": none of its cells is a ",
-                              type_name(plan.type), ". Use \"oneHot\" or \"ignore\"."});
+    refuse_at(code::bad_recipe, {"columns.", column.name},
+              {"none of its cells is a ", type_name(plan.type), "."},
+              {R"(Use "oneHot" or "ignore".)"});
   }
   const std::size_t missing =
       std::ranges::count_if(context.train, [&](Row row) { return std::isnan(numbers[row]); });
@@ -83,8 +84,8 @@ std::string find_base(const Column& column, const Distinct& values, const Json& 
     if (category_key(spelling, match_case) == key) return spelling;
     if (known.size() < limits::categories) known.push_back(std::move(spelling));
   }
-  refuse(code::bad_recipe, {"columns.", column.name, ".base: the column has no value ",
-                            in_quotes(name), ". ", suggest(name, known)});
+  refuse_at(code::bad_recipe, {"columns.", column.name, ".base"},
+            {"the column has no value ", in_quotes(name), "."}, {suggest(name, known)});
 }
 
 /// Gives inputs of their own to the categories that would share one, if the target tells them
@@ -143,9 +144,8 @@ void plan_categories(ColumnPlan& plan, const PlanContext& context, const Json& e
   const bool is_pair = seen == 2 && common.size() == 2;
   plan.binary = text_at(entry, "encode", is_pair ? "binary" : "oneHot") == "binary";
   if (plan.binary && common.size() > 2) {
-    refuse(code::bad_recipe,
-           {"columns.", column.name, ": \"binary\" is for two values, but it has ", seen,
-            ". Use \"oneHot\"."});
+    refuse_at(code::bad_recipe, {"columns.", column.name},
+              {"\"binary\" is for two values, but it has ", seen, "."}, {"Use \"oneHot\"."});
   }
   if (const Json* base = field(entry, "base")) {
     plan.base = find_base(column, values, *base, plan.match_case);
@@ -177,16 +177,16 @@ void check_entry(const Column& column, ColumnType type, const Json& entry) {
   const bool is_category = type == ColumnType::category;
   const std::string_view encode = text_at(entry, "encode");
   if (is_one_of(encode, is_category ? "standardize raw" : "oneHot binary")) {
-    refuse(code::bad_recipe, {"columns.", column.name, ".encode: \"", encode, "\" does not suit a ",
-                              type_name(type), "."});
+    refuse_at(code::bad_recipe, {"columns.", column.name, ".encode"},
+              {"\"", encode, "\" does not suit a ", type_name(type), "."});
   }
   const char* foreign = is_category                ? "clip impute cycles"
                         : type == ColumnType::date ? "matchCase base minCount maxCategories"
                                                    : "matchCase base minCount maxCategories cycles";
   for (const auto& [key, value] : entry.get_ref<const Json::object_t&>()) {
     if (is_one_of(key, foreign)) {
-      refuse(code::bad_recipe, {"columns.", column.name, ".", key, ": does not apply to a ",
-                                type_name(type), ". Remove it."});
+      refuse_at(code::bad_recipe, {"columns.", column.name, ".", key},
+                {"does not apply to a ", type_name(type), "."}, {"Remove it."});
     }
   }
 }

@@ -91,8 +91,8 @@ Groups with_codes(Groups groups, const Problem::State& state) {
 int governing_column(const Problem::State& state, const Json& name, std::string_view place) {
   const int index = state.finder.require(text_of(name), place);
   if (state.is_target(index)) {
-    refuse(code::bad_recipe,
-           {place, ": ", in_quotes(text_of(name)), " is the target. Name another column."});
+    refuse_at(code::bad_recipe, {place}, {in_quotes(text_of(name)), " is the target."},
+              {"Name another column."});
   }
   return index;
 }
@@ -109,12 +109,13 @@ Groups stated_groups(const Problem::State& state, const Json& setting) {
   for (const Json& name : list_at(setting, "columns")) {
     groups.columns.push_back(governing_column(state, name, "split.group.columns"));
     if (groups.distance > 0 && !state.table().columns[groups.columns.back()].is_numeric()) {
-      refuse(code::bad_recipe, {"split.group.within: is for numbers, but ",
-                                in_quotes(text_of(name)), " holds words. Remove that column."});
+      refuse_at(code::bad_recipe, {"split.group.within"},
+                {"is for numbers, but ", in_quotes(text_of(name)), " holds words."},
+                {"Remove that column."});
     }
   }
   if (groups.parts > 0 && (groups.columns.size() > 1 || groups.distance > 0)) {
-    refuse(code::bad_recipe, {"split.group.prefix: takes one column, and no within."});
+    refuse_at(code::bad_recipe, {"split.group.prefix"}, {"takes one column, and no within."});
   }
   return with_codes(std::move(groups), state);
 }

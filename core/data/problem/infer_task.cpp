@@ -59,8 +59,8 @@ bool is_coded(const Table& table, int index) {
 void check_one_unit(const Column& column) {
   const std::string units = mixed_units(column);
   if (units.empty()) return;
-  refuse(code::bad_data, {"The target ", in_quotes(column.name), " mixes the units ", units,
-                          ". Convert it to one."});
+  refuse(code::bad_data, {"The target ", in_quotes(column.name), " mixes the units ", units, "."},
+         {"Convert it to one."});
 }
 
 Task infer_task(const Table& table, int index, Notes& notes) {
@@ -71,8 +71,8 @@ Task infer_task(const Table& table, int index, Notes& notes) {
       check_one_unit(column);
       refuse(code::bad_data,
              {"The target ", in_quotes(column.name), " has ", column.distinct,
-              " different texts in ", counted(present, "row"), ", so it looks like names or ids.",
-              " Choose another target, or set task to \"classification\"."});
+              " different texts in ", counted(present, "row"), ", so it looks like names or ids."},
+             {"Choose another target, or set task to \"classification\"."}, {"target"});
     }
     return Task::classification;
   }

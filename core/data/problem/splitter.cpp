@@ -179,13 +179,15 @@ Split Splitter::split(std::span<const Row> rows, double validation, double test)
 }
 
 std::vector<Split> Splitter::folds(std::span<const Row> rows, int count, double validation) const {
-  if (count < 2) refuse(code::bad_recipe, {"folds: must be at least 2, but is ", count, "."});
+  if (count < 2)
+    refuse_at(code::bad_recipe, {"folds"}, {"must be at least 2, but is ", count, "."});
   const Units units = units_of(*this, rows, Random(seed, Stream::folds, 0));
   const int lead = times.empty() ? 0 : 1;
   if (count > std::ssize(units.sizes) - lead) {
     const char* unit = !groups.empty() ? "group" : times.empty() ? "row" : "different time";
-    refuse(code::bad_recipe, {"folds: ", count, " folds are too many for ",
-                              counted(units.sizes.size(), unit), ". Use fewer folds."});
+    refuse_at(code::bad_recipe, {"folds"},
+              {count, " folds are too many for ", counted(units.sizes.size(), unit), "."},
+              {"Use fewer folds."});
   }
   check_limit(4.0 * count * static_cast<double>(rows.size()), limits::working_bytes,
               "bytes of row lists in so many folds");

@@ -23,12 +23,12 @@ std::vector<int> target_columns(const Table& table, const Json* named) {
   std::vector<int> columns;
   if (named == nullptr) {
     if (table.columns.empty()) {
-      refuse(code::bad_data,
-             {"The examples have no labels. Give their labels with them.", folder_advice});
+      refuse(code::bad_data, {"The examples have no labels."},
+             {"Give their labels with them.", folder_advice});
     }
     if (table.answer_columns == 0) {
-      refuse(code::bad_recipe,
-             {"target: is missing. Name the column to predict. ", suggest("", table.names())});
+      refuse_at(code::bad_recipe, {"target"}, {"is missing."},
+                {"Name the column to predict. ", suggest("", table.names())});
     }
     for (std::size_t left = table.answer_columns; left > 0; --left) {
       columns.push_back(static_cast<int>(table.columns.size() - left));
@@ -41,7 +41,7 @@ std::vector<int> target_columns(const Table& table, const Json* named) {
   for (const Json& name : names) {
     const int index = finder.require(text_of(name), "target");
     if (std::ranges::count(columns, index) > 0) {
-      refuse(code::bad_recipe, {"target: names ", in_quotes(text_of(name)), " twice."});
+      refuse_at(code::bad_recipe, {"target"}, {"names ", in_quotes(text_of(name)), " twice."});
     }
     columns.push_back(index);
   }
@@ -52,8 +52,10 @@ std::vector<std::string> labels_of(const Table& table, const Column& column, boo
   const Distinct values =
       column.is_numeric() ? distinct_numbers(column.numbers) : categories_of(column, match_case);
   if (values.size() > limits::categories) {
-    refuse(code::over_limit, {"The target ", in_quotes(column.name), " has ", values.size(),
-                              " classes, and the limit is ", limits::categories, "."});
+    refuse(code::over_limit,
+           {"The target ", in_quotes(column.name), " has ", values.size(),
+            " classes, and the limit is ", limits::categories, "."},
+           {}, {"target"});
   }
   std::vector<std::string> labels;
   Dictionary keys;  // numbers that differ only past their written digits are one class
@@ -64,8 +66,10 @@ std::vector<std::string> labels_of(const Table& table, const Column& column, boo
   if (labels.size() == 1) {
     refuse(code::bad_data,
            {"Every row has the same target, ", in_quotes(labels[0]), " in ", in_quotes(column.name),
-            ", so there is nothing to learn. It takes at least two classes.",
-            table.answer_columns == table.columns.size() ? folder_advice : ""});
+            ", so there is nothing to learn."},
+           {"It takes at least two classes.",
+            table.answer_columns == table.columns.size() ? folder_advice : ""},
+           {"target"});
   }
   if (table.answers == Table::Answers::class_numbers) {
     // Class k is output k, even when some class has no rows.
@@ -83,8 +87,8 @@ int choose_positive(const Target& target, const Json* named, bool match_case) {
   }
   const std::string name = spelling_of(*named);
   if (const int label = find_category(name, target.labels, match_case); label >= 0) return label;
-  refuse(code::bad_recipe, {"positive: the target has no class ", in_quotes(name), ". ",
-                            suggest(name, target.labels)});
+  refuse_at(code::bad_recipe, {"positive"}, {"the target has no class ", in_quotes(name), "."},
+            {suggest(name, target.labels)});
 }
 
 /// Beside a `Maybe`, there is no being sure that `Y` and `Yes` are one class.
@@ -117,8 +121,9 @@ void find_classes(Target& target, const Table& table, const Json& recipe, Notes&
 
   const Json* positive = field(recipe, "positive");
   if (target.labels.size() != 2 && positive != nullptr) {
-    refuse(code::bad_recipe, {"positive: is for two classes, but the target has ",
-                              target.labels.size(), ". Remove it."});
+    refuse_at(code::bad_recipe, {"positive"},
+              {"is for two classes, but the target has ", target.labels.size(), "."},
+              {"Remove it."});
   }
   if (target.labels.size() == 2 && choose_positive(target, positive, match_case) == 0) {
     std::swap(target.labels[0], target.labels[1]);
@@ -143,18 +148,22 @@ void find_values(Target& target, const Table& table) {
       check_one_unit(column);
       refuse(code::bad_data,
              {"Regression needs numbers, but the target ", in_quotes(column.name),
-              " holds such values as ", in_quotes(column.written(column.values.rows.back())), "."});
+              " holds such values as ", in_quotes(column.written(column.values.rows.back())), "."},
+             {}, {"task"});
     }
     if (column.distinct == 1 && target.columns.size() == 1) {
-      refuse(code::bad_data, {"Every row has the same target in ", in_quotes(column.name),
-                              ", so there is nothing to learn."});
+      refuse(code::bad_data,
+             {"Every row has the same target in ", in_quotes(column.name),
+              ", so there is nothing to learn."},
+             {}, {"target"});
     }
   }
   for (Row row = 0; row < table.rows; ++row) {
     const auto lacks = [&](int index) { return std::isnan(table.columns[index].numbers[row]); };
     if (std::ranges::none_of(target.columns, lacks)) target.rows.push_back(row);
   }
-  if (target.rows.empty()) refuse(code::bad_data, {"No row has all of the targets."});
+  if (target.rows.empty())
+    refuse(code::bad_data, {"No row has all of the targets."}, {}, {"target"});
 }
 
 /// Names what the dropped rows hold, since `NA` or `None` may have been meant as a class.
@@ -185,7 +194,7 @@ void note_missing_targets(const Target& target, const Table& table, Notes& notes
 std::optional<Range> stated_range(const Json& setting, std::string_view place) {
   if (!setting.is_array()) return {};
   const Range range{setting[0].get<double>(), setting[1].get<double>()};
-  if (range.low > range.high) refuse(code::bad_recipe, {place, ": give the lower end first."});
+  if (range.low > range.high) refuse_at(code::bad_recipe, {place}, {"give the lower end first."});
   return range;
 }
 
@@ -216,7 +225,8 @@ Target choose_target(const Table& table, const Json& recipe, Json& settings, Not
   for (const int index : target.columns) {
     const Column& column = table.columns[index];
     if (column.distinct == 0) {
-      refuse(code::bad_data, {"Every cell of the target ", in_quotes(column.name), " is missing."});
+      refuse(code::bad_data, {"Every cell of the target ", in_quotes(column.name), " is missing."},
+             {}, {"target"});
     }
     check_doubt(table, column, notes);
     names.push_back(column.name);
@@ -229,8 +239,9 @@ Target choose_target(const Table& table, const Json& recipe, Json& settings, Not
   }
   if (names.size() > 1) {
     if (target.task == Task::classification) {
-      refuse(code::bad_recipe, {"target: classification takes one column, but there are ",
-                                names.size(), ". Name one, or set task to \"regression\"."});
+      refuse_at(code::bad_recipe, {"target"},
+                {"classification takes one column, but there are ", names.size(), "."},
+                {"Name one, or set task to \"regression\"."});
     }
     put_texts(settings, "target", names);
   } else if (table.answer_columns == 0 || field(recipe, "target") != nullptr) {
@@ -243,8 +254,8 @@ Target choose_target(const Table& table, const Json& recipe, Json& settings, Not
     if (target.labels.size() == 2) put_text(settings, "positive", target.labels[1]);
   } else {
     if (field(recipe, "positive") != nullptr) {
-      refuse(code::bad_recipe,
-             {"positive: is for two classes, but the task is regression. Remove it."});
+      refuse_at(code::bad_recipe, {"positive"}, {"is for two classes, but the task is regression."},
+                {"Remove it."});
     }
     find_values(target, table);
     target.scales = flag_at(recipe, "scaleTarget", true);

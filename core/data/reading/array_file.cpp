@@ -90,9 +90,9 @@ void read_npy_header(ArrayFile& file, std::string_view what) {
       (letter == 'u' || letter == 'i' || letter == 'b') && std::has_single_bit(size) && size <= 8;
   const bool is_real = letter == 'f' && (size == 2 || size == 4 || size == 8);
   if (!is_whole && !is_real && (letter != 'U' || size == 0)) {
-    refuse(code::bad_data, {what,
-                            " holds objects or records, not plain numbers. Save it with "
-                            "array.astype(\"float32\"), or labels with astype(str)."});
+    refuse(code::bad_data, {what, " holds objects or records, not plain numbers."},
+           {"Save it with "
+            "array.astype(\"float32\"), or labels with astype(str)."});
   }
   file.element = static_cast<ArrayFile::Element>(letter == 'b' ? 'u' : letter);
   file.element_bytes = letter == 'U' ? 4 * size : size;

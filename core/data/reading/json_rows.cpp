@@ -147,8 +147,9 @@ class JsonObjectReader final : public RowSource {
       columns.back().unnamed = path_.empty();
     }
     if (columns[expected_].cells.size() > table_.rows) {
-      refuse(code::bad_data, {"Row ", table_.rows + 1, " has the key ", in_quotes(path_),
-                              " twice. Give one of them another name."});
+      refuse(code::bad_data,
+             {"Row ", table_.rows + 1, " has the key ", in_quotes(path_), " twice."},
+             {"Give one of them another name."});
     }
     return columns[expected_++];
   }
@@ -193,8 +194,8 @@ JsonRowWalk rows_of_object(const JsonScanner& start, Notes& notes) {
   }
   if (scanner.peek() != 0) return {start, false, true};
   if (lists_columns || (longest == 0 && only_nested)) {
-    refuse(code::bad_data,
-           {"The JSON is not a list of rows. Write it as [{\"name\": value, …}, …], "
+    refuse(code::bad_data, {"The JSON is not a list of rows."},
+           {"Write it as [{\"name\": value, …}, …], "
             "as pandas does with orient=\"records\"."});
   }
   if (longest == 0) return {start, false, true};

@@ -107,8 +107,10 @@ bool holds_byte_values(const ArrayFile& file) {
   for (std::size_t index = 0; index < file.count(); ++index) {
     const double number = file[index];
     if (!(std::abs(number) <= std::numeric_limits<float>::max())) {
-      refuse(code::bad_data, {"Example ", index / (file.count() / file.sizes[0]) + 1,
-                              " has a number that is NaN or infinite. Fill it in first."});
+      refuse(code::bad_data,
+             {"Example ", index / (file.count() / file.sizes[0]) + 1,
+              " has a number that is NaN or infinite."},
+             {"Fill it in first."});
     }
     holds = holds && number >= 0 && number <= 255 && number == std::trunc(number);
   }
@@ -172,7 +174,8 @@ void read_pixels(Dataset::Store& store, const ArrayFile& file) {
 Dataset read_arrays(std::string_view examples, std::string_view labels, const ArrayNames& names) {
   const ArrayFile file = open_array_file(examples, "The file of examples");
   if (file.element == ArrayFile::Element::text) {
-    refuse(code::bad_data, {"The file of examples holds text, not numbers. Save a table as CSV."});
+    refuse(code::bad_data, {"The file of examples holds text, not numbers."},
+           {"Save a table as CSV."});
   }
   const auto store = std::make_shared<Dataset::Store>();
   store->table.rows = file.sizes[0];

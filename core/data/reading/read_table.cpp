@@ -19,14 +19,17 @@ namespace {
 void check_text(std::string_view text) {
   check_limit(static_cast<double>(text.size()), limits::file_bytes, "bytes");
   if (const std::size_t bad = text_length(text); bad < text.size()) {
-    refuse(code::bad_data, {"The file is not a table in UTF-8 text: it has ",
-                            text[bad] == 0 ? "a zero byte" : "a byte that is no character", " at ",
-                            position_of(text, bad), ". Save it as CSV, in UTF-8."});
+    refuse(code::bad_data,
+           {"The file is not a table in UTF-8 text: it has ",
+            text[bad] == 0 ? "a zero byte" : "a byte that is no character", " at ",
+            position_of(text, bad), "."},
+           {"Save it as CSV, in UTF-8."});
   }
   const std::string start = folded(trimmed(text.substr(0, 64)));
   if (start.starts_with("<!doctype") || start.starts_with("<html") || start.starts_with("<?xml")) {
-    refuse(code::bad_data, {"The file is a web page or XML, not a table. If it came from an "
-                            "address, use that of the file itself."});
+    refuse(code::bad_data, {"The file is a web page or XML, not a table."},
+           {"If it came from an "
+            "address, use that of the file itself."});
   }
 }
 
@@ -75,10 +78,9 @@ ReadOptions read_options(const Json& options) {
                      : name.size() == 1             ? name[0]
                                                     : '\0';
     if (read.separator == 0 || std::strchr("\"\r\n", read.separator) != nullptr) {
-      refuse(code::bad_argument,
-             {"options.separator: expected one character such as \";\", or \"tab\" or \"space\", "
-              "but got ",
-              in_quotes(name), "."});
+      refuse_at(code::bad_argument, {"options.separator"},
+                {R"(expected one character such as ";", or "tab" or "space", but got )",
+                 in_quotes(name), "."});
     }
   }
   if (const Json* header = field(given, "header")) read.header = header->get<bool>();

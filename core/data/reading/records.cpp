@@ -20,9 +20,10 @@ bool repeats(const Record& record, std::size_t extent, const Cells& earlier) {
 [[noreturn]] void refuse_width(const Record& record, std::size_t found, std::size_t width) {
   refuse(code::bad_data,
          {"Line ", record.line, " has ", counted(found, "cell"), ", but the table has ",
-          counted(width, "column"), ". ",
-          found > width ? "Put quotes around a cell that holds the separator, or set the separator."
-                        : "Between spaces there is no telling which is missing: write NA there."});
+          counted(width, "column"), "."},
+         {found > width ? "Put quotes around a cell that holds the separator, or set the separator."
+                        : "Between spaces there is no telling which is missing: write NA there."},
+         {"options.separator"});
 }
 
 /// A trailing separator makes a column with no name and no cells.
@@ -149,8 +150,8 @@ Table tabulate(RecordReader& reader, const ReadOptions& options) {
   check_table_size(table.rows, width);
   asides.finish(table);
   if (table.rows == 0) {
-    refuse(code::bad_data, {"The table has a header but no rows. If that line is a row, set "
-                            "header to false."});
+    refuse(code::bad_data, {"The table has a header but no rows."},
+           {"If that line is a row, set header to false."}, {"options.header"});
   }
 
   empty.note(table.notes, join({"Left out ", counted(empty.count(), "empty row"), ": "}));

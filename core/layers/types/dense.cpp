@@ -16,7 +16,7 @@ std::vector<int> read_sources(const Settings& list, int inputs) {
     if (input >= inputs) {
       list.refuse({"there is no input ", input, ". This layer has inputs 0 to ", inputs - 1, "."});
     }
-    if (present[input]) list.refuse({"input ", input, " is listed twice. Remove one."});
+    if (present[input]) list.refuse({"input ", input, " is listed twice."}, {"Remove one."});
     present[input] = true;
   }
   std::vector<int> sources;

@@ -1,5 +1,5 @@
 import { type Endpoint, type Remote, wrap } from "comlink";
-import { messageOf, NetlingError } from "../errors.ts";
+import { errorFrom, messageOf, NetlingError } from "../errors.ts";
 import { node, workerAddress } from "../host.ts";
 import type { Notice, Reply, Setup } from "../protocol.ts";
 import type { Service } from "../worker/service.ts";
@@ -99,7 +99,7 @@ export class Connection {
         this.waiting.delete(reject);
         this.thread.keepAlive?.(this.waiting.size > 0);
         if ("value" in reply) return resolve(reply.value);
-        const error = new NetlingError(reply.error.code, reply.error.message);
+        const error = errorFrom(reply.error);
         if (reply.error.fatal) this.close(error);
         reject(error);
       };

@@ -1,6 +1,6 @@
 // Starting a compiled binary, and any other script that the worker loads on demand.
 import type { Core, Failure } from "../../../bindings/core.d.ts";
-import { messageOf, NetlingError } from "../errors.ts";
+import { errorFrom, messageOf, NetlingError } from "../errors.ts";
 import { node, workerAddress } from "../host.ts";
 import type { CompiledBinary } from "../protocol.ts";
 
@@ -54,7 +54,7 @@ export function coreThrough(call: Call): Core {
 export function throwing(exports: Exports): Call {
   return (name, values) => {
     const result = (exports[name] as CallableFunction)(...values) as Partial<Failure> | undefined;
-    if (result?.failure) throw new NetlingError(result.failure.code, result.failure.message);
+    if (result?.failure) throw errorFrom(result.failure);
     return result;
   };
 }

@@ -2,7 +2,7 @@
 import { transfer } from "comlink";
 import type { Search } from "../../../bindings/core.d.ts";
 import type { Scores } from "../../../bindings/types/report.ts";
-import { messageOf, NetlingError } from "../errors.ts";
+import { detailsOf, messageOf, NetlingError, refusal } from "../errors.ts";
 import type { Bytes, Reply, Setup } from "../protocol.ts";
 import { importScript } from "./binary.ts";
 import { core, retrying, setup, startCore, threadsFailure, useFullCore } from "./core.ts";
@@ -27,25 +27,22 @@ const lasting = new Set<string>(["settled", "complete", "step"] satisfies (keyof
 const objects = new Map<number, { held: object; earlierCalls?: Promise<unknown> }>();
 const downloads = new Map<number, AbortController>();
 
-function errorOf(error: unknown) {
-  if (error instanceof NetlingError) {
-    return { code: error.code, message: error.message, fatal: error.code === "engine-failed" };
-  }
+function errorOf(error: unknown): NetlingError {
+  if (error instanceof NetlingError) return error;
   const detail = messageOf(error);
   // Embind refuses an argument of the wrong type before the core sees it.
   if (error instanceof TypeError || (error as Error).name === "BindingError") {
-    const message = `An argument is not valid: ${detail}`;
-    return { code: "bad-argument", message, fatal: false } as const;
+    return refusal("bad-argument", `An argument is not valid: ${detail}`);
   }
   if (
     /memory|allocation|invalid (typed )?array( buffer)? length/i.test(detail) &&
     error instanceof RangeError
   ) {
-    const message = `There is not enough memory (${detail}). Use less data or a smaller network.`;
-    return { code: "out-of-memory", message, fatal: false } as const;
+    const remedy = "Use less data or a smaller network.";
+    return refusal("out-of-memory", `There is not enough memory (${detail}).`, remedy);
   }
-  const message = `The engine failed (${detail}). Data and models are safe; start the run again.`;
-  return { code: "engine-failed", message, fatal: true } as const;
+  const remedy = "Data and models are safe; start the run again.";
+  return refusal("engine-failed", `The engine failed (${detail}).`, remedy);
 }
 
 /** The typed arrays in a result. They are always fresh, so they move and are not copied. */
@@ -62,7 +59,8 @@ function replying<Values extends unknown[], Value>(work: (...values: Values) => 
       const value = await retrying(() => work(...values));
       return transfer({ value }, buffersIn(value));
     } catch (error) {
-      return { error: errorOf(error) };
+      const details = detailsOf(errorOf(error));
+      return { error: { ...details, fatal: details.code === "engine-failed" } };
     }
   };
 }
