@@ -3,6 +3,7 @@
 
 import type { DataDescription, ReadOptions, RowObject } from "./types/data.ts";
 import type { ErrorDetails } from "./types/errors.ts";
+import type { GraphNode } from "./types/graph.ts";
 import type { Signature, SurfaceRequest } from "./types/model.ts";
 import type { LayerStatistics, NeuronLayer, Trace } from "./types/network.ts";
 import type { Recipe } from "./types/recipe.ts";
@@ -104,6 +105,7 @@ export interface Core {
   modelReport(id: number): Report;
   summary(id: number): string;
   save(id: number): Uint8Array;
+  graph(id: number): GraphNode[];
   spellings(): Spellings;
   tensors(id: number): Tensor[];
   neurons(id: number): NeuronLayer[];

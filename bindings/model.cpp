@@ -21,6 +21,7 @@ val signature_of(int id) { return to_js(model_at(id).signature()); }
 val report_of(int id) { return to_js(model_at(id).report()); }
 val summary_of(int id) { return val(model_at(id).summary()); }
 val save_model(int id) { return to_bytes(model_at(id).save()); }
+val graph_of(int id) { return to_js(model_at(id).describe()); }
 val tensors_of(int id) { return to_js(model_at(id).network().tensors()); }
 val neurons_of(int id) { return to_js(Neurons(model_at(id).network()).to_json()); }
 
@@ -87,6 +88,7 @@ EMSCRIPTEN_BINDINGS(model) {
   expose<report_of>("modelReport");
   expose<summary_of>("summary");
   expose<save_model>("save");
+  expose<graph_of>("graph");
   expose<list_spellings>("spellings");
   expose<tensors_of, Lean::reads>("tensors");
   expose<neurons_of, Lean::reads>("neurons");

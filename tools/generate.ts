@@ -4,13 +4,16 @@ import { pathToFileURL } from "node:url";
 import type { Schema } from "../web/studio/state/schema.ts";
 import { main as build } from "./build.ts";
 import { withLayerTable } from "./generate/layer-table.ts";
+import { onnxWriterSource } from "./generate/onnx-writer.ts";
 import { recipeTypeSource } from "./generate/recipe-type.ts";
 import { distDir, root } from "./setup/paths.ts";
 
-/** The files that follow from the recipe's schema: what each should hold, given what it holds. */
+/** The files that follow from a schema: what each should hold, given the recipe's and its own text. */
 export const generated: Record<string, (schema: Schema, text: string) => string> = {
   "bindings/types/recipe.ts": recipeTypeSource,
   "docs/recipe.md": withLayerTable,
+  "web/engine/exports/onnx/generated/onnx.js": () => onnxWriterSource(),
+  "web/engine/exports/onnx/generated/onnx.d.ts": () => onnxWriterSource({ dts: true }),
 };
 
 /** `npm run generate`: brings those files up to date with the core. */

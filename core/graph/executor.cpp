@@ -15,6 +15,8 @@ class SumGradients final : public Operation {
  public:
   constexpr SumGradients() noexcept : Operation({}, {}) {}
 
+  [[nodiscard]] std::string_view kind() const override { return "sumGradients"; }
+
   void forward(const Pass& /*pass*/, const Flow& /*flow*/) const override {}
 
   void backward(const Pass& pass, const Flow& flow) const override {

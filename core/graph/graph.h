@@ -40,8 +40,9 @@ struct Node {
 struct LayerPlan {
   Shape output;
   std::int64_t parameters = 0;  ///< With those of the layers within it.
-  Value value = 0;
-  std::string name{};  ///< Which starts its parameters' names: `layers.2.layers.0`.
+  Value first = 0;              ///< Its nodes run from this one, and it may have none,
+  Value value = 0;              ///< to this one, which is its output.
+  std::string name{};           ///< Which starts its parameters' names: `layers.2.layers.0`.
   std::vector<LayerPlan> layers{};
 };
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "compute/activations.h"
@@ -11,6 +12,7 @@
 #include "compute/nonzeros.h"
 #include "compute/thread_pool.h"
 #include "compute/update.h"
+#include "graph/attributes.h"
 #include "graph/layout.h"
 
 namespace netling {
@@ -98,6 +100,10 @@ struct Window {
     return Shape::image((image.height - size) / stride + 1, (image.width - size) / stride + 1,
                         channels);
   }
+  void describe(const Attributes& attributes) const {
+    attributes.set("size", size);
+    attributes.set("stride", stride);
+  }
 };
 
 /// A function from some values and parameters to one value. It never changes, and knows neither
@@ -109,6 +115,10 @@ class Operation {
   /// Each of its inputs has the layout `input`.
   constexpr Operation(Layout input, Layout output) : input(input), output(output) {}
   virtual ~Operation() = default;
+
+  /// What the exports know it by: a `kind` in bindings/types/graph.ts.
+  [[nodiscard]] virtual std::string_view kind() const = 0;
+  virtual void describe(const Attributes& /*attributes*/) const {}
 
   [[nodiscard]] virtual std::unique_ptr<Workspace> reserve(const Room& /*room*/) const {
     return nullptr;

@@ -48,6 +48,7 @@ void Builder::build(const Settings& layers) {
     stream_ = count - layers.size() + index;
     LayerPlan layer{
         .output = {},
+        .first = graph_.last() + 1,
         .name = join({outer != nullptr ? join({outer->name, "."}) : "", "layers.", index})};
     layer_ = &layer;
     build_layer(layers[index]);

@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <optional>
@@ -9,6 +10,8 @@
 #include "common/limits.h"
 #include "data/predictions_csv.h"
 #include "metrics/summary.h"
+#include "model/decoding.h"
+#include "model/description.h"
 #include "model/recipe.h"
 #include "network/neurons.h"
 #include "training/setup.h"
@@ -20,15 +23,6 @@ std::vector<Row> every_row(std::size_t count) {
   std::vector<Row> rows(count);
   std::iota(rows.begin(), rows.end(), Row{0});
   return rows;
-}
-
-/// Turns one row's outputs, which need not be probabilities, into shares of 1 in the same order.
-void normalise(std::span<float> outputs) {
-  const auto largest = std::ranges::max_element(outputs);
-  float sum = 0;
-  for (float& output : outputs) sum += output = std::max(output, 0.0F);
-  if (sum == 0) sum = *largest = 1;
-  for (float& output : outputs) output /= sum;
 }
 
 void check_answer_size(std::size_t rows, double numbers_a_row) {
@@ -45,7 +39,6 @@ void check_answer_size(std::size_t rows, double numbers_a_row) {
 Model::Model(Json recipe, Encoder encoder, Context context)
     : recipe_(std::move(recipe)), encoder_(std::move(encoder)), context_(std::move(context)) {
   build_network();
-  ends_in_softmax_ = output_activation(recipe_) == "softmax";
   if (encoder_.labels().size() == 2) decision_.positive = 1;
   if (recipe_["threshold"].is_number()) decision_.threshold = recipe_["threshold"];
 }
@@ -102,33 +95,15 @@ Json Model::signature() const {
 
 std::string Model::summary() const { return report_.is_null() ? "" : summarise_report(report_); }
 
+Json Model::describe() const {
+  const std::array members{&network_->graph()};
+  return describe_model(members, Decoding(members, encoder_), decision_);
+}
+
 Predictions Model::interpret(std::vector<float> outputs, const Decision& decision) const {
-  const auto size = static_cast<std::size_t>(network_->output_size());
-  Predictions predictions;
-  predictions.count = outputs.size() / size;
-  predictions.width = size;
-  if (encoder_.task() == Task::regression) {
-    predictions.values.resize(outputs.size());
-    for (std::size_t i = 0; i < outputs.size(); ++i) {
-      predictions.values[i] = encoder_.unscale(static_cast<int>(i % size), outputs[i]);
-    }
-    return predictions;
-  }
-  if (size == 1) {
-    predictions.width = 2;
-    predictions.probabilities.resize(2 * outputs.size());
-    for (std::size_t row = 0; row < outputs.size(); ++row) {
-      const float positive = std::clamp(outputs[row], 0.0F, 1.0F);
-      predictions.probabilities[2 * row] = 1 - positive;
-      predictions.probabilities[2 * row + 1] = positive;
-    }
-  } else {
-    for (std::size_t at = 0; !ends_in_softmax_ && at < outputs.size(); at += size) {
-      normalise(std::span(outputs).subspan(at, size));
-    }
-    predictions.probabilities = std::move(outputs);
-  }
-  predictions.decide(decision);
+  const Decoding decoding(std::array{&network_->graph()}, encoder_);
+  Predictions predictions = decoding.decode([&](int /*member*/) { return std::move(outputs); });
+  if (encoder_.task() == Task::classification) predictions.decide(decision);
   return predictions;
 }
 

@@ -54,6 +54,8 @@ class Model {
   [[nodiscard]] Network& network() { return *network_; }
   /// `Signature` in bindings/types.
   [[nodiscard]] Json signature() const;
+  /// Its operations, for the exports: `GraphNode[]` in bindings/types.
+  [[nodiscard]] Json describe() const;
 
   /// `Report` in bindings/types.
   [[nodiscard]] const Json& report() const { return report_; }
@@ -90,7 +92,6 @@ class Model {
   Encoder encoder_;
   Context context_;
   std::unique_ptr<Network> network_;
-  bool ends_in_softmax_ = false;
   Decision decision_;
   Json report_;
   bool edited_ = false;  ///< For the run that owns this model, which clears it.

@@ -14,6 +14,9 @@ class Activate final : public Operation {
         function_(std::move(function.function)),
         in_place_(!function_->needs_sums()) {}
 
+  [[nodiscard]] std::string_view kind() const override { return "activation"; }
+  void describe(const Attributes& attributes) const override { attributes.set("name", name_); }
+
   void forward(const Pass& pass, const Flow& flow) const override {
     each_range(pass, flow.input().stride, [this, &flow](int at, int count) {
       function_->forward(flow.input().data + at, flow.output.data + at, count);
@@ -67,6 +70,11 @@ class ActivateEach final : public Operation {
  public:
   ActivateEach(Layout layout, std::vector<NamedFunction> functions)
       : Operation(layout, layout), functions_(std::move(functions)) {}
+
+  [[nodiscard]] std::string_view kind() const override { return "activationEach"; }
+  void describe(const Attributes& attributes) const override {
+    for (const NamedFunction& each : functions_) attributes.append("names", each.name);
+  }
 
   [[nodiscard]] std::unique_ptr<Workspace> reserve(const Room& room) const override {
     auto state = std::make_unique<State>();
@@ -128,6 +136,8 @@ class ActivateEach final : public Operation {
 class Softmax final : public Operation {
  public:
   explicit Softmax(Layout layout) : Operation(layout, layout) {}
+
+  [[nodiscard]] std::string_view kind() const override { return "softmax"; }
 
   void forward(const Pass& pass, const Flow& flow) const override {
     const int rows = padded(pass.rows);

@@ -11,6 +11,8 @@ class Add final : public Operation {
  public:
   explicit Add(Layout layout) : Operation(layout, layout) {}
 
+  [[nodiscard]] std::string_view kind() const override { return "add"; }
+
   void forward(const Pass& pass, const Flow& flow) const override {
     each_piece(pass, flow, [&](auto part_of, int count) {
       add_vectors(part_of(flow.inputs[0]), part_of(flow.inputs[1]), part_of(flow.output), count);

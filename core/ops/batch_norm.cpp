@@ -15,6 +15,12 @@ class BatchNorm final : public Operation {
         momentum_(static_cast<float>(momentum)),
         epsilon_(static_cast<float>(epsilon)) {}
 
+  [[nodiscard]] std::string_view kind() const override { return "batchNorm"; }
+  void describe(const Attributes& attributes) const override {
+    attributes.set("momentum", momentum_);
+    attributes.set("epsilon", epsilon_);
+  }
+
   [[nodiscard]] std::unique_ptr<Workspace> reserve(const Room& /*room*/) const override {
     auto state = std::make_unique<State>();
     state->mean.resize(input.pitch);

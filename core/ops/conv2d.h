@@ -16,6 +16,9 @@ class Conv2d : public Operation {
  public:
   Conv2d(Layout input, int filters, Window kernel);
 
+  [[nodiscard]] std::string_view kind() const override { return "conv2d"; }
+  void describe(const Attributes& attributes) const override { kernel_.describe(attributes); }
+
   [[nodiscard]] std::unique_ptr<Workspace> reserve(const Room& room) const override;
   void forward(const Pass& pass, const Flow& flow) const override;
   void backward(const Pass& pass, const Flow& flow) const override;

@@ -12,9 +12,13 @@ class Dropout final : public Operation {
  public:
   Dropout(Layout layout, double rate, int stream)
       : Operation(layout, layout),
+        rate_(rate),
         stream_(stream),
         least_kept_(static_cast<std::int32_t>(rate * 0x1p32 - 0x1p31)),
         scale_(static_cast<float>(1 / (1 - rate))) {}
+
+  [[nodiscard]] std::string_view kind() const override { return "dropout"; }
+  void describe(const Attributes& attributes) const override { attributes.set("rate", rate_); }
 
   void forward(const Pass& pass, const Flow& flow) const override {
     if (!pass.training) {
@@ -50,6 +54,7 @@ class Dropout final : public Operation {
     });
   }
 
+  double rate_;
   int stream_;
   std::int32_t least_kept_;
   float scale_;

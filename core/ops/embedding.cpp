@@ -14,6 +14,8 @@ class Embedding final : public Operation {
     assert(indices.choices > 0);
   }
 
+  [[nodiscard]] std::string_view kind() const override { return "embedding"; }
+
   void forward(const Pass& pass, const Flow& flow) const override {
     each_number(pass, flow, [&](int row, int column, int entry) {
       flow.output.at(row, column) = flow.parameters[0][entry];

@@ -12,6 +12,8 @@ class Linear : public Operation {
  public:
   Linear(Layout input, int units);
 
+  [[nodiscard]] std::string_view kind() const override { return "linear"; }
+
   [[nodiscard]] std::unique_ptr<Workspace> reserve(const Room& room) const override;
   void forward(const Pass& pass, const Flow& flow) const override;
   void backward(const Pass& pass, const Flow& flow) const override;

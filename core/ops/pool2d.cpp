@@ -14,6 +14,11 @@ class Pool2d final : public Operation {
       : Operation(input, Layout::aligned(window.over(input.shape, input.shape.channels))),
         window_(window) {}
 
+  [[nodiscard]] std::string_view kind() const override {
+    return takes_largest ? "maxPool2d" : "averagePool2d";
+  }
+  void describe(const Attributes& attributes) const override { window_.describe(attributes); }
+
   [[nodiscard]] std::unique_ptr<Workspace> reserve(const Room& /*room*/) const override {
     const auto [size, stride] = window_;
     auto offsets = std::make_unique<Offsets>();

@@ -14,7 +14,10 @@ class Rearrange final : public Operation {
     int channel = 1;
   };
 
-  Rearrange(Layout input, Layout output, Steps steps) : Operation(input, output), steps_(steps) {}
+  Rearrange(const char* kind, Layout input, Layout output, Steps steps)
+      : Operation(input, output), kind_(kind), steps_(steps) {}
+
+  [[nodiscard]] std::string_view kind() const override { return kind_; }
 
   void forward(const Pass& pass, const Flow& flow) const override {
     copy(pass, flow.input(), own_steps(), flow.output, steps_);
@@ -46,20 +49,21 @@ class Rearrange final : public Operation {
     });
   }
 
+  const char* kind_;
   Steps steps_;
 };
 
 /// Copies the image into `output`, `border` pixels from its top and left.
-Operation::Shared place_image(Layout input, Layout output, int border) {
+Operation::Shared place_image(const char* kind, Layout input, Layout output, int border) {
   const Rearrange::Steps steps{output.at(border, border), output.at(1, 0), output.pitch, 1};
-  return std::make_shared<Rearrange>(input, output, steps);
+  return std::make_shared<Rearrange>(kind, input, output, steps);
 }
 
 }  // namespace
 
 Operation::Shared flatten(Layout input) {
   const Shape shape = input.shape;
-  return std::make_shared<Rearrange>(input, Layout::aligned(Shape::flat(shape.size())),
+  return std::make_shared<Rearrange>("flatten", input, Layout::aligned(Shape::flat(shape.size())),
                                      Rearrange::Steps{0, shape.width, 1, shape.pixels()});
 }
 
@@ -67,11 +71,11 @@ Operation::Shared pad(Layout input, int border) {
   Layout output = input;
   output.shape.height += 2 * border;
   output.shape.width += 2 * border;
-  return place_image(input, output, border);
+  return place_image("pad", input, output, border);
 }
 
 Operation::Shared align(Layout input) {
-  return place_image(input, Layout::aligned(input.shape), 0);
+  return place_image("align", input, Layout::aligned(input.shape), 0);
 }
 
 }  // namespace netling::ops

@@ -15,6 +15,11 @@ WiredLinear::WiredLinear(Layout input, std::vector<Neuron> neurons,
   }
 }
 
+void WiredLinear::describe(const Attributes& attributes) const {
+  for (const Neuron& neuron : neurons_) attributes.append("combine", neuron.combine);
+  for (const std::vector<int>& sources : connections_) attributes.append("connections", sources);
+}
+
 std::unique_ptr<Workspace> WiredLinear::reserve(const Room& room) const {
   auto state = std::make_unique<WiredState>();
   prepare(*state, room);

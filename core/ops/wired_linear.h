@@ -22,6 +22,9 @@ class WiredLinear final : public Linear {
   /// `connections` has the sorted inputs of each neuron, or is empty when all are present.
   WiredLinear(Layout input, std::vector<Neuron> neurons, std::vector<std::vector<int>> connections);
 
+  [[nodiscard]] std::string_view kind() const override { return "wiredLinear"; }
+  void describe(const Attributes& attributes) const override;
+
   [[nodiscard]] std::unique_ptr<Workspace> reserve(const Room& room) const override;
   void forward(const Pass& pass, const Flow& flow) const override;
   void backward(const Pass& pass, const Flow& flow) const override;

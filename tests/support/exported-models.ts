@@ -1,7 +1,7 @@
 // The models whose exports are checked, and the rows that they are checked on.
 
 import { type EncodedRows, type Prediction, type Recipe, train } from "netling";
-import { namedValues, type Schema, variants } from "../../web/studio/state/schema.ts";
+import { namedValues, type Schema, starter, variants } from "../../web/studio/state/schema.ts";
 
 export type Cell = string | number | null;
 export type Table = Record<string, Cell>[];
@@ -217,21 +217,13 @@ export function differences(actual: Prediction[], expected: Prediction[]): strin
   });
 }
 
-/** The layers' settings that both exports take account of. */
-export const exportedSettings =
-  "type activation units combine connections rate momentum epsilon filters kernel stride padding size".split(
-    " ",
-  );
-
-/** The names that a recipe's layers may use, with the layers cut down to those of one export. */
-export function namesIn(recipeSchema: Schema, exported: object) {
+/** Each type of layer as the studio would add it, and the names that a layer may use. */
+export function namesIn(recipeSchema: Schema) {
   const all = variants(recipeSchema.properties?.layers?.items);
-  const layers = [...all].filter(([type]) => type in exported);
   const names = (setting: string) =>
     namedValues(all.get("dense")?.properties?.[setting]) as string[];
   return {
-    layers: layers.map(([type]) => type),
-    settings: layers.flatMap(([, layer]) => Object.keys(layer.properties ?? {})),
+    layers: [...all.values()].map((kind) => starter(kind) as object),
     activations: names("activation"),
     inputFunctions: names("combine"),
   };

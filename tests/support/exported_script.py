@@ -33,6 +33,8 @@ def run(job):
     script = {"__name__": "exported"}
     exec(job["script"], script)
     model = script["load"](job["path"])
+    if "batches" not in job:
+        return eval(job["expression"], {**script, "network": model[0]})
     return [answer(script, model, job["expression"], rows) for rows in job["batches"]]
 
 

@@ -22,6 +22,11 @@ export async function startPython() {
     if (done) throw new Error("Python ended with the error above.");
     return JSON.parse(value);
   }
+  async function jobFor(model: Pick<Model, "save" | "toPyTorch">) {
+    const path = join(folder, "model.safetensors");
+    writeFileSync(path, await model.save());
+    return { script: await model.toPyTorch(), path };
+  }
   return {
     /** Where Python runs. */
     folder,
@@ -30,13 +35,15 @@ export async function startPython() {
      * `expression` is the Python that makes a batch, `rows`, into the script's rows.
      */
     async predict(
-      model: Model,
+      model: Pick<Model, "save" | "toPyTorch">,
       batches: unknown[],
       expression = "rows",
     ): Promise<(Prediction[] | string)[]> {
-      const path = join(folder, "model.safetensors");
-      writeFileSync(path, await model.save());
-      return ask({ script: await model.toPyTorch(), path, batches, expression });
+      return ask({ ...(await jobFor(model)), batches, expression });
+    },
+    /** The value of a Python expression, which may use the script's names and `network`. */
+    async evaluate(model: Pick<Model, "save" | "toPyTorch">, expression: string): Promise<unknown> {
+      return ask({ ...(await jobFor(model)), expression });
     },
     /** Has openpyxl write one. A cell is a value, or `[value, number format]`. */
     async writeWorkbook(name: string, grid: unknown[][]): Promise<string> {

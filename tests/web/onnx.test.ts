@@ -1,13 +1,9 @@
-import { type EncodedRows, loadPreset, type Prediction, recipeSchema, train } from "netling";
-import { env, InferenceSession, Tensor } from "onnxruntime-web";
-import { PbfReader } from "pbf";
+import { loadPreset, recipeSchema, train } from "netling";
 import { expect, test } from "vitest";
-import { onnxLayers } from "../../web/engine/exports/onnx/layers.ts";
 import { refusal } from "../support/engine.ts";
 import { asRows, cellCases, cellModel } from "../support/exported-cells.ts";
 import {
   awkward,
-  type Cell,
   dense,
   differences,
   type ExportCase,
@@ -19,72 +15,7 @@ import {
   onCustomers,
   type Table,
 } from "../support/exported-models.ts";
-
-env.wasm.numThreads = 1;
-
-/** `metadata_props`, which onnxruntime-web does not give out. */
-function metadataOf(onnx: Uint8Array): Record<string, string> {
-  const readEntry = (_: number, texts: string[], from: PbfReader) => texts.push(from.readString());
-  const entries = new PbfReader(onnx).readFields<string[][]>((field, found, from) => {
-    if (field === 14) found.push(from.readMessage(readEntry, []));
-  }, []);
-  return Object.fromEntries(entries);
-}
-
-/** An entry of the metadata's `inputs`. */
-interface Input {
-  input: string;
-  column: string;
-  type: string;
-  tensor: string;
-  unit?: string;
-}
-
-/** Does to a cell what the metadata's notes ask of a caller. */
-function numberOf(cell: Cell, { type, unit }: Input): number {
-  const text = `${cell}`;
-  if (type === "date") return Date.parse(text.includes("T") ? `${text}Z` : text) / 86_400_000;
-  if (typeof cell === "number" || unit !== "hh:mm") return Number.parseFloat(text);
-  return text.includes(":") ? Date.parse(`1 Jan 1970 ${text} UTC`) / 3_600_000 : Number.NaN;
-}
-
-function columnTensor(input: Input, rows: Table): Tensor {
-  const cells = rows.map((row) => row[input.column] ?? null);
-  const shape = [cells.length, 1];
-  const texts = cells.map((cell) => String(cell ?? ""));
-  if (input.tensor === "string") return new Tensor(texts, shape);
-  const numbers = cells.map((cell) => numberOf(cell, input));
-  return new Tensor(input.tensor === "double" ? "float64" : "float32", numbers, shape);
-}
-
-function feedsFor(rows: Table | EncodedRows, metadata: Record<string, string>) {
-  if (!Array.isArray(rows)) {
-    const count = rows.shape.reduce((left, size) => left / size, rows.x.length);
-    return { input: new Tensor(rows.x, [count, ...rows.shape]) };
-  }
-  const inputs: Input[] = JSON.parse(metadata.inputs ?? "");
-  return Object.fromEntries(inputs.map((each) => [each.input, columnTensor(each, rows)]));
-}
-
-/** Predicts as someone would who has only the ONNX file. */
-async function runOnnx(onnx: Uint8Array, rows: Table | EncodedRows) {
-  const metadata = metadataOf(onnx);
-  const session = await InferenceSession.create(onnx);
-  const { inputNames, outputNames } = session;
-  const results = await session.run(feedsFor(rows, metadata));
-  await session.release();
-
-  const [numbers, labels] = outputNames.map((name) => results[name]) as [Tensor, Tensor?];
-  const keys: string[] = JSON.parse(metadata[labels ? "labels" : "targets"] ?? "");
-  expect(numbers.dims[1]).toBe(keys.length);
-  const predictions = Array.from({ length: numbers.dims[0] ?? 0 }, (_, row): Prediction => {
-    const at = (column: number) => numbers.data[row * keys.length + column] as number;
-    const keyed = Object.fromEntries(keys.map((key, column) => [key, at(column)]));
-    if (labels) return { label: labels.data[row] as string, probabilities: keyed };
-    return keys.length > 1 ? { values: keyed } : { value: at(0) };
-  });
-  return { predictions, metadata, inputNames, outputNames };
-}
+import { type Input, runOnnx } from "../support/onnx.ts";
 
 async function expectAgreement({ data, recipe, rows }: ExportCase) {
   const model = await train(data, recipe);
@@ -94,7 +25,7 @@ async function expectAgreement({ data, recipe, rows }: ExportCase) {
   return result;
 }
 
-const names = namesIn(await recipeSchema(), onnxLayers);
+const names = namesIn(await recipeSchema());
 const output = dense(3, "softmax");
 
 test.each(Object.entries(exportCases))("%s agrees with predict", async (_, each) => {
@@ -109,8 +40,7 @@ test.each(Object.entries(cellCases))("the graph takes what %s stand for", async 
   expect(differences(predictions, expected.flat())).toEqual([]);
 });
 
-test.each(names.layers)("the layer %s agrees with predict", async (type) => {
-  const layer = type === "dense" ? dense(4) : { type };
+test.each(names.layers)("the layer $type agrees with predict", async (layer) => {
   await expectAgreement(onArrays([6, 5, 2], [layer, output]));
 });
 

@@ -5,13 +5,13 @@ import { basename, join } from "node:path";
 import { loadModel, type Model, type Prediction, recipeSchema, train } from "netling";
 import { afterAll, expect, test } from "vitest";
 import { Random } from "../../datasets/random.ts";
-import { pytorchLayers } from "../../web/engine/exports/pytorch/network.ts";
 import { asRows, type CellCase, cellCases, cellModel } from "../support/exported-cells.ts";
 import {
   dense,
   differences,
   type ExportCase,
   namesIn,
+  onArrays,
   onBytes,
   scriptCases,
 } from "../support/exported-models.ts";
@@ -20,6 +20,7 @@ import { startPython } from "../support/python.ts";
 const python = await startPython();
 afterAll(python.stop);
 
+const names = namesIn(await recipeSchema());
 const storedModels = join(import.meta.dirname, "../reference/exports");
 const storedModel = (name: string) => loadModel(join(storedModels, `${name}.safetensors`));
 
@@ -173,15 +174,19 @@ test("lists of numbers are read in every form, and one of another length raises"
   expectSame(array, await model.predict(given.slice(0, 1)));
 });
 
-test("every activation, input function and exported layer has been run in PyTorch", async () => {
-  const { layers, activations, inputFunctions } = namesIn(await recipeSchema(), pytorchLayers);
+test.each(names.layers)("the layer $type answers in PyTorch as it does here", async (layer) => {
+  const { data, recipe, rows } = onArrays([6, 5, 2], [layer, dense(3, "softmax")]);
+  await expectAgreement(await train(data, recipe), rows);
+});
+
+test("every activation and input function has been run in PyTorch", async () => {
   const models = await Promise.all(
     Object.values(scriptCases).map(({ data, recipe }) => train(data, recipe)),
   );
   const recipes = JSON.stringify(models.map((model) => model.recipe.layers));
-  for (const names of [layers, activations, inputFunctions]) {
-    expect(names.length).toBeGreaterThan(1);
-    expect(names.filter((name) => !recipes.includes(`"${name}"`))).toEqual([]);
+  for (const each of [names.activations, names.inputFunctions]) {
+    expect(each.length).toBeGreaterThan(1);
+    expect(each.filter((name) => !recipes.includes(`"${name}"`))).toEqual([]);
   }
 });
 

@@ -1,9 +1,6 @@
-import { onnxLayers } from "../../web/engine/exports/onnx/layers.ts";
-import { pytorchLayers } from "../../web/engine/exports/pytorch/network.ts";
 import { type Schema, variants } from "../../web/studio/state/schema.ts";
 import { Failure } from "../setup/process.ts";
 
-const exporters = Object.entries({ ONNX: onnxLayers, PyTorch: pytorchLayers });
 const code = (value: unknown) => `\`${value}\``;
 
 function setting([name, { default: usual, enum: choices = [] }]: [string, Schema]): string {
@@ -19,17 +16,15 @@ function setting([name, { default: usual, enum: choices = [] }]: [string, Schema
 
 function row([type, { description, properties = {} }]: [string, Schema]): string {
   const settings = Object.entries(properties).filter(([name]) => name !== "type");
-  const exports = exporters.filter(([, layers]) => type in layers).map(([name]) => name);
   const cells = [code(type), description, settings.map(setting).join(", ")];
-  return `| ${cells.join(" | ")} | ${exports.join(", ") || "None"} |\n`;
+  return `| ${cells.join(" | ")} |\n`;
 }
 
 /** `page` with the table that follows its marker written anew. */
 export function withLayerTable(schema: Schema, page: string): string {
   const table = /(?<=^<!-- `npm run generate` writes this table\. -->\n\n)(\|.*\n)+/m;
   if (!table.test(page)) throw new Failure("docs/recipe.md has lost its marked table of layers.");
-  const heading =
-    "| `type` | What it does | Settings, with defaults | Exports |\n|---|---|---|---|\n";
+  const heading = "| `type` | What it does | Settings, with defaults |\n|---|---|---|\n";
   const rows = [...variants(schema.properties?.layers?.items)].map(row);
   return page.replace(table, () => heading + rows.join(""));
 }

@@ -1,17 +1,10 @@
 import type { Spellings } from "../../../bindings/core.d.ts";
-import { encodeColumns, inputType, requireFloat32 } from "./onnx/columns.ts";
+import type { GraphNode, InputOperation, LabelOperation } from "../../../bindings/types/graph.ts";
+import { encodeColumns, inputType } from "./onnx/columns.ts";
 import { Graph } from "./onnx/graph.ts";
-import { appendLayers } from "./onnx/layers.ts";
-import {
-  clockUnit,
-  type Encoder,
-  endsInSoftmax,
-  outputCount,
-  readStoredModel,
-  type StoredModel,
-  stopwatchUnit,
-  twoFieldUnit,
-} from "./stored.ts";
+import { type Context, onnxOperations } from "./onnx/operations.ts";
+import { inputShape, type Translations, tensorName, translate } from "./operations.ts";
+import { clockUnit, type Encoder, readStoredModel, stopwatchUnit, twoFieldUnit } from "./stored.ts";
 
 function unitNote(column: Encoder["columns"][number], input: string): string | false {
   if (column.type === "category") return false;
@@ -84,59 +77,58 @@ function takeArrays(graph: Graph, encoder: Encoder): string {
   return shape.length > 1 ? graph.op("Transpose", [scaled], { perm: [0, 3, 1, 2] }) : scaled;
 }
 
-function toProbabilities(graph: Graph, model: StoredModel, outputs: string): string {
-  if (endsInSoftmax(model)) return outputs;
-  if (outputCount(model) === 1) {
-    const positive = graph.op("Clip", [outputs, 0, 1]);
-    return graph.op("Concat", [graph.op("Sub", [1, positive]), positive], { axis: 1 });
-  }
-  const shares = graph.op("Relu", [outputs]);
-  const total = graph.op("ReduceSum", [shares, graph.integers([1])]);
-  return graph.op("Where", [
-    graph.op("Greater", [total, 0]),
-    graph.op("Div", [shares, total]),
-    graph.op("Hardmax", [outputs], { axis: 1 }),
-  ]);
-}
-
-function toLabel(graph: Graph, { encoder, threshold }: StoredModel, probabilities: string): string {
+function toLabel({ threshold }: LabelOperation, { graph, encoder, x }: Context): string {
   const index = () => {
-    if (threshold === undefined) return graph.op("ArgMax", [probabilities], { axis: 1 });
-    const positive = graph.op("Gather", [probabilities, graph.integers([1])], { axis: 1 });
+    if (threshold === undefined) return graph.op("ArgMax", [x], { axis: 1 });
+    const positive = graph.op("Gather", [x, graph.integers([1])], { axis: 1 });
     return graph.toInteger(graph.op("GreaterOrEqual", [positive, threshold]));
   };
   return graph.op("Gather", [graph.strings(encoder.labels), index()]);
 }
 
-function toValues(graph: Graph, { targets }: Encoder, outputs: string): string {
-  targets.forEach(requireFloat32);
-  const scaled = graph.op("Mul", [outputs, graph.floats(targets.map(({ scale }) => scale))]);
-  return graph.op("Add", [scaled, graph.floats(targets.map(({ center }) => center))]);
-}
-
-/** Turns a model file into an ONNX file that takes raw columns. docs/export.md describes it. */
-export function toOnnx(file: Uint8Array, words: Spellings): Uint8Array {
-  const model = readStoredModel(file);
-  const { encoder, threshold } = model;
-  const classifies = encoder.task === "classification";
+/** Turns a model into an ONNX file that takes raw columns. docs/export.md describes it. */
+export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): Uint8Array {
+  const { encoder, tensor } = readStoredModel(file);
+  const last = nodes.at(-1) as GraphNode;
+  const threshold = last.kind === "label" ? last.threshold : undefined;
 
   // Names are claimed in the order of who may keep theirs.
   const graph = new Graph();
-  const answer = graph.claim(classifies ? "probabilities" : "value");
+  const answer = graph.claim(last.kind === "label" ? "probabilities" : "value");
   const names = claimInputNames(graph, encoder);
-  const label = classifies ? graph.claim("label") : undefined;
+  const label = last.kind === "label" ? graph.claim("label") : undefined;
 
-  const rows =
-    names.length > 0 ? encodeColumns(graph, encoder, names, words) : takeArrays(graph, encoder);
-  const outputs = appendLayers(graph, model, rows);
+  const ends: Translations<InputOperation | LabelOperation, Context> = {
+    columns: () => encodeColumns(graph, encoder, names, words),
+    arrays: () => takeArrays(graph, encoder),
+    indices({ shape }) {
+      const input = graph.claim("indices");
+      graph.input(input, "int64", shape);
+      return input;
+    },
+    label: toLabel,
+  };
+  const translations = { ...ends, ...onnxOperations };
+  const values: string[] = [];
+  for (const node of nodes) {
+    const inputs = node.inputs.map((at) => values[at] as string);
+    const parameters = node.parameters
+      .map((_, at) => tensorName(node, at))
+      .map((name) => graph.weights(name, tensor(name)));
+    const takes = inputs.length > 0 ? inputShape(nodes, node) : [];
+    const context = { graph, encoder, x: inputs[0] ?? "", takes, inputs, parameters };
+    values.push(translate(translations, node, context));
+  }
+
   const notes = notesFor(encoder, names);
+  const result = values.at(-1) as string;
   if (label) {
-    const probabilities = toProbabilities(graph, model, outputs);
+    const probabilities = values[last.inputs[0] as number] as string;
     graph.output(answer, probabilities, "float", [encoder.labels.length]);
-    graph.output(label, toLabel(graph, model, probabilities), "string", [1]);
+    graph.output(label, result, "string", [1]);
     notes.push(`"${answer}" is in the order of the metadata's "labels"; "${label}" is the answer.`);
   } else {
-    graph.output(answer, toValues(graph, encoder, outputs), "float", [encoder.targets.length]);
+    graph.output(answer, result, "float", [encoder.targets.length]);
     notes.push(`"${answer}" is in the order and the units of the metadata's "targets".`);
   }
 

@@ -2,9 +2,11 @@
 // model file. So no text of the user's can become code.
 
 import type { Spellings } from "../../../bindings/core.d.ts";
+import type { GraphNode } from "../../../bindings/types/graph.ts";
 import { encodeArrays, encodeImages, encodeTable, tableImports } from "./pytorch/encode.ts";
-import { networkSource } from "./pytorch/network.ts";
-import { endsInSoftmax, outputCount, readStoredModel, type StoredModel } from "./stored.ts";
+import { helpers, type Use } from "./pytorch/helpers.ts";
+import { decodeFunction, networkClasses } from "./pytorch/network.ts";
+import { type Encoder, readStoredModel } from "./stored.ts";
 
 const heading = `"""A network from Netling, rebuilt in PyTorch. Its weights are in the model file.
 
@@ -18,11 +20,12 @@ The network is an ordinary module, which you can go on training on encode()'s in
 
 const load = `def load(path):
     """The network with its weights, and the file's recipe, encoder, labels and threshold."""
+    network = Network()
+    starts = {name.partition(".")[0] for name in network.state_dict()}  # and not an optimiser's
     with safe_open(path, framework="pt") as file:
         stored = file.metadata()
-        names = [name for name in file.keys() if name.startswith("layers.")]
+        names = [name for name in file.keys() if name.partition(".")[0] in starts]
         weights = {name: file.get_tensor(name) for name in names}
-    network = Network()
     network.load_state_dict(weights)
     parts = ("recipe", "encoder", "labels", "threshold")
     return network.eval(), {part: json.loads(stored[part]) for part in parts if part in stored}`;
@@ -33,53 +36,42 @@ const main = `if __name__ == "__main__":
     for part in ("columns", "targets"):
         print(f"{part}:", [each["name"] for each in metadata["encoder"][part]])`;
 
-function valueLines({ encoder }: StoredModel): string[] {
+function valueLines({ targets }: Encoder): string[] {
+  if (targets.length <= 1) return [`return [{"value": row[0]} for row in answers.tolist()]`];
   return [
-    `targets = metadata["encoder"]["targets"]`,
-    `values = [`,
-    `    {each["name"]: each["center"] + each["scale"] * x for each, x in zip(targets, row)}`,
-    `    for row in outputs.tolist()`,
-    `]`,
-    encoder.targets.length > 1
-      ? `return [{"values": row} for row in values]`
-      : `return [{"value": row[targets[0]["name"]]} for row in values]`,
+    `names = [each["name"] for each in metadata["encoder"]["targets"]]`,
+    `return [{"values": dict(zip(names, row))} for row in answers.tolist()]`,
   ];
 }
 
-function probabilityLines(model: StoredModel): string[] {
-  if (endsInSoftmax(model)) return ["probabilities = outputs"];
-  if (outputCount(model) === 1) {
-    return [
-      "positive = outputs.clamp(0, 1)",
-      "probabilities = torch.cat([1 - positive, positive], dim=1)",
-    ];
-  }
+function labelLines(hasThreshold: boolean): string[] {
   return [
-    "total = outputs.relu().sum(dim=1, keepdim=True)",
-    "largest = F.one_hot(outputs.argmax(dim=1), outputs.shape[1])",
-    "probabilities = torch.where(total > 0, outputs.relu() / total, largest)",
-  ];
-}
-
-function labelLines(model: StoredModel): string[] {
-  return [
-    ...probabilityLines(model),
-    model.threshold === undefined
-      ? "chosen = probabilities.argmax(dim=1)"
-      : `chosen = (probabilities[:, 1] >= metadata["threshold"]).long()`,
+    hasThreshold
+      ? `chosen = (answers[:, 1] >= metadata["threshold"]).long()`
+      : "chosen = answers.argmax(dim=1)",
     `labels = metadata["labels"]`,
     `return [`,
     `    {"label": labels[index], "probabilities": dict(zip(labels, row))}`,
-    `    for index, row in zip(chosen.tolist(), probabilities.tolist())`,
+    `    for index, row in zip(chosen.tolist(), answers.tolist())`,
     `]`,
   ];
 }
 
-/** Turns a model file into a Python script that rebuilds its network and loads that file. */
-export function toPyTorch(file: Uint8Array, words: Spellings): string {
+/** Turns a model into a Python script that rebuilds its networks and loads its file. */
+export function toPyTorch(file: Uint8Array, nodes: GraphNode[], words: Spellings): string {
   const model = readStoredModel(file);
-  const network = networkSource(model); // first, as it refuses what cannot be exported
-  const { columns, shape, task } = model.encoder;
+  const used = new Set<string>();
+  const use: Use = (helper) => {
+    used.add(helpers[helper]);
+    return helper;
+  };
+  const script = { nodes, model, use };
+  // First, as they refuse what cannot be exported.
+  const [classes, decode] = [networkClasses(script), decodeFunction(script)];
+  const { columns, shape } = model.encoder;
+  const last = nodes.at(-1) as GraphNode;
+  const answering =
+    last.kind === "label" ? labelLines(last.threshold !== undefined) : valueLines(model.encoder);
   const isTable = columns.length > 0;
   const imports = `${heading}
 
@@ -93,8 +85,9 @@ from torch.nn import functional as F`;
   const predict = `@torch.no_grad()
 def predict(network, metadata, rows):
     """One answer for each row, as Netling gives them."""
-    outputs = network(encode(rows, metadata["encoder"]))
-    ${(task === "regression" ? valueLines(model) : labelLines(model)).join("\n    ")}`;
+    x = encode(rows, metadata["encoder"])
+    answers = decode(network${nodes.some(({ member }) => member) ? ".each" : ""}(x), metadata)
+    ${answering.join("\n    ")}`;
   const encode = isTable ? encodeTable(words) : shape.length > 1 ? encodeImages : encodeArrays;
-  return `${[imports, network, load, encode, predict, main].join("\n\n\n")}\n`;
+  return `${[imports, ...used, ...classes, load, encode, decode, predict, main].join("\n\n\n")}\n`;
 }

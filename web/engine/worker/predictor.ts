@@ -98,7 +98,7 @@ export class HeldModel extends HeldPredictor {
 
   /** All that an export needs of the core. */
   forExport() {
-    return [this.save(), core.spellings()] as const;
+    return [this.save(), core.graph(this.id), core.spellings()] as const;
   }
 
   /** The model as its caller keeps it. */

@@ -2,7 +2,8 @@
 
 import type { Spellings } from "../../../../bindings/core.d.ts";
 import { NetlingError } from "../../errors.ts";
-import { type CategoryColumn, type Encoder, known, type NumberColumn } from "../stored.ts";
+import { known } from "../operations.ts";
+import type { CategoryColumn, Encoder, NumberColumn } from "../stored.ts";
 import type { Graph } from "./graph.ts";
 
 /** A column's part of the inputs and, for a number, its scaled value for derived inputs. */

@@ -1,58 +1,64 @@
-// Writes an ONNX graph, node by node. The field numbers are those of onnx.proto.
+// Gathers an ONNX graph, node by node, and writes its file.
 
-import { PbfWriter } from "pbf";
+import { type DeepPartial, PbfWriter } from "pbf";
 import type { StoredTensor } from "../stored.ts";
+import {
+  type AttributeProto,
+  AttributeProtoAttributeType,
+  type NodeProto,
+  type TensorProto,
+  TensorProtoDataType,
+  type ValueInfoProto,
+  Version,
+  writeModelProto,
+} from "./generated/onnx.js";
 
-const dataTypes = { float: 1, int64: 7, string: 8, bool: 9, double: 11 };
+const dataTypes = {
+  float: TensorProtoDataType.FLOAT,
+  double: TensorProtoDataType.DOUBLE,
+  int64: TensorProtoDataType.INT64,
+  string: TensorProtoDataType.STRING,
+  bool: TensorProtoDataType.BOOL,
+};
 type DataType = keyof typeof dataTypes;
 
 /** Opset 13 of 2020, which runtimes have long had, and `ai.onnx.ml` for looking text up. */
-const operatorSets = { "": 13, "ai.onnx.ml": 2 };
-const irVersion = 7;
+const operatorSets = [
+  { domain: "", version: 13 },
+  { domain: "ai.onnx.ml", version: 2 },
+];
 
 /** A bare number or list of numbers is of integers. */
 type Attribute = number | number[] | { float: number } | { strings: string[] };
 type Attributes = Record<string, Attribute>;
-type Write = (to: PbfWriter) => void;
 
-function message(to: PbfWriter, field: number, write: Write): void {
-  to.writeMessage(field, () => write(to), null);
-}
+const textEncoder = new TextEncoder();
+const utf8 = (text: string) => textEncoder.encode(text);
 
-function writeAttribute(to: PbfWriter, name: string, value: Attribute): void {
-  to.writeStringField(1, name);
-  if (typeof value === "number") {
-    to.writeVarintField(3, value);
-    to.writeVarintField(20, 2);
-  } else if (Array.isArray(value)) {
-    for (const each of value) to.writeVarintField(8, each);
-    to.writeVarintField(20, 7);
-  } else if ("float" in value) {
-    to.writeFloatField(2, value.float);
-    to.writeVarintField(20, 1);
-  } else {
-    for (const each of value.strings) to.writeStringField(9, each);
-    to.writeVarintField(20, 8);
-  }
+function attributeOf([name, value]: [string, Attribute]): DeepPartial<AttributeProto> {
+  const { INT, INTS, FLOAT, STRINGS } = AttributeProtoAttributeType;
+  if (typeof value === "number") return { name, type: INT, i: value };
+  if (Array.isArray(value)) return { name, type: INTS, ints: value };
+  if ("float" in value) return { name, type: FLOAT, f: value.float };
+  return { name, type: STRINGS, strings: value.strings.map(utf8) };
 }
 
 /** An input or output: any number of rows, each of `shape`. */
-function writeValueInfo(to: PbfWriter, name: string, type: DataType, shape: number[]): void {
-  const tensorShape = () => {
-    message(to, 1, () => to.writeStringField(2, "N"));
-    for (const size of shape) message(to, 1, () => to.writeVarintField(1, size));
-  };
-  const tensorType = () => {
-    to.writeVarintField(1, dataTypes[type]);
-    message(to, 2, tensorShape);
-  };
-  to.writeStringField(1, name);
-  message(to, 2, () => message(to, 1, tensorType));
+function valueInfo(name: string, type: DataType, shape: number[]): DeepPartial<ValueInfoProto> {
+  const dim = [{ dim_param: "N" }, ...shape.map((size) => ({ dim_value: size }))];
+  return { name, type: { tensor_type: { elem_type: dataTypes[type], shape: { dim } } } };
 }
 
 /** Values are known by their names. Where an operator takes a number, that is a float constant. */
 export class Graph {
-  readonly #to = new PbfWriter();
+  readonly #parts = {
+    node: [] as DeepPartial<NodeProto>[],
+    initializer: [] as DeepPartial<TensorProto>[],
+    input: [] as DeepPartial<ValueInfoProto>[],
+    output: [] as DeepPartial<ValueInfoProto>[],
+  };
+  /** The value of each of the model's tensors that has been written. */
+  readonly #weights = new Map<string, string>();
   /** Each name in use, with the last suffix that was tried on it. */
   readonly #names = new Map<string, number>();
 
@@ -71,13 +77,13 @@ export class Graph {
 
   /** `name` has been claimed. */
   input(name: string, type: DataType, shape: number[]): void {
-    message(this.#to, 11, (to) => writeValueInfo(to, name, type, shape));
+    this.#parts.input.push(valueInfo(name, type, shape));
   }
 
   /** Gives `value` out under `name`, which has been claimed. */
   output(name: string, value: string, type: DataType, shape: number[]): void {
     this.#node("Identity", [value], {}, name);
-    message(this.#to, 12, (to) => writeValueInfo(to, name, type, shape));
+    this.#parts.output.push(valueInfo(name, type, shape));
   }
 
   op(type: string, inputs: (string | number)[], attributes: Attributes = {}): string {
@@ -93,78 +99,64 @@ export class Graph {
     return this.op("Cast", [value], { to: dataTypes.int64 });
   }
 
+  /** A tensor that several operations share is written once. */
   weights(name: string, { shape, bytes }: StoredTensor): string {
-    return this.#constant(name, "float", shape, (to) => to.writeBytesField(9, bytes));
+    const value =
+      this.#weights.get(name) ?? this.#constant(name, "float", shape, { raw_data: bytes });
+    this.#weights.set(name, value);
+    return value;
   }
 
   floats(values: number[], shape = [values.length]): string {
-    return this.#constant("floats", "float", shape, (to) => to.writePackedFloat(4, values));
+    return this.#constant("floats", "float", shape, { float_data: values });
   }
 
   double(value: number): string {
-    return this.#constant("double", "double", [], (to) => to.writePackedDouble(10, [value]));
+    return this.#constant("double", "double", [], { double_data: [value] });
   }
 
   integers(values: number[], shape = [values.length]): string {
-    return this.#constant("integers", "int64", shape, (to) => to.writePackedVarint(7, values));
+    return this.#constant("integers", "int64", shape, { int64_data: values });
   }
 
   flags(values: boolean[], shape = [values.length]): string {
-    const bytes = Uint8Array.from(values, Number);
-    return this.#constant("flags", "bool", shape, (to) => to.writeBytesField(9, bytes));
+    return this.#constant("flags", "bool", shape, { raw_data: Uint8Array.from(values, Number) });
   }
 
   strings(values: string[]): string {
-    return this.#constant("strings", "string", [values.length], (to) => {
-      for (const value of values) to.writeStringField(6, value);
-    });
+    return this.#constant("strings", "string", [values.length], { string_data: values.map(utf8) });
   }
 
   /** The bytes of the ONNX file. */
   finish(description: string, metadata: Record<string, string>): Uint8Array {
-    this.#to.writeStringField(2, "netling");
+    const model = {
+      ir_version: Version.IR_VERSION_2020_5_8,
+      opset_import: operatorSets,
+      producer_name: "netling",
+      doc_string: description,
+      metadata_props: Object.entries(metadata).map(([key, value]) => ({ key, value })),
+      graph: { name: "netling", ...this.#parts },
+    };
     const to = new PbfWriter();
-    to.writeVarintField(1, irVersion);
-    to.writeStringField(2, "netling");
-    to.writeStringField(6, description);
-    for (const [domain, version] of Object.entries(operatorSets)) {
-      message(to, 8, () => {
-        to.writeStringField(1, domain);
-        to.writeVarintField(2, version);
-      });
-    }
-    for (const [key, value] of Object.entries(metadata)) {
-      message(to, 14, () => {
-        to.writeStringField(1, key);
-        to.writeStringField(2, value);
-      });
-    }
-    to.writeBytesField(7, this.#to.finish());
+    writeModelProto(model, to);
     // A copy, so that the array's buffer holds the file and nothing else.
     return to.finish().slice();
   }
 
-  #node(type: string, inputs: string[], attributes: Attributes, output: string): string {
-    message(this.#to, 1, (to) => {
-      for (const input of inputs) to.writeStringField(1, input);
-      to.writeStringField(2, output);
-      to.writeStringField(4, type);
-      for (const [name, value] of Object.entries(attributes)) {
-        message(to, 5, () => writeAttribute(to, name, value));
-      }
-      if (type === "LabelEncoder") to.writeStringField(7, "ai.onnx.ml");
+  #node(type: string, input: string[], attributes: Attributes, output: string): string {
+    this.#parts.node.push({
+      op_type: type,
+      domain: type === "LabelEncoder" ? "ai.onnx.ml" : "",
+      input,
+      output: [output],
+      attribute: Object.entries(attributes).map(attributeOf),
     });
     return output;
   }
 
-  #constant(wanted: string, type: DataType, shape: number[], writeValues: Write): string {
+  #constant(wanted: string, type: DataType, dims: number[], values: DeepPartial<TensorProto>) {
     const name = this.claim(wanted);
-    message(this.#to, 5, (to) => {
-      for (const size of shape) to.writeVarintField(1, size);
-      to.writeVarintField(2, dataTypes[type]);
-      to.writeStringField(8, name);
-      writeValues(to);
-    });
+    this.#parts.initializer.push({ name, data_type: dataTypes[type], dims, ...values });
     return name;
   }
 }

@@ -1,134 +1,155 @@
-// The Python for a model's layers.
+// The Python for a model's networks, and for turning their outputs into its answer.
 
-import {
-  convertLayer,
-  type ForEachLayer,
-  isImageAfter,
-  known,
-  type Layer,
-  type PerUnit,
-  type StoredModel,
-} from "../stored.ts";
+import type { GraphNode } from "../../../../bindings/types/graph.ts";
+import { NetlingError } from "../../errors.ts";
+import { inputShape, placeOf, tensorName, translate } from "../operations.ts";
+import type { StoredModel } from "../stored.ts";
+import type { Use } from "./helpers.ts";
+import { indented, Modules } from "./modules.ts";
+import { type Context, decodingOperations, networkOperations } from "./operations.ts";
+import { mention, statements, variable } from "./statements.ts";
 
-/** Python that only some networks need. */
-const helpers = {
-  gaussian: `def gaussian(x):
-    return torch.exp(-x)`,
-  step: `def step(x):
-    return (x >= 0).to(x.dtype)`,
-  linear: `def linear(x):
-    return x`,
-  per_unit: `def per_unit(x, activations):
-    """Gives each unit or channel its own activation."""
-    return torch.stack([each(x[:, unit]) for unit, each in enumerate(activations)], dim=1)`,
-  Neurons: `class Neurons(nn.Linear):
-    """A dense layer with absent connections, or radial units, which sum (input - weight) ** 2."""
-
-    def __init__(self, inputs, units, connections=None, radial=()):
-        super().__init__(inputs, units)
-        present = torch.zeros(units, inputs)
-        for unit in range(units):
-            present[unit, slice(None) if connections is None else connections[unit]] = 1
-        self.register_buffer("present", present, persistent=False)
-        self.radial = list(radial)
-
-    def forward(self, x):
-        sums = F.linear(x, self.weight * self.present)
-        apart = (x[:, None] - self.weight[self.radial]) * self.present[self.radial]
-        sums[:, self.radial] = apart.square().sum(dim=2)
-        return sums + self.bias`,
-};
-
-/** Names a helper, and so has it written into the script. */
-type Use = (helper: keyof typeof helpers) => string;
-
-const activations: Record<string, (use: Use) => string> = {
-  linear: (use) => use("linear"),
-  relu: () => "F.relu",
-  leakyRelu: () => "F.leaky_relu",
-  gelu: () => "F.gelu",
-  tanh: () => "torch.tanh",
-  sigmoid: () => "torch.sigmoid",
-  gaussian: (use) => use("gaussian"),
-  step: (use) => use("step"),
-};
-
-const isRadial = { weightedSum: false, squaredDistance: true };
-
-interface Context {
+export interface Script {
+  nodes: GraphNode[];
+  model: StoredModel;
   use: Use;
-  isImage: boolean;
-  /** The shape of this layer's weights. */
-  shape(): number[];
 }
 
-function list(items: (string | number)[]): string {
-  return `[${items.join(", ")}]`;
+/** The places of the nodes that pass a test. */
+function placesOf(nodes: GraphNode[], test: (node: GraphNode) => boolean): number[] {
+  return nodes.flatMap((node, value) => (test(node) ? [value] : []));
 }
 
-function dense({ units, combine, connections }: Layer<"dense">, { use, shape }: Context): string {
-  const radial = Array.from({ length: units }, (_, unit) => unit).filter((unit) =>
-    known(isRadial, typeof combine === "string" ? combine : (combine[unit] as string)),
-  );
-  const more = [
-    connections ? `, connections=${list(connections.map(list))}` : "",
-    radial.length > 0 ? `, radial=${radial.length < units ? list(radial) : `range(${units})`}` : "",
-  ].join("");
-  return `${more ? use("Neurons") : "nn.Linear"}(${shape()[1]}, ${units}${more})`;
+const inputsOf = (nodes: GraphNode[]) => placesOf(nodes, ({ inputs }) => inputs.length === 0);
+
+/** For each network, the place of its outputs. */
+function outputsOf(nodes: GraphNode[]): number[] {
+  const outputs: number[] = [];
+  for (const [value, { member }] of nodes.entries())
+    if (member !== undefined) outputs[member] = value;
+  return outputs;
 }
 
-export const pytorchLayers: ForEachLayer<Context, string> = {
-  dense,
-  conv2d: ({ filters, kernel, stride, padding }, { shape }) =>
-    `nn.Conv2d(${shape()[1]}, ${filters}, ${kernel}, stride=${stride}, padding=${padding})`,
-  maxPool2d: ({ size, stride = size }) => `nn.MaxPool2d(${size}, stride=${stride})`,
-  averagePool2d: ({ size, stride = size }) => `nn.AvgPool2d(${size}, stride=${stride})`,
-  batchNorm: ({ epsilon, momentum }, { isImage, shape }) =>
-    `nn.BatchNorm${isImage ? 2 : 1}d(${shape()[0]}, eps=${epsilon}, momentum=${momentum})`,
-  dropout: ({ rate }) => `nn.Dropout(${rate})`,
-  flatten: () => "nn.Flatten()",
-};
-
-function activate(activation: PerUnit, sums: string, use: Use): string {
-  if (activation === "linear") return sums;
-  if (activation === "softmax") return `F.softmax(${sums}, dim=1)`;
-  const name = (each: string) => known(activations, each)(use);
-  if (typeof activation === "string") return `${name(activation)}(${sums})`;
-  return `${use("per_unit")}(${sums}, ${list(activation.map(name))})`;
+function contextOf({ nodes, use }: Script, node: GraphNode, inputs: string[]): Context {
+  return { use, x: inputs[0] as string, takes: inputShape(nodes, node), inputs };
 }
 
-/** The class `Network`, after the helpers that it needs. */
-export function networkSource(model: StoredModel): string {
-  const used = new Set<string>();
-  const use: Use = (helper) => {
-    used.add(helpers[helper]);
-    return helper;
-  };
-  const [height, width, channels] = model.encoder.shape;
-  const takes = channels ? [channels, height, width] : [height];
-  const made: string[] = [];
-  const steps: string[] = [];
-  model.layers.forEach((layer, index) => {
-    const isImage = isImageAfter(model, index);
-    const shape = () => model.tensor(index, "weight").shape;
-    made.push(`${convertLayer(pytorchLayers, model, index, { use, isImage, shape })},`);
-    const input = isImage && layer.type === "dense" ? "x.flatten(1)" : "x";
-    const sums = `self.layers[${index}](${input})`;
-    steps.push(`x = ${activate(layer.activation ?? "linear", sums, use)}`);
+/** Where a module whose parameters have `names` must be, for them to be the node's. */
+function modulePath(node: GraphNode, names: string[], network: GraphNode[]): string | undefined {
+  if (names.length === 0) {
+    const isWholeLayer = network.every((other) => other === node || other.layer !== node.layer);
+    return isWholeLayer ? node.layer : undefined;
+  }
+  const path = node.parameters[0]?.split(".").slice(0, -1).join(".");
+  return names.every((name, at) => node.parameters[at] === `${path}.${name}`) ? path : undefined;
+}
+
+/** The two methods of one network's class. */
+function methodsOf(script: Script, member: number): string[] {
+  const { nodes, model, use } = script;
+  const values = placesOf(nodes, (node) => node.member === member);
+  const network = values.map((value) => nodes[value] as GraphNode);
+  const modules = new Modules(use);
+  const assignments = network.map((node, index) => {
+    const context = contextOf(script, node, node.inputs.map(mention));
+    const module = (source: string, names: string[] = []) => {
+      const path = modulePath(node, names, network);
+      const named = path && modules.addModule(path, source, names);
+      return named ? `${named}(${context.x})` : undefined;
+    };
+    const expression = translate(networkOperations, node, {
+      ...context,
+      module,
+      onlyModule(source, names) {
+        const call = module(source, names);
+        if (call) return call;
+        const reason = `PyTorch's ${node.kind} needs parameters named ${names.join(", ")}.`;
+        throw new NetlingError("unsupported", `${placeOf(node)}${reason}`);
+      },
+      parameters: () =>
+        node.parameters.map((name, at) =>
+          modules.addParameter(name, model.tensor(tensorName(node, at)).shape),
+        ),
+    });
+    return { value: values[index] as number, expression, group: node.layer ?? mention(index) };
   });
-  const network = `class Network(nn.Module):
-    """Takes float32 of shape [N, ${takes.join(", ")}]."""
+  const inputs = inputsOf(nodes);
+  const unpacking =
+    inputs.length > 1 ? [`${inputs.map((_, at) => variable(at)).join(", ")} = x`] : [];
+  return [
+    "def __init__(self):",
+    ...indented(["super().__init__()", ...modules.lines()]),
+    "",
+    "def forward(self, x):",
+    ...indented([...unpacking, ...statements(inputs, assignments)]),
+  ];
+}
 
-    def __init__(self):
-        super().__init__()
-        self.layers = nn.ModuleList(
-            [
-                ${made.join(`\n${" ".repeat(16)}`)}
-            ]
-        )
+function takesNote(nodes: GraphNode[]): string {
+  const each = inputsOf(nodes).map((value) => {
+    const { kind, shape } = nodes[value] as GraphNode;
+    return `${kind === "indices" ? "int64" : "float32"} of shape [N, ${shape.join(", ")}]`;
+  });
+  return `Takes ${each.length > 1 ? "a tuple: " : ""}${each.join(", and ")}.`;
+}
 
-    def forward(self, x):
-        ${steps.join(`\n${" ".repeat(8)}`)}
-        return x`;
-  return [...used, network].join("\n\n\n");
+function classOf(name: string, base: string, note: string, methods: string[]): string {
+  return [`class ${name}(${base}):`, ...indented([`"""${note}"""`, "", ...methods])].join("\n");
+}
+
+/** The class `Network`, after any that it needs. Members with the same graph share a class. */
+export function networkClasses(script: Script): string[] {
+  const note = takesNote(script.nodes);
+  const members = outputsOf(script.nodes).map((_, member) => methodsOf(script, member).join("\n"));
+  const distinct = [...new Set(members)];
+  const nameOf = (methods: string) => {
+    if (members.length === 1) return "Network";
+    return distinct.length === 1 ? "Member" : `Member${distinct.indexOf(methods) + 1}`;
+  };
+  const classes = distinct.map((each) =>
+    classOf(nameOf(each), "nn.Module", note, each.split("\n")),
+  );
+  if (members.length === 1) return classes;
+
+  const [first, ...others] = members.map(nameOf);
+  const methods = [
+    "def __init__(self):",
+    "    super().__init__()",
+    "    self.members = nn.ModuleDict({",
+    ...others.map((name, at) => `        "${at + 1}": ${name}(),`),
+    "    })",
+    "",
+    "def each(self, x):",
+    `    """A list of each member's outputs."""`,
+    "    return [super().forward(x), *(member(x) for member in self.members.values())]",
+    "",
+    "def forward(self, x):",
+    "    return torch.stack(self.each(x)).mean(dim=0)",
+  ];
+  const about = `An ensemble of ${members.length}. Its own layers are the first member's.`;
+  return [...classes, classOf("Network", first as string, about, methods)];
+}
+
+/**
+ * The function `decode`. Each step takes what the one before it gave, so one variable serves: `x`,
+ * which in an ensemble is a list until the members are joined.
+ */
+export function decodeFunction(script: Script): string {
+  const { nodes } = script;
+  const outputs = outputsOf(nodes);
+  const held = new Map(outputs.map((value, at) => [value, outputs.length > 1 ? `x[${at}]` : "x"]));
+  const lines = [...nodes.entries()].flatMap(([value, node]) => {
+    if (node.member !== undefined || node.inputs.length === 0 || node.kind === "label") return [];
+    const inputs = node.inputs.map((input) => held.get(input) as string);
+    held.set(value, inputs.length > 1 ? "x" : (inputs[0] as string));
+    const context = contextOf(script, node, inputs);
+    return [`${held.get(value)} = ${translate(decodingOperations, node, context)}`];
+  });
+  const gives =
+    nodes.at(-1)?.kind === "label" ? "probability of each label" : "value of each target";
+  const start =
+    outputs.length > 1
+      ? [`"""The ${gives}, from network.each()."""`, "x = list(x)"]
+      : [`"""The ${gives}, from the network's outputs."""`];
+  return ["def decode(x, metadata):", ...indented([...start, ...lines, "return x"])].join("\n");
 }

@@ -1,0 +1,69 @@
+// A whole model as operations, which is what the exports translate. Each operation of core/ops gives
+// its own `kind` and attributes, and core/model/description.cpp the rest.
+
+/** They take nothing, and give a network's inputs from raw rows, as the model's encoder says. */
+export type InputOperation =
+  /** A table's columns: filled in, scaled and encoded. */
+  | { kind: "columns" }
+  /** Images or wide arrays, scaled. */
+  | { kind: "arrays" }
+  /** Whole numbers from 0 to below `choices`. */
+  | { kind: "indices"; choices: number };
+
+interface Window {
+  size: number;
+  stride: number;
+}
+
+/** The comments name each one's parameters, in order. */
+export type NetworkOperation =
+  /** Weight, bias. */
+  | { kind: "linear" }
+  /** Weight, bias. It has a `combine` for each unit, and without `connections` all of those. */
+  | { kind: "wiredLinear"; combine: string[]; connections?: number[][] }
+  /** Weight, bias. */
+  | ({ kind: "conv2d"; padding: number } & Window)
+  | ({ kind: "maxPool2d" } & Window)
+  | ({ kind: "averagePool2d" } & Window)
+  /** Weight, bias, running mean, running variance. */
+  | { kind: "batchNorm"; momentum: number; epsilon: number }
+  /** A table, with a row for each choice. */
+  | { kind: "embedding" }
+  | { kind: "activation"; name: string }
+  | { kind: "activationEach"; names: string[] }
+  | { kind: "softmax" }
+  | { kind: "dropout"; rate: number }
+  | { kind: "add" }
+  | { kind: "flatten" }
+  /** Adds as many zeros on each side of an image as its shape needs. */
+  | { kind: "pad" };
+
+/** The steps of core/model/decoding.h. */
+export type DecodingOperation =
+  | { kind: "twoClasses" }
+  | { kind: "shares" }
+  | { kind: "unscale" }
+  | { kind: "mean" }
+  | { kind: "temperature"; temperature: number };
+
+/** The second of two labels from `threshold` on, or else the likeliest. It is the last node. */
+export interface LabelOperation {
+  kind: "label";
+  threshold?: number;
+}
+
+export type Operation = InputOperation | NetworkOperation | DecodingOperation | LabelOperation;
+
+/** One use of an operation. */
+export type GraphNode<Of extends Operation = Operation> = Of & {
+  /** The places of earlier nodes in the list. */
+  inputs: number[];
+  /** Of what it gives for one row: `[units]` or `[channels, height, width]`. */
+  shape: number[];
+  /** Their names within the network: `layers.0.weight`. */
+  parameters: string[];
+  /** The network that it is part of, counted from 0. */
+  member?: number;
+  /** The innermost layer that it is part of: `layers.1.layers.0`. */
+  layer?: string;
+};

@@ -1,0 +1,115 @@
+#include "model/decoding.h"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <utility>
+
+namespace netling {
+namespace {
+
+void to_two_classes(Predictions& predictions) {
+  std::vector<float>& numbers = predictions.probabilities;
+  numbers.resize(2 * predictions.count);
+  for (std::size_t row = predictions.count; row-- > 0;) {
+    const float positive = std::clamp(numbers[row], 0.0F, 1.0F);
+    numbers[2 * row] = 1 - positive;
+    numbers[2 * row + 1] = positive;
+  }
+  predictions.width = 2;
+}
+
+void to_shares(std::span<float> outputs) {
+  const auto largest = std::ranges::max_element(outputs);
+  float sum = 0;
+  for (float& output : outputs) sum += output = std::max(output, 0.0F);
+  if (sum == 0) sum = *largest = 1;
+  for (float& output : outputs) output /= sum;
+}
+
+void to_own_units(Predictions& predictions, const Encoder& encoder) {
+  const std::vector<float> outputs = std::exchange(predictions.probabilities, {});
+  predictions.values.resize(outputs.size());
+  for (std::size_t at = 0; at < outputs.size(); ++at) {
+    predictions.values[at] = encoder.unscale(static_cast<int>(at % predictions.width), outputs[at]);
+  }
+}
+
+template <class Number>
+void add_each(const std::vector<Number>& numbers, std::vector<Number>& sums) {
+  assert(numbers.size() == sums.size());
+  for (std::size_t at = 0; at < sums.size(); ++at) sums[at] += numbers[at];
+}
+
+}  // namespace
+
+void temper(std::span<float> probabilities, float temperature) {
+  // Counted from the largest, so that a low temperature cannot round them all to 0.
+  const float largest = std::ranges::max(probabilities);
+  float sum = 0;
+  for (float& one : probabilities) sum += one = std::exp(std::log(one / largest) / temperature);
+  for (float& one : probabilities) one /= sum;
+}
+
+Decoding::Decoding(std::span<const Graph* const> members, Encoder encoder, float temperature)
+    : encoder_(std::move(encoder)), temperature_(temperature) {
+  assert(!members.empty() && temperature > 0);
+  const bool classifies = encoder_.task() == Task::classification;
+  for (const Graph* graph : members) {
+    Member& member = each_.emplace_back(Member{graph->output().shape.size()});
+    const Operation::Shared& last = graph->nodes.back().operation;
+    if (!classifies) {
+      member.steps.push_back(Step::unscale);
+    } else if (member.outputs == 1) {
+      member.steps.push_back(Step::two_classes);
+    } else if (!last || last->kind() != "softmax") {
+      member.steps.push_back(Step::shares);
+    }
+  }
+  if (members.size() > 1) joint_.push_back(Step::mean);
+  if (classifies && temperature != 1) joint_.push_back(Step::temperature);
+}
+
+Predictions Decoding::decode_member(int member, std::vector<float> outputs) const {
+  Predictions predictions;
+  predictions.width = each_[member].outputs;
+  predictions.count = outputs.size() / predictions.width;
+  predictions.probabilities = std::move(outputs);
+  for (const Step step : member_steps(member)) take(step, predictions);
+  return predictions;
+}
+
+Predictions Decoding::decode(const OutputsOf& outputs_of) const {
+  Predictions sums = decode_member(0, outputs_of(0));
+  for (int member = 1; member < std::ssize(each_); ++member) {
+    const Predictions own = decode_member(member, outputs_of(member));
+    add_each(own.probabilities, sums.probabilities);
+    add_each(own.values, sums.values);
+  }
+  for (const Step step : joint_) take(step, sums);
+  return sums;
+}
+
+void Decoding::take(Step step, Predictions& predictions) const {
+  const auto row = [&](std::size_t at) {
+    return std::span(predictions.probabilities).subspan(at * predictions.width, predictions.width);
+  };
+  switch (step) {
+    case Step::two_classes:
+      return to_two_classes(predictions);
+    case Step::shares:
+      for (std::size_t at = 0; at < predictions.count; ++at) to_shares(row(at));
+      return;
+    case Step::unscale:
+      return to_own_units(predictions, encoder_);
+    case Step::mean:  // of the sums that decode() took
+      for (float& sum : predictions.probabilities) sum /= static_cast<float>(each_.size());
+      for (double& sum : predictions.values) sum /= static_cast<double>(each_.size());
+      return;
+    case Step::temperature:
+      for (std::size_t at = 0; at < predictions.count; ++at) temper(row(at), temperature_);
+      return;
+  }
+}
+
+}  // namespace netling

@@ -1,0 +1,145 @@
+#include "model/description.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace netling {
+namespace {
+
+/// The innermost of `layers` that a value belongs to, or null.
+const LayerPlan* layer_of(std::span<const LayerPlan> layers, Value value) {
+  for (const LayerPlan& layer : layers) {
+    if (value < layer.first || value > layer.value) continue;
+    const LayerPlan* const inner = layer_of(layer.layers, value);
+    return inner != nullptr ? inner : &layer;
+  }
+  return nullptr;
+}
+
+/// Whether a value is an image with a border, which only the convolution after it takes.
+bool pads_convolution(const Graph& graph, Value value, const std::vector<int>& uses) {
+  const auto is = [&](Value one, std::string_view kind) {
+    return graph.nodes[one].operation && graph.nodes[one].operation->kind() == kind;
+  };
+  return uses[value] == 1 && is(value, "pad") && is(value + 1, "conv2d") &&
+         graph.nodes[value + 1].inputs.front() == value;
+}
+
+const char* kind_of(Decoding::Step step) {
+  switch (step) {
+    case Decoding::Step::two_classes:
+      return "twoClasses";
+    case Decoding::Step::shares:
+      return "shares";
+    case Decoding::Step::unscale:
+      return "unscale";
+    case Decoding::Step::mean:
+      return "mean";
+    case Decoding::Step::temperature:
+      break;
+  }
+  return "temperature";
+}
+
+/// The list of nodes, as it grows. A node is known by its place in it.
+class Description {
+ public:
+  explicit Description(const Decoding& decoding) : decoding_(decoding) {}
+
+  /// Appends a network, and gives its outputs.
+  int add_network(const Graph& graph, int member) {
+    std::vector<int> places;
+    std::size_t inputs = 0;
+    const std::vector<int> uses = Graph::count_uses(graph.nodes, &Node::inputs, graph.nodes.size());
+    for (const Node& node : graph.nodes) {
+      const auto value = static_cast<Value>(places.size());
+      if (node.inputs.empty()) {
+        places.push_back(input(inputs++, node.layout));
+        continue;
+      }
+      std::vector<int> sources;
+      for (const Value source : node.inputs) sources.push_back(places[source]);
+      const std::string_view kind = node.is_view() ? "flatten" : node.operation->kind();
+      // How numbers lie in memory means nothing elsewhere, and there a convolution pads by itself.
+      if (kind == "align" || pads_convolution(graph, value, uses)) {
+        places.push_back(sources.front());
+        continue;
+      }
+      places.push_back(add(kind, sources, node.layout.shape));
+      Json& entry = nodes.back();
+      entry["member"] = member;
+      if (const LayerPlan* layer = layer_of(graph.plan, value)) entry["layer"] = layer->name;
+      for (const int parameter : node.parameters) {
+        entry["parameters"].push_back(graph.parameters[parameter].name);
+      }
+      if (node.operation) node.operation->describe(Attributes(entry));
+      if (kind == "conv2d") {
+        const int given = nodes[sources.front()]["shape"].back();
+        entry["padding"] = (node.operation->input.shape.width - given) / 2;
+      }
+    }
+    return places.back();
+  }
+
+  /// Appends steps of decoding, the first of which takes `sources`, and gives the last one's value.
+  int add_steps(std::span<const Decoding::Step> steps, std::vector<int> sources) {
+    const Encoder& encoder = decoding_.encoder();
+    const std::size_t width =
+        (encoder.task() == Task::regression ? encoder.targets() : encoder.labels()).size();
+    for (const Decoding::Step step : steps) {
+      sources = {add(kind_of(step), sources, Shape::flat(std::max(static_cast<int>(width), 1)))};
+      if (step == Decoding::Step::temperature) {
+        Attributes(nodes.back()).set("temperature", decoding_.temperature());
+      }
+    }
+    return sources.front();
+  }
+
+  int add(std::string_view kind, const std::vector<int>& sources, Shape shape) {
+    Json& entry = nodes.emplace_back();
+    entry["kind"] = kind;
+    entry["inputs"] = sources;
+    entry["shape"] = shape.is_image ? std::vector{shape.channels, shape.height, shape.width}
+                                    : std::vector{shape.channels};
+    entry["parameters"] = Json::array();
+    return static_cast<int>(nodes.size()) - 1;
+  }
+
+  Json nodes = Json::array();
+
+ private:
+  /// The encoder's operation that gives a graph's input of this position. Members share them.
+  int input(std::size_t position, const Layout& layout) {
+    if (position < inputs_.size()) return inputs_[position];
+    const bool is_table = !decoding_.encoder().columns().empty();
+    const char* const kind = layout.choices > 0 ? "indices" : is_table ? "columns" : "arrays";
+    inputs_.push_back(add(kind, {}, layout.shape));
+    if (layout.choices > 0) nodes.back()["choices"] = layout.choices;
+    return inputs_.back();
+  }
+
+  const Decoding& decoding_;
+  std::vector<int> inputs_;
+};
+
+}  // namespace
+
+Json describe_model(std::span<const Graph* const> members, const Decoding& decoding,
+                    const Decision& decision) {
+  Description description(decoding);
+  std::vector<int> decoded;
+  for (int member = 0; member < std::ssize(members); ++member) {
+    const int outputs = description.add_network(*members[member], member);
+    decoded.push_back(description.add_steps(decoding.member_steps(member), {outputs}));
+  }
+  const int answer = description.add_steps(decoding.joint_steps(), decoded);
+  if (decoding.encoder().task() == Task::classification) {
+    description.add("label", {answer}, Shape::flat(1));
+    if (decision.positive >= 0) description.nodes.back()["threshold"] = double{decision.threshold};
+  }
+  return std::move(description.nodes);
+}
+
+}  // namespace netling

@@ -1,0 +1,132 @@
+// Each operation of a network, and of decoding, as ONNX nodes. Images are [N, channels, height,
+// width], and lists are [N, units].
+
+import type { DecodingOperation, NetworkOperation } from "../../../../bindings/types/graph.ts";
+import { known, type NodeOf, type Translations } from "../operations.ts";
+import type { Encoder } from "../stored.ts";
+import { requireFloat32 } from "./columns.ts";
+import type { Graph } from "./graph.ts";
+
+/** What one node is translated with. Values are known by their names in the graph. */
+export interface Context {
+  graph: Graph;
+  encoder: Encoder;
+  /** The first of `inputs`, and its shape. */
+  x: string;
+  takes: number[];
+  inputs: string[];
+  parameters: string[];
+}
+
+const activations: Record<string, (graph: Graph, sums: string) => string> = {
+  linear: (_, sums) => sums,
+  relu: (graph, sums) => graph.op("Relu", [sums]),
+  leakyRelu: (graph, sums) => graph.op("LeakyRelu", [sums], { alpha: { float: 0.01 } }),
+  tanh: (graph, sums) => graph.op("Tanh", [sums]),
+  sigmoid: (graph, sums) => graph.op("Sigmoid", [sums]),
+  gaussian: (graph, sums) => graph.op("Exp", [graph.op("Neg", [sums])]),
+  step: (graph, sums) => graph.toFloat(graph.op("GreaterOrEqual", [sums, 0])),
+  gelu(graph, sums) {
+    const erf = graph.op("Erf", [graph.op("Div", [sums, Math.SQRT2])]);
+    return graph.op("Mul", [graph.op("Mul", [sums, graph.op("Add", [erf, 1])]), 0.5]);
+  },
+};
+
+/** Works each function out for the whole layer, and takes each unit's number from its own. */
+function perUnit(graph: Graph, names: string[], shape: number[], apply: (name: string) => string) {
+  const [first, ...others] = new Set(names);
+  const units = shape.map((size, at) => (at === 0 ? size : 1));
+  return others.reduce(
+    (rest, name) => {
+      const uses = names.map((each) => each === name);
+      return graph.op("Where", [graph.flags(uses, units), apply(name), rest]);
+    },
+    apply(first as string),
+  );
+}
+
+function linear({ graph, x, parameters }: Context): string {
+  return graph.op("Gemm", [x, ...parameters], { transB: 1 });
+}
+
+/** By [N, units, inputs]: as a matrix product it would lose its digits on unscaled inputs. */
+function squaredDistance({ connections }: NodeOf<"wiredLinear">, context: Context): string {
+  const { graph, x } = context;
+  const [weight, bias] = context.parameters as [string, string];
+  let apart = graph.op("Sub", [graph.op("Unsqueeze", [x, graph.integers([1])]), weight]);
+  if (connections) {
+    const inputs = context.takes[0] as number;
+    const present = new Array<boolean>(connections.length * inputs).fill(false);
+    connections.forEach((sources, unit) => {
+      for (const source of sources) present[unit * inputs + source] = true;
+    });
+    apart = graph.op("Where", [graph.flags(present, [connections.length, inputs]), apart, 0]);
+  }
+  return graph.op("Add", [graph.op("ReduceSumSquare", [apart], { axes: [2], keepdims: 0 }), bias]);
+}
+
+function overWindow({ size, stride }: { size: number; stride: number }) {
+  return { kernel_shape: [size, size], strides: [stride, stride] };
+}
+
+function rowSum(graph: Graph, x: string): string {
+  return graph.op("ReduceSum", [x, graph.integers([1])]);
+}
+
+export const onnxOperations: Translations<NetworkOperation | DecodingOperation, Context> = {
+  linear: (_, context) => linear(context),
+  wiredLinear(node, context) {
+    const functions = {
+      weightedSum: () => linear(context), // An absent connection is stored as a weight of 0.
+      squaredDistance: () => squaredDistance(node, context),
+    };
+    return perUnit(context.graph, node.combine, node.shape, (name) => known(functions, name)());
+  },
+  conv2d: (node, { graph, x, parameters }) =>
+    graph.op("Conv", [x, ...parameters], {
+      ...overWindow(node),
+      pads: Array(4).fill(node.padding),
+    }),
+  maxPool2d: (node, { graph, x }) => graph.op("MaxPool", [x], overWindow(node)),
+  averagePool2d: (node, { graph, x }) => graph.op("AveragePool", [x], overWindow(node)),
+  batchNorm: ({ epsilon }, { graph, x, parameters }) =>
+    graph.op("BatchNormalization", [x, ...parameters], { epsilon: { float: epsilon } }),
+  embedding: (_, { graph, x, parameters }) =>
+    graph.op("Flatten", [graph.op("Gather", [...parameters, x])]),
+  activation: ({ name }, { graph, x }) => known(activations, name)(graph, x),
+  activationEach: ({ names, shape }, { graph, x }) =>
+    perUnit(graph, names, shape, (name) => known(activations, name)(graph, x)),
+  softmax: (_, { graph, x }) => graph.op("Softmax", [x], { axis: 1 }),
+  dropout: (_, { x }) => x,
+  add: (_, { graph, inputs }) => graph.op("Add", inputs),
+  flatten: (_, { graph, x }) => graph.op("Flatten", [x]),
+  pad({ shape }, { graph, x, takes }) {
+    const before = [0, ...shape.map((size, at) => (size - (takes[at] as number)) / 2)];
+    return graph.op("Pad", [x, graph.integers([...before, ...before])]);
+  },
+
+  twoClasses(_, { graph, x }) {
+    const positive = graph.op("Clip", [x, 0, 1]);
+    return graph.op("Concat", [graph.op("Sub", [1, positive]), positive], { axis: 1 });
+  },
+  shares(_, { graph, x }) {
+    const shares = graph.op("Relu", [x]);
+    const total = rowSum(graph, shares);
+    return graph.op("Where", [
+      graph.op("Greater", [total, 0]),
+      graph.op("Div", [shares, total]),
+      graph.op("Hardmax", [x], { axis: 1 }),
+    ]);
+  },
+  unscale(_, { graph, x, encoder: { targets } }) {
+    targets.forEach(requireFloat32);
+    const scaled = graph.op("Mul", [x, graph.floats(targets.map(({ scale }) => scale))]);
+    return graph.op("Add", [scaled, graph.floats(targets.map(({ center }) => center))]);
+  },
+  mean: (_, { graph, inputs }) => graph.op("Div", [graph.op("Sum", inputs), inputs.length]),
+  temperature({ temperature }, { graph, x }) {
+    const relative = graph.op("Div", [x, graph.op("ReduceMax", [x], { axes: [1] })]);
+    const raised = graph.op("Pow", [relative, 1 / temperature]);
+    return graph.op("Div", [raised, rowSum(graph, raised)]);
+  },
+};

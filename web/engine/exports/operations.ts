@@ -1,0 +1,43 @@
+// What both exports need to translate a model's operations.
+
+import type { GraphNode, Operation } from "../../../bindings/types/graph.ts";
+import { NetlingError } from "../errors.ts";
+
+export type NodeOf<Kind extends Operation["kind"]> = GraphNode<Extract<Operation, { kind: Kind }>>;
+
+/** What an export does for each of these operations. The type checker finds one that it lacks. */
+export type Translations<Of extends Operation, Context> = {
+  [Kind in Of["kind"]]: (node: NodeOf<Kind>, context: Context) => string;
+};
+
+/** The table's entry for `name`. An export that lacks one is refused, and never guesses. */
+export function known<Entry>(table: Record<string, Entry>, name: string, place = ""): Entry {
+  if (Object.hasOwn(table, name)) return table[name] as Entry;
+  throw new NetlingError(
+    "unsupported",
+    `${place}"${name}" has no export to this format. Keep the model file, or train without it.`,
+  );
+}
+
+/** A node's layer as a message starts with it: `layers[1].layers[0]: `. */
+export function placeOf({ layer }: GraphNode): string {
+  return layer ? `${layer.replace(/\.(\d+)/g, "[$1]")}: ` : "";
+}
+
+export function translate<Context>(
+  table: Record<string, (node: never, context: Context) => string>,
+  node: GraphNode,
+  context: Context,
+): string {
+  return known(table, node.kind, placeOf(node))(node as never, context);
+}
+
+/** The name in the model file of one of a node's parameters. */
+export function tensorName({ member, parameters }: GraphNode, at: number): string {
+  return `${member ? `members.${member}.` : ""}${parameters[at]}`;
+}
+
+/** The shape of one of a node's inputs. */
+export function inputShape(nodes: GraphNode[], node: GraphNode, at = 0): number[] {
+  return (nodes[node.inputs[at] as number] as GraphNode).shape;
+}
