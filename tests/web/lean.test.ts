@@ -1,11 +1,13 @@
 // The lean binary answers as a full one does, and hands over to one without a trace.
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as full from "netling";
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { distDir } from "../../tools/setup/paths.ts";
 import { preferLean } from "../../web/engine/prefer-lean.ts";
+import { Journal } from "../../web/engine/worker/journal.ts";
+import { namedValues, type Schema, starter, variants } from "../../web/studio/state/schema.ts";
 import { temporaryFolder } from "../support/command.ts";
 import { refusal } from "../support/engine.ts";
 
@@ -24,9 +26,8 @@ function supplyFull(): void {
 
 beforeEach(() => {
   lean.configureEngine();
-  rmSync(join(folder, "engine"), { recursive: true });
-  const filter = (path: string) => !isFull(path);
-  cpSync(join(distDir, "engine"), join(folder, "engine"), { recursive: true, filter });
+  const files = readdirSync(join(folder, "engine"));
+  for (const file of files.filter(isFull)) rmSync(join(folder, "engine", file));
 });
 
 async function toy(engine: Engine, name: string, changes: full.Recipe = {}) {
@@ -74,9 +75,50 @@ async function play(run: full.Run) {
 
 const toys = full.presets.filter(({ kind }) => kind === "toy").map(({ name }) => name);
 
-// If a function is missing from the lean binary, the output of this test names it.
-test.each(toys)("%s needs only the lean binary, and gives the same bits", async (name) => {
-  expect(await play(await toy(lean, name))).toEqual(await play(await toy(full, name)));
+/** Fails, with the name of the missing function, unless the lean binary alone gives the full one's bits. */
+async function expectSameInLean(name: string, changes?: full.Recipe) {
+  // A worker's console writes to this thread's output.
+  const output = vi.spyOn(process.stdout, "write").mockReturnValue(true);
+  onTestFinished(() => output.mockRestore());
+  const seen = await toy(lean, name, changes).then(play).catch(String);
+  const wanted = await play(await toy(full, name, changes));
+  const left = output.mock.calls.map(([text]) => String(text)).filter((it) => it.includes("lean"));
+  expect(left, "Add the source that a toy needs to cmake/lean.cmake").toEqual([]);
+  expect(seen).toEqual(wanted);
+}
+
+test.each(toys)("%s needs only the lean binary, and gives the same bits", (name) =>
+  expectSameInLean(name),
+);
+
+const output = { type: "dense", units: 1, activation: "sigmoid" } as const;
+const hidden = (activation: string) => ({ type: "dense", units: 5, activation }) as const;
+const { properties } = (await full.recipeSchema()) as Schema;
+const denseSettings = variants(properties?.layers?.items).get("dense")?.properties;
+const activations = namedValues(denseSettings?.activation) as string[];
+const smooth = activations.filter((name) => !["step", "softmax"].includes(name));
+
+test.each<[string, object]>([
+  ["every activation", { layers: [...smooth.map(hidden), output] }],
+  ["dropout", { layers: [hidden("relu"), { type: "dropout", rate: 0.2 }, output] }],
+  ["two outputs", { layers: [hidden("tanh"), { ...output, units: 2, activation: "softmax" }] }],
+  ["the default network", { layers: undefined }],
+  ["derived inputs", { derived: [{ type: "product", of: ["x", "y"] }] }],
+  ["penalties and clipping", { l1: 0.001, clipNorm: 1, classWeights: "balanced" }],
+  ...[...variants(properties?.optimizer).keys()].map((type): [string, object] => [
+    `the optimiser ${type}`,
+    { optimizer: { type } },
+  ]),
+  ...[...variants(properties?.schedule).keys()].map((type): [string, object] => [
+    `the schedule ${type}`,
+    { schedule: starter(variants(properties?.schedule).get(type) as Schema) },
+  ]),
+])("so does a toy with %s", (_, changes) => expectSameInLean("circle", changes));
+
+test("a function that the lean binary lacks is named", async () => {
+  const groups = { split: { validation: 0.2, test: 0.2 } };
+  const failure = await expectSameInLean("circle", groups).catch((error) => error);
+  expect(failure.actual[0]).toMatch(/holdRun.*missing function.*find_/);
 });
 
 test.each(toys)("the numbers of %s give the plan that its rows give", async (name) => {
@@ -90,9 +132,12 @@ async function eventful(engine: Engine) {
   const edited = await toy(engine, "xor");
   const stopping = await toy(engine, "moons", { earlyStopping: { patience: 2 } });
   const diverging = await toy(engine, "surface", { optimizer: { type: "sgd" } });
-  (await toy(engine, "circle")).dispose();
+  const gone = await toy(engine, "circle");
+  for (const it of [gone, gone.data]) it.dispose();
   const runs = [edited, stopping, diverging];
   for (const steps of [30, 1, 59]) for (const run of runs) await run.step(steps);
+  // The worker does not repeat what only reads, so that must leave no trace.
+  for (const run of runs) await shown(run);
   await edited.setWeight("x1", "h1.1", 2);
   await edited.set({ learningRate: 0.5 });
   await diverging.set({ learningRate: 1e6 });
@@ -121,6 +166,16 @@ test.each<[string, full.Recipe]>([
   expect(await moved.report()).toEqual(await native.report());
 });
 
+test("a run that needs more in the middle of a step loses none of its steps", async () => {
+  supplyFull();
+  // Wide layers skip their zeros, with a kernel that no toy needs.
+  const wide = { ...hidden("relu"), units: 64 };
+  const changes = { layers: [wide, wide, output] } as full.Recipe;
+  const [moved, native] = [await toy(lean, "circle", changes), await toy(full, "circle", changes)];
+  for (const run of [moved, native]) await Promise.all([run.step(300), run.step(5)]);
+  expect(await shown(moved)).toEqual(await shown(native));
+});
+
 test("a refusal is worded by the full binary, and costs nothing while that is missing", async () => {
   const [run, other, native] = [
     await toy(lean, "xor"),
@@ -139,4 +194,22 @@ test("a refusal is worded by the full binary, and costs nothing while that is mi
   expect(await refusal(run.scores("test"))).toEqual(await refusal(native.scores("test")));
   await native.step(3800);
   expect(await shown(other)).toEqual(await shown(native));
+});
+
+test("a journal forgets what is released, but not the data under a run", () => {
+  const journal = new Journal();
+  const repeated = () => {
+    const calls: string[] = [];
+    journal.repeatIn((name, [id]) => calls.push(`${name} ${id}`));
+    return calls;
+  };
+  journal.add("holdNumbers", [1], 1);
+  for (const id of [2, 3]) journal.add("holdRun", [id, "{}", { data: 1 }], 1);
+  for (const id of [2, 3, 2]) journal.addSteps(id, 10, 100);
+  journal.release(1);
+  journal.release(3);
+  expect(repeated()).toEqual(["holdNumbers 1", "holdRun 2", "advance 2", "release 1"]);
+  expect(journal.milliseconds).toBe(202);
+  journal.release(2);
+  expect(repeated()).toEqual([]);
 });

@@ -1,6 +1,6 @@
 // A page of toys downloads only a lean binary, and a full one when it is asked for more.
-import { presets } from "netling";
-import type { Page } from "playwright-core";
+import { presets, type Run } from "netling";
+import type { Page, Route } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 
 import { drawn, ready, trained, upToDate, usePages } from "./harness.ts";
@@ -62,4 +62,26 @@ test("a running toy goes on while another trainer brings the full binary", async
   expect(await page.evaluate(() => window.run().progress.state)).toBe("running");
   await page.evaluate(() => window.run().start());
   expect(await trained(page, 2)).toEqual(alone);
+});
+
+test("toys go on while a call that stopped the lean binary waits for the full one", async () => {
+  const page = await open(`${xor}${xor.replace("autostart", 'id="second"')}`);
+  await trained(page);
+  const held: Route[] = [];
+  await page.context().route("**/relaxed.wasm", (route) => void held.push(route));
+  const steps = await page.evaluate(async () => {
+    const { run } = document.querySelector("#second") as unknown as { run: Run };
+    const refused = window
+      .run()
+      .scores("test")
+      .catch(({ code }) => code);
+    Object.assign(window, { refused });
+    await run.step(7);
+    await run.step(3);
+    return run.progress.step;
+  });
+  expect(steps).toBe(10);
+  await expect.poll(() => held.length).toBe(1);
+  await held[0]?.continue();
+  expect(await page.evaluate("refused")).toBe("bad-argument");
 });

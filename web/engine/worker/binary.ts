@@ -25,8 +25,8 @@ export async function instantiate({ module, glue }: CompiledBinary, changing?: s
   return new Promise<Exports>((resolve, reject) => {
     const options = {
       changing,
-      // A lean binary names the function that it lacked. That is no fault, so it is no error.
-      printErr: console.debug,
+      // A lean binary stops by design, and what it then throws says why.
+      printErr() {},
       instantiateWasm(imports: WebAssembly.Imports, done: (...values: unknown[]) => void) {
         WebAssembly.instantiate(module, imports)
           .then((instance) => done(instance, module))

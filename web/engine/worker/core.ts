@@ -34,11 +34,15 @@ export async function retrying<Value>(work: () => Value): Promise<Awaited<Value>
 }
 
 function callLean(binary: LeanBinary, name: string, values: unknown[]): unknown {
-  // A call that finds it stopped by another can go on even if the download fails.
-  const bystanders = binary.stopped && moving;
+  if (name === "release") return binary.release(values[0] as number);
+  // Only the call that stopped it waits for the download. The others go on in a new instance.
+  if (binary.stopped) throw new Postponed(binary.start());
   const answer = binary.answer(name, values);
-  if (!answer) throw new Postponed(bystanders ? bystanders.catch(() => {}) : useFullCore());
-  if (binary.recordedTime > longestLeanWork) {
+  if ("reason" in answer) {
+    console.debug(`Netling's lean binary leaves ${name} to a full one: ${answer.reason}`);
+    throw new Postponed(useFullCore());
+  }
+  if (name === "advance" && binary.journal.milliseconds > longestLeanWork) {
     longestLeanWork *= 2;
     useFullCore().catch(() => {});
   }
@@ -63,13 +67,10 @@ async function startFull([files, ...others]: BinaryFiles[]): Promise<[CompiledBi
 async function moveFrom(from: LeanBinary): Promise<void> {
   try {
     const [binary, callFull] = await startFull(setup.full ?? []);
-    from.repeatIn(callFull);
+    from.journal.repeatIn(callFull);
     setup = { binary, readers: setup.readers };
     call = callFull;
     lean = undefined;
-  } catch (error) {
-    if (from.stopped) await from.start();
-    throw error;
   } finally {
     moving = undefined;
   }

@@ -1,74 +1,70 @@
-// A lean binary (cmake/lean.cmake), and the record from which another binary can take its place.
-// The same calls give the same bits in both, so repeating them is all that a move takes.
+// A lean binary (cmake/lean.cmake), which can hand all that it holds to a full one.
 import type { CompiledBinary } from "../protocol.ts";
 import { type Call, coreThrough, type Exports, instantiate } from "./binary.ts";
+import { Journal } from "./journal.ts";
+
+/** What a call gave, or why it gave nothing. It then counts as never made. */
+type Answer = { value: unknown } | { reason: string };
 
 export class LeanBinary {
-  /** Set once a call has broken off halfway. Nothing in its memory can be trusted then. */
+  readonly journal = new Journal();
+  /** Set from a call that broke off halfway until `start`. Nothing in its memory can be trusted. */
   stopped = false;
-  /** Milliseconds that the recorded calls took, which is about what repeating them takes. */
-  recordedTime = 0;
   private exports: Exports = {};
   private changing: string[] = [];
-  private readonly record: { name: string; values: unknown[] }[] = [];
+  private starting?: Promise<void>;
   private readonly direct: Call = (name, values) => this.exports[name]?.(...values);
   private readonly core = coreThrough(this.direct);
 
   constructor(private readonly binary: CompiledBinary) {}
 
   /** Starts a new instance, which holds what the last one held before it stopped. */
-  async start(): Promise<void> {
-    this.changing = [];
-    this.exports = await instantiate(this.binary, this.changing);
-    this.repeatIn(this.direct);
-    this.stopped = false;
+  start(): Promise<void> {
+    const changing: string[] = [];
+    this.starting ??= instantiate(this.binary, changing)
+      .then((exports) => {
+        Object.assign(this, { exports, changing });
+        this.journal.repeatIn(this.direct);
+        this.stopped = false;
+      })
+      .finally(() => {
+        this.starting = undefined;
+      });
+    return this.starting;
   }
 
-  repeatIn(call: Call): void {
-    for (const { name, values } of this.record) call(name, values);
+  /** Unlike any other call, this can be made while the binary is stopped. */
+  release(id: number): void {
+    this.journal.release(id);
+    if (!this.stopped) this.core.release(id);
   }
 
-  /** Gives nothing for a call that it cannot answer, which then counts as never made. */
-  answer(name: string, values: unknown[]): { value: unknown } | undefined {
-    if (this.stopped && name === "release") return { value: this.keep(name, values) };
-    if (this.stopped || !this.exports[name]) return undefined;
+  answer(name: string, values: unknown[]): Answer {
+    if (!this.exports[name]) return { reason: "it has no such function" };
     try {
-      if (!this.changing.includes(name)) return { value: this.direct(name, values) };
+      if (name === "advance")
+        return { value: this.advance(...(values as [number, number, number])) };
       const start = performance.now();
-      const value =
-        name === "advance"
-          ? this.advance(...(values as [number, number, number]))
-          : this.change(name, values);
-      this.recordedTime += performance.now() - start;
+      const value = this.direct(name, values);
+      if (this.changing.includes(name)) this.journal.add(name, values, performance.now() - start);
       return { value };
-    } catch {
+    } catch (error) {
       this.stopped = true;
-      return undefined;
+      return { reason: String(error) };
     }
-  }
-
-  private change(name: string, values: unknown[]): unknown {
-    const value = this.direct(name, values);
-    this.keep(name, values);
-    return value;
-  }
-
-  private keep(name: string, values: unknown[]): void {
-    this.record.push({ name, values });
   }
 
   /** The clock ends a slice, so what is recorded is the steps that it took. */
   private advance(id: number, steps: number, seconds: number): boolean {
     const { core } = this;
+    const start = performance.now();
     const before = core.progress(id).step;
     core.advance(id, steps, seconds);
     // A repetition will not stop within an epoch's validation, so neither does this.
     const goesOn = core.advance(id, 0, Infinity);
     // A run that diverges goes back some steps, so an ended run is recorded as "to the end".
     const taken = goesOn ? core.progress(id).step - before : Infinity;
-    const last = this.record.findLast(({ values }) => values[0] === id);
-    if (last?.name === "advance") (last.values[1] as number) += taken;
-    else this.keep("advance", [id, taken, Infinity]);
+    this.journal.addSteps(id, taken, performance.now() - start);
     return goesOn;
   }
 }
