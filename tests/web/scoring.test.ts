@@ -8,7 +8,7 @@ test("a file that is scored keeps the rows that training would leave out", async
   const model = await train(rows, { target: "y", epochs: 1 });
   const file = new Blob(["name,a,b\n,kg,cm\nAnn,1,2\nBo,3,4\nCy,5,6\nTotal,9,12\n"]);
   expect(await model.predict(file)).toHaveLength(5);
-  expect(await new Response((await model.score(file)).csv).text()).toMatch(/\n,kg,cm,.*\nTotal,/s);
+  expect(new TextDecoder().decode((await model.score(file)).csv)).toMatch(/\n,kg,cm,.*\nTotal,/s);
 });
 
 test("a list of numbers may be an array, a typed array or text", async () => {

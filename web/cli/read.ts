@@ -16,7 +16,7 @@ export function blame(...paths: (string | undefined)[]): (error: unknown) => nev
   return (error) => {
     const named = files.some((path) => String(error).includes(basename(path)));
     if (named || !(error instanceof NetlingError)) throw error;
-    throw new NetlingError(error.code, `${files.join(" and ")}: ${error.message}`);
+    throw new NetlingError(error.code, `${files.join(" and ")}: ${error.message}`, error);
   };
 }
 

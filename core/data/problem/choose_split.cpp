@@ -137,7 +137,7 @@ void choose_split(Problem::State& state, const Json& recipe) {
                : state.time >= 0                ? "different times"
                                                 : "rows of each class",
                " to hold any out."},
-              {"Set validation and test to 0, or bring more."});
+              {"Set split.validation and split.test to 0, or bring more."});
   }
 }
 

@@ -28,7 +28,8 @@ function targetsIn(data: Data, recipe: Recipe): string[] {
     if (name !== undefined) return name;
     const found = names.length > 0 ? `Its columns are ${listOf(names)}.` : "It is not a table.";
     throw mistake(
-      `This page predicts “${wanted}”, and ${data.name} has no column of that name. ${found} Name the column to predict “${wanted}”, and choose the file again.`,
+      `This page predicts “${wanted}”, and ${data.name} has no column of that name. ${found}`,
+      `Name the column to predict “${wanted}”, and choose the file again.`,
     );
   });
 }
@@ -64,6 +65,7 @@ export async function fitRecipe(data: Data, recipe: Recipe): Promise<Recipe> {
     ? ` Its “${column.name}” has ${plural(column.distinct, "different value")}${values ? ` (${listOf(values)})` : ""}.`
     : "";
   throw mistake(
-    `The network on this page was built for other data, and does not fit ${data.name}.${found} Choose a file with the same inputs and the same kind of answers as the page's own.`,
+    `The network on this page was built for other data, and does not fit ${data.name}.${found}`,
+    `Choose a file with the same inputs and the same kind of answers as the page's own.`,
   );
 }

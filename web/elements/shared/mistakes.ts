@@ -1,17 +1,25 @@
-import { NetlingError } from "../../engine/index.ts";
+import { detailsOf, messageOf } from "../../engine/errors.ts";
+import { type ErrorCode, type ErrorDetails, NetlingError } from "../../engine/index.ts";
 
-export { messageOf } from "../../engine/errors.ts";
+export { messageOf };
 
 /** Not a fault: a view has nothing to show now, or for this kind of network. */
 export class NothingToShow extends Error {}
 
 /** A mistake in a page's HTML. */
-export function mistake(message: string): NetlingError {
-  return new NetlingError("bad-argument", message);
+export function mistake(problem: string, remedy?: string): NetlingError {
+  const message = remedy ? `${problem} ${remedy}` : problem;
+  return new NetlingError("bad-argument", message, { remedy });
 }
 
-export function codeOf(error: unknown): string {
-  return error instanceof NetlingError ? error.code : "engine-failed";
+export function codeOf(error: unknown): ErrorCode {
+  return faultOf(error).code;
+}
+
+/** What anything that was thrown says, as plain data. */
+export function faultOf(error: unknown): ErrorDetails {
+  if (error instanceof NetlingError) return detailsOf(error);
+  return { code: "engine-failed", message: messageOf(error) };
 }
 
 /** Whether work ended because nobody wants it any more. */
@@ -20,15 +28,15 @@ export function isCancellation(error: unknown): boolean {
 }
 
 /** Whether trying again may help, as it may after a broken download and will not after a mistake. */
-export function mayPass(error: unknown): boolean {
-  return ["download-failed", "engine-failed", "out-of-memory"].includes(codeOf(error));
+export function mayPass({ code }: ErrorDetails): boolean {
+  return ["download-failed", "engine-failed", "out-of-memory"].includes(code);
 }
 
 /** The value of an attribute that must be one of `known`. */
 export function choice<Word extends string>(name: string, value: string, known: readonly Word[]) {
   const word = known.find((candidate) => candidate === value);
   if (word === undefined) {
-    throw mistake(`The ${name} attribute has no "${value}". Choose from: ${known.join(", ")}.`);
+    throw mistake(`The ${name} attribute has no "${value}".`, `Choose from: ${known.join(", ")}.`);
   }
   return word;
 }

@@ -2,7 +2,7 @@ import type { ReactiveElement } from "lit";
 import type { PresetInfo, RowObject, Run, RunState } from "../../engine/index.ts";
 import { patience } from "../markup/in-place.ts";
 import { emit } from "../shared/define.ts";
-import { codeOf, isCancellation, mayPass, messageOf } from "../shared/mistakes.ts";
+import { faultOf, isCancellation, mayPass } from "../shared/mistakes.ts";
 import { playback, type Speed } from "../shared/playback.ts";
 import { isRun, type Source } from "../shared/source.ts";
 import type { Loading, ReadersFile, TrainerSession } from "../shared/trainer-link.ts";
@@ -112,10 +112,11 @@ export class Session implements TrainerSession {
 
   readonly fail = (error: unknown): void => {
     if (isCancellation(error) || this.#lifetime.signal.aborted) return;
-    this.error = messageOf(error);
-    this.canRetry = mayPass(error);
+    const fault = faultOf(error);
+    this.error = fault.message;
+    this.canRetry = mayPass(fault);
     this.#set(this.source ? this.loading : { state: "failed" });
-    emit(this.#host, "netling-error", { code: codeOf(error), message: this.error });
+    emit(this.#host, "netling-error", fault);
   };
 
   #set(loading: Loading): void {

@@ -91,7 +91,8 @@ function readScripts(trainer: Element): { inline?: string; recipe: Recipe } {
     }
     if (content in texts) {
       throw mistake(
-        `The trainer has two scripts with ${content === "recipe" ? "a recipe" : content}. Keep one.`,
+        `The trainer has two scripts with ${content === "recipe" ? "a recipe" : content}.`,
+        "Keep one.",
       );
     }
     texts[content] = dedent(script.text);
@@ -140,14 +141,18 @@ export function readSetup(trainer: Element): Setup {
   const trains = setup.preset || setup.data || inline !== undefined;
   if (!trains && !setup.model) {
     throw mistake(
-      'The trainer has nothing to learn from. Give it a preset (preset="xor"), the address of a file (data="flowers.csv"), a <script type="text/csv"> or a saved model (model="flowers.safetensors").',
+      "The trainer has nothing to learn from.",
+      'Give it a preset (preset="xor"), the address of a file (data="flowers.csv"), a <script type="text/csv"> or a saved model (model="flowers.safetensors").',
     );
   }
   if (trains && setup.model) {
-    throw mistake("A trainer shows a saved model or trains on data, not both. Remove one of them.");
+    throw mistake(
+      "A trainer shows a saved model or trains on data, not both.",
+      "Remove one of them.",
+    );
   }
   if (setup.data && inline !== undefined) {
-    throw mistake("The trainer has both a data attribute and inline data. Keep one.");
+    throw mistake("The trainer has both a data attribute and inline data.", "Keep one.");
   }
   return setup;
 }

@@ -43,7 +43,7 @@ import { readSetup, type Setup, setupAttributes } from "./setup.ts";
  * @attr {string} model - The address of a model file, to show without training.
  * @fires netling-ready - The run or model is in `source`.
  * @fires netling-done - Training has ended. `detail` is the report.
- * @fires netling-error - It could not start or go on. `detail` has `code` and `message`.
+ * @fires netling-error - It could not start or go on. `detail` has `code`, `message`, and any `path` and `remedy`.
  * @csspart frame - The card around everything.
  * @csspart views - The flex box that holds the views.
  * @csspart caption - The line that names the data.

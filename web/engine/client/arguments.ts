@@ -1,9 +1,13 @@
 // Checks of what callers pass. What goes on to the core, such as a recipe, is checked there.
-import { NetlingError } from "../errors.ts";
+import { type NetlingError, refusal } from "../errors.ts";
 
-export function wrongArgument(given: unknown, expected: string): NetlingError {
+export function wrongOption(name: string, problem: string, remedy?: string): NetlingError {
+  return refusal("bad-argument", problem, remedy, `options.${name}`);
+}
+
+export function wrongArgument(given: unknown, expected: string, path?: string): NetlingError {
   const kind = given instanceof Promise ? "a promise (await it first)" : describe(given);
-  return new NetlingError("bad-argument", `Expected ${expected}, but got ${kind}.`);
+  return refusal("bad-argument", `Expected ${expected}, but got ${kind}.`, undefined, path);
 }
 
 function describe(value: unknown): string {
@@ -17,23 +21,22 @@ export function checkOptions<Options extends object>(
   known: readonly (keyof Options & string)[],
 ): Options {
   const names = known.join(", ");
-  if (typeof options !== "object" || !options) throw wrongArgument(options, `{ ${names} }`);
+  if (typeof options !== "object" || !options)
+    throw wrongArgument(options, `{ ${names} }`, "options");
   for (const [name, value] of Object.entries(options)) {
     if (value === undefined) continue;
     if (!known.includes(name as never)) {
-      throw new NetlingError("bad-argument", `"${name}" is not an option here. Use ${names}.`);
+      throw wrongOption(name, `"${name}" is not an option here.`, `Use ${names}.`);
     }
-    if (name === "signal" && !value?.addEventListener) throw wrongArgument(value, "an AbortSignal");
+    if (name === "signal" && !value?.addEventListener)
+      throw wrongArgument(value, "an AbortSignal", "options.signal");
     if (name.startsWith("on") && typeof value !== "function") {
-      throw wrongArgument(value, `${name} to be a function`);
+      throw wrongArgument(value, `${name} to be a function`, `options.${name}`);
     }
     // The core would get null for it, and take that for an option that was left out.
-    if (Number.isNaN(value)) throw new NetlingError("bad-argument", `${name} cannot be NaN.`);
+    if (Number.isNaN(value)) throw wrongOption(name, `${name} cannot be NaN.`);
     if (name === "threads" && !(Number.isInteger(value) && value > 0)) {
-      throw new NetlingError(
-        "bad-argument",
-        `threads must be a whole number from 1, not ${value}.`,
-      );
+      throw wrongOption(name, `threads must be a whole number from 1, not ${value}.`);
     }
   }
   return options;

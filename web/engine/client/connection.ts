@@ -1,5 +1,5 @@
 import { type Endpoint, type Remote, wrap } from "comlink";
-import { errorFrom, messageOf, NetlingError } from "../errors.ts";
+import { errorFrom, messageOf, NetlingError, refusal } from "../errors.ts";
 import { node, workerAddress } from "../host.ts";
 import type { Notice, Reply, Setup } from "../protocol.ts";
 import type { Service } from "../worker/service.ts";
@@ -63,11 +63,13 @@ export class Connection {
   constructor(script: string) {
     const describe = (why?: string) => {
       const detail = why ? ` (${why})` : "";
-      const message = this.started
-        ? `Netling's worker stopped${detail}. Data and models are safe; start the run again.`
-        : `Netling's worker did not start${detail}. Check that ${script} can be downloaded, ` +
-          "and that no content security policy forbids it.";
-      return new NetlingError("engine-failed", message);
+      const [event, remedy] = this.started
+        ? ["stopped", "Data and models are safe; start the run again."]
+        : [
+            "did not start",
+            `Check that ${script} can be downloaded, and that no content security policy forbids it.`,
+          ];
+      return refusal("engine-failed", `Netling's worker ${event}${detail}.`, remedy);
     };
     try {
       this.thread = spawn(script, (why) => this.close(describe(why)));

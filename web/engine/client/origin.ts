@@ -1,7 +1,7 @@
 // Turns each form of a data source into an Origin, without reading any file on this thread.
 
 import type { ReadOptions } from "../../../bindings/types/data.ts";
-import { messageOf, NetlingError } from "../errors.ts";
+import { messageOf, NetlingError, refusal } from "../errors.ts";
 import { addressOf } from "../host.ts";
 import type { Bytes, NamedBytes, Origin } from "../protocol.ts";
 import { readOptionsIn } from "../read-options.ts";
@@ -41,9 +41,10 @@ function isFile(source: unknown): source is FileSource {
 
 async function download(file: string | URL, { onProgress, signal }: Watch): Promise<NamedBytes> {
   if (typeof file === "string" && (file === "" || file.includes("\n"))) {
-    throw new NetlingError(
+    throw refusal(
       "bad-argument",
-      "A string is taken as a file's address. To pass a table's text, wrap it: new Blob([text]).",
+      "A string is taken as a file's address.",
+      "To pass a table's text, wrap it: new Blob([text]).",
     );
   }
   const address = addressOf(file);

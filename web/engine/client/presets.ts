@@ -1,10 +1,10 @@
 import type { PresetInfo } from "../../../datasets/definition.ts";
 import { definitions } from "../../../datasets/presets.ts";
 import { dataFiles } from "../assets.ts";
-import { NetlingError } from "../errors.ts";
+import { refusal } from "../errors.ts";
 import { preferLean } from "../prefer-lean.ts";
 import type { Preset, PresetOptions } from "../types/run.ts";
-import { checkOptions } from "./arguments.ts";
+import { checkOptions, wrongOption } from "./arguments.ts";
 import { load, loadNumbers } from "./data.ts";
 import { startForToy } from "./engine.ts";
 
@@ -14,7 +14,7 @@ export const presets: readonly PresetInfo[] = definitions.map(({ source, ...info
 function checkRange(name: string, value: number, min: number, max: number, whole: boolean) {
   if (value >= min && value <= max && (!whole || Number.isInteger(value))) return value;
   const expected = `a ${whole ? "whole " : ""}number from ${min} to ${max}`;
-  throw new NetlingError("bad-argument", `${name} must be ${expected}, not ${value}.`);
+  throw wrongOption(name, `${name} must be ${expected}, not ${value}.`);
 }
 
 /** A preset with its data. Its recipe is a copy, free to change. */
@@ -23,7 +23,7 @@ export async function loadPreset(name: string, options: PresetOptions = {}): Pro
   const definition = definitions.find((preset) => preset.name === name);
   if (!definition) {
     const names = definitions.map((preset) => preset.name).join(", ");
-    throw new NetlingError("bad-argument", `There is no preset "${name}". Choose from ${names}.`);
+    throw refusal("bad-argument", `There is no preset "${name}".`, `Choose from ${names}.`);
   }
   const { source, ...rest } = definition;
   const info = structuredClone(rest);

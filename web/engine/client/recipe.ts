@@ -1,5 +1,5 @@
 import type { Recipe } from "../../../bindings/types/recipe.ts";
-import { messageOf, NetlingError } from "../errors.ts";
+import { messageOf, refusal } from "../errors.ts";
 import { wrongArgument } from "./arguments.ts";
 import { homeWorker } from "./engine.ts";
 
@@ -12,7 +12,12 @@ export function recipeText(recipe: Recipe | string): string {
       ArrayBuffer.isView(value) ? Array.from(value as Float32Array) : value,
     );
   } catch (error) {
-    throw new NetlingError("bad-recipe", `The recipe is not plain JSON: ${messageOf(error)}`);
+    throw refusal(
+      "bad-recipe",
+      `The recipe is not plain JSON: ${messageOf(error)}`,
+      undefined,
+      "recipe",
+    );
   }
 }
 

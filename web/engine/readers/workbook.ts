@@ -3,6 +3,7 @@
 
 import type { ReadOptions } from "../../../bindings/types/data.ts";
 import { concatenate } from "../bytes.ts";
+import { refusal } from "../errors.ts";
 import { type Book, type Files, keyOf, type Sheet } from "./workbook/book.ts";
 import { Grid } from "./workbook/grid.ts";
 import { openOds } from "./workbook/ods.ts";
@@ -26,9 +27,8 @@ function findSheet(sheets: Sheet[], wanted: string | number): Sheet {
   const numbered = sheets[Number(wanted) - 1];
   const sheet = typeof wanted === "number" ? (numbered ?? named) : (named ?? numbered);
   if (sheet) return sheet;
-  throw new Error(
-    `it has no sheet ${JSON.stringify(wanted)}. Set sheet to one of ${list(sheets)}.`,
-  );
+  const remedy = `Set sheet to one of ${list(sheets)}.`;
+  throw refusal("bad-data", `it has no sheet ${JSON.stringify(wanted)}.`, remedy, "options.sheet");
 }
 
 /**
@@ -94,9 +94,10 @@ export function readWorkbook(unpacked: { name: string; bytes: Uint8Array }[], op
   if (!best) throw new Error("every sheet of the workbook is empty.");
   const { sheet, grid } = best;
   if (lacksResults(grid, book)) {
-    throw new Error(
-      `the formulas of the sheet ${list([sheet])} have not been calculated. Open the workbook in ` +
-        `a spreadsheet program, recalculate it and save it.${choice}`,
+    throw refusal(
+      "bad-data",
+      `the formulas of the sheet ${list([sheet])} have not been calculated.`,
+      `Open the workbook in a spreadsheet program, recalculate it and save it.${choice}`,
     );
   }
   const pieces = grid.finish();

@@ -1,6 +1,6 @@
 // Getting a file's bytes, within the limit on their number.
 import { concatenate } from "../bytes.ts";
-import { NetlingError } from "../errors.ts";
+import { refusal } from "../errors.ts";
 import { chunksOf, failingWith, open } from "../host.ts";
 import type { Bytes, NamedBytes } from "../protocol.ts";
 import { core } from "./core.ts";
@@ -12,9 +12,10 @@ const large = 1 << 20;
 export function checkSize(what: string, size: number): void {
   const limit = core.fileLimit();
   if (size <= limit) return;
-  throw new NetlingError(
+  throw refusal(
     "over-limit",
-    `${what} larger than the limit of ${limit / 2 ** 20} MB. Use a part of it.`,
+    `${what} larger than the limit of ${limit / 2 ** 20} MB.`,
+    "Use a part of it.",
   );
 }
 
@@ -55,10 +56,10 @@ function decodeName(escaped: string): string {
 export async function* piecesOf({ name, bytes }: NamedBytes) {
   const size = sizeOf(bytes);
   const unreadable = () =>
-    new NetlingError(
+    refusal(
       "unreadable-file",
-      `Cannot read ${name}: it is a folder, or was moved or changed since it was chosen. ` +
-        "Choose it again.",
+      `Cannot read ${name}: it is a folder, or was moved or changed since it was chosen.`,
+      "Choose it again.",
     );
   let done = 0;
   for await (const chunk of bytes instanceof Blob

@@ -2,7 +2,7 @@
 
 import type { ReadOptions } from "../../../bindings/types/data.ts";
 import { startsWith } from "../bytes.ts";
-import { messageOf, NetlingError } from "../errors.ts";
+import { messageOf, NetlingError, refusal } from "../errors.ts";
 import type { FileSet, NamedBytes, Origin, Picture } from "../protocol.ts";
 import { importScript } from "./binary.ts";
 import { core, setup, useFullCore, withOwnId } from "./core.ts";
@@ -20,13 +20,17 @@ function reader<Name extends keyof Readers>(name: Name): Promise<Readers[Name]> 
   return importScript(setup.readers[name]);
 }
 
-/** Each reader is a bundle of its own, so it throws plain errors, which become refusals here. */
+/** Each reader is a bundle of its own, so its errors are not of our class until they pass here. */
 async function refusing<Value>(name: string, read: () => Value | Promise<Value>): Promise<Value> {
   try {
     return await read();
   } catch (error) {
     if (error instanceof NetlingError) throw error;
-    throw new NetlingError("bad-data", `Cannot read ${name}: ${messageOf(error)}`);
+    const { path, remedy } = (error ?? {}) as Partial<NetlingError>;
+    throw new NetlingError("bad-data", `Cannot read ${name}: ${messageOf(error)}`, {
+      path,
+      remedy,
+    });
   }
 }
 
@@ -90,9 +94,11 @@ async function readText(
   if (encoding === undefined && (await holdText(reading, file, options))) return;
   const { isEncoding, toUtf8 } = await reader("text");
   if (encoding !== undefined && !isEncoding(encoding)) {
-    throw new NetlingError(
+    throw refusal(
       "bad-argument",
-      `There is no encoding "${encoding}". Use a label such as utf-8, windows-1250 or shift_jis.`,
+      `There is no encoding "${encoding}".`,
+      "Use a label such as utf-8, windows-1250 or shift_jis.",
+      "options.encoding",
     );
   }
   const { text, notes } = toUtf8(await contentsOf(file), encoding);
@@ -103,9 +109,10 @@ async function readText(
 /** Returns the shape that they were brought to. */
 async function holdPictures(reading: Reading, files: Picture[], shape = reading.modelShape) {
   if (typeof OffscreenCanvas === "undefined") {
-    throw new NetlingError(
+    throw refusal(
       "unsupported",
-      "Only a browser can decode pictures. Elsewhere, give images as IDX, npy or npz files.",
+      "Only a browser can decode pictures.",
+      "Elsewhere, give images as IDX, npy or npz files.",
     );
   }
   const { decodePictures } = await reader("pictures");
@@ -227,7 +234,7 @@ async function readFile(reading: Reading, source: NamedBytes, options: ReadOptio
   if (formats.isZip(head)) {
     const depth = (reading.depth ?? 0) + 1;
     if (depth <= 2) return readZip({ ...reading, depth }, file, options); // A zipped workbook has 2.
-    throw new NetlingError("bad-data", `${file.name} is an archive within archives. Unpack it.`);
+    throw refusal("bad-data", `${file.name} is an archive within archives.`, "Unpack it.");
   }
   if (formats.hasPictureName(file.name)) return readPictures(reading, [file]);
   await refusing(file.name, () => formats.refuseOtherFormats(head));

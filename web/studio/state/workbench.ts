@@ -1,6 +1,6 @@
 import { splitOf } from "../../elements/shared/basis.ts";
 import type { Results } from "../../elements/shared/derived.ts";
-import { codeOf, mayPass, messageOf } from "../../elements/shared/mistakes.ts";
+import { codeOf, faultOf, mayPass, messageOf } from "../../elements/shared/mistakes.ts";
 import { origins } from "../../elements/shared/source.ts";
 import {
   createRun,
@@ -114,7 +114,7 @@ export class Workbench {
       } catch (error) {
         this.fault = messageOf(error);
         if (codeOf(error) === "ambiguous-data") this.remedy = "reread";
-        else if (mayPass(error)) this.remedy = "retry";
+        else if (mayPass(faultOf(error))) this.remedy = "retry";
       }
       this.busy = this.#queue !== done;
       if (!this.busy && this.#wantsRun) this.runner.playIfAsked(!this.fault);
@@ -161,7 +161,7 @@ export class Workbench {
     if (this.run || !this.plan || this.fault) return;
     const resume = this.keeper.checkpoint;
     const run = await this.#runOf(this.project.resolved, resume).catch((error) => {
-      if (!resume || mayPass(error)) throw error;
+      if (!resume || mayPass(faultOf(error))) throw error;
       this.keeper.checkpoint = undefined; // So that trying again works.
       throw new Error("The saved training does not fit this data, so it has to start afresh.");
     });

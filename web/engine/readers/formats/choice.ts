@@ -1,4 +1,5 @@
 // Which files of a folder or an archive are the data, by the names that people give them.
+import { refusal } from "../../errors.ts";
 import type { FileSet } from "../../protocol.ts";
 import type { Data } from "../../types/data.ts";
 import { hasPictureName } from "./marks.ts";
@@ -131,7 +132,7 @@ export function chooseFiles<File extends Named>(
   hints: Hints<File> = {},
 ): Choice<File> {
   if (files.some(({ name }) => /(^|\/)Index(\/Document\.iwa|\.zip)$/.test(name))) {
-    throw new Error("it is a document of Apple's Numbers. Export it as CSV or Excel.");
+    throw refusal("bad-data", "it is a document of Apple's Numbers.", "Export it as CSV or Excel.");
   }
   const isPicture = (file: File) => hasPictureName(file.name) || hints.pictures?.has(file);
   const pictures = files.filter(isPicture);
@@ -147,9 +148,10 @@ export function chooseFiles<File extends Named>(
   const rest = others.filter((file) => file !== columns && file !== classes);
   const { data, test } = chooseSets(rest);
   if (!data) {
-    throw new Error(
-      `it holds ${list(files) || "no files"}. Netling takes one table, with a second that has ` +
-        '"test" in its name, a folder of pictures for each class, or arrays named x and y.',
+    throw refusal(
+      "bad-data",
+      `it holds ${list(files) || "no files"}.`,
+      'Netling takes one table, with a second that has "test" in its name, a folder of pictures for each class, or arrays named x and y.',
     );
   }
   const used = new Set([...filesOf(data), ...filesOf(test)]);

@@ -1,5 +1,7 @@
 // Formats by the marks that their files start with. None can be the start of a table's text.
+
 import { pngMark, startsWith } from "../../bytes.ts";
+import { refusal } from "../../errors.ts";
 
 /** How much of a file's start tells its format. */
 export const headBytes = 264;
@@ -79,7 +81,8 @@ function markupIn(head: Uint8Array): string | undefined {
 /** Refuses by name a format that is not read. */
 export function refuseOtherFormats(head: Uint8Array): void {
   const table = formatIn(otherTables, head) ?? markupIn(head);
-  if (table) throw new Error(`it is ${table}. Save its table as CSV or .xlsx.`);
+  if (table) throw refusal("bad-data", `it is ${table}.`, "Save its table as CSV or .xlsx.");
   const archive = formatIn(otherArchives, head);
-  if (archive) throw new Error(`it is ${archive}. Unpack it, or pack its files as a zip.`);
+  if (archive)
+    throw refusal("bad-data", `it is ${archive}.`, "Unpack it, or pack its files as a zip.");
 }

@@ -1,4 +1,5 @@
 // OpenDocument spreadsheets, as LibreOffice writes them. One part holds all their sheets.
+import { refusal } from "../../errors.ts";
 import type { Book, Files, Sheet } from "./book.ts";
 import type { Grid } from "./grid.ts";
 import { clockJson, durationJson, numberJson, percentJson, textJson } from "./values.ts";
@@ -130,10 +131,14 @@ function hidingStyles(content: Uint8Array, bodyStart: number): Set<string | unde
 export function openOds(files: Files): Book {
   const kind = new TextDecoder().decode(files.get("mimetype")?.subarray(0, 100));
   if (!kind.includes("opendocument.spreadsheet")) {
-    throw new Error("it is a document, but no spreadsheet. Copy its table, and save that as CSV.");
+    throw refusal(
+      "bad-data",
+      "it is a document, but no spreadsheet.",
+      "Copy its table, and save that as CSV.",
+    );
   }
   if (elements(files.get("meta-inf/manifest.xml"), "encryption-data").length > 0) {
-    throw new Error("the workbook has a password. Save it without one.");
+    throw refusal("bad-data", "the workbook has a password.", "Save it without one.");
   }
   const content = files.get("content.xml") ?? new Uint8Array();
   const [opening, closing] = ["<table:table ", "</table:table>"];

@@ -1,4 +1,5 @@
 // Excel's workbooks, whose parts are found through the package's relations.
+import { refusal } from "../../errors.ts";
 import { type Book, type Files, keyOf, type Sheet } from "./book.ts";
 import { cellReader } from "./xlsx-cells.ts";
 import { readSheet } from "./xlsx-sheet.ts";
@@ -18,10 +19,15 @@ function mainPath(files: Files): string {
   const { path = "xl/workbook.xml" } =
     relationsOf(files, "").find(({ kind }) => kind === "officeDocument") ?? {};
   if (path.endsWith(".bin")) {
-    throw new Error("it is a binary Excel workbook (.xlsb). Save it as .xlsx or CSV.");
+    throw refusal("bad-data", "it is a binary Excel workbook (.xlsb).", "Save it as .xlsx or CSV.");
   }
   const other = path.startsWith("word/") ? "Word" : path.startsWith("ppt/") && "PowerPoint";
-  if (other) throw new Error(`it is a ${other} document. Copy its table, and save that as CSV.`);
+  if (other)
+    throw refusal(
+      "bad-data",
+      `it is a ${other} document.`,
+      "Copy its table, and save that as CSV.",
+    );
   if (!files.has(path)) throw new Error("the workbook is damaged: its list of sheets is missing.");
   return path;
 }

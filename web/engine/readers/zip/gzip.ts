@@ -1,4 +1,5 @@
 // Gzip files. The platform unpacks one member at a time, and says nothing of its size beforehand.
+import { refusal } from "../../errors.ts";
 import { chunksOf } from "../../host.ts";
 
 /** Reads a stream into `target`. False when it holds more or less than that. */
@@ -36,9 +37,10 @@ function* gzipMembers(bytes: Uint8Array) {
 /** `checkSize` sees the unpacked size before anything is unpacked, and may throw. */
 export async function gunzip(bytes: Uint8Array, checkSize: (size: number) => void) {
   const broken = () =>
-    new Error(
-      "it is a gzip file that is damaged, cut short, too large to state its size, or joined from " +
-        "files that were packed on different systems. Unpack it first.",
+    refusal(
+      "bad-data",
+      "it is a gzip file that is damaged, cut short, too large to state its size, or joined from files that were packed on different systems.",
+      "Unpack it first.",
     );
   if (bytes.length < gzipFrame) throw broken();
   const members = [];
