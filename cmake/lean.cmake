@@ -24,7 +24,7 @@ lean_from(core/data/problem "association choose_inputs choose_split column_plan 
 lean_from(core/data/problem "far_values fit infer_task leaks names")
 lean_from(core/data/problem "revise_usage splitter target usage")
 lean_from(core/data/reading "cell_notes lists numbers records survey typing")
-lean_from(core/graph "batch executor graph memory_plan parameter passes")
+lean_from(core/graph "batch executor graph layer_plan memory_plan parameter passes")
 lean_from(core/ops "activation dropout linear wired_linear")
 lean_from(core/layers "activations builder losses registry weights")
 lean_from(core/layers/types "${lean_layers}")

@@ -27,6 +27,8 @@ export type NetworkOperation =
   | ({ kind: "averagePool2d" } & Window)
   /** Weight, bias, running mean, running variance. */
   | { kind: "batchNorm"; momentum: number; epsilon: number }
+  /** Weight, bias. It is over the first axis of the shape. */
+  | { kind: "layerNorm"; epsilon: number }
   /** A table, with a row for each choice. */
   | { kind: "embedding" }
   | { kind: "activation"; name: string }

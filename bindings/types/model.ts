@@ -12,6 +12,13 @@ export interface InputColumn {
   typical: number | string;
 }
 
+/** What a layer gives and holds. A `residual` layer counts the parameters of its own `layers`. */
+export interface LayerSize {
+  shape: number[];
+  parameters: number;
+  layers?: LayerSize[];
+}
+
 /** What a network reads and answers. */
 export interface Signature {
   task: Task;
@@ -22,7 +29,7 @@ export interface Signature {
   /** One encoded row's shape, and for a table the name of each encoded input. */
   inputShape: number[];
   inputNames: string[];
-  layers: { shape: number[]; parameters: number }[];
+  layers: LayerSize[];
 }
 
 /** A grid over two number columns. Other columns are held at `held`, or their typical values. */

@@ -1,7 +1,13 @@
-/** One of the recipe's layers that has weights, in PyTorch's layout. */
-export interface LayerWeights {
+/** Where a layer is in the recipe. `layers[1].layers[0]` has `layer: 1` and `inner: [0]`. */
+export interface LayerPlace {
   /** The index in the recipe's `layers`. */
   layer: number;
+  /** Only within a `residual` layer: the index in each list further in. */
+  inner?: number[];
+}
+
+/** A layer that has weights, in PyTorch's layout. */
+export interface LayerWeights extends LayerPlace {
   /** `[units, inputs]`, `[filters, channels, kernel, kernel]` or `[channels]`. */
   shape: number[];
   weights: Float32Array;
@@ -9,10 +15,11 @@ export interface LayerWeights {
 }
 
 /** What one of the recipe's layers gave: `[rows, units]` or `[rows, channels, height, width]`. */
-export interface LayerOutputs {
-  layer: number;
+export interface LayerOutputs extends LayerPlace {
   shape: number[];
   values: Float32Array;
+  /** Of a `residual` layer: what its own layers gave. */
+  layers?: LayerOutputs[];
 }
 
 export interface Connection {
@@ -24,19 +31,21 @@ export interface Connection {
 export interface Neuron {
   /** `x1` is an input, `h2.3` the third neuron of the second hidden layer, `y1` an output. */
   id: string;
-  /** These three are absent for an input. */
+  /** These three are absent for an input, and `bias` is for a `sum` too. */
   bias?: number;
   activation?: string;
-  /** How it combines its inputs: `weightedSum` or `squaredDistance`. */
+  /**
+   * How it combines its inputs: `weightedSum` or `squaredDistance`. A `residual` layer ends in
+   * neurons that take the `sum` of its two paths. Their weights are 1, and cannot change.
+   */
   combine?: string;
   incoming: Connection[];
   outgoing: Connection[];
 }
 
-export interface NeuronLayer {
+/** The inputs have no place in the recipe. */
+export interface NeuronLayer extends Partial<LayerPlace> {
   role: "input" | "hidden" | "output";
-  /** The index in the recipe's `layers`; absent for the inputs. */
-  layer?: number;
   neurons: Neuron[];
 }
 
@@ -79,8 +88,8 @@ export interface Trace {
   /** `[row][input]` and `[row][output]`, as the network sees them. */
   inputs: number[][];
   targets: number[][];
-  /** The dense layers in order, with their indexes in the recipe. */
-  layers: { layer: number; neurons: TracedNeuron[] }[];
+  /** The layers of neurons after the inputs. A `sum` has weights of 1 and a bias of 0, which stay. */
+  layers: (LayerPlace & { neurons: TracedNeuron[] })[];
   loss: number;
   learningRate: number;
   mutation?: Mutation;
@@ -99,8 +108,7 @@ export interface Mutation {
 }
 
 /** For judging a layer's health. */
-export interface LayerStatistics {
-  layer: number;
+export interface LayerStatistics extends LayerPlace {
   /** Equal bins of the weights from `min` to `max`. */
   min: number;
   max: number;

@@ -76,6 +76,46 @@ export type Layer =
         | string[];
     }
   | {
+      type: "layerNorm";
+      /** Added to the variance, so that it is never 0. Default: 0.00001. */
+      epsilon?: number;
+      /**
+       * Turns a unit's sum into its output: one name, or one for each unit. Default:
+       * "linear".
+       */
+      activation?:
+        | "relu"
+        | "tanh"
+        | "sigmoid"
+        | "linear"
+        | "leakyRelu"
+        | "gelu"
+        | "gaussian"
+        | "step"
+        | "softmax"
+        | string[];
+    }
+  | {
+      type: "residual";
+      /** Its layers in order. They must give the shape that they take. */
+      layers: Layer[];
+      /**
+       * Turns a unit's sum into its output: one name, or one for each unit. Default:
+       * "linear".
+       */
+      activation?:
+        | "relu"
+        | "tanh"
+        | "sigmoid"
+        | "linear"
+        | "leakyRelu"
+        | "gelu"
+        | "gaussian"
+        | "step"
+        | "softmax"
+        | string[];
+    }
+  | {
       type: "conv2d";
       /** The number of filters, and so of output channels. Default: 8. */
       filters?: number;

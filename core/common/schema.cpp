@@ -110,7 +110,11 @@ Json resolve_number(const Json& value, const Json& schema, const std::string& pl
   return static_cast<std::int64_t>(number);
 }
 
-Json resolve_list(const Json& value, const Json& schema, const std::string& place) {
+Json resolve_within(const Json& value, const Json& schema, const std::string& place,
+                    const Json& root);
+
+Json resolve_list(const Json& value, const Json& schema, const std::string& place,
+                  const Json& root) {
   if (schema.contains("minItems") && value.size() < schema["minItems"].get<std::size_t>()) {
     complain(place, {"has ", value.size(), " entries, but needs at least ",
                      shown(schema["minItems"]), "."});
@@ -122,12 +126,14 @@ Json resolve_list(const Json& value, const Json& schema, const std::string& plac
   if (!schema.contains("items")) return value;
   Json list = Json::array();
   for (const Json& item : value) {
-    list.push_back(resolve(item, schema["items"], join({place, "[", list.size(), "]"})));
+    list.push_back(
+        resolve_within(item, schema["items"], join({place, "[", list.size(), "]"}), root));
   }
   return list;
 }
 
-Json resolve_object(const Json& value, const Json& schema, const std::string& place) {
+Json resolve_object(const Json& value, const Json& schema, const std::string& place,
+                    const Json& root) {
   const Json none = Json::object();
   const Json& properties = schema.contains("properties") ? schema["properties"] : none;
   const bool open =
@@ -145,7 +151,7 @@ Json resolve_object(const Json& value, const Json& schema, const std::string& pl
       }
       complain(at, {"there is no such setting."}, {suggest(entry.key(), names)});
     }
-    others[entry.key()] = resolve(*entry, schema["additionalProperties"], at);
+    others[entry.key()] = resolve_within(*entry, schema["additionalProperties"], at, root);
   }
   if (properties.empty()) return others;
 
@@ -162,9 +168,9 @@ Json resolve_object(const Json& value, const Json& schema, const std::string& pl
   for (auto known = properties.begin(); known != properties.end(); ++known) {
     const std::string& key = known.key();
     if (value.contains(key)) {
-      object[key] = resolve(value[key], *known, inside(place, key));
+      object[key] = resolve_within(value[key], *known, inside(place, key), root);
     } else if (known->contains("default")) {
-      object[key] = resolve((*known)["default"], *known, inside(place, key));
+      object[key] = resolve_within((*known)["default"], *known, inside(place, key), root);
     }
   }
   for (auto entry = others.begin(); entry != others.end(); ++entry) object[entry.key()] = *entry;
@@ -172,7 +178,7 @@ Json resolve_object(const Json& value, const Json& schema, const std::string& pl
 }
 
 /// Picks among `oneOf` by the value's `type`, or by the default's when it has none.
-Json resolve_choice(Json value, const Json& schema, const std::string& place) {
+Json resolve_choice(Json value, const Json& schema, const std::string& place, const Json& root) {
   Json types = {{"enum", Json::array()}};
   for (const Json& choice : schema["oneOf"]) {
     types["enum"].push_back(choice["properties"]["type"]["const"]);
@@ -187,24 +193,44 @@ Json resolve_choice(Json value, const Json& schema, const std::string& place) {
   const auto choice = std::ranges::find_if(schema["oneOf"], [&](const Json& one) {
     return one["properties"]["type"]["const"] == value["type"];
   });
-  return resolve_object(value, *choice, place);
+  return resolve_object(value, *choice, place, root);
+}
+
+/// The part of `root` that a `$ref` such as `#/properties/layers` names.
+const Json& referred_to(const std::string& reference, const Json& root) {
+  const Json* part = &root;
+  for (std::size_t slash = 1; slash != std::string::npos;) {
+    const std::size_t start = slash + 1;
+    slash = reference.find('/', start);
+    part = &part->at(reference.substr(start, slash - start));
+  }
+  return *part;
+}
+
+Json resolve_within(const Json& value, const Json& schema, const std::string& place,
+                    const Json& root) {
+  if (schema.contains("$ref")) {
+    return resolve_within(value, referred_to(schema["$ref"], root), place, root);
+  }
+  if (!has_type(value, schema)) complain_of_type(value, schema, place);
+  if (schema.contains("anyOf")) {
+    for (const Json& choice : schema["anyOf"]) {
+      if (has_type(value, choice)) return resolve_within(value, choice, place, root);
+    }
+  }
+  if (schema.contains("oneOf")) return resolve_choice(value, schema, place, root);
+  check_allowed(value, schema, place);
+  if (value.is_number()) return resolve_number(value, schema, place);
+  if (value.is_array()) return resolve_list(value, schema, place, root);
+  if (value.is_object() && schema.contains("type"))
+    return resolve_object(value, schema, place, root);
+  return value;
 }
 
 }  // namespace
 
 Json resolve(const Json& value, const Json& schema, const std::string& place) {
-  if (!has_type(value, schema)) complain_of_type(value, schema, place);
-  if (schema.contains("anyOf")) {
-    for (const Json& choice : schema["anyOf"]) {
-      if (has_type(value, choice)) return resolve(value, choice, place);
-    }
-  }
-  if (schema.contains("oneOf")) return resolve_choice(value, schema, place);
-  check_allowed(value, schema, place);
-  if (value.is_number()) return resolve_number(value, schema, place);
-  if (value.is_array()) return resolve_list(value, schema, place);
-  if (value.is_object() && schema.contains("type")) return resolve_object(value, schema, place);
-  return value;
+  return resolve_within(value, schema, place, schema);
 }
 
 }  // namespace netling

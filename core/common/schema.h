@@ -13,8 +13,9 @@ namespace netling {
 /// The schema is the part of JSON Schema that recipes need: `type` (one name), `enum`, `const`,
 /// `default`, `description`, `minimum`, `maximum`, `exclusiveMinimum`, `exclusiveMaximum`,
 /// `items`, `minItems`, `maxItems`, `properties`, `required`, `additionalProperties` (a schema;
-/// without it an unknown key is refused), `anyOf` (choices of different JSON types) and `oneOf`
-/// (objects told apart by the `const` of their `type` property). `examples` lists known names of
+/// without it an unknown key is refused), `anyOf` (choices of different JSON types), `oneOf`
+/// (objects told apart by the `const` of their `type` property) and, for a list's items, `$ref`
+/// (a pointer into `schema` itself). `examples` lists known names of
 /// a string that is checked elsewhere, `advanced: true` marks a rarely used setting, and
 /// `images: true` a layer that is only for images.
 Json resolve(const Json& value, const Json& schema, const std::string& place);

@@ -7,14 +7,12 @@
 #include <vector>
 
 #include "common/tensor.h"
+#include "graph/layer_plan.h"
 #include "graph/loss.h"
 #include "graph/operation.h"
 #include "graph/parameter.h"
 
 namespace netling {
-
-/// A value is known by the number of the node that gives it.
-using Value = int;
 
 /// One use of an operation. A node without one is an input of the graph or, if it has an input of
 /// its own, a view: the same numbers in another shape, where they lie.
@@ -23,7 +21,6 @@ struct Node {
   Operation::Shared operation{};
   std::vector<Value> inputs{};  ///< All earlier nodes.
   std::vector<int> parameters{};
-  int layer = 0;         ///< The layer of the recipe's own list that it belongs to.
   bool is_kept = false;  ///< Whether its value is read from outside, so that nothing overwrites it.
 
   // What the passes decide.
@@ -34,16 +31,6 @@ struct Node {
   const Activation* output_activation = nullptr;
 
   [[nodiscard]] bool is_view() const { return !operation && !inputs.empty(); }
-};
-
-/// What one of a recipe's layers gives and holds.
-struct LayerPlan {
-  Shape output;
-  std::int64_t parameters = 0;  ///< With those of the layers within it.
-  Value first = 0;              ///< Its nodes run from this one, and it may have none,
-  Value value = 0;              ///< to this one, which is its output.
-  std::string name{};           ///< Which starts its parameters' names: `layers.2.layers.0`.
-  std::vector<LayerPlan> layers{};
 };
 
 /// A network without its numbers: its operations in the order that they run, its loss, and the

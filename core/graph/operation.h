@@ -133,6 +133,9 @@ class Operation {
   /// Sets to 0 what must stay 0 in its first parameter, or in anything laid out like it.
   virtual void constrain(std::span<float> /*numbers*/) const {}
 
+  /// For the neuron view: the name of the activation that it applies to a unit, if it is one.
+  [[nodiscard]] virtual std::string_view activation_name(int /*unit*/) const { return {}; }
+
   // What the passes of graph/passes.h ask. An operation that answers nothing is left as it is.
 
   /// Whether the output may overwrite the input, and the input's gradient the output's.

@@ -46,10 +46,9 @@ void Builder::build(const Settings& layers) {
   }
   for (int index = 0; index < layers.size(); ++index) {
     stream_ = count - layers.size() + index;
-    LayerPlan layer{
-        .output = {},
-        .first = graph_.last() + 1,
-        .name = join({outer != nullptr ? join({outer->name, "."}) : "", "layers.", index})};
+    LayerPlan layer{.output = {}, .first = graph_.last() + 1};
+    if (outer != nullptr) layer.path = outer->path;
+    layer.path.push_back(index);
     layer_ = &layer;
     build_layer(layers[index]);
     if (outer != nullptr) outer->parameters += layer.parameters;
@@ -72,6 +71,7 @@ void Builder::build_layer(const Settings& settings) {
                      " parameters, and the limit is ", limits::parameters, "."},
                     {"Use fewer or smaller layers."}, code::over_limit);
   }
+  layer_->type = type.name;
   layer_->output = layout().shape;
   layer_->value = value_;
   graph_.nodes[value_].is_kept = true;
@@ -79,21 +79,16 @@ void Builder::build_layer(const Settings& settings) {
   if (was_image && !layout().shape.is_image) advice_ = join({"Move ", type.name, " after it."});
 }
 
-void Builder::move_to(Value value) {
-  value_ = value;
-  graph_.nodes[value].layer = static_cast<int>(graph_.plan.size());
-}
-
 void Builder::apply(Operation::Shared operation, std::vector<int> parameters,
                     std::initializer_list<Value> others) {
   std::vector<Value> inputs{value_};
   for (const Value other : others) inputs.push_back(other);
-  move_to(graph_.add(std::move(operation), std::move(inputs), std::move(parameters)));
+  value_ = graph_.add(std::move(operation), std::move(inputs), std::move(parameters));
 }
 
 int Builder::parameter(std::string_view name, std::vector<int> shape, Parameter::Kind kind,
                        Initial initial) {
-  Parameter added(join({layer_->name, ".", name}), std::move(shape), kind, std::move(initial));
+  Parameter added(join({layer_->name(), ".", name}), std::move(shape), kind, std::move(initial));
   if (kind != Parameter::Kind::statistics) {
     layer_->parameters += added.count();
     parameter_count_ += added.count();
@@ -105,7 +100,7 @@ void Builder::flatten() {
   const Layout image = layout();
   if (!image.shape.is_image) return;
   if (image.shape.pixels() > 1 && image.pitch > 1) return apply(ops::flatten(image));
-  move_to(graph_.add_view(value_, Layout::aligned(Shape::flat(image.shape.size()))));
+  value_ = graph_.add_view(value_, Layout::aligned(Shape::flat(image.shape.size())));
 }
 
 void Builder::align() {

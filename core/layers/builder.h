@@ -73,7 +73,6 @@ class Builder {
 
  private:
   void build_layer(const Settings& settings);
-  void move_to(Value value);
 
   Graph& graph_;
   const Registry& registry_;

@@ -8,16 +8,6 @@
 namespace netling {
 namespace {
 
-/// The innermost of `layers` that a value belongs to, or null.
-const LayerPlan* layer_of(std::span<const LayerPlan> layers, Value value) {
-  for (const LayerPlan& layer : layers) {
-    if (value < layer.first || value > layer.value) continue;
-    const LayerPlan* const inner = layer_of(layer.layers, value);
-    return inner != nullptr ? inner : &layer;
-  }
-  return nullptr;
-}
-
 /// Whether a value is an image with a border, which only the convolution after it takes.
 bool pads_convolution(const Graph& graph, Value value, const std::vector<int>& uses) {
   const auto is = [&](Value one, std::string_view kind) {
@@ -70,7 +60,7 @@ class Description {
       places.push_back(add(kind, sources, node.layout.shape));
       Json& entry = nodes.back();
       entry["member"] = member;
-      if (const LayerPlan* layer = layer_of(graph.plan, value)) entry["layer"] = layer->name;
+      if (const LayerPlan* layer = layer_of(graph.plan, value)) entry["layer"] = layer->name();
       for (const int parameter : node.parameters) {
         entry["parameters"].push_back(graph.parameters[parameter].name);
       }

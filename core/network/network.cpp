@@ -18,9 +18,7 @@ std::vector<LayerPlan> plan_network(const Inputs& inputs, const Json& recipe,
 Network::Network(const Inputs& inputs, const Json& recipe, const Registry& registry,
                  ThreadPool* pool, Passes passes, int member)
     : Network(lower(inputs, Settings(recipe), registry, member),
-              static_cast<std::uint64_t>(Settings(recipe)["seed"].precise()), pool, passes) {
-  layers_ = recipe.at("layers");
-}
+              static_cast<std::uint64_t>(Settings(recipe)["seed"].precise()), pool, passes) {}
 
 Network::Network(Graph graph, std::uint64_t seed, ThreadPool* pool, Passes passes)
     : graph_(std::move(graph)),
@@ -91,8 +89,13 @@ double Network::evaluate(const Examples& examples, std::span<const Row> rows,
 }
 
 std::vector<Tensor> Network::activations(const Examples& examples, std::span<const Row> rows) {
+  std::vector<const LayerPlan*> layers;
+  for (const LayerPlan& layer : graph_.plan) layers.push_back(&layer);
+  for (const LayerPlan* layer : all_layers(graph_.plan)) {
+    if (layer->path.size() > 1) layers.push_back(layer);
+  }
   double floats = 0;
-  for (const LayerPlan& layer : graph_.plan) floats += layer.output.size();
+  for (const LayerPlan* layer : layers) floats += layer->output.size();
   if (floats * static_cast<double>(rows.size()) * sizeof(float) > limits::working_bytes) {
     refuse(code::over_limit,
            {"The activations of ", rows.size(), " rows would pass the limit of ",
@@ -102,9 +105,9 @@ std::vector<Tensor> Network::activations(const Examples& examples, std::span<con
   const auto count = static_cast<int>(rows.size());
   std::vector<Tensor> tensors;
   std::vector<float*> next;
-  for (const LayerPlan& layer : graph_.plan) {
-    const Shape shape = layer.output;
-    tensors.push_back({layer.name,
+  for (const LayerPlan* layer : layers) {
+    const Shape shape = layer->output;
+    tensors.push_back({layer->name(),
                        shape.is_image
                            ? std::vector{count, shape.channels, shape.height, shape.width}
                            : std::vector{count, shape.channels},
@@ -114,7 +117,7 @@ std::vector<Tensor> Network::activations(const Examples& examples, std::span<con
   each_batch(viewer_, examples, rows, [&](Executor& executor, const Pass& run, auto /*some*/) {
     executor.finish(run);
     for (std::size_t layer = 0; layer < next.size(); ++layer) {
-      const Value value = graph_.plan[layer].value;
+      const Value value = layers[layer]->value;
       next[layer] =
           copy_out(executor.values(value), graph_.nodes[value].layout, run.rows, next[layer]);
     }

@@ -48,7 +48,7 @@ class Network {
   double evaluate(const Examples& examples, std::span<const Row> rows, std::span<float> outputs);
 
   /// What each of the recipe's layers gives for `rows`: [rows, units], or [rows, channels, height,
-  /// width].
+  /// width]. The layers within them follow, and all are named as `layers.1.layers.0` is.
   std::vector<Tensor> activations(const Examples& examples, std::span<const Row> rows);
 
   /// `layers.N.weight` and `.bias`; for batchNorm also `.running_mean` and `.running_var`. An
@@ -63,7 +63,6 @@ class Network {
   // For the trainer and the neuron view.
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] Buffer& parameters() { return parameters_; }
-  [[nodiscard]] const Json& layers() const { return layers_; }
   [[nodiscard]] Passes passes() const { return passes_; }
   /// A pass that predicts, on all threads or on one.
   [[nodiscard]] Pass pass(bool shared = true) { return {.pool = shared ? pool_ : &alone_}; }
@@ -85,7 +84,6 @@ class Network {
 
   Graph graph_;
   Passes passes_;
-  Json layers_;
   ThreadPool alone_{1};
   ThreadPool* pool_;
   Buffer parameters_;

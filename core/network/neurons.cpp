@@ -5,8 +5,6 @@
 #include <cmath>
 
 #include "common/limits.h"
-#include "common/settings.h"
-#include "layers/activations.h"
 #include "ops/linear.h"
 
 namespace netling {
@@ -17,34 +15,59 @@ float require_finite(float value) {
   return value;
 }
 
+[[noreturn]] void refuse_layer(const LayerPlan& layer, const char* reason) {
+  refuse_at(code::bad_argument, {layer.place()},
+            {layer.type, reason, ", and only dense networks can be seen as neurons."});
+}
+
 }  // namespace
 
 Neurons::Neurons(Network& network) : network_(network) {
   const Graph& graph = network.graph();
-  const Settings layers(network.layers(), "layers");
-  assert(layers.size() > 0);
-  for (int index = 0; index < layers.size(); ++index) {
-    if (graph.plan[index].output.is_image && layers[index].type() != "dropout") {
-      layers[index].refuse({layers[index].type(),
-                            " works on images, and only dense networks can be seen as neurons."},
-                           {}, code::bad_argument);
+  assert(!graph.plan.empty());
+  for (const LayerPlan* layer : all_layers(graph.plan)) {
+    if (layer->output.is_image && layer->type != std::string_view("dropout")) {
+      refuse_layer(*layer, " works on images");
     }
   }
-  for (Value value = 0; value <= graph.last(); ++value) {
+  // For each value, the layer of neurons that it comes from.
+  std::vector<int> origins(graph.nodes.size());
+  for (Value value = graph.plan.front().first; value <= graph.last(); ++value) {
     const Node& node = graph.nodes[value];
-    const Settings layer = layers[node.layer];
-    if (node.inputs.size() > 1) {
-      layer.refuse(
-          {layer.type(), " joins two paths, and only a chain of layers can be seen as neurons."},
-          {}, code::bad_argument);
+    const std::string_view kind = node.operation ? node.operation->kind() : "";
+    if (kind == "linear" || kind == "wiredLinear" || kind == "add") {
+      Layer& layer = layers_.emplace_back(Layer{value, {}});
+      for (const Value input : node.inputs) layer.sources.push_back(origins[input]);
+      origins[value] = layer_count() - 1;
+    } else if (node.inputs.size() == 1 &&
+               node.layout.shape.size() == graph.nodes[node.inputs[0]].layout.shape.size()) {
+      origins[value] = origins[node.inputs[0]];
+    } else {
+      refuse_layer(*layer_of(graph.plan, value), " is not made of neurons");
     }
-    if (layer.type() == "dense" && !node.parameters.empty()) sums_.push_back(value);
   }
-  if (sums_.empty()) refuse(code::bad_argument, {"This network has no dense layer."});
+  if (layers_.empty()) refuse(code::bad_argument, {"This network has no dense layer."});
+}
+
+Value Neurons::outputs(int layer) const {
+  const Graph& graph = network_.graph();
+  const Value next = sums(layer) + 1;
+  if (next > graph.last()) return sums(layer);
+  const Node& node = graph.nodes[next];
+  const bool activates = node.operation && node.inputs.front() == sums(layer) &&
+                         !node.operation->activation_name(0).empty();
+  return activates ? next : sums(layer);
 }
 
 const ops::Linear& Neurons::linear(int layer) const {
+  assert(!only_adds(layer));
   return static_cast<const ops::Linear&>(*node(layer).operation);
+}
+
+void Neurons::describe_place(int layer, Json& to) const {
+  const std::vector<int>& path = layer_of(network_.graph().plan, sums(layer))->path;
+  to["layer"] = path.front();
+  for (std::size_t depth = 1; depth < path.size(); ++depth) to["inner"].push_back(path[depth]);
 }
 
 int Neurons::weight_at(Place neuron, int source) const {
@@ -56,14 +79,14 @@ int Neurons::bias_at(Place neuron) const {
 }
 
 int Neurons::layer_size(int layer) const {
-  return (layer == 0 ? linear(1).input : linear(layer).output).shape.channels;
+  return (layer == 0 ? node(1).operation->input : node(layer).layout).shape.channels;
 }
 
 std::int64_t Neurons::connection_count() const {
   std::int64_t count = 0;
   for (int layer = 1; layer < layer_count(); ++layer) {
     for (int unit = 0; unit < layer_size(layer); ++unit) {
-      count += std::ssize(linear(layer).sources(unit));
+      count += only_adds(layer) ? 2 : std::ssize(linear(layer).sources(unit));
     }
   }
   return count;
@@ -93,28 +116,46 @@ Neurons::Place Neurons::find(std::string_view id) const {
 std::vector<Neurons::Connection> Neurons::incoming(Place neuron) const {
   std::vector<Connection> connections;
   if (neuron.layer == 0) return connections;
-  for (const int source : linear(neuron.layer).sources(neuron.unit)) {
+  const std::vector<int>& sources = layers_[neuron.layer - 1].sources;
+  if (only_adds(neuron.layer)) {
+    for (const int source : sources) connections.push_back({{source, neuron.unit}, neuron, 1});
+    return connections;
+  }
+  for (const int unit : linear(neuron.layer).sources(neuron.unit)) {
     connections.push_back(
-        {{neuron.layer - 1, source}, neuron, network_.parameters()[weight_at(neuron, source)]});
+        {{sources.front(), unit}, neuron, network_.parameters()[weight_at(neuron, unit)]});
   }
   return connections;
 }
 
 std::vector<Neurons::Connection> Neurons::outgoing(Place neuron) const {
   std::vector<Connection> connections;
-  const int next = neuron.layer + 1;
-  for (int unit = 0; next < layer_count() && unit < layer_size(next); ++unit) {
-    if (!linear(next).connects(unit, neuron.unit)) continue;
-    connections.push_back(
-        {neuron, {next, unit}, network_.parameters()[weight_at({next, unit}, neuron.unit)]});
+  for (int next = neuron.layer + 1; next < layer_count(); ++next) {
+    for (const int source : layers_[next - 1].sources) {
+      if (source != neuron.layer) continue;
+      if (only_adds(next)) {
+        connections.push_back({neuron, {next, neuron.unit}, 1});
+        continue;
+      }
+      for (Place to{next, 0}; to.unit < layer_size(next); ++to.unit) {
+        if (!linear(next).connects(to.unit, neuron.unit)) continue;
+        connections.push_back({neuron, to, network_.parameters()[weight_at(to, neuron.unit)]});
+      }
+    }
   }
   return connections;
+}
+
+void Neurons::require_parameters(Place neuron) const {
+  if (neuron.layer == 0 || !only_adds(neuron.layer)) return;
+  refuse(code::bad_argument, {id(neuron), " only adds two paths, and has no weights or bias."});
 }
 
 float& Neurons::weight_of(std::string_view from, std::string_view to) const {
   const Place source = find(from);
   const Place target = find(to);
-  if (target.layer != source.layer + 1 ||
+  require_parameters(target);
+  if (target.layer == 0 || layers_[target.layer - 1].sources.front() != source.layer ||
       !linear(target.layer).connects(target.unit, source.unit)) {
     refuse(code::bad_argument, {"There is no connection from ", from, " to ", to, "."});
   }
@@ -123,6 +164,7 @@ float& Neurons::weight_of(std::string_view from, std::string_view to) const {
 
 float& Neurons::bias_of(Place neuron) const {
   if (neuron.layer == 0) refuse(code::bad_argument, {id(neuron), " is an input, and has no bias."});
+  require_parameters(neuron);
   return network_.parameters()[bias_at(neuron)];
 }
 
@@ -140,9 +182,14 @@ void Neurons::set_bias(std::string_view id, float bias) {
   bias_of(find(id)) = require_finite(bias);
 }
 
-std::string_view Neurons::setting(Place neuron, std::string_view key) const {
-  const Settings layer = Settings(network_.layers())[index(neuron.layer)];
-  return for_neuron(layer[key], neuron.unit, layer_size(neuron.layer)).text();
+std::string_view Neurons::activation(Place neuron) const {
+  const Value value = outputs(neuron.layer);
+  if (value == sums(neuron.layer)) return "linear";
+  return network_.graph().nodes[value].operation->activation_name(neuron.unit);
+}
+
+std::string_view Neurons::combine(Place neuron) const {
+  return only_adds(neuron.layer) ? "sum" : linear(neuron.layer).combine(neuron.unit);
 }
 
 Json Neurons::to_json() const {
@@ -166,13 +213,14 @@ Json Neurons::to_json() const {
   for (int layer = 0; layer < layer_count(); ++layer) {
     Json& entry = layers.emplace_back();
     entry["role"] = layer == 0 ? "input" : layer + 1 < layer_count() ? "hidden" : "output";
-    if (layer > 0) entry["layer"] = index(layer);
+    if (layer > 0) describe_place(layer, entry);
     for (Place place{layer, 0}; place.unit < layer_size(layer); ++place.unit) {
       Json& neuron = entry["neurons"].emplace_back();
       neuron["id"] = id(place);
       if (layer > 0) {
-        neuron["bias"] = bias_of(place);
-        for (const char* key : {"activation", "combine"}) neuron[key] = setting(place, key);
+        if (!only_adds(layer)) neuron["bias"] = bias_of(place);
+        neuron["activation"] = activation(place);
+        neuron["combine"] = combine(place);
       }
       neuron["incoming"] = list(incoming(place));
       neuron["outgoing"] = list(outgoing(place));

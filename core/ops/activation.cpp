@@ -16,6 +16,7 @@ class Activate final : public Operation {
 
   [[nodiscard]] std::string_view kind() const override { return "activation"; }
   void describe(const Attributes& attributes) const override { attributes.set("name", name_); }
+  [[nodiscard]] std::string_view activation_name(int /*unit*/) const override { return name_; }
 
   void forward(const Pass& pass, const Flow& flow) const override {
     each_range(pass, flow.input().stride, [this, &flow](int at, int count) {
@@ -74,6 +75,9 @@ class ActivateEach final : public Operation {
   [[nodiscard]] std::string_view kind() const override { return "activationEach"; }
   void describe(const Attributes& attributes) const override {
     for (const NamedFunction& each : functions_) attributes.append("names", each.name);
+  }
+  [[nodiscard]] std::string_view activation_name(int unit) const override {
+    return functions_[unit].name;
   }
 
   [[nodiscard]] std::unique_ptr<Workspace> reserve(const Room& room) const override {
@@ -138,6 +142,7 @@ class Softmax final : public Operation {
   explicit Softmax(Layout layout) : Operation(layout, layout) {}
 
   [[nodiscard]] std::string_view kind() const override { return "softmax"; }
+  [[nodiscard]] std::string_view activation_name(int /*unit*/) const override { return kind(); }
 
   void forward(const Pass& pass, const Flow& flow) const override {
     const int rows = padded(pass.rows);

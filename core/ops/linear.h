@@ -23,6 +23,8 @@ class Linear : public Operation {
   [[nodiscard]] bool applies_update() const override;
   [[nodiscard, gnu::cold]] Shared specialised(bool passes_back) const override;
 
+  /// What a recipe calls the way in which a neuron combines its inputs.
+  [[nodiscard]] virtual std::string_view combine(int /*unit*/) const { return "weightedSum"; }
   [[nodiscard]] virtual bool connects(int /*unit*/, int /*source*/) const { return true; }
   /// The inputs that a neuron is connected to.
   [[nodiscard]] std::vector<int> sources(int unit) const;

@@ -35,6 +35,7 @@ class WiredLinear final : public Linear {
   [[nodiscard]] bool applies_update() const override { return false; }
   [[nodiscard]] Shared specialised(bool /*passes_back*/) const override { return nullptr; }
 
+  [[nodiscard]] std::string_view combine(int unit) const override { return neurons_[unit].combine; }
   [[nodiscard]] bool connects(int unit, int source) const override;
   [[nodiscard]] float weighted_input(int unit, float value, float weight) const override;
 

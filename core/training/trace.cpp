@@ -10,9 +10,10 @@ namespace {
 
 using Floats = std::vector<float>;
 
+/// Zeros for a gradient that is not found, as nothing before it learns.
 Floats traced_column(const Matrix& matrix, int rows, int column) {
   Floats values(rows);
-  for (int row = 0; row < rows; ++row) values[row] = matrix.at(row, column);
+  for (int row = 0; row < rows && !matrix.empty(); ++row) values[row] = matrix.at(row, column);
   return values;
 }
 
@@ -29,53 +30,74 @@ Buffer find_slopes(Network& network, Value value, Flow flow, int rows) {
   const Buffer::size_type size = static_cast<std::size_t>(padded(rows)) * flow.output.stride;
   Buffer ones(size, 1);
   Buffer slopes(size);
-  flow.output_gradient.data = ones.data();
-  flow.input_gradients[0].data = slopes.data();
+  flow.output_gradient = as_matrix(ones, flow.output.stride);
+  flow.input_gradients[0] = as_matrix(slopes, flow.output.stride);
   Pass pass = network.pass();
   pass.rows = rows;
   network.graph().nodes[value].operation->backward(pass, flow);
   return slopes;
 }
 
+/// What a neuron that only adds has in place of a weight or bias.
+Json traced_constant(float value) {
+  Json json;
+  json["before"] = value;
+  json["gradient"] = 0;
+  json["after"] = value;
+  return json;
+}
+
+Json traced_connections(const Neurons& neurons, Neurons::Place place, const TracedStep& step) {
+  const Flow& sums = step.executor.flow(neurons.sums(place.layer));
+  const bool only_adds = neurons.only_adds(place.layer);
+  Json connections = Json::array();
+  for (const Neurons::Connection& one : neurons.incoming(place)) {
+    const Matrix& inputs = sums.inputs[only_adds ? connections.size() : 0];
+    Floats values = traced_column(inputs, static_cast<int>(step.rows.size()), one.from.unit);
+    Json& connection = connections.emplace_back();
+    connection["from"] = neurons.id(one.from);
+    connection["weight"] = traced_constant(1);
+    connection["input"] = values;
+    if (!only_adds) {
+      const int offset = neurons.weight_at(place, one.from.unit);
+      connection["weight"] = traced_parameter(step, offset);
+      for (float& value : values) {
+        value = neurons.linear(place.layer).weighted_input(place.unit, value, step.before[offset]);
+      }
+    }
+    connection["weightedInput"] = values;
+  }
+  return connections;
+}
+
 Json traced_layer(Network& network, const Neurons& neurons, int layer, const TracedStep& step) {
-  const Graph& graph = network.graph();
-  const ops::Linear& linear = neurons.linear(layer);
   const int rows = static_cast<int>(step.rows.size());
-  // Without an activation, the layer's output is its sums.
-  const Value output = graph.plan[neurons.index(layer)].value;
+  const Value output = neurons.outputs(layer);
   const Flow& sums = step.executor.flow(neurons.sums(layer));
   const Flow& outputs = step.executor.flow(output);
-  const bool passed_by = output > graph.loss_input();
+  const bool passed_by = output > network.graph().loss_input();
   Buffer slopes = output != neurons.sums(layer)
                       ? find_slopes(network, output, outputs, rows)
                       : Buffer(static_cast<std::size_t>(rows) * sums.output.stride, 1);
 
   Json json;
-  json["layer"] = neurons.index(layer);
+  neurons.describe_place(layer, json);
   for (int unit = 0; unit < neurons.layer_size(layer); ++unit) {
+    const Neurons::Place place{layer, unit};
     Json& neuron = json["neurons"].emplace_back();
-    neuron["id"] = neurons.id({layer, unit});
-    for (const char* key : {"activation", "combine"})
-      neuron[key] = neurons.setting({layer, unit}, key);
-    neuron["bias"] = traced_parameter(step, neurons.bias_at({layer, unit}));
-    neuron["incoming"] = Json::array();
-    for (const int source : linear.sources(unit)) {
-      const int offset = neurons.weight_at({layer, unit}, source);
-      Json& connection = neuron["incoming"].emplace_back();
-      connection["from"] = neurons.id({layer - 1, source});
-      connection["weight"] = traced_parameter(step, offset);
-      Floats values = traced_column(sums.input(), rows, source);
-      connection["input"] = values;
-      for (float& value : values) value = linear.weighted_input(unit, value, step.before[offset]);
-      connection["weightedInput"] = values;
-    }
+    neuron["id"] = neurons.id(place);
+    neuron["activation"] = neurons.activation(place);
+    neuron["combine"] = neurons.combine(place);
+    neuron["bias"] = neurons.only_adds(layer) ? traced_constant(0)
+                                              : traced_parameter(step, neurons.bias_at(place));
+    neuron["incoming"] = traced_connections(neurons, place, step);
     const auto add = [&](const char* key, const Matrix& matrix) {
       neuron[key] = traced_column(matrix, rows, unit);
     };
     add("sum", sums.output);
     add("output", outputs.output);
     if (!passed_by) add("outputGradient", outputs.output_gradient);
-    if (neurons.setting({layer, unit}, "activation") != "softmax") {
+    if (neurons.activation(place) != "softmax") {
       add("slope", as_matrix(slopes, sums.output.stride));
     }
     add("sumGradient", sums.output_gradient);

@@ -44,10 +44,12 @@ void Trainer::configure(const Json& recipe) {
   const Settings size = settings["batchSize"];
   const int batch_size =
       mutator_ || size.is_text() ? row_count() : std::min(size.whole(), row_count());
-  for (const Node& node : network_.graph().nodes) {
+  for (Value value = 0; value <= network_.graph().last(); ++value) {
+    const Node& node = network_.graph().nodes[value];
     if (batch_size > 1 || !node.operation || !node.operation->compares_rows()) continue;
-    size.refuse({"layers[", node.layer,
-                 "] compares the rows of a batch, and each batch would have one. Use a batchSize "
+    const LayerPlan* const layer = layer_of(network_.graph().plan, value);
+    size.refuse({layer != nullptr ? layer->place() : "the network",
+                 " compares the rows of a batch, and each batch would have one. Use a batchSize "
                  "of 2 or more, or remove that layer."});
   }
   if (!executor_ || batch_size > executor_->capacity()) {

@@ -46,6 +46,10 @@ def layer(kind, **more):
     return {"type": kind, **more}
 
 
+def residual(*layers, **more):
+    return layer("residual", layers=list(layers), **more)
+
+
 def optimizer(kind, rate, **more):
     return {"type": kind, "learningRate": rate, **more}
 
@@ -201,6 +205,59 @@ TOPICS = {
         ),
         "on images": on_images(conv(5, 2, "linear"), layer("batchNorm"), shape=(4, 3, 2)),
         "on the data's images": on_images(layer("batchNorm"), conv(2, 2), shape=(4, 3, 3)),
+    },
+    "layer_norm": {
+        "on a list": Case([dense(7, "sigmoid"), layer("layerNorm", activation="tanh"), dense(2)]),
+        "on whole vectors": Case([dense(8), layer("layerNorm"), dense(2)], rows=22),
+        "on the data": Case([layer("layerNorm", epsilon=0.5), dense(2)], scale=3),
+        "as the output": Case(
+            [dense(5, "tanh"), layer("layerNorm", activation="softmax")], classes=5
+        ),
+        "with penalties, under Adam": Case(
+            [dense(37, "tanh"), layer("layerNorm"), dense(2)],
+            settings={"optimizer": optimizer("adam", 0.003), "l2": 0.1},
+        ),
+        "on images": on_images(conv(5, 2, "linear"), layer("layerNorm"), shape=(4, 3, 2)),
+        "on the data's images": on_images(
+            layer("layerNorm", epsilon=0.1), conv(2, 2), shape=(4, 3, 3)
+        ),
+    },
+    "residual": {
+        "on a list": Case([dense(7, "tanh"), residual(dense(9, "relu"), dense(7)), dense(2)]),
+        "on the data": Case([residual(dense(5, "sigmoid")), dense(2)]),
+        "as the output": Case(
+            [dense(3), residual(dense(6, "tanh"), dense(3), activation="softmax")], classes=3
+        ),
+        "two blocks with layerNorm, under AdamW": Case(
+            [
+                dense(6),
+                *[residual(layer("layerNorm"), dense(11, "gelu"), dense(6))] * 2,
+                layer("layerNorm"),
+                dense(3, "softmax"),
+            ],
+            classes=3,
+            settings={"optimizer": optimizer("adamw", 0.003, weightDecay=0.1, epsilon=1e-4)},
+        ),
+        "one within another": Case(
+            [
+                dense(5, "relu"),
+                residual(residual(dense(5, "tanh"), activation="tanh"), dense(5)),
+                dense(1),
+            ]
+        ),
+        "wide enough for a fused update": Case(
+            [dense(66, "tanh"), residual(dense(66, "tanh"), activation="tanh"), dense(2)],
+            settings={"optimizer": optimizer("sgd", 0.02)},
+        ),
+        "on images, before pooling": on_images(
+            conv(5, 2),
+            residual(conv(2, 3, padding=1), conv(5, 1, "linear"), activation="tanh"),
+            layer("maxPool2d", size=2),
+            shape=(5, 5, 2),
+        ),
+        "on the data's images": on_images(
+            residual(conv(3, 3, "linear", padding=1), layer("batchNorm")), shape=(4, 3, 3)
+        ),
     },
     "loss": {
         "squaredError": judged("squaredError", dense(5)),

@@ -43,6 +43,13 @@ class Neurons(nn.Linear):
         return torch.stack(sums, 1) + self.bias
 
 
+class ChannelNorm(nn.LayerNorm):
+    """Over the units of a list, or the channels of each pixel."""
+
+    def forward(self, x):
+        return super().forward(x.movedim(1, -1)).movedim(-1, 1)
+
+
 def module_for(layer, x):
     """The module for one of a recipe's layers, which is to take `x`."""
     settings = {key: value for key, value in layer.items() if key not in ("type", "activation")}
@@ -68,6 +75,13 @@ def module_for(layer, x):
             for numbers in (module.weight, module.bias, module.running_mean, module.running_var):
                 numbers.data += torch.rand_like(numbers) - 0.5
             return module
+        case "layerNorm":
+            module = ChannelNorm(x.shape[1], **renamed(settings))
+            for numbers in (module.weight, module.bias):
+                numbers.data += torch.rand_like(numbers) - 0.5
+            return module
+        case "residual":
+            return Residual(layer["layers"], x)
     raise ValueError(layer["type"])
 
 
@@ -105,9 +119,24 @@ class Network(nn.Module):
             outputs.append(x)
         return outputs, sums
 
+    def activations(self, x):
+        """What each layer gives, and each layer within those, by name."""
+        outputs = Network.forward(self, x)[0]
+        found = {f"layers.{at}": each for at, each in enumerate(outputs)}
+        for at, (module, given) in enumerate(zip(self.layers, [x, *outputs], strict=False)):
+            if isinstance(module, Residual):
+                inner = module.activations(given)
+                found |= {f"layers.{at}.{name}": each for name, each in inner.items()}
+        return found
+
     def weights(self):
-        """What penalties cover: neither biases nor the scales of batch normalisation."""
+        """What penalties cover: neither biases nor the scales of normalisation."""
         return [parameter for parameter in self.parameters() if parameter.dim() > 1]
+
+
+class Residual(Network):
+    def forward(self, x):
+        return x + super().forward(x)[0][-1]
 
 
 def mean_loss(loss, network, x, answers, class_weights=None):

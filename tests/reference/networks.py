@@ -1,6 +1,6 @@
 """Trains the cases of network_cases.py in PyTorch, and stores what it saw in networks/.
 
-    python tests/reference/networks.py      (needs torch and safetensors)
+    python tests/reference/networks.py [TOPIC…]      (needs torch and safetensors)
 
 The values are worked out in float64, from inputs and weights that float32 holds exactly. Each case
 is also run in float32, and must then stay well within the tests' tolerance. So the tolerance is
@@ -9,6 +9,7 @@ known to leave room for rounding, and no case sits on a kink, where rounding wou
 
 import copy
 import json
+import sys
 import zlib
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def observe(case, network, x, answers, dtype):
     answers = answers if case.classes else answers.to(dtype)
     class_weights = case.class_weights and torch.tensor(case.class_weights, dtype=dtype)
 
-    seen = {f"activations.layers.{at}": each[:2] for at, each in enumerate(network(x)[0])}
+    seen = {f"activations.{name}": each[:2] for name, each in network.activations(x).items()}
     seen["outputs"] = network(x)[0][-1]
     seen["loss"] = mean_loss(recipe["loss"], network, x, answers).reshape(1)
     if not case.steps:
@@ -88,7 +89,8 @@ def values_of(name, case):
 
 def main():
     torch.set_num_threads(1)
-    for topic, cases in TOPICS.items():
+    for topic in sys.argv[1:] or TOPICS:
+        cases = TOPICS[topic]
         tensors = {
             f"{name}/{key}": value.detach().float().contiguous()
             for name, case in cases.items()

@@ -75,6 +75,10 @@ export function dense(units: number, activation: string | string[] = "linear", m
   return { type: "dense", units, activation, ...more };
 }
 
+export function residual(layers: object[], activation = "linear") {
+  return { type: "residual", layers, activation };
+}
+
 export function onCustomers(target: string | string[], layers: object[], more = {}): ExportCase {
   const inputs = Object.entries(columns).filter(([name]) => ![target].flat().includes(name));
   const recipe = { ...brief, target, columns: Object.fromEntries(inputs), layers, ...more };
@@ -169,6 +173,22 @@ export const exportCases: Record<string, ExportCase> = {
       dense(3),
     ],
     mutating,
+  ),
+  "residual-table": onCustomers("tier", [
+    dense(6, "tanh"),
+    residual([{ type: "layerNorm" }, dense(9, "gelu"), { type: "dropout" }, dense(6)], "relu"),
+    residual([{ type: "dropout", rate: 0 }, residual([dense(6, "sigmoid")]), dense(6)]),
+    { type: "layerNorm", epsilon: 0.1, activation: "tanh" },
+    dense(3, "softmax"),
+  ]),
+  "residual-images": onArrays(
+    [5, 4, 3],
+    [
+      residual([{ type: "conv2d", filters: 3, padding: 1 }, { type: "layerNorm" }], "relu"),
+      { type: "maxPool2d" },
+      dense(3),
+      residual([dense(3, "tanh")], "softmax"),
+    ],
   ),
   "no-output-above-zero": onArrays([2, 3, 2], [dense(3, "linear", { biases: [-9, -9, -9] })]),
 };

@@ -19,6 +19,7 @@ function members({ properties = {}, required = [] }: Schema): string {
 }
 
 function typeOf(schema: Schema): string {
+  if (schema.$ref) return "Layer";
   const choices = schema.anyOf ?? schema.oneOf;
   if (choices) return choices.map(typeOf).join(" | ");
   const values = "const" in schema ? [schema.const] : schema.enum;

@@ -40,16 +40,28 @@ constexpr const char* chain = R"({"batchSize": 21, "l2": 0.001, "layers": [
   {"type": "dense", "units": 7, "activation": "tanh"},
   {"type": "dense", "units": 3, "activation": "sigmoid"}]})";
 
+// Values with two uses, whose gradients no pass may overwrite or take a slope of too soon.
+constexpr const char* branching = R"({"batchSize": 21, "l2": 0.001, "layers": [
+  {"type": "dense", "units": 70, "activation": "relu"},
+  {"type": "residual", "activation": "tanh", "layers": [
+    {"type": "dense", "units": 70, "activation": "relu"},
+    {"type": "residual", "layers": [{"type": "layerNorm", "activation": "relu"}]}]},
+  {"type": "dense", "units": 7, "activation": "tanh"},
+  {"type": "residual", "layers": [{"type": "dense", "units": 7, "activation": "sigmoid"}]},
+  {"type": "dense", "units": 3}]})";
+
 TEST_CASE("each pass that keeps the order of sums gives the bits of the graph without it") {
   const Sample sample = spaced_sample(Shape::flat(75), 5);
-  const std::vector<float> fast = trained_with(chain, sample, {});
-  for (const auto pass : {&Passes::specialise, &Passes::work_in_place, &Passes::fuse_activations,
-                          &Passes::fuse_updates}) {
-    Passes without;
-    without.*pass = false;
-    CHECK(trained_with(chain, sample, without) == fast);
+  for (const char* recipe : {chain, branching}) {
+    const std::vector<float> fast = trained_with(recipe, sample, {});
+    for (const auto pass : {&Passes::specialise, &Passes::work_in_place, &Passes::fuse_activations,
+                            &Passes::fuse_updates}) {
+      Passes without;
+      without.*pass = false;
+      CHECK(trained_with(recipe, sample, without) == fast);
+    }
+    CHECK(trained_with(recipe, sample, {false, false, false, false, false}) == fast);
   }
-  CHECK(trained_with(chain, sample, {false, false, false, false, false}) == fast);
 }
 
 TEST_CASE("the passes change the nodes that they are meant for") {
@@ -78,13 +90,20 @@ TEST_CASE("a tapering operation matches the graph without it") {
               1e-5);
 }
 
+TEST_CASE("pooling joins no convolution whose output has a second use") {
+  const char* const recipe = R"({"layers": [{"type": "conv2d", "activation": "relu"},
+    {"type": "residual", "layers": [{"type": "maxPool2d", "size": 1}]},
+    {"type": "dense", "units": 3}]})";
+  CHECK(nodes_that(recipe, Shape::image(5, 5, 1), is_replaced).empty());
+}
+
 TEST_CASE("pooling joins a convolution once, and only past an activation that never falls") {
   const Shape shape = Shape::image(20, 20, 1);
   CHECK(nodes_that(R"({"layers": [{"type": "conv2d", "activation": "relu"}, {"type": "maxPool2d"},
     {"type": "maxPool2d"}, {"type": "dense", "units": 3}]})",
                    shape, is_replaced) == std::vector{1, 2, 3});
   CHECK(nodes_that(R"({"layers": [{"type": "conv2d", "activation": "gaussian"},
-    {"type": "maxPool2d"}, {"type": "dense", "units": 3}]})",
+    {"type": "maxPool2d", "size": 6}, {"type": "dense", "units": 3}]})",
                    shape, is_replaced)
             .empty());
 }

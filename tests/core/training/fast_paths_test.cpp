@@ -28,6 +28,7 @@ constexpr const char* wide_dense = R"({"batchSize": 21, "shuffle": true, "l2": 0
 
 constexpr const char* wide_conv = R"({"batchSize": 21, "shuffle": true, "layers": [
   {"type": "conv2d", "filters": 6, "padding": 1, "activation": "relu"}, {"type": "batchNorm"},
+  {"type": "residual", "layers": [{"type": "layerNorm"}]},
   {"type": "maxPool2d"}, {"type": "conv2d", "filters": 34, "activation": "tanh"},
   {"type": "averagePool2d"}, {"type": "dense", "units": 3}]})";
 

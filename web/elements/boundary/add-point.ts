@@ -1,5 +1,5 @@
 import { createRun, loadData, type RowObject, type Run } from "../../engine/index.ts";
-import { isDense, parameterCount } from "../network/graph.ts";
+import { isDense, onlyAdds, parameterCount } from "../network/graph.ts";
 import { settingsOf } from "../shared/source.ts";
 
 /** Weights are copied one by one, so a larger network starts afresh. */
@@ -10,10 +10,12 @@ async function copyWeights(from: Run, to: Run): Promise<void> {
   if (!isDense(from) || count > mostCopied || count !== parameterCount(to)) return;
   const neurons = (await from.neurons()).flatMap((layer) => layer.neurons);
   await Promise.all(
-    neurons.flatMap(({ id, bias, incoming }) => [
-      bias === undefined ? undefined : to.setBias(id, bias),
-      ...incoming.map((connection) => to.setWeight(connection.from, id, connection.weight)),
-    ]),
+    neurons
+      .filter((neuron) => !onlyAdds(neuron))
+      .flatMap(({ id, bias, incoming }) => [
+        bias === undefined ? undefined : to.setBias(id, bias),
+        ...incoming.map((connection) => to.setWeight(connection.from, id, connection.weight)),
+      ]),
   );
 }
 

@@ -4,6 +4,7 @@ import type { LayerOutputs } from "../../engine/index.ts";
 import { asBytes, asInput, drawings } from "../pad/drawing.ts";
 import { define } from "../shared/define.ts";
 import { formatShape, plural } from "../shared/format.ts";
+import { allLayers, layerAt } from "../shared/layers.ts";
 import { NothingToShow } from "../shared/mistakes.ts";
 import { titleOf } from "../shared/names.ts";
 import { picture } from "../shared/picture.ts";
@@ -86,13 +87,17 @@ export class Features extends View<Shown> {
     const colour = this.palette.signed();
     const { inputShape } = source.signature;
     const what = label === undefined ? "Your drawing" : `An image of ${label}`;
-    const layer = ({ layer: index, shape: [, count = 1, height, width], values }: LayerOutputs) => {
-      const recipe = settingsOf(source).layers[index];
+    const layer = (outputs: LayerOutputs) => {
+      const {
+        shape: [, count = 1, height, width],
+        values,
+      } = outputs;
+      const recipe = layerAt(settingsOf(source).layers, outputs);
       if (!recipe || ["flatten", "dropout"].includes(recipe.type)) return nothing;
       const name = titleOf(recipe.type);
       const scale = largestSize(values);
       const names = classNames(source);
-      if (index === layers.at(-1)?.layer && names.length === count && count <= mostMaps) {
+      if (outputs === layers.at(-1) && names.length === count && count <= mostMaps) {
         const cells = names.map(
           (label, at) =>
             html`<span>${tile(values.subarray(at, at + 1), 1, 1, colour)}${label}</span>`,
@@ -129,7 +134,7 @@ export class Features extends View<Shown> {
       );
     };
     return html`${row("Input", what, html`<div class="input">${picture(pixels, inputShape, what)}</div>`)}
-      ${layers.map(layer)}
+      ${allLayers(layers).map(layer)}
       <p class="legend">${signedLegend}</p>`;
   }
 }

@@ -1,7 +1,7 @@
 import { css, html, nothing, svg } from "lit";
 import type { Connection } from "../../engine/index.ts";
 import { formatCount, formatNumber } from "../shared/format.ts";
-import type { Graph, GraphLayer, GraphNeuron } from "./graph.ts";
+import { type Graph, type GraphLayer, type GraphNeuron, onlyAdds } from "./graph.ts";
 
 export interface DiagramOptions {
   /** The largest that a neuron is drawn, in pixels. */
@@ -19,7 +19,8 @@ function rowsOf(layer: GraphLayer): number {
 }
 
 function heading(layer: GraphLayer, graph: Graph, options: DiagramOptions) {
-  const hidden = graph.length > 3 ? `Hidden ${graph.indexOf(layer)}` : "Hidden";
+  const kind = onlyAdds(layer.neurons[0]) ? "Sum" : "Hidden";
+  const hidden = graph.length > 3 ? `${kind} ${graph.indexOf(layer)}` : kind;
   const name = { input: "Inputs", hidden, output: "Output" }[layer.role];
   const activations = new Set(layer.neurons.map((neuron) => neuron.activation));
   const activation = activations.size > 1 ? "mixed" : [...activations][0];
@@ -48,7 +49,9 @@ export function diagram(graph: Graph, options: DiagramOptions) {
     ),
   );
 
-  const connections = graph.flatMap((layer) => layer.neurons.flatMap((neuron) => neuron.incoming));
+  const neurons = graph.flatMap((layer) => layer.neurons);
+  const connections = neurons.flatMap((neuron) => (onlyAdds(neuron) ? [] : neuron.incoming));
+  const additions = neurons.flatMap((neuron) => (onlyAdds(neuron) ? neuron.incoming : []));
   // A small network's lines start thin and are seen to grow. A wide one's weights stay small.
   const floor = graph.some((layer) => layer.size > layer.neurons.length) ? 0.4 : 1.5;
   const largest = Math.max(floor, ...connections.map(({ weight }) => Math.abs(weight)));
@@ -67,6 +70,15 @@ export function diagram(graph: Graph, options: DiagramOptions) {
     if (!options.select) return line;
     const title = `${connection.from} → ${connection.to}: ${formatNumber(connection.weight)}`;
     return svg`<path class="target" d=${path} @click=${() => options.select?.(connection)}><title>${title}</title></path>${line}`;
+  };
+
+  // One that skips layers arches over the neurons in its way.
+  const addition = (connection: Connection) => {
+    const [from, to] = [places.get(connection.from), places.get(connection.to)];
+    if (!from || !to) return nothing;
+    const top = from.y - (to.x - from.x > 1.5 * xOf(1) ? 64 / rows : 0);
+    const path = `M${from.x} ${from.y}C${from.x + xOf(0.3)} ${top} ${to.x - xOf(0.3)} ${top} ${to.x} ${to.y}`;
+    return svg`<path class="added" d=${path} opacity=${options.highlight?.(connection) === false ? faded : 1}></path>`;
   };
 
   const at = (x: number, y: number) => `left:${x}%;top:${y}%`;
@@ -88,7 +100,7 @@ export function diagram(graph: Graph, options: DiagramOptions) {
   return html`<div class="diagram scroll" part="diagram"><div class="sheet" .style=${variables}>
     <div class="titles">${graph.map((layer) => html`<div>${heading(layer, graph, options)}</div>`)}</div>
     <div class="stage">
-      <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">${connections.map(wire)}</svg>
+      <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">${connections.map(wire)}${additions.map(addition)}</svg>
       ${graph.map((layer, depth) => [
         layer.neurons.map((neuron, index) => node(layer, neuron, index, xOf(depth))),
         rest(layer, xOf(depth)),
@@ -116,6 +128,7 @@ export const diagramStyles = css`
   .stage > svg path { vector-effect: non-scaling-stroke; pointer-events: none; }
   .positive { stroke: var(--n-positive); }
   .negative { stroke: var(--n-negative); }
+  .added { stroke: var(--n-muted); stroke-width: 1.5; stroke-dasharray: 4 3; }
   .stage > svg .target { stroke: transparent; stroke-width: 10; pointer-events: stroke; cursor: pointer; }
   .target:hover + path { opacity: 1; stroke: var(--n-text); }
   .node, .rest { position: absolute; translate: -50% -50%; }
@@ -141,4 +154,5 @@ export const diagramStyles = css`
   .key i { width: 16px; border-top: 3px solid; border-radius: 2px; }
   .key .positive { color: var(--n-positive); }
   .key .negative { color: var(--n-negative); }
+  .key .added { border-top: 2px dashed var(--n-muted); }
 `;

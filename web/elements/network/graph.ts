@@ -1,5 +1,6 @@
-import type { Connection, LayerWeights, NeuronLayer } from "../../engine/index.ts";
-import { classNames, type Source, settingsOf } from "../shared/source.ts";
+import type { Connection, LayerPlace, LayerWeights, NeuronLayer } from "../../engine/index.ts";
+import { allLayers } from "../shared/layers.ts";
+import { classNames, type LayerRecipe, type Source, settingsOf } from "../shared/source.ts";
 
 /** A layer of more neurons shows only its first `shownOfLarge`. */
 const mostShown = 12;
@@ -13,14 +14,13 @@ export interface GraphNeuron {
   name?: string;
   bias?: number;
   activation?: string;
+  combine?: string;
   /** Its connections from neurons that are shown. */
   incoming: Connection[];
 }
 
-export interface GraphLayer {
+export interface GraphLayer extends Partial<LayerPlace> {
   role: NeuronLayer["role"];
-  /** The index in the recipe's `layers`; absent for the inputs. */
-  layer?: number;
   size: number;
   neurons: GraphNeuron[];
 }
@@ -37,9 +37,14 @@ export function parameterCount(source: Source): number {
 
 /** Whether all of the network's weights are connections between neurons. */
 export function isDense(source: Source): boolean {
-  return settingsOf(source).layers.every(({ type }) =>
-    ["dense", "dropout", "flatten"].includes(type),
+  return allLayers(settingsOf(source).layers).every(({ type }) =>
+    ["dense", "dropout", "flatten", "residual"].includes(type),
   );
+}
+
+/** Whether a neuron only adds the two paths of a residual layer, and so has nothing to learn. */
+export function onlyAdds(neuron?: { combine?: string }): boolean {
+  return neuron?.combine === "sum";
 }
 
 function shownCount(size: number): number {
@@ -50,7 +55,7 @@ function toGraph(layers: WholeLayer[], source: Source): Graph {
   const { task, targets, inputNames } = source.signature;
   const outputNames = task === "regression" ? targets : classNames(source);
   const shownIds = new Set<string>();
-  return layers.map(({ role, layer, neurons, size = neurons.length }) => {
+  return layers.map(({ role, layer, inner, neurons, size = neurons.length }) => {
     const names = { input: inputNames, hidden: [], output: outputNames }[role];
     const shown = neurons.slice(0, shownCount(size)).map((neuron, index) => ({
       ...neuron,
@@ -58,44 +63,61 @@ function toGraph(layers: WholeLayer[], source: Source): Graph {
       incoming: neuron.incoming.filter(({ from }) => shownIds.has(from)),
     }));
     for (const { id } of shown) shownIds.add(id);
-    return { role, layer, size, neurons: shown };
+    return { role, layer, inner, size, neurons: shown };
   });
 }
 
 /** The first neurons of each layer, read from the weight matrices, which are `[units, inputs]`. */
 function fromMatrices(matrices: LayerWeights[], source: Source): WholeLayer[] {
+  const { layers } = settingsOf(source);
+  const last = allLayers(layers).filter((layer) => layer.units || layer.layers).length;
   const idOf = (depth: number, index: number) =>
-    `${depth === 0 ? "x" : depth === matrices.length ? "y" : `h${depth}.`}${index + 1}`;
+    `${depth === 0 ? "x" : depth === last ? "y" : `h${depth}.`}${index + 1}`;
   const first = <Item>(size: number, make: (index: number) => Item) =>
     Array.from({ length: shownCount(size) }, (_, index) => make(index));
   const inputs = matrices[0]?.shape[1] ?? 0;
-  return [
-    {
-      role: "input",
-      size: inputs,
-      neurons: first(inputs, (index) => ({ id: idOf(0, index), incoming: [] })),
-    },
-    ...matrices.map(
-      ({ layer, shape: [size = 0, width = 0], weights, biases }, depth): WholeLayer => {
-        const activation = settingsOf(source).layers[layer]?.activation;
-        const neurons = first(size, (unit) => ({
-          id: idOf(depth + 1, unit),
-          bias: biases[unit],
-          activation: Array.isArray(activation) ? activation[unit] : activation,
-          incoming: first(width, (input) => ({
-            from: idOf(depth, input),
-            to: idOf(depth + 1, unit),
-            weight: weights[unit * width + input] ?? 0,
-          })),
-        }));
-        return { role: depth === matrices.length - 1 ? "output" : "hidden", layer, size, neurons };
-      },
-    ),
-  ];
+  const neurons = first(inputs, (index) => ({ id: idOf(0, index), incoming: [] }));
+  const graph: WholeLayer[] = [{ role: "input", size: inputs, neurons }];
+  const unread = [...matrices];
+
+  const append = ({ units, activation, layers: own }: LayerRecipe, indexes: number[]) => {
+    const skipped = graph.length - 1;
+    for (const [index, layer] of own?.entries() ?? []) append(layer, [...indexes, index]);
+    if (!units && !own) return;
+    const depth = graph.length;
+    const width = graph[depth - 1]?.size ?? 0;
+    const matrix = own ? undefined : unread.shift();
+    const wire = (from: string, unit: number, weight = 1) => ({
+      from,
+      to: idOf(depth, unit),
+      weight,
+    });
+    const neurons = first(units ?? width, (unit) => ({
+      id: idOf(depth, unit),
+      bias: matrix?.biases[unit],
+      activation: Array.isArray(activation) ? activation[unit] : activation,
+      combine: own && "sum",
+      incoming: matrix
+        ? first(width, (input) =>
+            wire(idOf(depth - 1, input), unit, matrix.weights[unit * width + input]),
+          )
+        : [depth - 1, skipped].map((from) => wire(idOf(from, unit), unit)),
+    }));
+    const [layer, ...inner] = indexes;
+    graph.push({
+      role: depth === last ? "output" : "hidden",
+      layer,
+      inner,
+      size: units ?? width,
+      neurons,
+    });
+  };
+  for (const [index, layer] of layers.entries()) append(layer, [index]);
+  return graph;
 }
 
 export async function requestGraph(source: Source): Promise<Graph> {
-  const wired = settingsOf(source).layers.some((layer) => layer.connections);
+  const wired = allLayers(settingsOf(source).layers).some((layer) => layer.connections);
   const listed = wired || parameterCount(source) <= mostListed;
   return toGraph(
     listed ? await source.neurons() : fromMatrices(await source.weights(), source),

@@ -1,5 +1,6 @@
 import type { Surface } from "../../engine/index.ts";
 import { className, mix, type Palette, putPixels } from "../shared/colours.ts";
+import { layerAt } from "../shared/layers.ts";
 import type { GraphLayer } from "./graph.ts";
 
 export const heatMapSize = 24;
@@ -14,7 +15,7 @@ export function drawHeatMap(
   index: number,
   palette: Palette,
 ): void {
-  const outputs = surface.layers?.find((outputs) => outputs.layer === layer.layer);
+  const outputs = layerAt(surface.layers ?? [], layer);
   const all = layer.role === "input" ? surface.inputs : outputs?.values;
   const values = new Float32Array(heatMapSize ** 2).map(
     (_, point) => all?.[point * layer.size + index] ?? 0,

@@ -15,6 +15,7 @@ import {
   type GraphLayer,
   type GraphNeuron,
   isDense,
+  onlyAdds,
   parameterCount,
   requestGraph,
 } from "./graph.ts";
@@ -87,22 +88,30 @@ export class Network extends View<Shown> {
         ? html`<canvas ${onElement((canvas) => drawHeatMap(canvas, surface, layer, index, palette), [surface])}></canvas>`
         : nothing;
       if (layer.role === "input") return html`<span class=${look}>${heatMap}</span>`;
+      if (onlyAdds(neuron)) {
+        return html`<span class=${look} title="${neuron.id} adds two paths">${surface ? heatMap : "+"}</span>`;
+      }
       const toggle = () => {
         this.selected = neuron === selected ? undefined : { to: neuron.id };
       };
       return html`<button class=${look} id=${neuron.id} title=${neuron.id} aria-label="Weights of neuron ${neuron.id}"
         aria-pressed=${neuron === selected} @click=${toggle}>${heatMap}</button>`;
     };
+    // The two paths that a residual layer adds must stay of one size.
+    const added = neurons
+      .filter(onlyAdds)
+      .flatMap(({ id, incoming }) => [id, ...incoming.map(({ from }) => from)]);
+    const isFree = ({ role, inner, neurons }: GraphLayer) =>
+      role === "hidden" && !inner?.length && !neurons.some(({ id }) => added.includes(id));
     const drawing = diagram(graph, {
       size: surface ? 52 : 26,
       neuron: face,
       highlight: selected && ((wire) => wire.to === selected.id && (!from || wire.from === from)),
       select: (connection) => this.#selectConnection(connection),
-      tools: (layer) =>
-        this.resizable && layer.role === "hidden" ? this.#resizer(layer) : nothing,
+      tools: (layer) => (this.resizable && isFree(layer) ? this.#resizer(layer) : nothing),
     });
     const legend = html`<p class="legend"><span class="key"><i class="positive"></i>Positive weight</span>
-      <span class="key"><i class="negative"></i>Negative</span><span>Select a line or neuron to edit it</span></p>`;
+      <span class="key"><i class="negative"></i>Negative</span>${added.length > 0 ? html`<span class="key"><i class="added"></i>Added as it is</span>` : nothing}<span>Select a line or neuron to edit it</span></p>`;
     return html`${drawing}${selected ? this.#editor(selected, neurons, source) : legend}`;
   }
 

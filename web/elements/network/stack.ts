@@ -1,7 +1,8 @@
 import { css, html } from "lit";
+import type { LayerSize } from "../../engine/index.ts";
 import { formatShape, plural } from "../shared/format.ts";
 import { titleOf } from "../shared/names.ts";
-import { type Source, settingsOf } from "../shared/source.ts";
+import { type LayerRecipe, type Source, settingsOf } from "../shared/source.ts";
 
 /** A network that is more than neurons and connections, as one block for each layer. */
 export function stack(source: Source) {
@@ -17,26 +18,32 @@ export function stack(source: Source) {
       ${details.filter(Boolean).map((detail) => html`<span class="note">${detail}</span>`)}
     </li>`;
   };
-  return html`<ol class="stack" part="diagram">
-    ${block("Input", inputShape, [])}
-    ${settingsOf(source).layers.map((layer, index) => {
-      const { shape = [], parameters = 0 } = layers[index] ?? {};
+  const blocks = (recipes: LayerRecipe[], sizes: LayerSize[] = []): unknown[] =>
+    recipes.map((layer, index) => {
+      const { shape = [], parameters = 0, layers: inner } = sizes[index] ?? {};
       const window = layer.kernel ?? layer.size;
-      const how = [
-        window && formatShape([window, window]),
-        ...new Set([layer.activation].flat()),
-      ].filter(Boolean);
-      return block(titleOf(layer.type), shape, [
-        how.join(", "),
-        parameters && plural(parameters, "parameter"),
-      ]);
-    })}
+      const how = [window && formatShape([window, window]), ...new Set([layer.activation].flat())]
+        .filter(Boolean)
+        .join(", ");
+      if (!layer.layers) {
+        return block(titleOf(layer.type), shape, [
+          how,
+          parameters && plural(parameters, "parameter"),
+        ]);
+      }
+      return html`<li class="group"><ol class="stack">${blocks(layer.layers, inner)}</ol>
+        <span><b>${titleOf(layer.type)}</b> <span class="note">adds its input${how === "linear" ? "" : `, then ${how}`}</span></span></li>`;
+    });
+  return html`<ol class="stack" part="diagram">
+    ${block("Input", inputShape, [])}${blocks(settingsOf(source).layers, layers)}
   </ol>`;
 }
 
 export const stackStyles = css`
-  .stack { display: grid; flex: 1; grid-template-columns: repeat(auto-fit, minmax(78px, 1fr)); align-content: center; gap: 14px 6px; margin: 0; padding: 0; font-size: 12.5px; }
-  .stack li { display: flex; flex-direction: column; align-items: center; text-align: center; }
+  .stack { display: flex; flex: 1; flex-wrap: wrap; align-content: center; justify-content: center; gap: 14px 6px; margin: 0; padding: 0; font-size: 12.5px; }
+  .stack li { display: flex; flex: 1 0 78px; flex-direction: column; align-items: center; width: 78px; text-align: center; }
+  .stack .group { flex: 1 1 auto; gap: 6px; width: auto; margin-top: -1px; padding: 0 6px 6px; border: 1px dashed var(--n-muted); border-radius: var(--n-radius); }
+  .group .stack { align-content: start; width: 100%; }
   .stack b { font-weight: 600; }
   .stack .note { font-size: 11.5px; }
   .sheets { display: flex; align-items: center; height: 62px; }

@@ -13,6 +13,7 @@ const spellings: Record<string, string> = {
   init: "Initial weights",
   l1: "L1 penalty",
   l2: "L2 penalty",
+  layerNorm: "Layer normalisation",
   leakyRelu: "Leaky ReLU",
   maxPool2d: "Max pooling",
   oneHot: "One-hot",

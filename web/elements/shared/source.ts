@@ -23,7 +23,7 @@ export function needRun(source: Source): Run {
   throw new NothingToShow("This view needs the data, which a saved model does not carry.");
 }
 
-interface LayerRecipe {
+export interface LayerRecipe {
   type: string;
   /** One for the layer, or one for each neuron. */
   activation?: string | string[];
@@ -32,6 +32,7 @@ interface LayerRecipe {
   kernel?: number;
   size?: number;
   connections?: number[][];
+  layers?: LayerRecipe[];
 }
 
 /** The parts of a resolved recipe that views read. */

@@ -1,7 +1,8 @@
 import { html, nothing } from "lit";
 import type { Trace, TracedNeuron, TracedParameter } from "../../engine/index.ts";
-import type { Graph } from "../network/graph.ts";
+import { type Graph, onlyAdds } from "../network/graph.ts";
 import { formatNumber } from "../shared/format.ts";
+import { layerAt } from "../shared/layers.ts";
 import { titleOf } from "../shared/names.ts";
 import type { Settings } from "../shared/source.ts";
 import { factor, line, number, numbers } from "./working.ts";
@@ -83,7 +84,40 @@ function example(lesson: Lesson): Explanation {
   };
 }
 
+function outputLine({ activation, sum, output }: TracedNeuron) {
+  const argument = activation === "softmax" ? "all the sums" : number(sum[0]);
+  return line("Output a", html`${activation}(${argument})`, output[0]);
+}
+
+function addition(neuron: TracedNeuron, lesson: Lesson): Explanation {
+  return {
+    title: `Forward through ${neuron.id}`,
+    text: "A residual layer ends here. It adds what its layers gave to what they took, with no weights. The activation turns that sum into its output.",
+    working: [
+      numbers(
+        ["From", "Input"],
+        neuron.incoming.map(({ from, input }) => [nameOf(from, lesson), ...input]),
+      ),
+      line("Sum z", "", neuron.sum[0]),
+      outputLine(neuron),
+    ],
+  };
+}
+
+/** Whether the layer just before a neuron's, in the same list, is a dropout. */
+function followsDropout(neuron: TracedNeuron, { trace, settings }: Lesson): boolean {
+  const { layer = 0, inner } = trace.layers.find(({ neurons }) => neurons.includes(neuron)) ?? {};
+  const before = inner
+    ? {
+        layer,
+        inner: inner.map((index, depth) => (depth === inner.length - 1 ? index - 1 : index)),
+      }
+    : { layer: layer - 1 };
+  return layerAt(settings.layers, before)?.type === "dropout";
+}
+
 function forward(neuron: TracedNeuron, lesson: Lesson): Explanation {
+  if (onlyAdds(neuron)) return addition(neuron, lesson);
   const radial = neuron.combine === "squaredDistance";
   const terms = neuron.incoming.map(
     ({ from, input, weight, weightedInput }): [string, ...number[]] => [
@@ -94,9 +128,7 @@ function forward(neuron: TracedNeuron, lesson: Lesson): Explanation {
     ],
   );
   const [sum] = neuron.sum;
-  const { layer = 0 } = lesson.trace.layers.find(({ neurons }) => neurons.includes(neuron)) ?? {};
-  const dropped = lesson.settings.layers[layer - 1]?.type === "dropout";
-  const argument = neuron.activation === "softmax" ? "all the sums" : number(sum);
+  const dropped = followsDropout(neuron, lesson);
   return {
     title: `Forward through ${neuron.id}`,
     text: [
@@ -111,7 +143,7 @@ function forward(neuron: TracedNeuron, lesson: Lesson): Explanation {
         [...terms, ["Bias", undefined, undefined, neuron.bias.before]],
       ),
       line("Sum z", "", sum),
-      line("Output a", html`${neuron.activation}(${argument})`, neuron.output[0]),
+      outputLine(neuron),
     ],
   };
 }
@@ -232,6 +264,10 @@ function backward(neuron: TracedNeuron, lesson: Lesson): Explanation {
     );
   }
 
+  const title = `Backward through ${neuron.id}`;
+  if (onlyAdds(neuron))
+    return { title, text: `${text} That δ goes back whole along both paths.`, working };
+
   const radial = neuron.combine === "squaredDistance";
   const gradients = neuron.incoming.map(
     ({ from, weight, input: [input = 0] }): [string, ...(number | undefined)[]] => [
@@ -248,7 +284,7 @@ function backward(neuron: TracedNeuron, lesson: Lesson): Explanation {
     ),
   );
   return {
-    title: `Backward through ${neuron.id}`,
+    title,
     text: `${text} Each weight's gradient follows from that δ.`,
     working,
   };
@@ -259,7 +295,7 @@ function update(lesson: Lesson): Explanation {
   const drawn = new Set(lesson.graph.flatMap((layer) => layer.neurons.map(({ id }) => id)));
   const parameters = lesson.trace.layers
     .flatMap((layer) => layer.neurons)
-    .filter(({ id }) => drawn.has(id))
+    .filter((neuron) => drawn.has(neuron.id) && !onlyAdds(neuron))
     .flatMap(({ id, incoming, bias }): [string, TracedParameter][] => [
       ...incoming
         .filter(({ from }) => drawn.has(from))

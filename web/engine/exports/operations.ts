@@ -1,7 +1,7 @@
 // What both exports need to translate a model's operations.
 
 import type { GraphNode, Operation } from "../../../bindings/types/graph.ts";
-import { NetlingError } from "../errors.ts";
+import { refusal } from "../errors.ts";
 
 export type NodeOf<Kind extends Operation["kind"]> = GraphNode<Extract<Operation, { kind: Kind }>>;
 
@@ -10,18 +10,17 @@ export type Translations<Of extends Operation, Context> = {
   [Kind in Of["kind"]]: (node: NodeOf<Kind>, context: Context) => string;
 };
 
-/** The table's entry for `name`. An export that lacks one is refused, and never guesses. */
-export function known<Entry>(table: Record<string, Entry>, name: string, place = ""): Entry {
-  if (Object.hasOwn(table, name)) return table[name] as Entry;
-  throw new NetlingError(
-    "unsupported",
-    `${place}"${name}" has no export to this format. Keep the model file, or train without it.`,
-  );
+/** An export refuses what it cannot translate, and never guesses. */
+export function refuseExport(problem: string, node?: GraphNode): never {
+  const path = node?.layer?.replace(/\.(\d+)/g, "[$1]");
+  const remedy = "Keep the model file, or train without it.";
+  throw refusal("unsupported", path ? `${path}: ${problem}` : problem, remedy, path);
 }
 
-/** A node's layer as a message starts with it: `layers[1].layers[0]: `. */
-export function placeOf({ layer }: GraphNode): string {
-  return layer ? `${layer.replace(/\.(\d+)/g, "[$1]")}: ` : "";
+/** The table's entry for `name`. */
+export function known<Entry>(table: Record<string, Entry>, name: string, node?: GraphNode): Entry {
+  if (Object.hasOwn(table, name)) return table[name] as Entry;
+  return refuseExport(`"${name}" has no export to this format.`, node);
 }
 
 export function translate<Context>(
@@ -29,7 +28,7 @@ export function translate<Context>(
   node: GraphNode,
   context: Context,
 ): string {
-  return known(table, node.kind, placeOf(node))(node as never, context);
+  return known(table, node.kind, node)(node as never, context);
 }
 
 /** The name in the model file of one of a node's parameters. */

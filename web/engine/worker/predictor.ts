@@ -1,14 +1,26 @@
 import type { Tensor } from "../../../bindings/core.d.ts";
 import type { Signature, SurfaceRequest } from "../../../bindings/types/model.ts";
-import type { LayerOutputs, LayerWeights } from "../../../bindings/types/network.ts";
+import type { LayerOutputs, LayerPlace, LayerWeights } from "../../../bindings/types/network.ts";
 import type { Bytes, Rows } from "../protocol.ts";
 import type { Surface } from "../types/model.ts";
 import { core, threadsFor } from "./core.ts";
 import { withRows } from "./data.ts";
 import { contentsOf } from "./files.ts";
 
-function layerOutputs(tensors: Tensor[]): LayerOutputs[] {
-  return tensors.map(({ shape, values }, layer) => ({ layer, shape, values }));
+/** The place of the layer that a name starts with, as `layers.1.layers.0.weight` does. */
+function placeOf(name: string): LayerPlace {
+  const [layer = 0, ...inner] = name.match(/(?<=layers\.)\d+/g)?.map(Number) ?? [];
+  return inner.length > 0 ? { layer, inner } : { layer };
+}
+
+/** The outputs of the layers whose names start with `prefix`, each with those of its own. */
+function layerOutputs(tensors: Tensor[], prefix = "layers."): LayerOutputs[] {
+  return tensors
+    .filter(({ name }) => name.startsWith(prefix) && !name.includes(".", prefix.length))
+    .map(({ name, shape, values }) => {
+      const layers = layerOutputs(tensors, `${name}.layers.`);
+      return { ...placeOf(name), shape, values, ...(layers.length > 0 && { layers }) };
+    });
 }
 
 /** What a model and a run in this worker have in common. */
@@ -53,9 +65,9 @@ export class HeldPredictor {
   weights(): LayerWeights[] {
     const tensors = new Map(core.tensors(this.id).map((tensor) => [tensor.name, tensor]));
     return [...tensors.values()].flatMap(({ name, shape, values }) => {
-      const [, layer, role] = name.split("."); // layers.0.weight
-      const biases = tensors.get(`layers.${layer}.bias`)?.values ?? new Float32Array();
-      return role === "weight" ? [{ layer: Number(layer), shape, weights: values, biases }] : [];
+      if (!/^layers\..*\.weight$/.test(name)) return [];
+      const biases = tensors.get(name.replace(/weight$/, "bias"))?.values ?? new Float32Array();
+      return [{ ...placeOf(name), shape, weights: values, biases }];
     });
   }
 

@@ -1,4 +1,5 @@
 import { formatNumber, formatPercent } from "../../elements/shared/format.ts";
+import { layerNumber } from "../../elements/shared/layers.ts";
 import type { History, LayerStatistics, Progress, Scores } from "../../engine/index.ts";
 
 export interface Hint {
@@ -11,7 +12,7 @@ export interface Hint {
 export interface Evidence {
   progress: Pick<Progress, "state">;
   history: Pick<History, "epoch" | "loss" | "validationLoss">;
-  statistics?: Pick<LayerStatistics, "layer" | "dead">[];
+  statistics?: Pick<LayerStatistics, "layer" | "inner" | "dead">[];
   /** The scores of a finished run on its validation rows, or without any on its training rows. */
   scores?: Scores;
   /** True when the run goes back to its best epoch by itself. */
@@ -82,7 +83,7 @@ function dead({ statistics = [], history }: Evidence): Hint | undefined {
   if (!worst || worst.dead < 0.5 || fits) return undefined;
   return {
     kind: "dead",
-    title: `${formatPercent(worst.dead, 0)} of layer ${worst.layer + 1} is dead.`,
+    title: `${formatPercent(worst.dead, 0)} of layer ${layerNumber(worst)} is dead.`,
     advice:
       "Those neurons give the same output for every row, so they add nothing. Try a lower " +
       "learning rate, or Leaky ReLU as the activation.",

@@ -4,10 +4,28 @@ import { type Layer, layersOf, without } from "./recipe.ts";
 
 /** A network's layers in a few words: "8 → 8 → 1", or "Convolution 8 → Max pooling → 10". */
 export function outline(recipe: Recipe): string {
-  const words = layersOf(recipe).map(({ type, units, filters, rate }) =>
-    type === "dense" ? String(units) : `${titleOf(type)} ${filters ?? rate ?? ""}`.trim(),
-  );
+  const words = layersOf(recipe).map((layer) => {
+    const { type, units, filters, rate, layers } = layer;
+    if (layers) return `${titleOf(type)} (${outline(layer as Recipe)})`;
+    return type === "dense" ? String(units) : `${titleOf(type)} ${filters ?? rate ?? ""}`.trim();
+  });
   return words.join(" → ");
+}
+
+/** Whether a kind of layer can give the shape that it takes. */
+export function canKeepShape(type: string, isForImages: boolean, shape: number[]): boolean {
+  if (shape.length <= 1) return !isForImages;
+  return isForImages ? type === "conv2d" : type !== "dense";
+}
+
+/** A new layer, set to give the shape that it takes. A residual one gets the usual pair of layers. */
+export function keepingShape(layer: Layer, shape: number[]): Layer {
+  const width = shape.at(-1);
+  if (layer.type === "dense") return { ...layer, units: width ?? layer.units };
+  if (layer.type === "conv2d") return { ...layer, filters: width, kernel: 3, padding: 1 };
+  if (!layer.layers || !width) return layer;
+  const inner = keepingShape({ type: shape.length > 1 ? "conv2d" : "dense" }, shape);
+  return { ...layer, layers: [{ ...inner, activation: "relu" }, inner] };
 }
 
 export function unwired(layer: Layer): Layer {

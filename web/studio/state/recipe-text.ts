@@ -22,10 +22,19 @@ export function block(entries: string[], [open, close]: string, indent = ""): st
   return `${open}\n${entries.map((entry) => `${indent}  ${entry}`).join(",\n")}\n${indent}${close}`;
 }
 
+/** A line for each item, and for each layer within one. */
+function lines(items: unknown[], indent: string): string {
+  const write = (value: unknown, key: string) =>
+    key === "layers" && Array.isArray(value) ? lines(value, `${indent}  `) : inline(value);
+  const line = (item: unknown) =>
+    isObject(item) && item.layers ? `{ ${entriesOf(item, write).join(", ")} }` : inline(item);
+  return block(items.map(line), "[]", indent);
+}
+
 /** A recipe as people write it: a line for each setting, and for each layer and column. */
 export function recipeText(recipe: Recipe): string {
   const write = (value: unknown, key: string) => {
-    if (Array.isArray(value) && value.some(isObject)) return block(value.map(inline), "[]", "  ");
+    if (Array.isArray(value) && value.some(isObject)) return lines(value, "  ");
     return key === "columns" && isObject(value)
       ? block(entriesOf(value), "{}", "  ")
       : inline(value);

@@ -8,6 +8,7 @@ export interface Layer extends Settings {
   type: string;
   units?: number;
   activation?: string;
+  layers?: Layer[];
 }
 
 function isContainer(value: unknown): value is Settings {

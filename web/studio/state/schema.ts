@@ -11,6 +11,8 @@ export interface Schema {
   examples?: unknown[];
   minimum?: number;
   items?: Schema;
+  /** Stands for the recipe's own kinds of layer, in a layer that holds others. */
+  $ref?: string;
   properties?: Record<string, Schema>;
   required?: string[];
   additionalProperties?: Schema;

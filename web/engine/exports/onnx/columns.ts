@@ -1,7 +1,7 @@
 // The encoder as a graph: from a table's columns, each [N, 1], to the network's inputs.
 
 import type { Spellings } from "../../../../bindings/core.d.ts";
-import { NetlingError } from "../../errors.ts";
+import { refusal } from "../../errors.ts";
 import { known } from "../operations.ts";
 import type { CategoryColumn, Encoder, NumberColumn } from "../stored.ts";
 import type { Graph } from "./graph.ts";
@@ -80,10 +80,10 @@ function encodeCategory(
 /** Refuses a column whose numbers only a float64 can hold. */
 export function requireFloat32({ name, center, scale }: Encoder["targets"][number]): void {
   if (Number.isFinite(Math.fround(Math.abs(center) + scale)) && scale > 1e-37) return;
-  throw new NetlingError(
+  throw refusal(
     "unsupported",
-    `The numbers in "${name}" are too large or too small for ONNX's float32. ` +
-      "Give them in another unit and train again, or export to PyTorch.",
+    `The numbers in "${name}" are too large or too small for ONNX's float32.`,
+    "Give them in another unit and train again, or export to PyTorch.",
   );
 }
 

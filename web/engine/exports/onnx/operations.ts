@@ -65,6 +65,21 @@ function squaredDistance({ connections }: NodeOf<"wiredLinear">, context: Contex
   return graph.op("Add", [graph.op("ReduceSumSquare", [apart], { axes: [2], keepdims: 0 }), bias]);
 }
 
+/** Written out, as ONNX has an operator for it only from opset 17. */
+function layerNorm({ epsilon, shape }: NodeOf<"layerNorm">, { graph, x, parameters }: Context) {
+  const mean = (of: string) => graph.op("ReduceMean", [of], { axes: [1] });
+  const [weight, bias] = parameters.map((each) =>
+    shape.length > 1 ? graph.op("Unsqueeze", [each, graph.integers([1, 2])]) : each,
+  ) as [string, string];
+  const distance = graph.op("Sub", [x, mean(x)]);
+  const variance = mean(graph.op("Mul", [distance, distance]));
+  const normal = graph.op("Div", [
+    distance,
+    graph.op("Sqrt", [graph.op("Add", [variance, epsilon])]),
+  ]);
+  return graph.op("Add", [graph.op("Mul", [normal, weight]), bias]);
+}
+
 function overWindow({ size, stride }: { size: number; stride: number }) {
   return { kernel_shape: [size, size], strides: [stride, stride] };
 }
@@ -91,6 +106,7 @@ export const onnxOperations: Translations<NetworkOperation | DecodingOperation, 
   averagePool2d: (node, { graph, x }) => graph.op("AveragePool", [x], overWindow(node)),
   batchNorm: ({ epsilon }, { graph, x, parameters }) =>
     graph.op("BatchNormalization", [x, ...parameters], { epsilon: { float: epsilon } }),
+  layerNorm,
   embedding: (_, { graph, x, parameters }) =>
     graph.op("Flatten", [graph.op("Gather", [...parameters, x])]),
   activation: ({ name }, { graph, x }) => known(activations, name)(graph, x),

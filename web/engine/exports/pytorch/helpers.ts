@@ -25,6 +25,11 @@ export const helpers = {
         apart = (x[:, None] - self.weight[self.radial]) * self.present[self.radial]
         sums[:, self.radial] = apart.square().sum(dim=2)
         return sums + self.bias`,
+  ChannelNorm: `class ChannelNorm(nn.LayerNorm):
+    """Normalises the channels of each pixel."""
+
+    def forward(self, x):
+        return super().forward(x.movedim(1, -1)).movedim(-1, 1)`,
   block: `def block(module=None, **parts):
     """A module that holds these parts, under the names that the model file has for them."""
     module = nn.Module() if module is None else module

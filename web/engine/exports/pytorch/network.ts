@@ -1,8 +1,7 @@
 // The Python for a model's networks, and for turning their outputs into its answer.
 
 import type { GraphNode } from "../../../../bindings/types/graph.ts";
-import { NetlingError } from "../../errors.ts";
-import { inputShape, placeOf, tensorName, translate } from "../operations.ts";
+import { inputShape, refuseExport, tensorName, translate } from "../operations.ts";
 import type { StoredModel } from "../stored.ts";
 import type { Use } from "./helpers.ts";
 import { indented, Modules } from "./modules.ts";
@@ -60,12 +59,9 @@ function methodsOf(script: Script, member: number): string[] {
     const expression = translate(networkOperations, node, {
       ...context,
       module,
-      onlyModule(source, names) {
-        const call = module(source, names);
-        if (call) return call;
-        const reason = `PyTorch's ${node.kind} needs parameters named ${names.join(", ")}.`;
-        throw new NetlingError("unsupported", `${placeOf(node)}${reason}`);
-      },
+      onlyModule: (source, names) =>
+        module(source, names) ??
+        refuseExport(`PyTorch's ${node.kind} needs parameters named ${names.join(", ")}.`, node),
       parameters: () =>
         node.parameters.map((name, at) =>
           modules.addParameter(name, model.tensor(tensorName(node, at)).shape),

@@ -84,6 +84,10 @@ export const networkOperations: Translations<NetworkOperation, NetworkContext> =
       `nn.BatchNorm${shape.length > 1 ? 2 : 1}d(${shape[0]}, eps=${epsilon}, momentum=${momentum})`,
       [...weightAndBias, "running_mean", "running_var"],
     ),
+  layerNorm({ shape, epsilon }, { use, onlyModule }) {
+    const type = shape.length > 1 ? use("ChannelNorm") : "nn.LayerNorm";
+    return onlyModule(`${type}(${shape[0]}, eps=${epsilon})`, weightAndBias);
+  },
   embedding: (_, { x, parameters }) => `${call("F.embedding", x, ...parameters())}.flatten(1)`,
   activation: ({ name }, { x, use }) => call(known(activations, name)(use), x),
   activationEach: ({ names }, { x, use }) =>

@@ -1,16 +1,30 @@
 import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { formatShape, plural } from "../../../elements/shared/format.ts";
+import { allLayers } from "../../../elements/shared/layers.ts";
 import { titleOf } from "../../../elements/shared/names.ts";
+import type { LayerSize, Recipe } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
 import { field, iconButton, listOf } from "../../shared/parts.ts";
 import { control, settingStyles, settings, settingsIn } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
-import { refitted, withAnotherLayer } from "../../state/layers.ts";
+import { canKeepShape, keepingShape, refitted, withAnotherLayer } from "../../state/layers.ts";
 import { faultAt } from "../../state/messages.ts";
-import { type Layer, layersOf } from "../../state/recipe.ts";
+import { type Layer, layersOf, type Path, placeOf } from "../../state/recipe.ts";
 import { type Schema, starter, variants } from "../../state/schema.ts";
+
+/** The recipe's layers, or those within one of them. */
+interface List {
+  path: Path;
+  /** What its layers' numbers start with: "2." within the second layer. */
+  prefix: string;
+  layers: Layer[];
+  /** As they were last planned. */
+  sizes: LayerSize[];
+  /** Within a residual layer: the shape that they take, and must give. */
+  keeps?: number[];
+}
 
 function sizeOf(shape: number[]): string {
   return shape.length === 1 ? plural(shape[0] ?? 0, "number") : formatShape(shape);
@@ -35,6 +49,10 @@ export class Layers extends BenchElement {
       .fields { grid-template-columns: repeat(auto-fill, minmax(min(100%, 116px), 1fr)); gap: 8px; padding: 0 6px 4px 0; }
       .rare { padding-right: 6px; }
       .add { gap: 6px; }
+      .inner-layers { margin-top: 4px; }
+      .inner-layers li { grid-template-columns: minmax(0, 1fr); padding-bottom: 8px; }
+      .inner-layers .mark, .inner-layers li::before { display: none; }
+      .inner-layers + .add { margin-bottom: 4px; }
       @media (max-width: 480px) {
         li { grid-template-columns: minmax(0, 1fr); }
         .mark, li::before { display: none; }
@@ -47,68 +65,126 @@ export class Layers extends BenchElement {
     return variants(this.studio.schema.properties?.layers?.items);
   }
 
-  async #set(layers: Layer[], focus?: string) {
-    await this.bench.edit([["layers"], refitted(layers, layersOf(this.bench.recipe))]);
+  async #set({ path, layers: before }: List, layers: Layer[], focus?: string) {
+    await this.bench.edit([path, refitted(layers, before)]);
     await this.updateComplete;
     // The button that was pressed has moved with its layer, or gone with it.
-    if (focus) this.renderRoot.querySelector<HTMLElement>(`${focus}, .add button`)?.focus();
+    const adding = `[data-list="${placeOf(path)}"] button`;
+    const find = (selector: string) => this.renderRoot.querySelector<HTMLElement>(selector);
+    if (focus !== undefined) ((focus && find(focus)) || find(adding))?.focus();
   }
 
-  /** Puts a new layer where it can work: one for images after the last image, others before the output. */
-  #add(type: string, schema: Schema) {
-    const layers = layersOf(this.bench.recipe);
-    if (type === "dense") return this.#set(withAnotherLayer(layers));
-    const flat = this.bench.plan?.layers.findIndex(({ shape }) => shape.length === 1) ?? -1;
-    return this.#set(layers.toSpliced(schema.images ? flat : -1, 0, starter(schema) as Layer));
+  /**
+   * Puts a new layer where it can work: one for images after the last image, and others before the
+   * output. Within a residual layer it goes last, and keeps the shape.
+   */
+  #add(list: List, schema: Schema) {
+    const { layers, sizes, keeps } = list;
+    const layer = starter(schema) as Layer;
+    if (keeps) return this.#set(list, [...layers, keepingShape(layer, keeps)]);
+    if (layer.type === "dense") return this.#set(list, withAnotherLayer(layers));
+    const at = schema.images ? sizes.findIndex(({ shape }) => shape.length === 1) : -1;
+    const takes = sizes.at(-2)?.shape ?? this.bench.plan?.inputShape ?? [];
+    return this.#set(
+      list,
+      layers.toSpliced(at, 0, layer.layers ? keepingShape(layer, takes) : layer),
+    );
   }
 
-  #layer(layer: Layer, index: number, layers: Layer[]) {
+  #adding(list: List, label: string) {
+    const { keeps } = list;
+    const images = (this.bench.plan?.inputShape.length ?? 0) > 1;
+    const kinds = [...this.#kinds].filter(([type, schema]) =>
+      keeps ? canKeepShape(type, Boolean(schema.images), keeps) : images || !schema.images,
+    );
+    return html`<div class="row add" role="group" aria-label=${label} data-list=${placeOf(list.path)}>
+      ${kinds.map(
+        ([type, schema]) =>
+          html`<button class="small" title=${schema.description ?? nothing} @click=${() => this.#add(list, schema)}>
+            ${icon("plus")}${titleOf(type)}
+          </button>`,
+      )}
+    </div>`;
+  }
+
+  /** The layers that a residual layer holds. */
+  #inner(outer: List, index: number): unknown {
+    const size = outer.sizes[index];
+    const list = {
+      path: [...outer.path, index, "layers"],
+      prefix: `${outer.prefix}${index + 1}.`,
+      layers: layersOf(outer.layers[index] as Recipe),
+      sizes: size?.layers ?? [],
+      keeps: size?.shape ?? [],
+    };
+    return html`<ol class="inner-layers">${list.layers.map((_, at) => this.#layer(list, at))}</ol>
+      ${this.#adding(list, `Add within layer ${outer.prefix}${index + 1}`)}`;
+  }
+
+  #layer(list: List, index: number) {
     const { bench } = this;
-    const path = ["layers", index];
+    const { layers } = list;
+    const layer = layers[index] as Layer;
+    const path = [...list.path, index];
+    const number = `${list.prefix}${index + 1}`;
     const schema = this.#kinds.get(layer.type);
-    const planned = bench.fault ? undefined : bench.plan?.layers[index];
+    const planned = bench.fault ? undefined : list.sizes[index];
     const usual = settingsIn(schema).filter(([, inner]) => !inner.advanced);
+    const fields = usual.filter(([, inner]) => !inner.items?.$ref);
     const fault =
       faultAt(bench.fault, path) ??
       usual.map(([key]) => faultAt(bench.fault, [...path, key])).find(Boolean);
     const last = index === layers.length - 1;
     const move = (by: number, name: string) => {
       const moved = layers.toSpliced(index, 1).toSpliced(index + by, 0, layer);
-      void this.#set(moved, `[aria-label="Move layer ${index + by + 1} ${name}"]:enabled`);
+      void this.#set(
+        list,
+        moved,
+        `[aria-label="Move layer ${list.prefix}${index + by + 1} ${name}"]:enabled`,
+      );
     };
     return html`<li>
-      <span class="mark" aria-hidden="true">${index + 1}</span>
-      <div class="layer ${faultAt(bench.fault, path, true) ? "faulty" : ""}" role="group" aria-label="Layer ${index + 1}">
+      <span class="mark" aria-hidden="true">${number}</span>
+      <div class="layer ${faultAt(bench.fault, path, true) ? "faulty" : ""}" role="group" aria-label="Layer ${number}">
         <div class="spread">
-          <strong>${titleOf(layer.type)} ${last ? html`<span class="badge">output</span>` : nothing}</strong>
+          <strong>${list.keeps ? html`<span class="muted">${number}</span> ` : nothing}${titleOf(layer.type)} ${last && !list.keeps ? html`<span class="badge">output</span>` : nothing}</strong>
           <span class="note size">
             ${planned && sizeOf(planned.shape)}${planned?.parameters ? ` · ${plural(planned.parameters, "parameter")}` : nothing}
           </span>
           <div class="tools">
-            ${iconButton("up", `Move layer ${index + 1} up`, () => move(-1, "up"), index === 0)}
-            ${iconButton("down", `Move layer ${index + 1} down`, () => move(1, "down"), last)}
-            ${iconButton("close", `Remove layer ${index + 1}`, () => this.#set(layers.toSpliced(index, 1), ".add button"), layers.length === 1)}
+            ${iconButton("up", `Move layer ${number} up`, () => move(-1, "up"), index === 0)}
+            ${iconButton("down", `Move layer ${number} down`, () => move(1, "down"), last)}
+            ${iconButton("close", `Remove layer ${number}`, () => this.#set(list, layers.toSpliced(index, 1), ""), layers.length === 1)}
           </div>
         </div>
         ${
-          usual.length
+          fields.length
             ? html`<div class="fields">
-                ${usual.map(([key, inner]) => html`<div title=${inner.description ?? nothing}>${field(titleOf(key), control(bench, inner, [...path, key]))}</div>`)}
+                ${fields.map(([key, inner]) => html`<div title=${inner.description ?? nothing}>${field(titleOf(key), control(bench, inner, [...path, key]))}</div>`)}
               </div>`
             : nothing
         }
         ${fault ? html`<p class="fault" role="alert">${fault}</p>` : nothing}
-        ${layers.findIndex(({ type }) => type === layer.type) === index ? html`<p class="note">${schema?.description}</p>` : nothing}
+        ${this.#isFirstOfItsKind(layer) ? html`<p class="note">${schema?.description}</p>` : nothing}
+        ${fields.length < usual.length ? this.#inner(list, index) : nothing}
         ${settings(bench, schema, path, (_, inner) => Boolean(inner.advanced))}
       </div>
     </li>`;
   }
 
+  #isFirstOfItsKind(layer: Layer): boolean {
+    return allLayers(layersOf(this.bench.recipe)).find(({ type }) => type === layer.type) === layer;
+  }
+
   override render() {
     const { plan, recipe, fault } = this.bench;
-    const layers = layersOf(recipe);
+    const list = {
+      path: ["layers"],
+      prefix: "",
+      layers: layersOf(recipe),
+      sizes: plan?.layers ?? [],
+    };
     const images = (plan?.inputShape.length ?? 0) > 1;
-    const kinds = [...this.#kinds].filter(([, schema]) => images || !schema.images);
     const parameters = plan?.layers.reduce((sum, layer) => sum + layer.parameters, 0);
     return html`<section class="card stack">
       <div class="spread">
@@ -123,16 +199,9 @@ export class Layers extends BenchElement {
             ${plan?.inputNames.length ? html`<p class="note">${listOf(plan.inputNames)}</p>` : nothing}
           </div>
         </li>
-        ${layers.map((layer, index) => this.#layer(layer, index, layers))}
+        ${list.layers.map((_, index) => this.#layer(list, index))}
       </ol>
-      <div class="row add" role="group" aria-label="Add a layer">
-        ${kinds.map(
-          ([type, schema]) =>
-            html`<button class="small" title=${schema.description ?? nothing} @click=${() => this.#add(type, schema)}>
-              ${icon("plus")}${titleOf(type)}
-            </button>`,
-        )}
-      </div>
+      ${this.#adding(list, "Add a layer")}
     </section>`;
   }
 }

@@ -2,6 +2,7 @@ import { css, html } from "lit";
 import { define } from "../../../elements/shared/define.ts";
 import { formatNumber, formatPercent } from "../../../elements/shared/format.ts";
 import { histogram } from "../../../elements/shared/histogram.ts";
+import { layerAt, layerNumber } from "../../../elements/shared/layers.ts";
 import { titleOf } from "../../../elements/shared/names.ts";
 import { needRun, type Source } from "../../../elements/shared/source.ts";
 import { View } from "../../../elements/shared/view.ts";
@@ -30,10 +31,10 @@ export class Health extends View<LayerStatistics[]> {
   protected content(statistics: LayerStatistics[], { recipe }: Source) {
     const layers = layersOf(recipe);
     return html`<div class="layers">
-        ${statistics.map(({ layer, min, max, histogram: counts, updateRatio, dead }) => {
+        ${statistics.map(({ min, max, histogram: counts, updateRatio, dead, ...place }) => {
           const [low, high] = [formatNumber(min, 2), formatNumber(max, 2)];
           return html`<div>
-            <p>Layer ${layer + 1} <span class="muted">${titleOf(layers[layer]?.type)}</span></p>
+            <p>Layer ${layerNumber(place)} <span class="muted">${titleOf(layerAt(layers, place)?.type)}</span></p>
             ${histogram(counts, `Weights from ${low} to ${high}`)}
             <p class="line note"><span>${low}</span><span>${high}</span></p>
             <p class="line"><span class="muted">Update ÷ weight</span>${formatNumber(updateRatio, 2)}</p>
