@@ -62,7 +62,8 @@ foreach(simd plain relaxed)
   set(binary ${simd}-lean)
   netling_objects(
     netling_compute_${binary}
-    SOURCES ${lean_kernels}
+    # Link-time optimisation cannot replace what the compiler itself may call.
+    SOURCES ${lean_kernels} ${PROJECT_SOURCE_DIR}/bindings/lean/maths.cpp
     OPTIONS -Oz -fno-rtti $<$<STREQUAL:${simd},relaxed>:-mrelaxed-simd>
   )
   add_executable(

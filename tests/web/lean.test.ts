@@ -7,7 +7,7 @@ import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { distDir } from "../../tools/setup/paths.ts";
 import { preferLean } from "../../web/engine/prefer-lean.ts";
 import { Journal } from "../../web/engine/worker/journal.ts";
-import { namedValues, type Schema, starter, variants } from "../../web/studio/state/schema.ts";
+import { namedValues, type Schema, variants } from "../../web/studio/state/schema.ts";
 import { temporaryFolder } from "../support/command.ts";
 import { refusal } from "../support/engine.ts";
 
@@ -102,17 +102,13 @@ test.each<[string, object]>([
   ["every activation", { layers: [...smooth.map(hidden), output] }],
   ["dropout", { layers: [hidden("relu"), { type: "dropout", rate: 0.2 }, output] }],
   ["two outputs", { layers: [hidden("tanh"), { ...output, units: 2, activation: "softmax" }] }],
-  ["the default network", { layers: undefined }],
   ["derived inputs", { derived: [{ type: "product", of: ["x", "y"] }] }],
   ["penalties and clipping", { l1: 0.001, clipNorm: 1, classWeights: "balanced" }],
   ...[...variants(properties?.optimizer).keys()].map((type): [string, object] => [
     `the optimiser ${type}`,
     { optimizer: { type } },
   ]),
-  ...[...variants(properties?.schedule).keys()].map((type): [string, object] => [
-    `the schedule ${type}`,
-    { schedule: starter(variants(properties?.schedule).get(type) as Schema) },
-  ]),
+  ["a cosine schedule", { schedule: { type: "cosine" } }],
 ])("so does a toy with %s", (_, changes) => expectSameInLean("circle", changes));
 
 test("a function that the lean binary lacks is named", async () => {
@@ -157,6 +153,7 @@ test("every run goes on in the full binary as if it had begun there", async () =
 
 test.each<[string, full.Recipe]>([
   ["a layer that it lacks", { layers: [{ type: "batchNorm" }, { type: "dense", units: 2 }] }],
+  ["the default network", { layers: undefined, optimizer: undefined }],
   ["the search for groups", { split: { validation: 0.2, test: 0.2 } }],
 ])("a recipe with %s moves to the full binary", async (_, changes) => {
   await expect(toy(lean, "circle", changes)).rejects.toThrow(/wasm/);

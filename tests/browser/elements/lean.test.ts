@@ -65,17 +65,18 @@ test("a running toy goes on while another trainer brings the full binary", async
 });
 
 test("toys go on while a call that stopped the lean binary waits for the full one", async () => {
-  const page = await open(`${xor}${xor.replace("autostart", 'id="second"')}`);
-  await trained(page);
+  const page = await open(`${xor}${xor.replace("autostart", 'autostart id="second"')}`);
+  await trained(page, 2);
   const held: Route[] = [];
   await page.context().route("**/relaxed.wasm", (route) => void held.push(route));
   const steps = await page.evaluate(async () => {
-    const { run } = document.querySelector("#second") as unknown as { run: Run };
+    const run = (document.querySelector("#second") as unknown as { source: Run }).source;
     const refused = window
       .run()
       .scores("test")
       .catch(({ code }) => code);
     Object.assign(window, { refused });
+    await run.replay();
     await run.step(7);
     await run.step(3);
     return run.progress.step;
