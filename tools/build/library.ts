@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { type BuildOptions, build } from "rolldown";
 import { distDir, root, sourceFiles } from "../setup/paths.ts";
 import { bundledLicenses } from "./licenses.ts";
-import { browserTargets, compactStyles, inlineWasm, lineCharts, sharedEngine } from "./plugins.ts";
+import { browserTargets, compactStyles, inlineWasm, sharedEngine } from "./plugins.ts";
 
 function bundle(input: Record<string, string>, options: BuildOptions) {
   return build({
@@ -12,7 +12,7 @@ function bundle(input: Record<string, string>, options: BuildOptions) {
     platform: "browser",
     transform: { target: browserTargets },
     ...options,
-    plugins: [bundledLicenses, lineCharts, compactStyles, inlineWasm, options.plugins],
+    plugins: [bundledLicenses, compactStyles, inlineWasm, options.plugins],
     output: { dir: distDir, minify: true, comments: { legal: false }, ...options.output },
   });
 }

@@ -17,33 +17,6 @@ export const sharedEngine = {
   },
 } satisfies Plugin;
 
-/** What to replace in uPlot's source, whose version is pinned. */
-const chartEdits: [RegExp, string][] = [
-  // It formats numbers in `navigator.language`, and throws on import where that is no language tag,
-  // as in WebKitGTK under the C locale. Netling's other numbers are in English too.
-  [/nav\.language/, '"en"'],
-  // The rest lets the bundler drop what the curves never use: time axes, the legend, scatter
-  // plots, and bars, steps and splines.
-  [/(?<=let isTime = ).*/g, "false;"],
-  [/^\s*const _time(AxisSplits|AxisVals|SeriesVal) .*|^const \[ timeIncrs.*/gm, ""],
-  [/(?<=const showLegend = ).*/, "false;"],
-  [/\bmode == 2\b/g, "false"],
-  [/^\s*(\(paths\.(stepped|bars|spline)|uPlot\.(fmtDate|tzDate)) .*/gm, ""],
-];
-
-/** uPlot, cut down to line charts in English. */
-export const lineCharts = {
-  name: "line-charts",
-  transform: {
-    filter: { id: /node_modules\/uplot\// },
-    handler: (code) =>
-      chartEdits.reduce((edited, [pattern, replacement]) => {
-        if (edited.search(pattern) < 0) throw new Error(`uPlot no longer has ${pattern}.`);
-        return edited.replace(pattern, replacement);
-      }, code),
-  },
-} satisfies Plugin;
-
 /** Takes the comments and spare spaces out of `css` templates, which a minifier leaves as they are. */
 export const compactStyles = {
   name: "compact-styles",

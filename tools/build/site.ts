@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { lessonPages } from "../../web/lessons/layout.ts";
 import { distDir, root } from "../setup/paths.ts";
 import { bundledLicenses } from "./licenses.ts";
-import { browserTargets, lineCharts, sharedEngine } from "./plugins.ts";
+import { browserTargets, sharedEngine } from "./plugins.ts";
 
 /** dist/index.html and dist/studio/. Every address in them is relative. */
 export async function buildStudio(): Promise<void> {
@@ -17,7 +17,7 @@ export async function buildStudio(): Promise<void> {
     root: join(root, "web/studio"),
     base: "./",
     logLevel: "warn",
-    plugins: [{ ...sharedEngine, enforce: "pre" }, bundledLicenses, lineCharts],
+    plugins: [{ ...sharedEngine, enforce: "pre" }, bundledLicenses],
     build: {
       outDir: distDir,
       assetsDir: "studio",

@@ -81,7 +81,7 @@ type Source = Run | Model;
 declare global {
   interface GlobalEventHandlersEventMap {
     "netling-done": CustomEvent<Report>;
-    "netling-error": CustomEvent<{ code: ErrorCode; message: string }>;
+    "netling-error": CustomEvent<ErrorDetails>;
   }
   interface HTMLElementTagNameMap {
 ${tags.join("")}  }

@@ -94,8 +94,9 @@ async function paintedLabels(page: Page, top: number, epochs: number, log: boole
         fillText(this: CanvasRenderingContext2D, text: string, x: number, y: number) {
           const { actualBoundingBoxLeft: before, actualBoundingBoxRight: after } =
             this.measureText(text);
-          const size = Number.parseFloat(this.font) / devicePixelRatio;
-          const right = this.canvas.width - x - after;
+          const scale = this.getTransform().a;
+          const size = (scale * Number.parseFloat(this.font)) / devicePixelRatio;
+          const right = this.canvas.width - scale * (x + after);
           painted.push({
             text,
             size,

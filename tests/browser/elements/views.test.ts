@@ -262,3 +262,26 @@ test("at full speed, a run's views have one request in flight at a time", async 
   await page.waitForFunction("asked > 20");
   expect(await page.evaluate("most")).toBe(1);
 });
+
+test("the curves' cursor follows the pointer and the keys, and the legend gives its values", async () => {
+  const page = await open(`<netling-trainer preset="circle" pace="full" autostart>
+    <script type="application/json">{ "epochs": 10 }</script>${tags('curves show="loss"')}
+  </netling-trainer>`);
+  await trained(page);
+  const { epoch, loss } = await page.evaluate(async () => {
+    const history = await window.run().history();
+    return { epoch: history.epoch[0] ?? 0, loss: history.loss[0] ?? 0 };
+  });
+  const [chart, legend] = [
+    page.locator("netling-curves .chart"),
+    page.locator("netling-curves .legend"),
+  ];
+  await legend.getByText("as it is now").waitFor();
+  await chart.hover({ position: { x: 5, y: 40 } });
+  await legend.getByText(`at epoch ${Number(epoch.toPrecision(4))}`).waitFor();
+  expect(Number(await legend.locator("b").first().textContent())).toBeCloseTo(loss, 2);
+  await chart.press("End");
+  await legend.getByText("at epoch 10").waitFor();
+  await page.mouse.move(0, 0);
+  await legend.getByText("by epoch").waitFor();
+});

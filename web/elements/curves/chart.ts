@@ -1,8 +1,8 @@
 import { css } from "lit";
-import uPlot from "uplot";
 import type { Palette } from "../shared/colours.ts";
+import { along } from "../shared/plot.ts";
 import type { ColourName } from "../shared/theme.ts";
-import { tickLabels, ticks, ticksAcross } from "../shared/ticks.ts";
+import { type Range, tickLabels, ticks, ticksAcross } from "../shared/ticks.ts";
 
 export interface Line {
   name: string;
@@ -24,186 +24,182 @@ export interface Drawing {
   percent: boolean;
 }
 
-/** uPlot scales a font for a dense screen only when its size is a whole number of pixels. */
+type Point = [x: number, y: number];
+
 const fontSize = 12;
 /** The width of a digit in the widest of the usual fonts. */
 const digitWidth = 0.64 * fontSize;
+/** Pixels around the lines. The left margin follows the labels. */
+const margin = { top: 12, right: 18, bottom: 24 };
 
-/** uPlot leaves out an axis whose numbers have over 17 digits, so it is given such values in a unit. */
-function unitOf({ lines, log }: Drawing): number {
-  let largest = 0;
-  for (const { y } of lines) {
-    for (const value of Array.from(y))
-      if (Number.isFinite(value)) largest = Math.max(largest, Math.abs(value));
-  }
-  const extreme = largest > 1e9 || (largest > 0 && largest < 1e-6);
-  return extreme && !log ? 10 ** Math.floor(Math.log10(largest)) : 1;
+/** The points of a line that can be drawn. On a log scale, y is the power of ten. */
+function pointsOf({ x, y }: Line, log: boolean): Point[] {
+  return Array.from(y, (value, at): Point => [x[at] ?? 0, log ? Math.log10(value) : value]).filter(
+    (point) => Number.isFinite(point[1]),
+  );
 }
 
-/** One uPlot chart that fills a box. It is built again only when its lines or theme change. */
+/** Whole powers of ten, or else from 0 for a loss and around the values for a score. */
+function rangeOf(values: number[], { log, yMax }: Drawing): Range {
+  if (values.length === 0) return log ? { min: -2, max: 0 } : { min: 0, max: 1 };
+  const least = values.reduce((a, b) => Math.min(a, b), yMax === undefined && !log ? 0 : Infinity);
+  const most = values.reduce((a, b) => Math.max(a, b));
+  if (log) return { min: Math.floor(least), max: Math.max(Math.floor(least) + 1, Math.ceil(most)) };
+  const room = 0.1 * (most - least || Math.abs(most) || 1);
+  const min = least < 0 ? least - room : Math.max(0, least - room);
+  return { min, max: Math.min(most + room, yMax ?? Infinity) };
+}
+
+/** Powers of ten from the top down, at most six. */
+function decades({ min, max }: Range): number[] {
+  const stride = Math.ceil((max - min) / 5);
+  return Array.from({ length: Math.floor((max - min) / stride) + 1 }, (_, i) => max - i * stride);
+}
+
+/** Where a drawing's values lie in a box of so many pixels. */
+function layOut(drawing: Drawing, width: number, height: number) {
+  const { log, percent } = drawing;
+  const lines = drawing.lines.map((line) => ({ ...line, points: pointsOf(line, log) }));
+  const last = Math.max(drawing.xMax, ...lines.map(({ x }) => x[x.length - 1] ?? 0));
+  const across = { min: 0, max: last || 1 };
+  const up = rangeOf(
+    lines.flatMap(({ points }) => points.map(([, y]) => y)),
+    drawing,
+  );
+  const bottom = height - margin.bottom;
+  const yTicks = log ? decades(up) : ticks(up, (bottom - margin.top) / 20);
+  const yLabels = tickLabels(yTicks.map((y) => (log ? 10 ** y : percent ? 100 * y : y))).map(
+    (label) => (percent ? `${label}%` : label),
+  );
+  const left = 8 + digitWidth * Math.max(5, ...yLabels.map(({ length }) => length));
+  const span = width - margin.right - left;
+  return {
+    lines,
+    left,
+    span,
+    bottom,
+    yTicks,
+    yLabels,
+    xMax: across.max,
+    xTicks: ticksAcross(across, span / digitWidth, Math.max(2.5, span / 60)),
+    toX: (x: number) => left + span * along(across, x),
+    toY: (y: number) => bottom - (bottom - margin.top) * along(up, y),
+  };
+}
+
+type Layout = ReturnType<typeof layOut>;
+
+function paintAxes(pen: CanvasRenderingContext2D, layout: Layout, palette: Palette): void {
+  const { left, span, bottom, xTicks, yTicks, yLabels, toX, toY } = layout;
+  pen.fillStyle = palette.css("border", 0.7);
+  for (const y of yTicks) pen.fillRect(left, Math.round(toY(y) - 0.5), span, 1);
+  pen.fillStyle = palette.css("muted");
+  pen.font = palette.font(fontSize);
+  pen.textBaseline = "middle";
+  pen.textAlign = "right";
+  for (const [at, label] of yLabels.entries()) pen.fillText(label, left - 6, toY(yTicks[at] ?? 0));
+  pen.textAlign = "center";
+  for (const [at, label] of tickLabels(xTicks).entries()) {
+    pen.fillText(label, toX(xTicks[at] ?? 0), bottom + fontSize + 1);
+  }
+}
+
+function paintLines(
+  pen: CanvasRenderingContext2D,
+  layout: Layout,
+  palette: Palette,
+  cursor?: number,
+) {
+  const { lines, bottom, toX, toY } = layout;
+  const dot = ([x, y]: Point, radius: number) => {
+    pen.beginPath();
+    pen.arc(toX(x), toY(y), radius, 0, 2 * Math.PI);
+    pen.fill();
+  };
+  if (cursor !== undefined) {
+    pen.fillStyle = palette.css("muted", 0.6);
+    pen.fillRect(Math.round(toX(cursor) - 0.5), margin.top, 1, bottom - margin.top);
+  }
+  pen.lineWidth = 2;
+  pen.lineJoin = "round";
+  for (const { points, colour, style } of lines) {
+    pen.strokeStyle = pen.fillStyle = palette.css(colour, style === "dots" ? 0.5 : 1);
+    if (style === "dots") {
+      for (const point of points) dot(point, 1.25);
+    } else {
+      pen.setLineDash(style ? [5, 3] : []);
+      pen.beginPath();
+      for (const [x, y] of points) pen.lineTo(toX(x), toY(y));
+      pen.stroke();
+    }
+    const marked = points.length === 1 ? points[0] : points.find(([x]) => x === cursor);
+    if (marked) dot(marked, 3.5);
+  }
+}
+
+/** Lines on a canvas that fills a box, with a cursor that goes to the nearest point. */
 export class Chart {
-  #plot?: uPlot;
-  #key = "";
-  #drawing?: Drawing;
-  #unit = 1;
+  readonly #canvas = document.createElement("canvas");
   readonly #onCursor: () => void;
+  #drawn?: { layout: Layout; palette: Palette };
+  /** How far across the lines the pointer or the keys have put the cursor, from 0 to 1. */
+  #share?: number;
 
   constructor(onCursor: () => void) {
     this.#onCursor = onCursor;
+    this.#canvas.addEventListener("pointerleave", () => this.moveCursor());
+    this.#canvas.addEventListener("pointermove", ({ offsetX }) => {
+      const { left = 0, span = 0 } = this.#drawn?.layout ?? {};
+      this.#share = 0;
+      this.moveCursor((offsetX - left) / span);
+    });
   }
 
   /** The x under the cursor, if that is on the chart. */
   get cursor(): number | undefined {
-    const index = this.#plot?.cursor.idx;
-    return index === null || index === undefined ? undefined : this.#plot?.data[0][index];
+    if (this.#share === undefined || !this.#drawn) return undefined;
+    const { lines, xMax } = this.#drawn.layout;
+    const wanted = this.#share * xMax;
+    const all = lines.flatMap(({ x }) => Array.from(x));
+    const nearer = (a: number, b: number) => (Math.abs(b - wanted) < Math.abs(a - wanted) ? b : a);
+    return all.length > 0 ? all.reduce(nearer) : undefined;
   }
 
   /** Moves the cursor by a share of the width or, given none, takes it off the chart. */
   moveCursor(by?: number): void {
-    const plot = this.#plot;
-    if (!plot) return;
-    const width = plot.over.clientWidth;
-    const from = (plot.cursor.left ?? -1) < 0 ? width : (plot.cursor.left ?? 0);
-    const left = by === undefined ? -10 : Math.min(width, Math.max(0, from + by * width));
-    plot.setCursor({ left, top: by === undefined ? -10 : 1 });
+    this.#share = by === undefined ? by : Math.min(1, Math.max(0, (this.#share ?? 1) + by));
+    this.#paint();
+    this.#onCursor();
   }
 
   draw(box: HTMLElement, drawing: Drawing, palette: Palette): void {
-    this.#drawing = drawing;
-    const { lines, log } = drawing;
-    const size = { width: box.clientWidth, height: box.clientHeight };
-    if (size.width === 0) return;
-
-    this.#unit = unitOf(drawing);
-    const usable = (value: number) =>
-      Number.isFinite(value) && (!log || value > 0) ? value / this.#unit : null;
-    const tables = lines.map(
-      ({ x, y }): uPlot.AlignedData => [Array.from(x), Array.from(y, usable)],
-    );
-    const data = lines.every(({ x }) => x === lines[0]?.x)
-      ? ([tables[0]?.[0] ?? [], ...tables.map((table) => table[1])] as uPlot.AlignedData)
-      : uPlot.join(tables);
-
-    const looks = lines.map(({ colour, style }) => [palette.css(colour), style]);
-    const key = JSON.stringify([looks, log, drawing.percent, palette.css("muted")]);
-    const plot = this.#plot;
-    if (plot && key === this.#key && plot.root.parentNode === box) {
-      if (plot.width !== size.width || plot.height !== size.height) plot.setSize(size);
-      plot.setData(data);
-    } else {
-      this.destroy();
-      this.#key = key;
-      this.#plot = new uPlot({ ...size, ...this.#options(drawing, palette) }, data, box);
-    }
+    const { clientWidth, clientHeight } = box;
+    if (clientWidth === 0) return;
+    if (this.#canvas.parentNode !== box) box.append(this.#canvas);
+    this.#canvas.width = clientWidth * devicePixelRatio;
+    this.#canvas.height = clientHeight * devicePixelRatio;
+    this.#drawn = { layout: layOut(drawing, clientWidth, clientHeight), palette };
+    this.#paint();
+    if (this.#share !== undefined) queueMicrotask(this.#onCursor);
   }
 
   destroy(): void {
-    this.#plot?.destroy();
-    this.#plot = undefined;
+    this.#canvas.remove();
+    this.#drawn = this.#share = undefined;
   }
 
-  #options(
-    { lines, log, percent }: Drawing,
-    palette: Palette,
-  ): Omit<uPlot.Options, "width" | "height"> {
-    const axis = {
-      stroke: palette.css("muted"),
-      font: palette.font(fontSize),
-      ticks: { show: false },
-      gap: 6,
-    };
-    const linear = (_: uPlot, min: number | null, max: number | null): uPlot.Range.MinMax => {
-      if (min === null || max === null) return [0, 1];
-      const top = this.#drawing?.yMax;
-      const [low, high] = uPlot.rangeNum(top === undefined ? 0 : min, max, 0.1, true);
-      return [low, Math.min(high ?? 1, (top ?? Number.POSITIVE_INFINITY) / this.#unit)];
-    };
-    const logarithmic = (_: uPlot, min: number | null, max: number | null): uPlot.Range.MinMax => {
-      if (!min || !max || !Number.isFinite(min + max)) return [0.01, 1];
-      const low = Math.floor(Math.log10(min));
-      return [10 ** low, 10 ** Math.max(low + 1, Math.ceil(Math.log10(max)))];
-    };
-    const decades = (_: uPlot, _axis: number, min: number, max: number) => {
-      const count = Math.round(Math.log10(max / min));
-      const stride = Math.ceil(count / 5);
-      return Array.from(
-        { length: Math.floor(count / stride) + 1 },
-        (_, i) => max / 10 ** (i * stride),
-      );
-    };
-    return {
-      legend: { show: false },
-      pxAlign: 0,
-      padding: [12, 18, 0, 0],
-      cursor: { y: false, drag: { x: false, y: false }, points: { size: 7 } },
-      hooks: { setCursor: [this.#onCursor] },
-      scales: {
-        x: {
-          time: false,
-          range: (_, _min, max) => [0, Math.max(max ?? 0, this.#drawing?.xMax ?? 0) || 1],
-        },
-        y: log ? { distr: 3, range: logarithmic } : { range: linear },
-      },
-      axes: [
-        {
-          ...axis,
-          size: 24,
-          splits: (plot, _, min, max) => {
-            const width = plot.bbox.width / devicePixelRatio;
-            return ticksAcross({ min, max }, width / digitWidth, Math.max(2.5, width / 60));
-          },
-          grid: { show: false },
-          values: (_, at) => tickLabels(at),
-        },
-        {
-          ...axis,
-          size: (_, labels) =>
-            8 + digitWidth * Math.max(5, ...(labels ?? []).map(({ length }) => length)),
-          grid: { stroke: palette.css("border", 0.7), width: 1 },
-          values: (_, at) =>
-            tickLabels(at.map((value) => value * this.#unit * (percent ? 100 : 1))).map((label) =>
-              percent ? `${label}%` : label,
-            ),
-          splits: log
-            ? decades
-            : (plot, _, min, max) => ticks({ min, max }, plot.bbox.height / devicePixelRatio / 20),
-          filter: (_, at) => at,
-        },
-      ],
-      series: [
-        {},
-        ...lines.map(({ colour, style }): uPlot.Series => {
-          const stroke = palette.css(colour, style === "dots" ? 0.5 : 1);
-          if (style === "dots") {
-            return {
-              stroke,
-              paths: () => null,
-              points: { show: true, size: 2.5, width: 0, fill: stroke },
-            };
-          }
-          const dash = style && [5, 3].map((length) => length * devicePixelRatio);
-          const lone = (plot: uPlot, index: number) =>
-            Array.from(plot.data[index] ?? []).filter(Number.isFinite).length === 1;
-          return {
-            stroke,
-            width: 2,
-            dash,
-            spanGaps: true,
-            points: { show: lone, size: 6, fill: stroke },
-          };
-        }),
-      ],
-    };
+  #paint(): void {
+    const pen = this.#drawn && this.#canvas.getContext("2d");
+    if (!this.#drawn || !pen) return;
+    const { layout, palette } = this.#drawn;
+    pen.resetTransform();
+    pen.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    paintAxes(pen, layout, palette);
+    paintLines(pen, layout, palette, this.cursor);
   }
 }
 
-/** What these charts need of uPlot's style sheet, which cannot reach into a shadow root. */
 export const chartStyles = css`
-  .uplot, .u-over, .u-under, .u-axis { position: absolute; }
-  .u-wrap { position: relative; user-select: none; }
-  .uplot canvas { display: block; position: relative; width: 100%; height: 100%; }
-  .u-cursor-x, .u-cursor-pt { position: absolute; top: 0; left: 0; pointer-events: none; }
-  .u-cursor-x { height: 100%; border-right: 1px solid var(--n-muted); opacity: 0.6; }
-  .u-cursor-pt { border-radius: 50%; }
-  .u-off, .u-select { display: none; }
+  .chart canvas { position: absolute; width: 100%; height: 100%; }
 `;

@@ -89,7 +89,12 @@ export class Curves extends View<Shown> {
   /** Draws the loss on a logarithmic scale. */
   @property({ type: Boolean, reflect: true, useDefault: true }) log = false;
   /** Other runs to compare: their validation curves, or else their training curves. */
-  @property({ attribute: false }) overlays: (Shown & { name: string; task?: Task })[] = [];
+  @property({ attribute: false }) overlays: {
+    name: string;
+    task?: Task;
+    history: History;
+    report?: Report;
+  }[] = [];
 
   protected readonly defaultHeading = "Learning curves";
   protected override readonly rest = { fullSpeed: 150, paced: 60 };
