@@ -52,6 +52,8 @@ void require_memory(const Graph& graph, std::int64_t floats_per_row, int rows) {
 
 Executor::Executor(const Graph& graph, const Options& options)
     : capacity_(options.capacity), nodes_(optimise(graph, options.passes)) {
+  assert(std::ssize(options.parameters) >= graph.block_size());
+  assert(!options.trains || std::ssize(options.gradients) >= graph.learned_size());
   const MemoryPlan plan(graph, nodes_, options.trains);
   require_memory(graph, plan.floats_per_row, capacity_);
   const int rows = padded(capacity_);

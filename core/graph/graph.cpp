@@ -11,7 +11,9 @@ namespace netling {
 namespace {
 
 bool lies_within(const Parameter& parameter, std::span<const float> block) {
-  return std::cmp_less(parameter.offset, block.size());
+  const bool starts_within = std::cmp_less(parameter.offset, block.size());
+  assert(!starts_within || parameter.offset + parameter.panels.size() <= std::ssize(block));
+  return starts_within;
 }
 
 }  // namespace
@@ -39,6 +41,7 @@ Value Graph::add_view(Value from, Layout layout) {
 }
 
 int Graph::add_parameter(Parameter parameter) {
+  assert(std::ranges::find(parameters, parameter.name, &Parameter::name) == parameters.end());
   parameters.push_back(std::move(parameter));
   return static_cast<int>(parameters.size()) - 1;
 }
@@ -94,6 +97,7 @@ std::vector<int> Graph::count_uses(std::span<const Node> nodes, std::vector<int>
 }
 
 void Graph::initialise(std::span<float> block, std::uint64_t seed) const {
+  assert(std::ssize(block) == block_size_);
   std::uint64_t stream = 0;
   for (const Node& node : nodes) {
     if (node.parameters.empty()) continue;

@@ -64,7 +64,9 @@ std::vector<int> weights_and_biases(Builder& builder, const Settings& settings,
 
   Initial weights;
   Initial biases;
-  if (const Settings init = settings["init"]; init.is_text()) {
+  if (!settings.has("init")) {
+    weights = scaled_to_fans("xavierUniform", count / shape[0], count / shape[1]);
+  } else if (const Settings init = settings["init"]; init.is_text()) {
     weights = scaled_to_fans(init.text(), count / shape[0], count / shape[1]);
   } else {
     weights = biases = {.low = init["min"].number(), .high = init["max"].number()};

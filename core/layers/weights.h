@@ -13,7 +13,7 @@ const char* initial_weights_schema();
 // A layer that has several such parts names them apart by a `prefix`, such as `inner.`.
 
 /// Adds weights of `shape` and their biases, which start as the layer's `init`, `weights` and
-/// `biases` say. Refuses more than the limit.
+/// `biases` say, if it has those settings. Refuses more than the limit.
 std::vector<int> weights_and_biases(Builder& builder, const Settings& settings,
                                     const std::vector<int>& shape, std::string_view prefix = "");
 

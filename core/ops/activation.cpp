@@ -19,16 +19,17 @@ class Activate final : public Operation {
   [[nodiscard]] std::string_view activation_name(int /*unit*/) const override { return name_; }
 
   void forward(const Pass& pass, const Flow& flow) const override {
-    each_range(pass, flow.input().stride, [this, &flow](int at, int count) {
-      function_->forward(flow.input().data + at, flow.output.data + at, count);
+    each_range(pass, flow.input().stride, [&](int at, int count) {
+      function_->forward(flow.input().top(pass.rows).data + at,
+                         flow.output.top(pass.rows).data + at, count);
     });
   }
 
   void backward(const Pass& pass, const Flow& flow) const override {
-    each_range(pass, flow.input().stride, [this, &flow](int at, int count) {
-      const float* const values = in_place_ ? flow.output.data : flow.input().data;
-      function_->backward(values + at, flow.output_gradient.data + at,
-                          flow.input_gradient().data + at, count);
+    each_range(pass, flow.input().stride, [&](int at, int count) {
+      const auto part_of = [&](const Matrix& matrix) { return matrix.top(pass.rows).data + at; };
+      function_->backward(part_of(in_place_ ? flow.output : flow.input()),
+                          part_of(flow.output_gradient), part_of(flow.input_gradient()), count);
     });
   }
 

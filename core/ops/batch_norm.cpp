@@ -1,5 +1,6 @@
 #include "ops/batch_norm.h"
 
+#include <cassert>
 #include <cmath>
 
 #include "compute/simd.h"
@@ -13,7 +14,9 @@ class BatchNorm final : public Operation {
   BatchNorm(Layout layout, double momentum, double epsilon)
       : Operation(layout, layout),
         momentum_(static_cast<float>(momentum)),
-        epsilon_(static_cast<float>(epsilon)) {}
+        epsilon_(static_cast<float>(epsilon)) {
+    assert(layout == Layout::aligned(layout.shape));
+  }
 
   [[nodiscard]] std::string_view kind() const override { return "batchNorm"; }
   void describe(const Attributes& attributes) const override {
@@ -52,7 +55,7 @@ class BatchNorm final : public Operation {
       const auto normalised = [=, from = flow.input().top(pass.rows).data](int at) {
         return (simd::load(from + at) - mean) * inverse;
       };
-      const auto gradient = [from = flow.output_gradient.data](int at) {
+      const auto gradient = [from = flow.output_gradient.top(pass.rows).data](int at) {
         return simd::load(from + at);
       };
       const Vec by_bias = total(pass, channel, gradient);
@@ -64,7 +67,7 @@ class BatchNorm final : public Operation {
 
       const float share = uses_batch(pass, flow) ? 1 / count(pass) : 0;
       const Vec scale = inverse * get(flow, weight, channel);
-      each_value(pass, channel, [=, to = flow.input_gradient().data](int at) {
+      each_value(pass, channel, [=, to = flow.input_gradient().top(pass.rows).data](int at) {
         simd::store(to + at,
                     scale * (gradient(at) - share * (by_bias + normalised(at) * by_weight)));
       });

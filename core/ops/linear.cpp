@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <utility>
 
 #include "ops/narrow_linear.h"
@@ -18,7 +19,9 @@ constexpr int least_fused_weights = 4096;
 }  // namespace
 
 Linear::Linear(Layout input, int units)
-    : Operation(input, Layout::aligned(Shape::flat(units))), panels_{input.shape.channels, units} {}
+    : Operation(input, Layout::aligned(Shape::flat(units))), panels_{input.shape.channels, units} {
+  assert(!input.shape.is_image);
+}
 
 bool Linear::applies_update() const { return panels_.size() >= least_fused_weights; }
 
@@ -40,6 +43,8 @@ std::unique_ptr<Workspace> Linear::reserve(const Room& room) const {
 }
 
 void Linear::prepare(State& state, const Room& room) const {
+  assert(std::ssize(room.flow->parameters[0]) == panels_.size());
+  assert(std::ssize(room.flow->parameters[1]) == output.pitch);
   state.shared = room.lists;
   state.sparse_inputs = SparseOperand(panels_);
   state.sparse_inputs.reserve(room, state.input_lists);

@@ -1,6 +1,7 @@
 #include "ops/pool2d.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "compute/simd.h"
 
@@ -12,7 +13,9 @@ class Pool2d final : public Operation {
  public:
   Pool2d(Layout input, Window window)
       : Operation(input, Layout::aligned(window.over(input.shape, input.shape.channels))),
-        window_(window) {}
+        window_(window) {
+    assert(input == Layout::aligned(input.shape));
+  }
 
   [[nodiscard]] std::string_view kind() const override {
     return takes_largest ? "maxPool2d" : "averagePool2d";

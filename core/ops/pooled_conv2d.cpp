@@ -117,7 +117,7 @@ class PooledConv2d final : public Conv2d {
       for (int filter = 0; filter < panels().columns; ++filter) {
         list_winners(lists, filter, flow, images, first, end);
       }
-      state.patches.add_listed(lists.from(0), panels().columns, flow.input().data,
+      state.patches.add_listed(lists.from(0), panels().columns, flow.input().top(images.end).data,
                                {sums, transposed_stride()}, transposed_weights(state),
                                flow.input_gradient().data);
     }
