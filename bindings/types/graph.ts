@@ -46,6 +46,7 @@ export type DecodingOperation =
   | { kind: "shares" }
   | { kind: "unscale" }
   | { kind: "mean" }
+  | { kind: "floor"; least: number }
   | { kind: "temperature"; temperature: number };
 
 /** The second of two labels from `threshold` on, or else the likeliest. It is the last node. */

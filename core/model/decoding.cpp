@@ -67,6 +67,10 @@ Decoding::Decoding(std::span<const Graph* const> members, Encoder encoder, float
     }
   }
   if (members.size() > 1) joint_.push_back(Step::mean);
+  const auto has_one_output = [](const Member& member) { return member.outputs == 1; };
+  if (classifies && temperature > 1 && std::ranges::any_of(each_, has_one_output)) {
+    joint_.push_back(Step::floor);
+  }
   if (classifies && temperature != 1) joint_.push_back(Step::temperature);
 }
 
@@ -105,6 +109,9 @@ void Decoding::take(Step step, Predictions& predictions) const {
     case Step::mean:  // of the sums that decode() took
       for (float& sum : predictions.probabilities) sum /= static_cast<float>(each_.size());
       for (double& sum : predictions.values) sum /= static_cast<double>(each_.size());
+      return;
+    case Step::floor:
+      for (float& one : predictions.probabilities) one = std::max(one, least_probability);
       return;
     case Step::temperature:
       for (std::size_t at = 0; at < predictions.count; ++at) temper(row(at), temperature_);

@@ -20,8 +20,14 @@ class Decoding {
     shares,   ///< max(output, 0) over its row's sum. If that is 0, the largest output takes all.
     unscale,  ///< Each output goes back to its target's own units.
     mean,     ///< Over the members.
+    floor,    ///< Each probability is raised to `least_probability`.
     temperature,  ///< p^(1/T) over its row's sum.
   };
+
+  /// A float near 1 keeps little of 1 − p, and a temperature above 1 would magnify that rounding,
+  /// or leave a 0 as it is. So before one, a single output counts as no surer than this, on either
+  /// side.
+  static constexpr float least_probability = 1e-6F;
 
   /// Gives one member's outputs, [rows][outputs].
   using OutputsOf = std::function<std::vector<float>(int member)>;

@@ -27,6 +27,8 @@ const char* kind_of(Decoding::Step step) {
       return "unscale";
     case Decoding::Step::mean:
       return "mean";
+    case Decoding::Step::floor:
+      return "floor";
     case Decoding::Step::temperature:
       break;
   }
@@ -80,9 +82,10 @@ class Description {
         (encoder.task() == Task::regression ? encoder.targets() : encoder.labels()).size();
     for (const Decoding::Step step : steps) {
       sources = {add(kind_of(step), sources, Shape::flat(std::max(static_cast<int>(width), 1)))};
-      if (step == Decoding::Step::temperature) {
-        Attributes(nodes.back()).set("temperature", decoding_.temperature());
-      }
+      const Attributes attributes(nodes.back());
+      if (step == Decoding::Step::floor) attributes.set("least", Decoding::least_probability);
+      if (step == Decoding::Step::temperature)
+        attributes.set("temperature", decoding_.temperature());
     }
     return sources.front();
   }

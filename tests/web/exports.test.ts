@@ -127,6 +127,25 @@ test.each([0.6, 2.5])(
   },
 );
 
+test("a temperature softens the surest answers alike for both classes", async () => {
+  const nodes = [
+    node({ kind: "arrays" }, [], [2]),
+    linear(0, 1, 0, "layers.0"),
+    node({ kind: "activation", name: "sigmoid" }, [1], [1], { member: 0 }),
+    node({ kind: "twoClasses" }, [2], [2]),
+    node({ kind: "floor", least: 1e-6 }, [3], [2]),
+    node({ kind: "temperature", temperature: 6 }, [4], [2]),
+    node({ kind: "label", threshold: 0.5 }, [5], [1]),
+  ];
+  const file = fileOf(classifying, { "layers.0.weight": [[50, 0]], "layers.0.bias": [0] });
+  // The sixth root of 1e-6 is 0.1.
+  const [yes, no] = [
+    { label: "yes", probabilities: { no: 1 / 11, yes: 10 / 11 } },
+    { label: "no", probabilities: { no: 10 / 11, yes: 1 / 11 } },
+  ];
+  await expectBoth(file, nodes, [yes, no, yes]);
+});
+
 test("an ensemble's values are averaged, and its module has the file's names and learns", async () => {
   const nodes = ensemble((sums) => [node({ kind: "unscale" }, [sums], [1])]);
   const file = fileOf(regressing, tensors);

@@ -40,21 +40,24 @@ TEST_CASE("decoding averages the members' probabilities, and then applies the te
                        R"([{"type": "dense", "units": 2, "activation": "relu"}])");
   const Decoding decoding(two.members(), two.encoder, 2);
   const std::array<std::vector<float>, 2> outputs{{{1.5F, 0.3F, -1}, {2, 3, 0, 0, 1, 0}}};
-  // The means for "yes" are (1 + 0.6) / 2, (0.3 + 0) / 2 and 0.
+  // The means for "yes" are (1 + 0.6) / 2, (0.3 + 0) / 2 and 0, which counts as 1e-6.
   const float second = std::sqrt(0.15F) / (std::sqrt(0.15F) + std::sqrt(0.85F));
   const Predictions decoded = decoding.decode([&](int member) { return outputs[member]; });
   CHECK(decoded.count == 3);
-  testing::check_close(decoded.probabilities,
-                       std::vector<float>{1.0F / 3, 2.0F / 3, 1 - second, second, 1, 0}, 1e-6);
+  testing::check_close(
+      decoded.probabilities,
+      std::vector<float>{1.0F / 3, 2.0F / 3, 1 - second, second, 1 / 1.001F, 0.001F / 1.001F},
+      1e-6);
 
   const Json nodes = describe_model(two.members(), decoding, {.positive = 1, .threshold = 0.25});
   CHECK(kinds_in(nodes) ==
-        "columns linear twoClasses linear activation shares mean temperature label ");
+        "columns linear twoClasses linear activation shares mean floor temperature label ");
   CHECK(nodes[3] == R"({"kind": "linear", "inputs": [0], "shape": [2],
     "parameters": ["layers.0.weight", "layers.0.bias"], "member": 1, "layer": "layers.0"})"_recipe);
   CHECK(nodes[6]["inputs"] == Json{2, 5});
-  CHECK(nodes[7]["temperature"] == 2);
-  CHECK(nodes[8]["threshold"] == 0.25);
+  CHECK(nodes[7]["least"] == 1e-6);
+  CHECK(nodes[8]["temperature"] == 2);
+  CHECK(nodes[9]["threshold"] == 0.25);
 }
 
 TEST_CASE("decoding averages values in their own units, whatever the temperature") {

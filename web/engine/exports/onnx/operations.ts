@@ -140,6 +140,7 @@ export const onnxOperations: Translations<NetworkOperation | DecodingOperation, 
     return graph.op("Add", [scaled, graph.floats(targets.map(({ center }) => center))]);
   },
   mean: (_, { graph, inputs }) => graph.op("Div", [graph.op("Sum", inputs), inputs.length]),
+  floor: ({ least }, { graph, x }) => graph.op("Max", [x, least]),
   temperature({ temperature }, { graph, x }) {
     const relative = graph.op("Div", [x, graph.op("ReduceMax", [x], { axes: [1] })]);
     const raised = graph.op("Pow", [relative, 1 / temperature]);

@@ -107,6 +107,7 @@ export const decodingOperations: Translations<DecodingOperation, Context> = {
   shares: (_, { x, use }) => call(use("shares"), x),
   unscale: (_, { x, use }) => call(use("unscale"), x, 'metadata["encoder"]["targets"]'),
   mean: (_, { inputs }) => `torch.stack(${list(inputs)}).mean(dim=0)`,
+  floor: ({ least }, { x }) => `${x}.clamp(min=${least})`,
   // p ** (1 / T) over its row's sum.
   temperature: ({ temperature }, { x }) => `F.softmax(${x}.log() / ${temperature}, dim=1)`,
 };
