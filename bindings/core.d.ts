@@ -47,7 +47,15 @@ export interface Search {
 
 /** The words that the core reads specially: core/data/spellings.h. */
 export type Spellings = Record<
-  "missing" | "placeholders" | "signs" | "flags" | "zones" | "yes" | "no",
+  | "missing"
+  | "placeholders"
+  | "signs"
+  | "flags"
+  | "zones"
+  | "yes"
+  | "no"
+  | "spaces"
+  | "loneCharacters",
   string[]
 >;
 

@@ -37,6 +37,8 @@ val list_spellings() {
   add("zones", spellings::zones);
   add("yes", spellings::yes);
   add("no", spellings::no);
+  add("spaces", spellings::spaces);
+  add("loneCharacters", spellings::lone_characters);
   return lists;
 }
 

@@ -33,6 +33,8 @@ file(
   core/data/reading/records.cpp
   core/data/reading/survey.cpp
   core/data/reading/units.cpp
+  core/data/text/terms.cpp
+  core/data/text/vocabulary.cpp
 )
 list(REMOVE_ITEM other_sources ${compute_sources} ${hot_sources})
 

@@ -8,7 +8,10 @@ export type InputOperation =
   /** Images or wide arrays, scaled. */
   | { kind: "arrays" }
   /** Whole numbers from 0 to below `choices`. */
-  | { kind: "indices"; choices: number };
+  | { kind: "indices"; choices: number }
+  /** The terms of a text, or one category: any number of indices a row, and a weight for each. */
+  | { kind: "bagIndices"; column: number }
+  | { kind: "bagWeights"; column: number };
 
 interface Window {
   size: number;
@@ -31,6 +34,11 @@ export type NetworkOperation =
   | { kind: "layerNorm"; epsilon: number }
   /** A table, with a row for each choice. */
   | { kind: "embedding" }
+  /**
+   * A table, with a column for each choice. It takes a list and a bag's indices and weights, and
+   * appends their weighted sum to the list. Training drops each index at `rate`.
+   */
+  | { kind: "embeddingBag"; rate: number }
   | { kind: "activation"; name: string }
   | { kind: "activationEach"; names: string[] }
   | { kind: "softmax" }

@@ -4,11 +4,17 @@ import type { Task } from "./report.ts";
 /** A column that a model reads, with what a form needs. Dates are days since 1970. */
 export interface InputColumn {
   name: string;
-  type: "number" | "category" | "date";
+  type: "number" | "category" | "date" | "text";
   categories?: string[];
+  /** How many words, pairs of words and runs of characters the model knows of a text. */
+  terms?: number;
+  /** At least this many training rows have each of the categories or terms. */
+  fewestRows?: number;
+  /** How many numbers the network learns for each term, or each category that is embedded. */
+  width?: number;
   min?: number;
   max?: number;
-  /** The median or the commonest value of the training rows. */
+  /** The median or the commonest value of the training rows, and "" for a text. */
   typical: number | string;
 }
 

@@ -202,9 +202,11 @@ export interface Recipe {
     | "raw"
     | "oneHot"
     | "binary"
+    | "embedding"
+    | "text"
     | {
-        type?: "number" | "category" | "date";
-        encode?: "ignore" | "standardize" | "raw" | "oneHot" | "binary";
+        type?: "number" | "category" | "date" | "text";
+        encode?: "ignore" | "standardize" | "raw" | "oneHot" | "binary" | "embedding" | "text";
         /** Read a wild value as the nearest ordinary one, or clip to a range. */
         clip?: boolean | number[];
         /** What stands in for a missing number. */
@@ -215,14 +217,24 @@ export interface Recipe {
         matchCase?: boolean;
         /** The category that gets no input. */
         base?: string | number | boolean;
-        /** Categories in fewer rows share one input. */
+        /** Categories in fewer rows share one input, and such words are left out. */
         minCount?: number;
         /** The most categories with an input of their own. */
         maxCategories?: number;
+        /** The most words, pairs and runs that are known of a text. */
+        maxTerms?: number;
+        /** How many numbers are learnt for each word or category. */
+        width?: number;
+        /** The share of words or categories that a training step leaves out. */
+        dropout?: number;
+        /** Read runs of three to five characters too. */
+        runs?: boolean;
         /** Add an input that is 1 where the value is missing. */
         flagMissing?: boolean;
       }
   >;
+  /** Read text and embed many categories where they help. On unless layers is stated. */
+  embedColumns?: boolean;
   /** Extra inputs worked out from number columns. */
   derived?: (
     | "squares"

@@ -49,6 +49,10 @@ struct Update {
   /// Updates `rows` rows of a full panel of weights from `offset` on. Their gradient is left ×
   /// right, and never leaves the registers.
   void apply(int offset, const Nonzeros::Lists& left, int rows, Strided right) const;
+
+  /// Updates `count` rows of a table from `offset` on, which is `width` wide, but passes over those
+  /// whose gradient is 0. `rows` says which they are; without it they are the first.
+  void apply_rows(int offset, int width, const int* rows, int count, const float* gradient) const;
 };
 
 }  // namespace netling

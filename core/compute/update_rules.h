@@ -72,6 +72,13 @@ inline Penalties penalties_of(const Update& update) {
   return update.l2 != 0 ? Penalties::l2 : Penalties::none;
 }
 
+inline void flush(const Update& update, Penalties penalties, int offset, int count) {
+  if (penalties != Penalties::none) flush(update.parameters + offset, count, least_weight);
+  for (float* const state : {update.mean, update.square}) {
+    if (state != nullptr) flush(state + offset, count, least_state);
+  }
+}
+
 /// Updates `count` parameters from `offset` on, by calling `loop.operator()<rule, penalties>()`.
 template <class Loop>
 [[gnu::always_inline]] inline void update_with(const Update& update, Penalties penalties,
@@ -83,11 +90,7 @@ template <class Loop>
       loop.template operator()<Update::Rule{Rule - 1}, Penalties{Kind - 1}>();
     });
   });
-  if (!update.flushes) return;
-  if (penalties != Penalties::none) flush(update.parameters + offset, count, least_weight);
-  for (float* const state : {update.mean, update.square}) {
-    if (state != nullptr) flush(state + offset, count, least_state);
-  }
+  if (update.flushes) flush(update, penalties, offset, count);
 }
 
 }  // namespace netling::rules

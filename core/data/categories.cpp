@@ -25,65 +25,50 @@ bool are_answers(const Distinct& exact, const Column& column) {
   return has_word || (has_y && !has_t_or_f);
 }
 
-/// Finds a cell's category by ever looser keys, of which the first that fits decides.
-class CategoryFinder {
- public:
-  /// With `by_number`, any way of writing a number matches any other.
-  CategoryFinder(std::span<const std::string> spellings, bool match_case, bool by_number)
-      : spellings_(spellings), match_case_(match_case), by_number_(by_number) {
-    for (std::int32_t place = 0; place < std::ssize(spellings); ++place) {
-      for (int step = 0; step < steps; ++step) {
-        const std::string key = key_of(spellings[place], step);
-        if (static_cast<std::size_t>(keys_.add(key)) == places_.size()) places_.push_back(place);
-      }
-    }
-    // Where the spellings are a yes or a no, any way of saying either matches.
-    by_answer_ = !match_case && spellings.size() <= 2 &&
-                 std::ranges::none_of(spellings, [](const std::string& spelling) {
-                   return answer_of(spelling) == Answer::none;
-                 });
-  }
-
-  [[nodiscard]] std::int32_t find(std::string_view text) const {
-    // A spreadsheet takes the zeros from `007` and `1.10`, and never adds any.
-    const double number = plain_number(text);
-    const bool may_have_lost_zeros =
-        !std::isnan(number) && (by_number_ || number_text(number) == without_zero_fraction(text));
-    for (int step = 0; step < (may_have_lost_zeros ? steps : steps - 1); ++step) {
-      if (const std::int32_t code = keys_.find(key_of(text, step)); code >= 0) return places_[code];
-    }
-    for (std::int32_t place = 0; by_answer_ && place < std::ssize(spellings_); ++place) {
-      if (answer_of(spellings_[place]) == answer_of(text)) return place;
-    }
-    return unknown_category;
-  }
-
- private:
-  static constexpr int steps = 4;
-
-  /// The text itself, its key with its length, its key, and its number. The first two tell apart
-  /// what a model of version 1 did and folding does not, such as `Maße` and `Masse`.
-  [[nodiscard]] std::string key_of(std::string_view text, int step) const {
-    if (step == 0) return join({"=", text});
-    if (step == steps - 1) {
-      // Longer numbers and exponents are more likely ids, and would collide.
-      const bool is_short = text.size() <= 15 && text.find_first_of("eE") == std::string_view::npos;
-      const double number = is_short ? plain_number(text) : no_number;
-      return std::isnan(number) ? join({"=", text}) : "#" + number_text(number);
-    }
-    const auto letters = std::ssize(text) - std::ranges::count_if(text, is_continuation);
-    return join({step == 1 ? letters : 0, " ", category_key(text, match_case_)});
-  }
-
-  std::span<const std::string> spellings_;
-  bool match_case_;
-  bool by_number_;
-  bool by_answer_ = false;
-  Dictionary keys_;
-  std::vector<std::int32_t> places_;  ///< For each of keys_.
-};
+constexpr int finder_steps = 4;
 
 }  // namespace
+
+CategoryFinder::CategoryFinder(std::span<const std::string> spellings, bool match_case,
+                               bool by_number)
+    : match_case_(match_case), by_number_(by_number) {
+  for (std::int32_t place = 0; place < std::ssize(spellings); ++place) {
+    for (int step = 0; step < finder_steps; ++step) {
+      const std::string key = key_of(spellings[place], step);
+      if (static_cast<std::size_t>(keys_.add(key)) == places_.size()) places_.push_back(place);
+    }
+  }
+  // Where the spellings are a yes or a no, any way of saying either matches.
+  if (match_case || spellings.empty() || spellings.size() > 2) return;
+  answers_ = {answer_of(spellings.front()), answer_of(spellings.back())};
+}
+
+std::int32_t CategoryFinder::find(std::string_view text) const {
+  // A spreadsheet takes the zeros from `007` and `1.10`, and never adds any.
+  const double number = plain_number(text);
+  const bool may_have_lost_zeros =
+      !std::isnan(number) && (by_number_ || number_text(number) == without_zero_fraction(text));
+  for (int step = 0; step < (may_have_lost_zeros ? finder_steps : finder_steps - 1); ++step) {
+    if (const std::int32_t code = keys_.find(key_of(text, step)); code >= 0) return places_[code];
+  }
+  if (answers_[0] == Answer::none || answers_[1] == Answer::none) return unknown_category;
+  const Answer answer = answer_of(text);
+  return answer == answers_[0] ? 0 : answer == answers_[1] ? 1 : unknown_category;
+}
+
+/// The text itself, its key with its length, its key, and its number. The first two tell apart
+/// what a model of version 1 did and folding does not, such as `Maße` and `Masse`.
+std::string CategoryFinder::key_of(std::string_view text, int step) const {
+  if (step == 0) return join({"=", text});
+  if (step == finder_steps - 1) {
+    // Longer numbers and exponents are more likely ids, and would collide.
+    const bool is_short = text.size() <= 15 && text.find_first_of("eE") == std::string_view::npos;
+    const double number = is_short ? plain_number(text) : no_number;
+    return std::isnan(number) ? join({"=", text}) : "#" + number_text(number);
+  }
+  const auto letters = std::ssize(text) - std::ranges::count_if(text, is_continuation);
+  return join({step == 1 ? letters : 0, " ", category_key(text, match_case_)});
+}
 
 Answer answer_of(std::string_view spelling) {
   const std::string key = category_key(spelling, false);
@@ -159,6 +144,12 @@ void sort_spellings(std::vector<std::string>& spellings) {
 std::vector<std::int32_t> match_categories(const Column& column,
                                            std::span<const std::string> spellings, bool match_case,
                                            const Convention& trained) {
+  return match_categories(column, CategoryFinder(spellings, match_case, trained.is_version_1),
+                          trained);
+}
+
+std::vector<std::int32_t> match_categories(const Column& column, const CategoryFinder& finder,
+                                           const Convention& trained) {
   const MissingMarks& marks = column.stated.missing ? column.convention.missing : trained.missing;
   const bool is_as_typed =
       !column.is_numeric() && !column.respelt && marks == column.convention.missing;
@@ -170,7 +161,6 @@ std::vector<std::int32_t> match_categories(const Column& column,
   if (trained.type != ColumnType::category) {
     numbers = trained == column.convention ? column.numbers : read_values(column, trained).numbers;
   }
-  const CategoryFinder finder(spellings, match_case, trained.is_version_1);
   std::vector<std::int32_t> matches;
   matches.reserve(values.size());
   for (const Row row : values.rows) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -31,10 +32,31 @@ void sort_spellings(std::vector<std::string>& spellings);
 
 inline constexpr std::int32_t unknown_category = -2;
 
+/// Finds a cell's category by ever looser keys, of which the first that fits decides.
+class CategoryFinder {
+ public:
+  /// With `by_number`, any way of writing a number matches any other.
+  CategoryFinder(std::span<const std::string> spellings, bool match_case, bool by_number);
+
+  /// The place among the spellings, or unknown_category.
+  [[nodiscard]] std::int32_t find(std::string_view text) const;
+
+ private:
+  [[nodiscard]] std::string key_of(std::string_view text, int step) const;
+
+  bool match_case_;
+  bool by_number_;
+  Dictionary keys_;
+  std::vector<std::int32_t> places_;                           // for each of keys_
+  std::array<Answer, 2> answers_{Answer::none, Answer::none};  // of two spellings at most
+};
+
 /// For each row, its place among `spellings`, Distinct::missing or unknown_category. `trained` is
 /// the convention of the column that the spellings came from.
 std::vector<std::int32_t> match_categories(const Column& column,
                                            std::span<const std::string> spellings, bool match_case,
+                                           const Convention& trained);
+std::vector<std::int32_t> match_categories(const Column& column, const CategoryFinder& finder,
                                            const Convention& trained);
 /// The same for spellings of the column's own.
 std::vector<std::int32_t> match_categories(const Column& column,

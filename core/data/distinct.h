@@ -25,6 +25,7 @@ class Dictionary {
   std::int32_t add(std::string_view key);
   [[nodiscard]] std::int32_t find(std::string_view key) const;
   [[nodiscard]] std::size_t size() const { return keys_.size(); }
+  [[nodiscard]] std::string_view operator[](std::size_t code) const { return keys_[code]; }
 
  private:
   /// The hash beside the code spares a look at the key, which is a cache miss, on every probe.

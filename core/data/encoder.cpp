@@ -6,12 +6,14 @@
 #include "common/error.h"
 #include "common/limits.h"
 #include "data/categories.h"
+#include "data/encoding/bag_features.h"
 #include "data/encoding/matching.h"
 #include "data/encoding/state.h"
 #include "data/json_fields.h"
 #include "data/reading/lists.h"
 #include "data/reading/records.h"
 #include "data/store.h"
+#include "data/text/vocabulary.h"
 
 namespace netling {
 namespace {
@@ -126,11 +128,16 @@ Json input_column(const Feature& feature) {
     put_texts(column, "categories", feature.categories);
     put_text(column, "typical",
              feature.categories.empty() ? "" : feature.categories[feature.commonest]);
+  } else if (feature.type == ColumnType::text) {
+    put_text(column, "typical", "");
+    put_number(column, "terms", feature.vocabulary->size());
   } else {
     put_number(column, "min", feature.scaling.min);
     put_number(column, "max", feature.scaling.max);
     put_number(column, "typical", feature.fill);
   }
+  if (feature.fewest_rows > 0) put_number(column, "fewestRows", feature.fewest_rows);
+  if (feature.has_bags()) put_number(column, "width", feature.embedding.width);
   return column;
 }
 
@@ -142,6 +149,7 @@ Examples Encoded::examples() const {
   view.shape = shape;
   view.count = count;
   view.factors = factors;
+  view.bags = bags;
   view.classes = classes;
   view.targets = targets;
   return view;
@@ -157,7 +165,11 @@ Inputs Encoder::inputs() const {
   Inputs inputs(state_->shape);
   int place = 0;
   for (const Feature& feature : state_->features) {
-    if (feature.type != ColumnType::category && feature.direct) inputs.numbers.push_back({place});
+    if (feature.is_numeric() && feature.direct) inputs.numbers.push_back({place});
+    if (feature.has_bags()) {
+      inputs.bags.push_back(
+          bag_input(feature, static_cast<int>(&feature - state_->features.data())));
+    }
     place += feature.width();
   }
   return inputs;

@@ -38,6 +38,7 @@ struct Encoded {
   std::vector<float> factors;     ///< As in Examples.
   std::vector<float> values;
   std::vector<std::int32_t> widths;  ///< As in Examples.
+  std::vector<Bags> bags;
   std::vector<std::int32_t> classes;
   std::vector<float> targets;
 };

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <span>
 
+#include "data/bags.h"
+
 namespace netling {
 
 /// The index of one row of a data set.
@@ -42,6 +44,9 @@ struct Examples {
   /// If set, `values` is packed, [count][widths.size()]. A number of width 1 is an input. A wider
   /// one says which of that many one-hot inputs is 1, from 0, or is −1 for none.
   std::span<const std::int32_t> widths{};
+
+  /// The inputs that are indices, in the order of Inputs::bags.
+  std::span<const Bags> bags{};
 
   // The answers are in one of these two, or in neither when only predicting.
   std::span<const std::int32_t> classes{};  ///< [count]. With one output, class 1 is "on".

@@ -34,6 +34,16 @@ void read_entries(Problem::State& state, const Json& recipe) {
   }
 }
 
+void refuse_embeddings(const Problem::State& state) {
+  for (const ColumnPlan& plan : state.plans) {
+    if (plan.embedding.width == 0) continue;
+    refuse_at(code::bad_recipe, {"optimizer"},
+              {"mutation cannot train the embedding of ",
+               in_quotes(state.table().columns[plan.column].name), "."},
+              {"Use another optimiser, or leave that column out."});
+  }
+}
+
 }  // namespace
 
 bool Problem::State::is_target(int column) const {
@@ -61,6 +71,12 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
   }
   state->notes = data.notes();
   state->match_case = flag_at(checked, "matchCase");
+  const Json* optimizer = field(recipe, "optimizer");
+  const bool mutates = optimizer != nullptr && text_at(*optimizer, "type") == "mutation";
+  const bool embeds = flag_at(checked, "embedColumns", field(recipe, "layers") == nullptr);
+  state->has_fixed_network = mutates || !embeds;
+  // Written out, it stays on once the layers are, so changing those changes no input.
+  if (is_table && embeds) put_flag(state->settings, "embedColumns", true);
   if (const Json* seed = field(recipe, "seed"); seed != nullptr && seed->is_number_integer()) {
     state->splitter.seed = seed->get<std::uint64_t>();
   }
@@ -85,6 +101,7 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
   if (is_table) {
     const RowSample train(table, state->target, state->split.train);
     choose_inputs(*state, checked, train);
+    if (mutates) refuse_embeddings(*state);
     choose_target_range(*state, checked, train);
     note_leaks(*state, train);
   }

@@ -32,4 +32,14 @@ inline constexpr std::string_view zones =
 inline constexpr std::string_view yes = "1 y yes t true ja wahr oui vrai si si\u0301 sim";
 inline constexpr std::string_view no = "0 n no f false nein nee falsch non faux nao na\u0303o";
 
+/// Characters that part the words of a text, as ranges of code points in hexadecimal. These lists
+/// stand in for Unicode's tables, which differ between builds. Stored models depend on them.
+inline constexpr std::string_view spaces = "0-20 7F-A0 1680-1680 2000-200B 2028-2029 FEFF-FEFF";
+
+/// Characters that are each a word: punctuation, symbols, emoji, kana and Chinese characters.
+inline constexpr std::string_view lone_characters =
+    "21-2F 3A-40 5B-60 7B-7E A1-BF D7-D7 F7-F7 589-589 60C-60C 61B-61F 6D4-6D4 964-965 F0B-F14 "
+    "104A-104B 1361-1368 17D4-17D6 2010-2027 202A-2BFF 2E00-9FFF F900-FAFF FE00-FE1F FE30-FE6F "
+    "1F000-1FAFF 20000-3FFFF";
+
 }  // namespace netling::spellings

@@ -64,6 +64,8 @@ Executor::Executor(const Graph& graph, const Options& options)
   flows_.reserve(most_flows);
   flows_.resize(nodes_.size());
 
+  if (std::ranges::any_of(nodes_, [](const Node& node) { return node.layout.is_bag; })) bind_bags();
+
   const Value loss_input = graph.loss_input();
   std::vector<int> uses_left =
       Graph::count_uses(nodes_, &Node::parameters, graph.parameters.size());

@@ -34,12 +34,13 @@ class Executor {
 
   [[nodiscard]] int capacity() const { return capacity_; }
 
-  /// Loads one of the graph's inputs.
+  /// Loads one of the graph's inputs, and with it the bags. `examples` must outlive the passes.
   void load(ThreadPool& pool, const Examples& examples, std::span<const Row> rows,
             Value input = 0) const {
     assert(nodes_[input].inputs.empty() && std::ssize(rows) <= capacity_);
     assert(examples.shape.size() == nodes_[input].layout.shape.size());
     load_inputs(pool, examples, rows, values(input));
+    if (!bags_.empty()) load_bags(examples, rows);
   }
 
   /// Runs the nodes up to where the loss starts.
@@ -71,6 +72,8 @@ class Executor {
   };
 
   [[nodiscard]] Matrix matrix_at(MemoryPlan::Place place, int stride);
+  void bind_bags();
+  void load_bags(const Examples& examples, std::span<const Row> rows) const;
   void bind_values(const MemoryPlan& plan, Value value);
   void bind_parameters(const Graph& graph, const Options& options, Value value,
                        std::vector<int>& uses_left);
@@ -80,7 +83,8 @@ class Executor {
   int capacity_;
   std::vector<Node> nodes_;
   Buffer memory_;
-  std::vector<Flow> flows_;  // for each node, and then for each sum of gradients
+  std::span<Nonzeros::List> bags_;  // [input that is a bag][capacity_], in a workspace
+  std::vector<Flow> flows_;         // for each node, and then for each sum of gradients
   std::vector<std::unique_ptr<Workspace>> workspaces_;
   std::unique_ptr<SharedLists> lists_ = std::make_unique<SharedLists>();
   std::vector<Step> forward_;  // what each pass runs, in its order

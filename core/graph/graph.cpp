@@ -27,8 +27,9 @@ Value Graph::add(Operation::Shared operation, std::vector<Value> from,
                  std::vector<int> using_parameters) {
   assert(!from.empty() && from.size() <= Flow::most_inputs);
   assert(using_parameters.size() <= Flow::most_parameters);
-  assert(
-      std::ranges::all_of(from, [&](Value one) { return nodes[one].layout == operation->input; }));
+  assert(std::ranges::all_of(from, [&](Value one) {
+    return nodes[one].layout == operation->input || nodes[one].layout.is_bag;
+  }));
   nodes.push_back(
       {operation->output, std::move(operation), std::move(from), std::move(using_parameters)});
   return last();

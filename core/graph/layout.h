@@ -12,6 +12,8 @@ struct Layout {
   int pitch = 0;
   /// If set, the value is indices: whole numbers from 0 to below this, which have no gradient.
   int choices = 0;
+  /// If set, they are a bag of any length with a weight each, which lies in no matrix.
+  bool is_bag = false;
 
   /// Each pixel in whole vectors, as operations write them.
   static Layout aligned(Shape shape) { return {shape, padded(shape.channels)}; }
@@ -23,6 +25,7 @@ struct Layout {
   static Layout indices(int count, int choices) {
     return {Shape::flat(count), padded(count), choices};
   }
+  static Layout bag(int choices) { return {Shape::flat(0), 0, choices, true}; }
 
   [[nodiscard]] int at(int y, int x) const { return (y * shape.width + x) * pitch; }
 

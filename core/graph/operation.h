@@ -68,6 +68,8 @@ struct Flow {
 
   std::array<Matrix, most_inputs> inputs{};
   std::array<Matrix, most_inputs> input_gradients{};  ///< Empty where nothing before it learns.
+  /// For each example, where the value or one of its inputs is a bag.
+  std::span<Nonzeros::List> bags;
   Matrix output;
   Matrix output_gradient;
   Parameters parameters{};
@@ -112,7 +114,7 @@ class Operation {
  public:
   using Shared = std::shared_ptr<const Operation>;
 
-  /// Each of its inputs has the layout `input`.
+  /// Each of its inputs has the layout `input`, but for one that is a bag.
   constexpr Operation(Layout input, Layout output) : input(input), output(output) {}
   virtual ~Operation() = default;
 

@@ -65,6 +65,9 @@ struct Parameter {
 struct ParameterGroup {
   float rate = 1;   ///< Multiplies the learning rate,
   float decay = 1;  ///< and the penalties and weight decay.
+  /// Its parameters are tables, of which a step changes only the rows that have a gradient. The
+  /// other rows and their optimiser state stay as they are, without penalties or decay.
+  bool is_sparse = false;
 
   int first = 0;
   int fused_end = 0;

@@ -5,6 +5,7 @@
 
 #include "common/limits.h"
 #include "layers/activations.h"
+#include "layers/bag_embeddings.h"
 #include "layers/losses.h"
 #include "ops/rearrange.h"
 
@@ -19,7 +20,9 @@ Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& regist
   const Settings layers = recipe["layers"];
   Builder::require_room(layers, input);
   Graph graph;
-  Builder(graph, graph.add_input(Layout::compact(input)), registry).build(layers);
+  Value first = graph.add_input(Layout::compact(input));
+  if (!inputs.bags.empty()) first = embed_bags(graph, first, inputs.bags);
+  Builder(graph, first, registry).build(layers);
 
   const Settings last = layers[layers.size() - 1];
   if (graph.output().shape.is_image || graph.plan.back().parameters == 0) {

@@ -52,7 +52,10 @@ class Description {
         continue;
       }
       std::vector<int> sources;
-      for (const Value source : node.inputs) sources.push_back(places[source]);
+      for (const Value source : node.inputs) {
+        sources.push_back(places[source]);
+        if (graph.nodes[source].layout.is_bag) sources.push_back(places[source] + 1);
+      }
       const std::string_view kind = node.is_view() ? "flatten" : node.operation->kind();
       // How numbers lie in memory means nothing elsewhere, and there a convolution pads by itself.
       if (kind == "align" || pads_convolution(graph, value, uses)) {
@@ -106,6 +109,15 @@ class Description {
   /// The encoder's operation that gives a graph's input of this position. Members share them.
   int input(std::size_t position, const Layout& layout) {
     if (position < inputs_.size()) return inputs_[position];
+    if (layout.is_bag) {
+      // A graph's bags come after its one dense input. Each is two nodes, one after the other.
+      inputs_.push_back(static_cast<int>(nodes.size()));
+      for (const char* kind : {"bagIndices", "bagWeights"}) {
+        add(kind, {}, layout.shape);
+        nodes.back()["column"] = bags_[position - 1].column;
+      }
+      return inputs_.back();
+    }
     const bool is_table = !decoding_.encoder().columns().empty();
     const char* const kind = layout.choices > 0 ? "indices" : is_table ? "columns" : "arrays";
     inputs_.push_back(add(kind, {}, layout.shape));
@@ -114,6 +126,7 @@ class Description {
   }
 
   const Decoding& decoding_;
+  std::vector<BagInput> bags_ = decoding_.encoder().inputs().bags;
   std::vector<int> inputs_;
 };
 

@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "ops/embedding_bag.h"
+
 namespace netling {
 namespace {
 
@@ -101,6 +103,12 @@ void Optimizer::apply(std::span<float> gradients, bool after_fused) const {
   if (clip_norm_ > 0) clip(gradients);
   const Update* update = updates_.data();
   for (const ParameterGroup& group : graph_.groups) {
+    if (group.is_sparse) {
+      ops::update_tables(graph_, static_cast<int>(update - updates_.data()), *update, gradients,
+                         after_fused);
+      ++update;
+      continue;
+    }
     const int first = after_fused ? group.fused_end : group.first;
     (update++)->apply(first, gradients.data() + first, group.end - first);
   }

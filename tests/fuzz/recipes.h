@@ -30,6 +30,11 @@ inline const std::vector<Sample>& samples() {
                     row % 3, ",2020-01-", 1 + row, ",", row % 2, "\n"});
     }
     const Dataset table = read_table(text);
+    text = "a,kind,y\n";
+    for (int row = 0; row < 24; ++row) {
+      text += join({row % 2 == 0 ? "a good " : "差 é ", row, ",k", row % 3, ",", row % 2, "\n"});
+    }
+    const Dataset texts = read_table(text);
     std::vector<std::uint8_t> pixels(6 * 36);
     for (std::uint8_t& pixel : pixels) pixel = static_cast<std::uint8_t>(random.below(256));
     const Dataset images = from_pictures(pixels, std::array{6, 6, 1},
@@ -44,7 +49,10 @@ inline const std::vector<Sample>& samples() {
         {images, Json::parse(R"({"epochs":2,"optimizer":{"type":"nesterov"},"layers":[
           {"type":"conv2d","filters":2,"kernel":3,"activation":"relu"},{"type":"batchNorm"},
           {"type":"maxPool2d","size":2},{"type":"flatten"},
-          {"type":"dense","units":3,"activation":"softmax"}]})")}};
+          {"type":"dense","units":3,"activation":"softmax"}]})")},
+        {texts, Json::parse(R"({"target":"y","epochs":2,"columns":{"kind":"embedding",
+          "a":{"type":"text","width":3,"maxTerms":12}},
+          "layers":[{"type":"dense","units":1,"activation":"sigmoid"}]})")}};
   }();
   return all;
 }

@@ -32,6 +32,8 @@ void try_input(std::string_view input) {
   if (choice == 11) recipe["derived"] = {"squares", "sines"};
   if (choice == 12) recipe["columns"][names.front()] = "oneHot";
   if (choice == 13) recipe["columns"][names.front()] = {{"type", "number"}, {"clip", true}};
+  if (choice == 14) recipe["columns"][names.front()] = "text";
+  if (choice == 15) recipe["columns"][names.front()] = "embedding";
 
   static const Encoder other = [] {
     const Problem problem(read_table("a;b;c;y\n1,5;x;13/01/2020;0\n2;z;14/01/2020;1\n"),

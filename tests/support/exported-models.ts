@@ -2,6 +2,7 @@
 
 import { type EncodedRows, type Prediction, type Recipe, train } from "netling";
 import { namedValues, type Schema, starter, variants } from "../../web/studio/state/schema.ts";
+import { reviews } from "./reviews.ts";
 
 export type Cell = string | number | null;
 export type Table = Record<string, Cell>[];
@@ -133,7 +134,24 @@ const onParcels: ExportCase = {
   ].map((changes, at) => ({ ...parcel(200 + at), ...changes })),
 };
 
+/** A text in many scripts and an embedded category, then empty, unknown and respelt ones. */
+const onReviews: ExportCase = {
+  data: reviews(200),
+  recipe: {
+    ...brief,
+    target: "tip",
+    columns: { liked: "ignore", review: { type: "text", width: 35 }, shop: "embedding" },
+    layers: [dense(4, "tanh"), dense(1)],
+  } as Recipe,
+  rows: [
+    ...reviews(30, 2),
+    { guests: 2, review: "zzz", shop: "Nowhere" },
+    { guests: 2, review: "ＳＵＰＥＲＢ\u3000soup\tsoup,STRASSE!!非常好 $9.99", shop: "SHOP 3" },
+  ],
+};
+
 export const exportCases: Record<string, ExportCase> = {
+  "text-and-embedding": onReviews,
   "units-and-answers": onParcels,
   "conv-net": onArrays(
     [13, 11, 3],

@@ -28,6 +28,40 @@ export interface Input {
   unit?: string;
 }
 
+type TextInput = Input &
+  Record<"words" | "pairs" | "runs", string[]> &
+  Record<"spaces" | "lone", [number, number][]>;
+
+/** Follows the rule in the metadata's notes, with nothing of the engine. */
+function termIndices(text: string, input: TextInput): number[] {
+  const [spaces, lone] = [input.spaces, input.lone].map((ranges) =>
+    ranges.map((ends) => ends.map((end) => `\\u{${end.toString(16)}}`).join("-")).join(""),
+  );
+  const plain = text.normalize("NFKD").toUpperCase().toLowerCase().replaceAll("ς", "σ");
+  const all = (pattern: string, of: string): string[] => of.match(new RegExp(pattern, "gu")) ?? [];
+  const words = all(`[${lone}]|[^${lone}${spaces}]+`, plain.normalize("NFKD"));
+  const pairs = words.slice(1).map((word, at) => `${words[at]} ${word}`);
+  const runs = all(`[^${spaces}]+`, plain.replace(/[1-9]/g, "0")).flatMap((stretch) => {
+    const points = [...` ${stretch} `];
+    return [3, 4, 5].flatMap((length) =>
+      points.slice(length - 1).map((_, at) => points.slice(at, at + length).join("")),
+    );
+  });
+  const has = [
+    ...input.words.map((word) => words.includes(word)),
+    ...input.pairs.map((pair) => pairs.includes(pair)),
+    ...input.runs.map((run) => runs.includes(run)),
+  ];
+  return has.flatMap((is, index) => (is ? [index] : []));
+}
+
+function textTensor(input: TextInput, texts: string[]): Tensor {
+  const bags = texts.map((text) => (text ? termIndices(text, input) : [-2]));
+  const length = Math.max(1, ...bags.map((bag) => bag.length));
+  const filled = bags.flatMap((bag) => Array.from({ length }, (_, at) => BigInt(bag[at] ?? -1)));
+  return new Tensor("int64", filled, [bags.length, length]);
+}
+
 /** Does to a cell what the metadata's notes ask of a caller. */
 function numberOf(cell: Cell, { type, unit }: Input): number {
   const text = `${cell}`;
@@ -40,6 +74,7 @@ function columnTensor(input: Input, rows: Table): Tensor {
   const cells = rows.map((row) => row[input.column] ?? null);
   const shape = [cells.length, 1];
   const texts = cells.map((cell) => String(cell ?? ""));
+  if (input.type === "text") return textTensor(input as TextInput, texts);
   if (input.tensor === "string") return new Tensor(texts, shape);
   const numbers = cells.map((cell) => numberOf(cell, input));
   return new Tensor(input.tensor === "double" ? "float64" : "float32", numbers, shape);

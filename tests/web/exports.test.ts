@@ -12,7 +12,17 @@ import { startPython } from "../support/python.ts";
 const python = await startPython();
 afterAll(python.stop);
 
-const words = { missing: [], placeholders: [], signs: [], flags: [], zones: [], yes: [], no: [] };
+const words = {
+  missing: [],
+  placeholders: [],
+  signs: [],
+  flags: [],
+  zones: [],
+  yes: [],
+  no: [],
+  spaces: [],
+  loneCharacters: [],
+};
 const classifying = { task: "classification", labels: ["no", "yes"], targets: [{ name: "y" }] };
 const regressing = {
   task: "regression",

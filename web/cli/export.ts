@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { contentsOf } from "../elements/shared/contents.ts";
 import { checkOutput, writeAtomically } from "./files.ts";
 import { readModel } from "./read.ts";
 import { Refusal, say } from "./terminal.ts";
@@ -18,4 +19,5 @@ export async function exportModel(
   if (onnx) await writeAtomically(onnx, await model.toOnnx());
   if (pytorch) await writeAtomically(pytorch, await model.toPyTorch());
   say(`Wrote ${outputs.join(" and ")}`);
+  say(contentsOf(model.signature));
 }

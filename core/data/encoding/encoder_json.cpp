@@ -1,14 +1,19 @@
 #include <algorithm>
+#include <array>
 
 #include "common/error.h"
 #include "common/limits.h"
+#include "data/encoding/bag_features.h"
 #include "data/encoding/state.h"
 #include "data/json_fields.h"
 #include "data/reading/dates.h"
 #include "data/store.h"
+#include "data/text/vocabulary.h"
 
 namespace netling {
 namespace {
+
+constexpr std::array term_keys{"words", "pairs", "runs"};
 
 /// Version 1 had no `cells`, and only `decimal`, `dateOrder` and `unit` of the rest.
 void put_convention(Json& json, const Convention& convention) {
@@ -32,9 +37,24 @@ Json feature_json(const Feature& feature) {
   put_text(json, "type", type_name(feature.type));
   put_number(json, "missingShare", feature.missing_share);
   put_convention(json, feature.convention);
+  if (feature.fewest_rows > 0) put_number(json, "fewestRows", feature.fewest_rows);
+  if (feature.has_bags()) {
+    put_number(json, "width", feature.embedding.width);
+    put_number(json, "dropout", feature.embedding.dropout);
+  }
+  if (feature.vocabulary) {
+    for (const Term::Kind kind : Term::kinds) {
+      put_texts(json, term_keys[kind], feature.vocabulary->terms(kind));
+    }
+    put_numbers(json, "weights", feature.vocabulary->weights());
+    put_number(json, "meanTerms", feature.bag_length);
+    put_number(json, "otherShare", feature.other_share);
+  }
   if (feature.type == ColumnType::category) {
     put_texts(json, "categories", feature.categories);
-    put_numbers(json, "slots", std::vector<double>(feature.slots.begin(), feature.slots.end()));
+    if (!feature.has_bags()) {
+      put_numbers(json, "slots", std::vector<double>(feature.slots.begin(), feature.slots.end()));
+    }
     put_number(json, "otherSlot", feature.other_slot);
     put_number(json, "missingSlot", feature.missing_slot);
     put_number(json, "commonest", feature.commonest);
@@ -113,10 +133,11 @@ class StoredObject {
 
   /// Texts of which no two are the same, unless they `may_repeat`.
   [[nodiscard]] std::vector<std::string> texts(std::string_view key,
+                                               std::size_t most = limits::column_categories,
                                                bool may_repeat = false) const {
     std::vector<std::string> all;
     Dictionary seen;
-    for (const Json& item : list(key, limits::column_categories)) {
+    for (const Json& item : list(key, most)) {
       expect_in_encoder(item.is_string(), key);
       seen.add(all.emplace_back(text_of(item)));
     }
@@ -141,8 +162,10 @@ Convention convention_from(const StoredObject& stored, ColumnType type) {
   convention.is_version_1 = !stored.has("cells");
   convention.type =
       convention.is_version_1 ? type : type_named(stored.text("cells", "number category date"));
-  expect_in_encoder(type == ColumnType::category || convention.type == type, "cells");
-  if (stored.has("missing")) convention.missing = stored.texts("missing", true);
+  const ColumnType own = type == ColumnType::text ? ColumnType::category : type;
+  expect_in_encoder(type == ColumnType::category || convention.type == own, "cells");
+  if (stored.has("missing"))
+    convention.missing = stored.texts("missing", limits::column_categories, true);
   if (convention.type == ColumnType::category) return convention;
   convention.decimal = stored.text("decimal", ". ,")[0];
   if (stored.has("dateOrder")) {
@@ -156,25 +179,61 @@ Convention convention_from(const StoredObject& stored, ColumnType type) {
   return convention;
 }
 
-Feature feature_from(const Json& json) {
-  const StoredObject stored(json);
-  Feature feature;
-  feature.name = stored.text("name");
-  feature.type = type_named(stored.text("type", "number category date"));
-  feature.missing_share = stored.number("missingShare", 0, 1);
-  feature.convention = convention_from(stored, feature.type);
-  if (feature.type == ColumnType::category) {
-    feature.categories = stored.texts("categories");
-    const auto count = static_cast<int>(feature.categories.size());
+Vocabulary vocabulary_from(const StoredObject& stored) {
+  Vocabulary::Terms terms;
+  std::size_t count = 0;
+  for (const Term::Kind kind : Term::kinds) {
+    terms[kind] = stored.texts(term_keys[kind], limits::terms - count);
+    count += terms[kind].size();
+  }
+  std::vector<double> weights;
+  for (const Json& weight : stored.list("weights", count)) {
+    weights.push_back(StoredObject::number_in(weight, "weights", 1e-3, 1e3));
+  }
+  expect_in_encoder(weights.size() == count, "weights");
+  return {std::move(terms), std::move(weights)};
+}
+
+void read_categories(const StoredObject& stored, bool match_case, Feature& feature) {
+  const bool is_embedded = feature.embedding.width > 0;
+  feature.categories = stored.texts(
+      "categories", is_embedded ? limits::embedded_categories : limits::column_categories);
+  const auto count = static_cast<int>(feature.categories.size());
+  if (is_embedded) {
+    embed_categories(feature, match_case);
+  } else {
     for (const Json& slot : stored.list("slots", limits::column_categories)) {
       feature.slots.push_back(static_cast<int>(StoredObject::number_in(slot, "slots", -1, count)));
     }
-    expect_in_encoder(feature.slots.size() == feature.categories.size(), "slots");
-    feature.other_slot = stored.whole("otherSlot", -1, count + 1);
-    feature.missing_slot = stored.whole("missingSlot", -1, count + 1);
-    feature.commonest = stored.whole("commonest", 0, std::max(count - 1, 0));
-    feature.other_share = stored.number("otherShare", 0, 1);
+  }
+  expect_in_encoder(feature.slots.size() == feature.categories.size(), "slots");
+  const int last_slot = is_embedded ? 1 : count + 1;
+  feature.other_slot = stored.whole("otherSlot", -1, last_slot);
+  feature.missing_slot = stored.whole("missingSlot", -1, last_slot);
+  feature.commonest = stored.whole("commonest", 0, std::max(count - 1, 0));
+  feature.other_share = stored.number("otherShare", 0, 1);
+}
+
+Feature feature_from(const Json& json, bool match_case) {
+  const StoredObject stored(json);
+  Feature feature;
+  feature.name = stored.text("name");
+  feature.type = type_named(stored.text("type", "number category date text"));
+  feature.missing_share = stored.number("missingShare", 0, 1);
+  feature.convention = convention_from(stored, feature.type);
+  if (stored.has("fewestRows")) feature.fewest_rows = stored.whole("fewestRows", 1, limits::rows);
+  if (feature.type == ColumnType::text || stored.has("width")) {
+    feature.embedding = {stored.whole("width", 1, limits::embedding_width),
+                         stored.number("dropout", 0, 0.95)};
+  }
+  if (feature.type == ColumnType::category) {
+    read_categories(stored, match_case, feature);
     return feature;
+  }
+  if (feature.type == ColumnType::text) {
+    feature.vocabulary = std::make_shared<Vocabulary>(vocabulary_from(stored));
+    feature.bag_length = stored.number("meanTerms", 0, limits::terms);
+    feature.other_share = stored.number("otherShare", 0, 1);
   }
   feature.fill = stored.number("fill");
   Scaling& scaling = feature.scaling;
@@ -201,8 +260,7 @@ Derived derived_from(const Json& json, std::span<const Feature> features) {
   const Derived derived{derived_named(stored.text("type", "square product sine")),
                         stored.whole("first", 0, last), stored.whole("second", 0, last),
                         stored.number("frequency")};
-  expect_in_encoder(features[derived.first].type != ColumnType::category &&
-                        features[derived.second].type != ColumnType::category,
+  expect_in_encoder(features[derived.first].is_numeric() && features[derived.second].is_numeric(),
                     "derived");
   return derived;
 }
@@ -253,7 +311,7 @@ Encoder Encoder::from_json(const Json& json) {
   }
   state->shape = shape_of(sizes, code::bad_model);
   for (const Json& column : stored.list("columns", limits::columns)) {
-    state->features.push_back(feature_from(column));
+    state->features.push_back(feature_from(column, state->match_case));
   }
   for (const Json& derived : stored.list("derived", limits::inputs)) {
     state->derived.push_back(derived_from(derived, state->features));
@@ -273,8 +331,8 @@ Encoder Encoder::from_json(const Json& json) {
   }
 
   for (const Json& target : stored.list("targets", classifies ? 1 : limits::columns)) {
-    const Feature& feature = state->targets.emplace_back(feature_from(target));
-    expect_in_encoder(classifies == (feature.type == ColumnType::category), "targets");
+    const Feature& feature = state->targets.emplace_back(feature_from(target, state->match_case));
+    expect_in_encoder(classifies != feature.is_numeric() && !feature.has_bags(), "targets");
     state->target_names.push_back(feature.name);
   }
   expect_in_encoder(!state->targets.empty(), "targets");

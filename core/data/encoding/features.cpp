@@ -7,6 +7,7 @@
 #include "common/error.h"
 #include "common/limits.h"
 #include "data/encoder.h"
+#include "data/encoding/bag_features.h"
 
 namespace netling {
 namespace {
@@ -114,7 +115,7 @@ void Feature::add_input_names(std::vector<std::string>& names) const {
       if (slots[at] != no_slot) names[first + slots[at]] = join({name, "=", categories[at]});
     }
   } else if (direct) {
-    names.push_back(name);
+    names.push_back(type == ColumnType::text ? join({name, " length"}) : name);
     for (const double period : periods) {
       for (const char* wave : {" sin ", " cos "})
         names.push_back(join({name, wave, cycle_name(period)}));
@@ -193,6 +194,9 @@ void encode_features(std::span<const Feature> features, std::span<const Derived>
       write_derived(one, features, values, block);
       ++block.inputs;
     }
+  }
+  if (std::ranges::any_of(features, &Feature::has_bags)) {
+    encode_bags(features, values, encoded, changed);
   }
 }
 

@@ -1,23 +1,28 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "data/encoding/scaling.h"
+#include "data/inputs.h"
 #include "data/table.h"
 
 namespace netling {
+
+class CategoryFinder;
+class Vocabulary;
 
 /// One column as a network reads it, fitted on the training rows.
 struct Feature {
   static constexpr int no_slot = -1;
 
   std::string name;
-  ColumnType type = ColumnType::number;  ///< Never `text`.
-  Convention convention;                 ///< The training file's.
-  double missing_share = 0;              ///< Of the training rows.
+  ColumnType type = ColumnType::number;
+  Convention convention;     ///< The training file's.
+  double missing_share = 0;  ///< Of the training rows.
 
   // A number or a date gives, in this order: its scaled value, a sine and a cosine for each
   // period, and 1 or 0 for whether it is missing.
@@ -35,7 +40,22 @@ struct Feature {
   int commonest = 0;       ///< An index into `categories`.
   double other_share = 0;  ///< Of the training rows.
 
-  /// How many inputs it gives.
+  // A text gives a bag of its terms and, as a number does, the logarithm of one more than their
+  // count. An embedded category gives a bag of its one index, and has slots only for the others.
+  std::shared_ptr<const Vocabulary> vocabulary;
+  std::shared_ptr<const BagList> category_bags;
+  std::shared_ptr<const CategoryFinder> finder;  ///< Of embedded categories: it is slow to make.
+  BagEmbedding embedding;
+  double bag_length = 1;  ///< The mean, of the training rows.
+
+  /// At least this many training rows have each of its categories or terms. 0 when not known.
+  std::uint32_t fewest_rows = 0;
+
+  [[nodiscard]] bool is_numeric() const {
+    return type == ColumnType::number || type == ColumnType::date;
+  }
+  [[nodiscard]] bool has_bags() const { return vocabulary || category_bags; }
+  /// How many inputs it gives, beside a bag.
   [[nodiscard]] int width() const;
   void add_input_names(std::vector<std::string>& names) const;
 };
@@ -62,6 +82,8 @@ struct FeatureValues {
   std::span<const double> borrowed{};  ///< A table's own numbers, where they serve as they are.
   std::vector<double> owned{};
   std::vector<std::int32_t> codes{};
+  /// If set, a bag for each code. A text has codes and numbers.
+  std::shared_ptr<const BagList> bags{};
   /// For each example, which of the values it has. Without any, example i has value i.
   std::span<const Row> picks{};
 
@@ -70,9 +92,9 @@ struct FeatureValues {
 
 struct Encoded;
 
-/// Sets the `values` of `encoded.count` examples, the derived inputs last. Where one-hot inputs
-/// would take much memory, they are packed. With `changed`, `encoded` is from an earlier call, and
-/// only that feature's inputs and the derived ones are written again.
+/// Sets the `values` of `encoded.count` examples, the derived inputs last, and their `bags`. Where
+/// one-hot inputs would take much memory, they are packed. With `changed`, `encoded` is from an
+/// earlier call, and only that feature's inputs and the derived ones are written again.
 void encode_features(std::span<const Feature> features, std::span<const Derived> derived,
                      std::span<const FeatureValues> values, Encoded& encoded,
                      const Feature* changed = nullptr);

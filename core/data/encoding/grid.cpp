@@ -4,6 +4,7 @@
 #include "data/encoding/matching.h"
 #include "data/encoding/state.h"
 #include "data/json_fields.h"
+#include "data/reading/numbers.h"
 
 namespace netling {
 namespace {
@@ -11,12 +12,14 @@ namespace {
 constexpr std::string_view axis_schema = R"({"type":"object","required":["column","min","max"],
 "properties":{"column":{"type":"string"},"min":{"type":"number"},"max":{"type":"number"}}})";
 
-/// Every feature at its typical value, or at the one that `held` gives it.
+/// Every feature at the value that `held` gives it, or at its typical one, which for a text is
+/// none.
 std::vector<FeatureValues> held_values(const Encoder::State& state, const Json* held) {
   std::vector<FeatureValues> values;
   for (const Feature& feature : state.features) {
     FeatureValues& one = values.emplace_back();
-    one.owned.push_back(feature.fill);
+    one.owned.push_back(feature.type == ColumnType::text ? no_number : feature.fill);
+    one.bags = feature.category_bags;
     one.codes.push_back(feature.categories.empty() ? Distinct::missing : feature.commonest);
   }
   if (held == nullptr || !held->is_object() || held->empty()) return values;
@@ -26,13 +29,11 @@ std::vector<FeatureValues> held_values(const Encoder::State& state, const Json* 
   for (std::size_t index = 0; index < values.size(); ++index) {
     const int found = finder.find(state.features[index].name);
     if (found < 0) continue;
-    const FeatureValues given = read_feature(state.features[index], row.table(),
-                                             row.table().columns[found], state.match_case, unused);
-    if (given.codes.empty()) {
-      values[index].owned[0] = given.numbers()[0];
-    } else {
-      values[index].codes[0] = given.codes[0];
-    }
+    FeatureValues& given = values[index];
+    given = read_feature(state.features[index], row.table(), row.table().columns[found],
+                         state.match_case, unused);
+    if (!given.borrowed.empty()) given.owned.assign(1, given.borrowed[0]);
+    given.borrowed = {};
   }
   return values;
 }
@@ -57,7 +58,7 @@ Encoded Encoder::encode_grid(const Json& request) const {
     const std::string_view name = text_at(axis, "column");
     std::size_t index = 0;
     while (index < values.size() && state_->features[index].name != name) ++index;
-    if (index == values.size() || state_->features[index].type == ColumnType::category) {
+    if (index == values.size() || !state_->features[index].is_numeric()) {
       refuse_at(code::unknown_column, {key, ".column"},
                 {"the model reads no number column ", in_quotes(name), "."},
                 {suggest(name, columns())});

@@ -5,6 +5,7 @@
 
 #include "common/error.h"
 #include "data/categories.h"
+#include "data/encoding/bag_features.h"
 #include "data/reading/cell_notes.h"
 #include "data/reading/durations.h"
 #include "data/reading/survey.h"
@@ -172,6 +173,7 @@ class FeatureReader {
 
 FeatureValues read_one(const Feature& feature, const Table& table, const Column& column,
                        bool match_case, CellNotes& cell_notes, Notes& notes) {
+  if (feature.has_bags()) return read_bags(feature, column);
   if (feature.type == ColumnType::category) {
     return {.codes = match_categories(column, feature.categories, match_case, feature.convention)};
   }
@@ -248,7 +250,9 @@ void note_drift(std::span<const Feature> features, std::span<const FeatureValues
       if (code < 0) ++(code == Distinct::missing ? missing : unseen);
     }
     for (const double number : values[index].numbers()) {
-      if (std::isnan(number)) {
+      if (feature.type == ColumnType::text) {
+        if (number == 0) ++unseen;  // it has none of the terms
+      } else if (std::isnan(number)) {
         ++missing;
       } else if (number < feature.scaling.min || number > feature.scaling.max) {
         ++outside;

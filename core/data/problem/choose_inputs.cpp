@@ -5,12 +5,14 @@
 #include "data/json_fields.h"
 #include "data/problem/far_values.h"
 #include "data/problem/revise_usage.h"
+#include "data/problem/text_columns.h"
 
 namespace netling {
 namespace {
 
 constexpr const char* as_target = "it is the target";
 constexpr const char* as_ignored = "the recipe leaves it out";
+constexpr const char* as_rare = "each of its values is in only a few rows";
 
 /// Completes state.reasons: the recipe's word goes before the split's and the column's looks.
 void find_reasons(Problem::State& state, const RowSample& train) {
@@ -31,6 +33,7 @@ void find_reasons(Problem::State& state, const RowSample& train) {
     const bool is_open = field(entries[index], "type") == nullptr && !state.is_ignored(index);
     if (is_open && reason == nullptr && index != state.group) {
       usage = revised_usage(state, index, train);
+      if (may_be_text(table.columns[index])) usage = usage_as_text(state, index, usage, train);
     }
     if (reason == nullptr && !usage.is_used()) reason = usage.reason();
     if (state.is_stated_input(index)) reason = nullptr;
@@ -44,6 +47,7 @@ void find_reasons(Problem::State& state, const RowSample& train) {
       state.reasons[index] = nullptr;
     }
   }
+  if (std::ranges::count(state.reasons, nullptr) == 0) use_any_text(state);
 }
 
 /// 256 categories a column, or fewer where the rows would have over 134 million inputs in all,
@@ -117,7 +121,8 @@ Json resolve_derived(Problem::State& state, std::span<const int> plan_of_column)
     for (int* index : {&derived.first, &derived.second}) {
       names.push_back(state.table().columns[*index].name);
       *index = plan_of_column[*index];
-      if (state.plans[*index].type == ColumnType::category) {
+      if (state.plans[*index].type == ColumnType::category ||
+          state.plans[*index].type == ColumnType::text) {
         refuse_at(code::bad_recipe, {"derived"},
                   {in_quotes(names.back()), " is not read as numbers."});
       }
@@ -146,29 +151,41 @@ void choose_inputs(Problem::State& state, const Json& recipe, const RowSample& t
     feeds_derived[derived.first] = feeds_derived[derived.second] = 1;
   }
 
-  const PlanContext context{&table,           state.split.train,
-                            &train,           state.target.rows.size() < few_rows,
-                            state.match_case, default_max_categories(state),
-                            state.time};
+  const PlanContext context{&table,
+                            state.split.train,
+                            &train,
+                            state.target.rows.size() < few_rows,
+                            state.match_case,
+                            default_max_categories(state),
+                            state.time,
+                            state.has_fixed_network,
+                            std::max(state.target.labels.size(), state.target.columns.size())};
   Mentions coded;
   Mentions far;
   Mentions cased;
+  Mentions as_text;
   Json columns = Json::object();
   Mentions left_out;
   std::vector<int> plan_of_column(entries.size());
   for (int index = 0; index < std::ssize(entries); ++index) {
     const Column& column = table.columns[index];
-    const char* reason = state.reasons[index];
+    const char*& reason = state.reasons[index];
     if (reason == as_target) continue;
+    const bool is_stated = state.is_stated_input(index);
     Json resolved;
+    ColumnPlan plan;
     if (reason == nullptr || feeds_derived[index] != 0) {
-      const bool is_stated = state.is_stated_input(index);
       // What feeds a derived input is a number.
       const Usage usage = feeds_derived[index] != 0 ? Usage() : state.usages[index];
-      plan_of_column[index] = static_cast<int>(state.plans.size());
-      ColumnPlan& plan = state.plans.emplace_back(plan_column(
-          context, index, usage, is_stated ? entries[index] : Json::object(), resolved));
+      plan =
+          plan_column(context, index, usage, is_stated ? entries[index] : Json::object(), resolved);
+      if (!plan.has_common_value && !is_stated && !state.has_fixed_network) reason = as_rare;
+    }
+    if (reason == nullptr || feeds_derived[index] != 0) {
       plan.direct = reason == nullptr;
+      plan_of_column[index] = static_cast<int>(state.plans.size());
+      state.plans.push_back(plan);
+      if (!is_stated && plan.type == ColumnType::text) as_text.add({in_quotes(column.name)});
       if (plan.type == column.type && index != state.time) check_doubt(table, column, state.notes);
       if (!is_stated && column.is_numeric() && plan.type == ColumnType::category) {
         coded.add({in_quotes(column.name)});
@@ -190,6 +207,7 @@ void choose_inputs(Problem::State& state, const Json& recipe, const RowSample& t
            {"To use one, give it an encoding under columns."}, {"columns"});
   }
   left_out.note(state.notes, join({"Left out ", counted(left_out.count(), "column"), ": "}));
+  as_text.note(state.notes, "Read as text, by its words: ");
   coded.note(state.notes, "Numbers that name things, and measure nothing, are categories in ");
   cased.note(state.notes,
              "The target goes with letter case, so spellings stay apart after all in ");

@@ -11,16 +11,15 @@
 #include "data/json_fields.h"
 #include "data/problem/far_values.h"
 #include "data/problem/target.h"
+#include "data/problem/text_columns.h"
 #include "data/problem/time_series.h"
 #include "data/reading/survey.h"
 
 namespace netling {
 namespace {
 
-/// Being missing can itself say something, once it is common enough to learn from.
-bool is_often_missing(std::size_t missing, std::size_t rows) {
-  return missing >= 5 && 50 * missing >= rows;
-}
+/// With more categories than this, a column is embedded.
+constexpr std::size_t most_one_hot = 256;
 
 void plan_numbers(ColumnPlan& plan, const PlanContext& context, const Json& entry, Json& resolved) {
   const Column& column = context.table->columns[plan.column];
@@ -91,7 +90,7 @@ std::string find_base(const Column& column, const Distinct& values, const Json& 
 /// Gives inputs of their own to the categories that would share one, if the target tells them
 /// apart.
 void keep_telling_categories(ColumnPlan& plan, const PlanContext& context, const Distinct& values,
-                             std::span<const std::uint32_t> counts) {
+                             std::span<const std::uint32_t> counts, bool may_embed) {
   std::vector<std::uint8_t> is_kept(counts.size());
   std::size_t kept = 0;
   std::size_t repeated = 0;
@@ -106,9 +105,49 @@ void keep_telling_categories(ColumnPlan& plan, const PlanContext& context, const
   // Too few rows would gain from it otherwise.
   if (10 * merged.size() < context.sample->rows().size()) return;
   if (!context.sample->with_target({.codes = values.codes}, merged).is_clear()) return;
-  plan.min_count = std::min(plan.min_count, 2U);
+  const bool keeps_pairs = context.has_fixed_network || context.train.size() < 500;
+  plan.min_count = std::min(plan.min_count, keeps_pairs ? 2U : 3U);
+  const std::size_t most = may_embed ? limits::embedded_categories : limits::column_categories;
   plan.max_categories = static_cast<std::uint32_t>(
-      std::clamp<std::size_t>(repeated, plan.max_categories, limits::column_categories));
+      std::min(std::max<std::size_t>(repeated, plan.max_categories), most));
+}
+
+bool asks_for_embedding(const Json& entry) {
+  const bool has_its_setting =
+      field(entry, "width") != nullptr || field(entry, "dropout") != nullptr;
+  return text_at(entry, "encode", has_its_setting ? "embedding" : "") == "embedding";
+}
+
+/// Chooses which categories get an input or an embedding of their own.
+void plan_kept_categories(ColumnPlan& plan, const PlanContext& context, const Json& entry,
+                          const Distinct& values, std::span<const std::uint32_t> counts) {
+  const std::size_t rows = context.train.size();
+  const std::string_view encode = text_at(entry, "encode");
+  const bool is_asked = asks_for_embedding(entry);
+  const bool may_embed =
+      is_asked || (encode.empty() && !context.has_fixed_network && field(entry, "base") == nullptr);
+  // Stated layers and their weights were made for a number of inputs, so they have a rule of
+  // their own.
+  plan.min_count = context.has_fixed_network && !is_asked ? (rows < 100 ? 1 : 3)
+                   : context.is_small                     ? 1
+                                                          : fewest_stored_rows(rows);
+  plan.max_categories = is_asked ? limits::embedded_categories : context.max_categories;
+  if (field(entry, "minCount") == nullptr || field(entry, "maxCategories") == nullptr) {
+    keep_telling_categories(plan, context, values, counts, may_embed);
+  }
+  plan.min_count = static_cast<std::uint32_t>(number_at(entry, "minCount", plan.min_count));
+  plan.max_categories =
+      static_cast<std::uint32_t>(number_at(entry, "maxCategories", plan.max_categories));
+  const auto common = std::ranges::count_if(counts, [&](auto n) { return n >= plan.min_count; });
+  const std::size_t kept = std::min<std::size_t>(common, plan.max_categories);
+  plan.has_common_value = kept > 0;
+  plan.is_embedded = is_asked || (may_embed && kept > most_one_hot);
+  if (!plan.is_embedded && kept > limits::column_categories) {
+    refuse_at(code::over_limit,
+              {"columns.", context.table->columns[plan.column].name, ".maxCategories"},
+              {"at most ", limits::column_categories, " categories can be one-hot."},
+              {R"(Set encode to "embedding".)"});
+  }
 }
 
 void plan_categories(ColumnPlan& plan, const PlanContext& context, const Json& entry,
@@ -122,15 +161,7 @@ void plan_categories(ColumnPlan& plan, const PlanContext& context, const Json& e
   const Distinct values = categories_of(column, plan.match_case);
   const std::vector<std::uint32_t> counts = counts_in(values, context.train);
   const std::size_t rows = context.train.size();
-  // An input that is on in one or two rows can only learn those rows by heart.
-  plan.min_count = rows < 100 ? 1 : 3;
-  plan.max_categories = context.max_categories;
-  if (field(entry, "minCount") == nullptr || field(entry, "maxCategories") == nullptr) {
-    keep_telling_categories(plan, context, values, counts);
-  }
-  plan.min_count = static_cast<std::uint32_t>(number_at(entry, "minCount", plan.min_count));
-  plan.max_categories =
-      static_cast<std::uint32_t>(number_at(entry, "maxCategories", plan.max_categories));
+  plan_kept_categories(plan, context, entry, values, counts);
 
   std::vector<std::string> common;  // at most three, which tells two from more
   std::size_t seen = 0;
@@ -156,42 +187,80 @@ void plan_categories(ColumnPlan& plan, const PlanContext& context, const Json& e
   plan.flags_missing =
       flag_at(entry, "flagMissing", is_often_missing(missing, rows) || (seen == 1 && missing > 0));
 
-  put_text(resolved, "encode", plan.binary ? "binary" : "oneHot");
+  put_text(resolved, "encode", plan.is_embedded ? "embedding" : plan.binary ? "binary" : "oneHot");
   if (plan.base) put_text(resolved, "base", *plan.base);
   put_number(resolved, "minCount", plan.min_count);
   put_number(resolved, "maxCategories", plan.max_categories);
 }
 
+/// Tuned on nine sets of texts with 2 to 12 classes or a number to predict, and on simulated
+/// categories.
+void plan_embedding(ColumnPlan& plan, const PlanContext& context, const Json& entry,
+                    Json& resolved) {
+  // Every class has to be told from the others through these few numbers.
+  const std::size_t width = std::clamp<std::size_t>((context.outputs + 1) / 2 * 4, 8, 32);
+  plan.embedding = {static_cast<int>(number_at(entry, "width", static_cast<double>(width))),
+                    number_at(entry, "dropout", plan.is_embedded ? 0.1 : 0.7)};
+  put_number(resolved, "width", plan.embedding.width);
+  put_number(resolved, "dropout", plan.embedding.dropout);
+}
+
 ColumnType planned_type(const Column& column, Usage usage, const Json& entry) {
   if (field(entry, "type") != nullptr) return type_named(text_at(entry, "type"));
   const std::string_view encode = text_at(entry, "encode");
-  if (is_one_of(encode, "oneHot binary")) return ColumnType::category;
+  if (is_one_of(encode, "oneHot binary embedding")) return ColumnType::category;
   if (is_one_of(encode, "standardize raw"))
     return column.is_numeric() ? column.type : ColumnType::number;
-  const bool names_things = usage.kind == Usage::Kind::codes || field(entry, "base") != nullptr;
+  const auto has = [&](std::string_view key) { return field(entry, key) != nullptr; };
+  if (encode == "text" || has("maxTerms") || has("runs")) return ColumnType::text;
+  if (usage.kind == Usage::Kind::words && !has("base") && !has("maxCategories") &&
+      !has("matchCase")) {
+    return ColumnType::text;
+  }
+  const bool names_things = usage.kind == Usage::Kind::codes || has("base");
   return column.is_numeric() && !names_things ? column.type : ColumnType::category;
 }
 
 /// Refuses a setting that belongs to another type of column.
 void check_entry(const Column& column, ColumnType type, const Json& entry) {
-  const bool is_category = type == ColumnType::category;
+  struct Takes {
+    std::string_view encodings;
+    std::string_view keys;
+  };
   const std::string_view encode = text_at(entry, "encode");
-  if (is_one_of(encode, is_category ? "standardize raw" : "oneHot binary")) {
+  const Takes takes = type == ColumnType::number ? Takes{"standardize raw", "clip impute"}
+                      : type == ColumnType::date ? Takes{"standardize raw", "clip impute cycles"}
+                      : type == ColumnType::text
+                          ? Takes{"text", "minCount maxTerms runs width dropout"}
+                      : asks_for_embedding(entry)
+                          ? Takes{"embedding", "matchCase minCount maxCategories width dropout"}
+                          : Takes{"oneHot binary", "matchCase base minCount maxCategories"};
+  if (!encode.empty() && !is_one_of(encode, takes.encodings)) {
     refuse_at(code::bad_recipe, {"columns.", column.name, ".encode"},
               {"\"", encode, "\" does not suit a ", type_name(type), "."});
   }
-  const char* foreign = is_category                ? "clip impute cycles"
-                        : type == ColumnType::date ? "matchCase base minCount maxCategories"
-                                                   : "matchCase base minCount maxCategories cycles";
   for (const auto& [key, value] : entry.get_ref<const Json::object_t&>()) {
-    if (is_one_of(key, foreign)) {
+    if (!is_one_of(key, takes.keys) && !is_one_of(key, "type encode flagMissing")) {
+      const bool is_of_encoding =
+          type == ColumnType::category && is_one_of(key, "base width dropout");
+      const char* how = !is_of_encoding ? ""
+                        : key == "base" ? " that is embedded"
+                                        : " that is one-hot";
       refuse_at(code::bad_recipe, {"columns.", column.name, ".", key},
-                {"does not apply to a ", type_name(type), "."}, {"Remove it."});
+                {"does not apply to a ", type_name(type), how, "."}, {"Remove it."});
     }
   }
 }
 
 }  // namespace
+
+std::uint32_t fewest_stored_rows(std::size_t train_rows) {
+  return static_cast<std::uint32_t>(std::clamp<std::size_t>(train_rows / 20, 2, 5));
+}
+
+bool is_often_missing(std::size_t missing, std::size_t rows) {
+  return missing >= 5 && 50 * missing >= rows;
+}
 
 FeatureValues planned_numbers(const Column& column, ColumnType type) {
   if (column.type == type) return {.borrowed = column.numbers};
@@ -231,8 +300,13 @@ ColumnPlan plan_column(const PlanContext& context, int column, Usage usage, cons
   put_text(resolved, "type", type_name(plan.type));
   if (plan.type == ColumnType::category) {
     plan_categories(plan, context, entry, resolved);
+  } else if (plan.type == ColumnType::text) {
+    plan_text(plan, context, entry, resolved);
   } else {
     plan_numbers(plan, context, entry, resolved);
+  }
+  if (plan.is_embedded || plan.type == ColumnType::text) {
+    plan_embedding(plan, context, entry, resolved);
   }
   put_flag(resolved, "flagMissing", plan.flags_missing);
   return plan;

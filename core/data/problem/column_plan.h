@@ -32,8 +32,16 @@ struct ColumnPlan {
   bool match_case = false;
   bool binary = false;
   std::optional<std::string> base;
-  std::uint32_t min_count = 1;
+  bool is_embedded = false;
+  bool has_common_value = true;  ///< Whether any category is in `min_count` training rows.
+  std::uint32_t min_count = 1;   ///< Also of a text's terms.
   std::uint32_t max_categories = 0;
+
+  // Texts.
+  std::uint32_t max_terms = 0;
+  bool has_runs = true;
+
+  BagEmbedding embedding;  ///< Of a text, or of categories that are embedded.
 };
 
 /// What the defaults of every column go by.
@@ -45,11 +53,20 @@ struct PlanContext {
   bool match_case;
   std::uint32_t max_categories;
   int time;  ///< The column that orders the split, or -1.
+  bool has_fixed_network;
+  std::size_t outputs;  ///< The number of classes, or of targets.
 };
 
 /// Reads a column's entry in the recipe, an object, and writes it to `resolved` with its defaults.
 ColumnPlan plan_column(const PlanContext& context, int column, Usage usage, const Json& entry,
                        Json& resolved);
+
+/// A model stores no category or word that fewer training rows have, as it might tell of one
+/// person. That is 5, and less where five rows are a good part of the table.
+std::uint32_t fewest_stored_rows(std::size_t train_rows);
+
+/// Being missing can itself say something, once it is common enough to learn from.
+bool is_often_missing(std::size_t missing, std::size_t rows);
 
 /// Whether the target tells apart spellings that would be one category, such as `AA` and `Aa`.
 bool case_matters(const Column& column, const RowSample& train);

@@ -4,8 +4,10 @@
 
 #include "common/error.h"
 #include "data/categories.h"
+#include "data/encoding/bag_features.h"
 #include "data/encoding/state.h"
 #include "data/problem/state.h"
+#include "data/problem/text_columns.h"
 #include "data/reading/survey.h"
 
 namespace netling {
@@ -14,13 +16,19 @@ namespace {
 /// Fits the features of one encoder, and gathers what its notes will say.
 class FeatureFitter {
  public:
-  FeatureFitter(const Table& table, std::span<const Row> rows) : table_(&table), rows_(rows) {}
+  FeatureFitter(const Table& table, std::span<const Row> rows, bool match_case)
+      : table_(&table), rows_(rows), match_case_(match_case) {}
 
   Feature fit(const ColumnPlan& plan) {
     const Column& column = table_->columns[plan.column];
     Feature feature;
     feature.name = column.name;
     feature.type = plan.type;
+    feature.embedding = plan.embedding;
+    if (plan.type == ColumnType::text) {
+      fit_text(feature, column, plan, rows_);
+      return feature;
+    }
     feature.convention = convention_as(column, plan.type);
     const std::size_t missing = plan.type == ColumnType::category
                                     ? fit_categories(feature, column, plan)
@@ -98,6 +106,7 @@ class FeatureFitter {
       if (fits || commonest.empty() || spelling == plan.base) {
         if (keys.size() < most) keep(spelling);
         others -= counts[code];
+        feature.fewest_rows = counts[code];
         if (commonest.empty()) commonest = spelling;
       } else {
         ++rare;
@@ -119,6 +128,12 @@ class FeatureFitter {
     feature.other_slot = has_others ? next++ : plan.base ? commonest_slot : Feature::no_slot;
     feature.missing_slot = plan.flags_missing ? next : commonest_slot;
     feature.other_share = share(others);
+    if (plan.is_embedded) {
+      // The commonest of so many is nothing like a typical value.
+      embed_categories(feature, match_case_);
+      feature.other_slot = 0;
+      feature.missing_slot = plan.flags_missing ? 1 : 0;
+    }
 
     if (const auto missing = std::ranges::count(values.codes, Distinct::missing); missing > 0) {
       filled_.add({missing, " in ", in_quotes(column.name)});
@@ -129,6 +144,7 @@ class FeatureFitter {
 
   const Table* table_;
   std::span<const Row> rows_;
+  bool match_case_;
   Mentions filled_;
   Mentions pulled_;
   Mentions grouped_;
@@ -147,7 +163,7 @@ Encoder Problem::fit(std::span<const Row> train) const {
   state->labels = problem.target.labels;
   state->derived = problem.derived;
 
-  FeatureFitter fitter(problem.table(), train);
+  FeatureFitter fitter(problem.table(), train, problem.match_case);
   for (const ColumnPlan& plan : problem.plans) state->features.push_back(fitter.fit(plan));
   state->shape = problem.plans.empty() ? problem.data.inputs().shape
                                        : Shape::flat(input_width(state->features, state->derived));

@@ -87,6 +87,22 @@ bool names_only_an_owner(std::string_view name) {
   return is_one_of(words, owner_words);
 }
 
+bool names_a_text(std::string_view name) {
+  return name_has(name,
+                  "text title description desc comment review message msg body content summary "
+                  "note remark feedback headline sentence question answer query tweet abstract "
+                  "product item job position occupation keyword tag ingredient") &&
+         !name_has(name, "author owner user by");
+}
+
+bool names_a_person(std::string_view name) {
+  return name_has(name,
+                  "name surname firstname lastname fullname username author owner passenger "
+                  "contact address street email phone nom nombre nome nachname vorname adresse "
+                  "姓名 氏名 名前 地址 住所") ||
+         (names_only_an_owner(name) && !name_has(name, "subject"));
+}
+
 bool names_a_kind(std::string_view name) {
   return name_has(name, "type kind class category status group level segment region country state");
 }

@@ -17,6 +17,12 @@ bool names_an_owner(std::string_view name);
 /// True when it says nothing more than that: `patient`, `patient name`.
 bool names_only_an_owner(std::string_view name);
 
+/// True for `review`, `job_title` and `product name`.
+bool names_a_text(std::string_view name);
+
+/// True for `name`, `author` and `address`, which tell who someone is.
+bool names_a_person(std::string_view name);
+
 /// True for `type` and `region`, which many unlike rows share.
 bool names_a_kind(std::string_view name);
 

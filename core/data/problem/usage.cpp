@@ -131,6 +131,10 @@ const char* Usage::reason() const {
       return "an id that repeats";
     case Kind::text:
       return "free text, with too many different values";
+    case Kind::unrelated_text:
+      return "free text, whose words say nothing of the target";
+    case Kind::unasked_text:
+      return "free text, which stated layers take only if it is set to \"text\" under columns";
     default:
       return "";
   }

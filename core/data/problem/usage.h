@@ -14,19 +14,24 @@ struct Usage {
   enum class Kind : std::uint8_t {
     used,
     codes,  ///< Used as a category: its values name things and measure nothing.
+    words,  ///< Used as text.
     empty,
     constant,
     row_number,
     id,
     repeating_id,
-    text,
+    text,            ///< Not yet judged, or not sentences: names, codes.
+    unrelated_text,  ///< Sentences that the target does not go with.
+    unasked_text,    ///< Sentences, beside a network that was stated without them.
   };
 
   Kind kind = Kind::used;
   /// It is left out on its looks alone, so it comes back if the target goes with it.
   bool is_doubtful = false;
 
-  [[nodiscard]] bool is_used() const { return kind == Kind::used || kind == Kind::codes; }
+  [[nodiscard]] bool is_used() const {
+    return kind == Kind::used || kind == Kind::codes || kind == Kind::words;
+  }
   /// Why the column is left out.
   [[nodiscard]] const char* reason() const;
 };

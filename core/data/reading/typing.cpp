@@ -57,9 +57,12 @@ bool is_free_text(const Column& column) {
     column.type = ColumnType::text;
     return;
   }
-  for (Row row = 0; column.respelt && row < column.cells.size(); ++row) {
+  if (!column.respelt) return;
+  // A model keeps the notes, so they quote no value that only a few rows of a large table have.
+  const std::size_t fewest_quoted = column.cells.size() < 20 ? 1 : 5;
+  for (Row row = 0; row < column.cells.size(); ++row) {
     const std::int32_t code = column.values.codes[row];
-    if (code == Distinct::missing) continue;
+    if (code == Distinct::missing || column.values.counts[code] < fewest_quoted) continue;
     if (const std::string_view usual = column.cells[column.values.rows[code]];
         !same_text(usual, column.cells[row])) {
       respelt.add(
@@ -67,6 +70,7 @@ bool is_free_text(const Column& column) {
       return;
     }
   }
+  respelt.add({"some rare ones alike in ", in_quotes(column.name)});
 }
 
 /// `1,3` is a list of choices where that is plain from its column, or where the file's other

@@ -42,7 +42,7 @@ interface Shown {
 }
 
 function heldAt({ name, type, typical }: InputColumn): string {
-  if (typeof typical === "string") return `${name} ${typical}`;
+  if (typeof typical === "string") return `${name} ${typical || "empty"}`;
   return `${name} ${type === "date" ? formatDate(typical) : formatNumber(typical, 4)}`;
 }
 

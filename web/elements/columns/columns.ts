@@ -19,6 +19,8 @@ const encodings: Record<string, string> = {
   raw: "Left as it is",
   binary: "0 or 1",
   oneHot: "One-hot",
+  embedding: "Embedded",
+  text: "Words, embedded",
 };
 
 interface Shown {
@@ -123,9 +125,11 @@ export class Columns extends View<Shown> {
           ? inputs.filter(({ value }) => value !== 0).slice(0, mostInputs)
           : inputs;
       const others = inputs.filter((input) => !shown.includes(input));
+      const width = columns.find(({ name }) => name === column)?.width;
       return html`<span role="cell" class="inputs">
         ${shown.map(({ name, value }) => html`<span class="input">${name ? html`<small>${name}</small> ` : nothing}${formatNumber(value)}</span>`)}
-        ${others.length ? html`<span class="muted" title=${others.map(({ name }) => name).join(", ")}>and ${formatCount(others.length)} more</span>` : nothing}</span>`;
+        ${others.length ? html`<span class="muted" title=${others.map(({ name }) => name).join(", ")}>and ${formatCount(others.length)} more</span>` : nothing}
+        ${width ? html`<span class="muted">and ${plural(width, "learned number")}</span>` : nothing}</span>`;
     };
     const line = (summary: ColumnSummary) => {
       const { name, type, reason, missing, histogram: bins, top } = summary;

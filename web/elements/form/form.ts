@@ -15,6 +15,11 @@ import { cellOf, hasThousands, hasTimes, typicalText, warningOf } from "./fields
 import { fittingValues, startingValues } from "./values.ts";
 
 const mostFields = 100;
+/** With more categories, a field is typed in, and suggests this many. */
+const mostChoices = 300;
+
+const isMenu = ({ categories }: InputColumn) =>
+  categories !== undefined && categories.length <= mostChoices;
 
 type Values = Record<string, string>;
 
@@ -34,6 +39,8 @@ export class Form extends View<Answer> {
       .fields { display: grid; flex: 3 1 280px; grid-template-columns: repeat(auto-fit, minmax(122px, 1fr)); align-content: start; gap: 10px; }
       .field { align-content: start; }
       .field:has([type="datetime-local"]) { grid-column: span 2; }
+      .field:has(textarea) { grid-column: 1 / -1; }
+      textarea { box-sizing: border-box; width: 100%; resize: vertical; }
       .field small { color: var(--n-danger); font-size: 12px; }
       .answer { display: grid; flex: 1 1 210px; align-content: start; gap: 8px; padding: 12px 14px; border-radius: var(--n-radius); background: var(--n-surface); }
     `,
@@ -67,7 +74,7 @@ export class Form extends View<Answer> {
       columns.map((column) => {
         const { name, categories } = column;
         const text = typed.get(name);
-        const offered = !text || !categories || categories.includes(text);
+        const offered = !text || !isMenu(column) || categories?.includes(text);
         if (text !== undefined && offered) return [name, text];
         return [name, given.get(name) ?? typicalText(column)];
       }),
@@ -119,6 +126,20 @@ export class Form extends View<Answer> {
     };
     const field = (control: unknown) =>
       html`<label class="field" @input=${set}><span>${name}</span>${control}</label>`;
+    if (type === "text") {
+      return field(
+        html`<textarea name=${name} rows="3" dir="auto" .value=${live(text)}></textarea>`,
+      );
+    }
+    if (type === "category" && !isMenu(column)) {
+      const wanted = text.trim().toLowerCase();
+      const matches = categories.filter((value) => value.toLowerCase().includes(wanted));
+      const isKnown = !wanted || matches.some((value) => value.length === wanted.length);
+      const list = `choices-${encodeURIComponent(name)}`;
+      return field(html`<input name=${name} list=${list} autocomplete="off" .value=${live(text)}>
+        <datalist id=${list}>${matches.slice(0, mostChoices).map((value) => html`<option value=${value}></option>`)}</datalist>
+        <small ?hidden=${isKnown}>Not one that it knows</small>`);
+    }
     if (type === "category") {
       return field(
         html`<select name=${name} title=${text}>${[...categories, ""].map(

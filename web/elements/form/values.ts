@@ -25,6 +25,7 @@ function textFor({ type, categories }: InputColumn, value: unknown): string | un
   if ((value ?? "") === "") return "";
   if (typeof value === "object") return undefined;
   const text = String(value);
+  if (type === "text") return text;
   if (categories) return categories.includes(text) ? text : undefined;
   if (type === "date") return isDate(text.slice(0, 10)) ? text.slice(0, 10) : undefined;
   return Number.isNaN(parseTypedNumber(text)) ? undefined : text;
@@ -51,7 +52,7 @@ export function startingValues(values: string | object, columns: InputColumn[]) 
       continue;
     }
     if (column.categories) choice("values", String(value), column.categories);
-    const expected = column.type === "date" ? 'a date, such as "2024-03-31"' : "a number";
+    const expected = column.type === "date" ? 'a date, such as "2024-03-31"' : `a ${column.type}`;
     faults.push(
       `The values attribute gives ${name} ${JSON.stringify(value)}, but that column needs ${expected}.`,
     );

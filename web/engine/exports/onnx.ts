@@ -3,11 +3,12 @@ import type { GraphNode, InputOperation, LabelOperation } from "../../../binding
 import { encodeColumns, inputType } from "./onnx/columns.ts";
 import { Graph } from "./onnx/graph.ts";
 import { type Context, onnxOperations } from "./onnx/operations.ts";
+import { textLists, textRule } from "./onnx/text.ts";
 import { inputShape, type Translations, tensorName, translate } from "./operations.ts";
 import { clockUnit, type Encoder, readStoredModel, stopwatchUnit, twoFieldUnit } from "./stored.ts";
 
 function unitNote(column: Encoder["columns"][number], input: string): string | false {
-  if (column.type === "category") return false;
+  if (column.type === "category" || column.type === "text") return false;
   const unit = column.unit ?? column.sign;
   if (unit === clockUnit) {
     return `"${input}" is a time of day in hours, or a duration: 13:45 enters as 13.75.`;
@@ -29,7 +30,8 @@ function notesFor({ columns, shape, white }: Encoder, names: string[]): string[]
   }
   const has = (type: string) => columns.some((column) => column.type === type);
   return [
-    "Each column is an input of shape [N, 1].",
+    `Each column${has("text") ? " but a text" : ""} is an input of shape [N, 1].`,
+    has("text") && textRule,
     has("number") && "Numbers enter as float32 in their own units, with NaN for missing.",
     has("date") && "Dates enter as float32 days since 1970-01-01, with NaN for missing.",
     has("category") &&
@@ -98,8 +100,11 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
   const names = claimInputNames(graph, encoder);
   const label = last.kind === "label" ? graph.claim("label") : undefined;
 
+  const table = names.length > 0 ? encodeColumns(graph, encoder, names, words) : undefined;
   const ends: Translations<InputOperation | LabelOperation, Context> = {
-    columns: () => encodeColumns(graph, encoder, names, words),
+    columns: () => table?.rows as string,
+    bagIndices: ({ column }) => table?.bags[column]?.indices as string,
+    bagWeights: ({ column }) => table?.bags[column]?.weights as string,
     arrays: () => takeArrays(graph, encoder),
     indices({ shape }) {
       const input = graph.claim("indices");
@@ -137,8 +142,11 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
     column: column.name,
     type: column.type,
     tensor: inputType(column),
-    unit: column.type === "category" ? undefined : (column.unit ?? column.sign),
-    categories: column.type === "category" ? column.categories : undefined,
+    ...(column.type === "category"
+      ? { categories: column.categories }
+      : column.type === "text"
+        ? textLists(column, words)
+        : { unit: column.unit ?? column.sign }),
   }));
   return graph.finish(notes.join("\n"), {
     notes: notes.join("\n"),

@@ -88,6 +88,11 @@ def predict(network, metadata, rows):
     x = encode(rows, metadata["encoder"])
     answers = decode(network${nodes.some(({ member }) => member) ? ".each" : ""}(x), metadata)
     ${answering.join("\n    ")}`;
-  const encode = isTable ? encodeTable(words) : shape.length > 1 ? encodeImages : encodeArrays;
+  const hasBags = nodes.some(({ kind }) => kind === "bagIndices");
+  const encode = isTable
+    ? encodeTable(words, hasBags)
+    : shape.length > 1
+      ? encodeImages
+      : encodeArrays;
   return `${[imports, ...used, ...classes, load, encode, decode, predict, main].join("\n\n\n")}\n`;
 }

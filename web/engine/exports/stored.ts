@@ -5,7 +5,8 @@ export interface CategoryColumn {
   name: string;
   type: "category";
   categories: string[];
-  slots: number[];
+  /** Absent where the categories are embedded. */
+  slots?: number[];
   otherSlot: number;
   missingSlot: number;
   /** The cells that count as missing, where they are not the usual ones. */
@@ -39,11 +40,28 @@ export interface NumberColumn {
   flagMissing: boolean;
 }
 
+/** Its terms are numbered in the order of these three lists. */
+export interface TextColumn {
+  name: string;
+  type: "text";
+  missing?: string[];
+  words: string[];
+  pairs: string[];
+  runs: string[];
+  weights: number[];
+  /** These two scale the logarithm of one more than the number of a text's terms. */
+  center: number;
+  scale: number;
+  flagMissing: boolean;
+}
+
+export type Column = CategoryColumn | NumberColumn | TextColumn;
+
 export interface Encoder {
   task: "classification" | "regression";
   shape: number[];
   matchCase: boolean;
-  columns: (CategoryColumn | NumberColumn)[];
+  columns: Column[];
   derived: { type: string; first: number; second: number; frequency: number }[];
   targets: { name: string; center: number; scale: number }[];
   labels: string[];

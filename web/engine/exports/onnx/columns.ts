@@ -3,13 +3,15 @@
 import type { Spellings } from "../../../../bindings/core.d.ts";
 import { refusal } from "../../errors.ts";
 import { known } from "../operations.ts";
-import type { CategoryColumn, Encoder, NumberColumn } from "../stored.ts";
+import type { CategoryColumn, Column, Encoder, NumberColumn } from "../stored.ts";
 import type { Graph } from "./graph.ts";
+import { type Bag, encodeText } from "./text.ts";
 
 /** A column's part of the inputs and, for a number, its scaled value for derived inputs. */
 interface Encoded {
   parts: string[];
   scaled?: string;
+  bag?: Bag;
 }
 
 /** A graph can only look text up, so it gets the usual other spellings of a category as well. */
@@ -27,7 +29,7 @@ function waysOfSaying(category: string, { yes, no }: Spellings): string[] | unde
 }
 
 function slotsByText(
-  column: CategoryColumn,
+  column: CategoryColumn & { slots: number[] },
   matchCase: boolean,
   words: Spellings,
 ): Map<string, number> {
@@ -59,22 +61,32 @@ function slotsByText(
   return slotOf;
 }
 
+/** Embedded categories are looked up too, as slots beyond those that are inputs. */
 function encodeCategory(
   graph: Graph,
-  slotOf: Map<string, number>,
-  otherSlot: number,
+  column: CategoryColumn,
   text: string,
+  { matchCase }: Encoder,
+  words: Spellings,
 ): Encoded {
-  const slots = [...slotOf.values()];
-  const width = slots.reduce((most, slot) => Math.max(most, slot), otherSlot) + 1;
-  if (width === 0) return { parts: [] };
+  const { categories, otherSlot, missingSlot } = column;
+  const width =
+    (column.slots ?? []).reduce((a, b) => Math.max(a, b), Math.max(otherSlot, missingSlot)) + 1;
+  if (width === 0 && column.slots) return { parts: [] };
+  const slots = column.slots ?? categories.map((_, at) => width + at);
+  const slotOf = slotsByText({ ...column, slots }, matchCase, words);
   const slot = graph.op("LabelEncoder", [text], {
     keys_strings: { strings: [...slotOf.keys()] },
-    values_int64s: slots,
+    values_int64s: [...slotOf.values()],
     default_int64: otherSlot,
   });
   const everySlot = graph.integers(Array.from({ length: width }, (_, at) => at));
-  return { parts: [graph.toFloat(graph.op("Equal", [slot, everySlot]))] };
+  const parts = [graph.toFloat(graph.op("Equal", [slot, everySlot]))];
+  if (column.slots) return { parts };
+  const first = graph.integers([width], []);
+  const isOther = graph.op("Less", [slot, first]);
+  const indices = graph.op("Sub", [graph.op("Where", [isOther, first, slot]), first]);
+  return { parts, bag: { indices, weights: graph.toFloat(graph.op("Not", [isOther])) } };
 }
 
 /** Refuses a column whose numbers only a float64 can hold. */
@@ -88,8 +100,9 @@ export function requireFloat32({ name, center, scale }: Encoder["targets"][numbe
 }
 
 /** A column is a double where float32 would round it by over a thousandth of its spread. */
-export function inputType(column: CategoryColumn | NumberColumn) {
+export function inputType(column: Column) {
   if (column.type === "category") return "string";
+  if (column.type === "text") return "int64";
   const { min, max, center, scale } = column;
   const exact = [min, max].every((end) => Number.isInteger(end) && Math.abs(end) <= 2 ** 24);
   return !exact && Math.abs(center) * 2 ** -24 > scale / 1000 ? "double" : "float";
@@ -136,18 +149,14 @@ function encodeNumber(graph: Graph, column: NumberColumn, input: string): Encode
   return { parts: [scaled, ...waves, ...flags], scaled };
 }
 
-/** Declares one input for each column, under `names`, and gives the encoded rows. */
-export function encodeColumns(
-  graph: Graph,
-  encoder: Encoder,
-  names: string[],
-  words: Spellings,
-): string {
-  const columns = encoder.columns.map((column, at) => {
+/** Declares one input for each column, under `names`. Gives the encoded rows, and each one's bag. */
+export function encodeColumns(graph: Graph, encoder: Encoder, names: string[], words: Spellings) {
+  const columns = encoder.columns.map((column, at): Encoded => {
     const name = names[at] as string;
-    graph.input(name, inputType(column), [1]);
+    graph.input(name, inputType(column), [column.type === "text" ? `L${at}` : 1]);
+    if (column.type === "text") return encodeText(graph, column, name);
     return column.type === "category"
-      ? encodeCategory(graph, slotsByText(column, encoder.matchCase, words), column.otherSlot, name)
+      ? encodeCategory(graph, column, name, encoder, words)
       : encodeNumber(graph, column, name);
   });
   const derived = encoder.derived.map(({ type, first, second, frequency }) => {
@@ -156,5 +165,6 @@ export function encodeColumns(
     const sine = () => graph.op("Sin", [graph.op("Mul", [scaled(first), frequency])]);
     return known({ square: product, product, sine }, type)();
   });
-  return graph.op("Concat", [...columns.flatMap(({ parts }) => parts), ...derived], { axis: 1 });
+  const parts = [...columns.flatMap((column) => column.parts), ...derived];
+  return { rows: graph.op("Concat", parts, { axis: 1 }), bags: columns.map(({ bag }) => bag) };
 }

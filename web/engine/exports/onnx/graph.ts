@@ -43,9 +43,14 @@ function attributeOf([name, value]: [string, Attribute]): DeepPartial<AttributeP
   return { name, type: STRINGS, strings: value.strings.map(utf8) };
 }
 
+/** A size, or the name of one that may vary. */
+type Size = number | string;
+
 /** An input or output: any number of rows, each of `shape`. */
-function valueInfo(name: string, type: DataType, shape: number[]): DeepPartial<ValueInfoProto> {
-  const dim = [{ dim_param: "N" }, ...shape.map((size) => ({ dim_value: size }))];
+function valueInfo(name: string, type: DataType, shape: Size[]): DeepPartial<ValueInfoProto> {
+  const dim = ["N", ...shape].map((size) =>
+    typeof size === "string" ? { dim_param: size } : { dim_value: size },
+  );
   return { name, type: { tensor_type: { elem_type: dataTypes[type], shape: { dim } } } };
 }
 
@@ -76,7 +81,7 @@ export class Graph {
   }
 
   /** `name` has been claimed. */
-  input(name: string, type: DataType, shape: number[]): void {
+  input(name: string, type: DataType, shape: Size[]): void {
     this.#parts.input.push(valueInfo(name, type, shape));
   }
 

@@ -109,6 +109,13 @@ export const onnxOperations: Translations<NetworkOperation | DecodingOperation, 
   layerNorm,
   embedding: (_, { graph, x, parameters }) =>
     graph.op("Flatten", [graph.op("Gather", [...parameters, x])]),
+  embeddingBag(_, { graph, x, inputs, parameters }) {
+    const [, indices, weights] = inputs as [string, string, string];
+    const rows = graph.op("Gather", [graph.op("Transpose", parameters), indices]);
+    const each = graph.op("Mul", [rows, graph.op("Unsqueeze", [weights, graph.integers([2])])]);
+    const sums = graph.op("ReduceSum", [each, graph.integers([1])], { keepdims: 0 });
+    return graph.op("Concat", [x, sums], { axis: 1 });
+  },
   activation: ({ name }, { graph, x }) => known(activations, name)(graph, x),
   activationEach: ({ names, shape }, { graph, x }) =>
     perUnit(graph, names, shape, (name) => known(activations, name)(graph, x)),

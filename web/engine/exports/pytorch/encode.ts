@@ -1,6 +1,7 @@
 // The Python that turns raw rows into a network's inputs, by the encoder in the model file.
 
 import type { Spellings } from "../../../../bindings/core.d.ts";
+import { bagEncoders } from "./bags.ts";
 import { categoryFinder } from "./categories.ts";
 import { cellReaders } from "./cells.ts";
 import { workbookReader } from "./workbook.ts";
@@ -13,13 +14,19 @@ from collections import namedtuple
 from datetime import date, datetime, timedelta
 from numbers import Real`;
 
-export const encodeTable = (words: Spellings) => `${cellReaders(words)}
+const bagBranch = `if "width" in column:
+            encoded, *bag = encode_bag(column, values, encoder["matchCase"])
+            columns.append(encoded)
+            bags += bag
+        elif`;
+
+export const encodeTable = (words: Spellings, hasBags: boolean) => `${cellReaders(words)}
 
 
 ${categoryFinder(words)}
 
 
-${workbookReader}
+${workbookReader}${hasBags ? `\n\n\n${bagEncoders(words)}` : ""}
 
 
 def encode_category(column, cells, match_case):
@@ -69,11 +76,11 @@ def encode(rows, encoder):
     """
     if "lists" in encoder:
         rows = [with_parts(row, encoder["lists"]) for row in rows]
-    columns, inputs = [], []
+    columns, inputs${hasBags ? ", bags = []," : " ="} [], []
     for stored in encoder["columns"]:
         column = {"cells": stored["type"], "isVersion1": "cells" not in stored, **stored}
         values = [row[column["name"]] for row in rows]
-        if column["type"] == "category":
+        ${hasBags ? bagBranch : "if"} column["type"] == "category":
             columns.append(encode_category(column, values, encoder["matchCase"]))
         else:
             columns.append(encode_number(column, values))
@@ -83,7 +90,7 @@ def encode(rows, encoder):
         first, second = columns[derived["first"]][:, :1], columns[derived["second"]][:, :1]
         is_sine = derived["type"] == "sine"
         inputs.append(torch.sin(derived["frequency"] * first) if is_sine else first * second)
-    return torch.cat([each.float() for each in inputs], dim=1)`;
+    return torch.cat([each.float() for each in inputs], dim=1)${hasBags ? ", *bags" : ""}`;
 
 const scaleRows = `def scale(x, encoder):
     """The network's inputs. A row of pixels may be from 0 to 255, or from 0 to 1."""

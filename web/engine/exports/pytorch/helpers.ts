@@ -30,6 +30,11 @@ export const helpers = {
 
     def forward(self, x):
         return super().forward(x.movedim(1, -1)).movedim(-1, 1)`,
+  with_bag: `def with_bag(x, indices, weights, table, dropout, training):
+    """x, and after it the weighted sum of the table's columns at the indices."""
+    weights = F.dropout(weights, dropout, training)
+    sums = F.embedding_bag(indices, table.T, per_sample_weights=weights, mode="sum")
+    return torch.cat([x, sums], dim=1)`,
   block: `def block(module=None, **parts):
     """A module that holds these parts, under the names that the model file has for them."""
     module = nn.Module() if module is None else module

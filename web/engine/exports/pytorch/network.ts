@@ -84,7 +84,8 @@ function methodsOf(script: Script, member: number): string[] {
 function takesNote(nodes: GraphNode[]): string {
   const each = inputsOf(nodes).map((value) => {
     const { kind, shape } = nodes[value] as GraphNode;
-    return `${kind === "indices" ? "int64" : "float32"} of shape [N, ${shape.join(", ")}]`;
+    const type = kind === "indices" || kind === "bagIndices" ? "int64" : "float32";
+    return `${type} of shape [N, ${kind.startsWith("bag") ? "L" : shape.join(", ")}]`;
   });
   return `Takes ${each.length > 1 ? "a tuple: " : ""}${each.join(", and ")}.`;
 }

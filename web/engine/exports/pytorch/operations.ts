@@ -89,6 +89,8 @@ export const networkOperations: Translations<NetworkOperation, NetworkContext> =
     return onlyModule(`${type}(${shape[0]}, eps=${epsilon})`, weightAndBias);
   },
   embedding: (_, { x, parameters }) => `${call("F.embedding", x, ...parameters())}.flatten(1)`,
+  embeddingBag: ({ rate }, { inputs, use, parameters }) =>
+    call(use("with_bag"), ...inputs, ...parameters(), rate, "self.training"),
   activation: ({ name }, { x, use }) => call(known(activations, name)(use), x),
   activationEach: ({ names }, { x, use }) =>
     call(use("per_unit"), x, list(names.map((name) => known(activations, name)(use)))),

@@ -1,5 +1,6 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import { contentsOf } from "../../../elements/shared/contents.ts";
 import { formatCount } from "../../../elements/shared/format.ts";
 import type { Recipe, RowObject } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
@@ -93,7 +94,7 @@ export class Share extends BenchElement {
     return html`<section class="card stack" aria-labelledby="link-title">
       <div>
         <h3 id="link-title">Share a link</h3>
-        <p class="note">It holds the recipe and the seed.${local ? " This studio runs on your computer, so the link opens only where one runs at the same address." : ""}</p>
+        <p class="note">It holds the recipe and the seed, and no weights or words.${local ? " This studio runs on your computer, so the link opens only where one runs at the same address." : ""}</p>
         ${this.#withoutEdits()}
       </div>
       <div class="copy">
@@ -153,6 +154,7 @@ export class Share extends BenchElement {
       <div class="stack">
         <textarea id="html" class="code" aria-label="HTML" wrap="off" readonly .value=${fault ? "" : embed.html}></textarea>
         ${this.#carried(model ? {} : recipe, rows ? `All ${formatCount(rows.length)}, with every column and value` : "None")}
+        ${model ? html`<p class="note">The page loads the model file. ${contentsOf(model.signature)}</p>` : nothing}
         <div>${this.#copyButton("html", "Copy HTML", Boolean(fault))}</div>
       </div>
     </section>`;

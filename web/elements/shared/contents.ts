@@ -1,0 +1,33 @@
+import type { InputColumn, Signature } from "../../engine/index.ts";
+import { formatCount, plural } from "./format.ts";
+
+const mostNamed = 4;
+
+/** Such as `12 categories of "town" (each from 5 rows or more)`, or nothing. */
+function stored(columns: InputColumn[], countOf: (column: InputColumn) => number, what: string) {
+  const holders = columns.filter(countOf);
+  if (holders.length === 0) return [];
+  const count = holders.reduce((sum, column) => sum + countOf(column), 0);
+  const names =
+    holders.length > mostNamed
+      ? plural(holders.length, "column")
+      : holders.map(({ name }) => JSON.stringify(name)).join(", ");
+  const fewest = holders.reduce((least, { fewestRows = 0 }) => Math.min(least, fewestRows), 1e9);
+  const rarity = fewest > 1 ? ` (each from ${formatCount(fewest)} rows or more)` : "";
+  return [
+    `${formatCount(count)} ${what} of ${names}${fewest === 1 ? " (some from one row)" : rarity}`,
+  ];
+}
+
+/** What whoever gets a model, or an export of it, can read of its training data. */
+export function contentsOf({ columns, labels }: Signature): string {
+  const hasRanges = labels.length === 0 || columns.some(({ min }) => min !== undefined);
+  const parts = [
+    ...(columns.length > 0 ? ["column names"] : []),
+    ...(labels.length > 0 ? ["class names"] : []),
+    ...(hasRanges ? ["the ranges and typical values of numbers"] : []),
+    ...stored(columns, ({ categories = [] }) => categories.length, "categories"),
+    ...stored(columns, ({ terms = 0 }) => terms, "words, pairs of words and parts of words"),
+  ];
+  return `The model holds no rows, but it does hold ${parts.join("; ")}; and a report, whose notes may quote a cell.`;
+}
