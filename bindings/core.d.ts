@@ -18,7 +18,8 @@ import type {
   Report,
   Scores,
 } from "./types/report.ts";
-import type { LiveSettings, Progress, Trial } from "./types/run.ts";
+import type { NextStage, RunProgress, Search, TrialResult } from "./types/results.ts";
+import type { LiveSettings } from "./types/run.ts";
 
 export interface Failure {
   failure: ErrorDetails;
@@ -36,13 +37,6 @@ export interface Predictions {
   values: Float32Array | Float64Array;
   /** The name of each picture's file. Empty for other data. */
   files: string[];
-}
-
-/** As core/training/selection.h describes it. It goes back to the core whole. */
-export interface Search {
-  next: Recipe[];
-  left: number;
-  trials: Trial[];
 }
 
 /** The words that the core reads specially: core/data/spellings.h. */
@@ -64,6 +58,7 @@ export interface CoreRunOptions {
   test?: number;
   fold?: { index: number; count: number };
   watched?: boolean;
+  validationOnly?: boolean;
 }
 
 export interface Core {
@@ -142,7 +137,7 @@ export interface Core {
   rows(id: number): Record<Part, number>;
   headline(id: number): Report["headline"];
   threshold(id: number): number;
-  progress(id: number): Omit<Progress, "seconds" | "examplesPerSecond">;
+  progress(id: number): RunProgress;
   statistics(id: number): LayerStatistics[];
   importance(id: number): Importance[];
   runReport(id: number): Report;
@@ -151,16 +146,19 @@ export interface Core {
   scores(id: number, part: Part, options: { threshold?: number }): Scores;
   curves(id: number, part: Part, options: { label?: string }): Curves;
   outcomes(id: number, part: Part, options: { limit?: number; inputs?: boolean }): Outcomes;
-  holdModelOf(modelId: number, id: number, last: boolean): void;
+  holdModelOf(modelId: number, id: number, folds: Folds | undefined): void;
 
   // recipes.cpp
   schema(): Record<string, unknown>;
   plan(data: number, recipe: string, options: CoreRunOptions): Plan;
   checkFolds(data: number, recipe: string, count: number): void;
   foldScores(each: Scores[]): Folds;
-  beginSearch(data: number, recipe: string, options: CoreRunOptions): Search;
-  continueSearch(search: Search, results: (Scores | string)[]): Search;
-  refitRecipe(report: Report): Recipe;
-  refitReport(report: Report): Report;
-  setReport(model: number, report: Report): void;
+  beginSearch(run: number): Search;
+  trialResult(run: number): TrialResult;
+  continueSearch(search: Search, results: TrialResult[]): Search;
+  beginProcedure(run: number, recipe: string, folds: number | undefined, refit: boolean): void;
+  /** `folds` are the test scores of each, after that stage. Null when the run has its result. */
+  proceed(run: number, folds: Scores[]): NextStage | null;
+  /** Holds that result, after which the run can only be released. */
+  holdResult(modelId: number, run: number): void;
 }

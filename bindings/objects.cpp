@@ -22,6 +22,7 @@ struct Object {
   std::optional<Dataset> data;
   std::optional<Model> model;
   std::optional<Run> run;
+  std::optional<Procedure> procedure;
 };
 
 std::map<int, Object>& objects() {
@@ -84,6 +85,8 @@ const Dataset& data_at(int id) { return held(object_at(id).data); }
 
 Run& run_at(int id) { return held(object_at(id).run); }
 
+std::optional<Procedure>& procedure_at(int id) { return object_at(id).procedure; }
+
 Model& model_at(int id) {
   Object& object = object_at(id);
   return object.run ? object.run->current() : held(object.model);
@@ -101,7 +104,8 @@ Context context_with(int threads) {
 
 RunOptions run_options(const Json& options) {
   RunOptions result{.context = context_with(options.value("threads", 1)),
-                    .watched = options.value("watched", false)};
+                    .watched = options.value("watched", false),
+                    .validation_only = options.value("validationOnly", false)};
   if (options.contains("test")) result.test = data_at(options["test"]);
   if (options.contains("fold")) {
     result.fold = Fold{options["fold"].at("index"), options["fold"].at("count")};

@@ -4,11 +4,13 @@
 
 #include <emscripten/val.h>
 
+#include <optional>
 #include <string>
 
 #include "data/dataset.h"
 #include "data/reading/row_counter.h"
 #include "model/model.h"
+#include "training/procedure.h"
 #include "training/run.h"
 
 namespace netling::bindings {
@@ -27,13 +29,16 @@ emscripten::val hold(int id, Run run);
 ArrivingText& text_at(int id);
 const Dataset& data_at(int id);
 Run& run_at(int id);
+/// What is to follow that run, once `beginProcedure` has said.
+std::optional<Procedure>& procedure_at(int id);
 /// A model, or the one that a run is training.
 Model& model_at(int id);
 
 /// A context with this many threads. Everything with the same number shares one pool.
 Context context_with(int threads);
 
-/// Reads `{threads, test, fold: {index, count}, watched}`, all optional; `test` is an id.
+/// Reads `{threads, test, fold: {index, count}, watched, validationOnly}`, all optional; `test` is
+/// an id.
 RunOptions run_options(const Json& options);
 
 }  // namespace netling::bindings

@@ -1,13 +1,16 @@
 // Planning, choosing and judging recipes.
 
+#include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "boundary.h"
-#include "metrics/scores.h"
-#include "model/recipe.h"
+#include "common/error.h"
 #include "objects.h"
-#include "training/selection.h"
-#include "training/setup.h"
+#include "training/plan.h"
+#include "training/procedure.h"
+#include "training/search.h"
 
 namespace netling::bindings {
 namespace {
@@ -23,22 +26,37 @@ val check_fold_count(int data, const std::string& recipe, int count) {
   return val::undefined();
 }
 
-val combine_folds(const val& each) { return to_js(fold_scores(from_js(each))); }
-
-val first_round(int data, const std::string& recipe, const val& options) {
-  return to_js(begin_search(data_at(data), parse_recipe(recipe), run_options(from_js(options))));
+val combine_folds(const val& each) {
+  return to_js(as_json(fold_scores(read_json<std::vector<Scores>>(from_js(each)))));
 }
+
+val first_round(int run) { return to_js(as_json(begin_search(run_at(run).training()))); }
+val result_of_trial(int run) { return to_js(as_json(trial_result(run_at(run).training()))); }
 
 val next_round(const val& search, const val& results) {
-  return to_js(continue_search(from_js(search), from_js(results)));
+  return to_js(as_json(continue_search(read_json<Search>(from_js(search)),
+                                       read_json<std::vector<TrialResult>>(from_js(results)))));
 }
 
-val recipe_for_refit(const val& report) { return to_js(refit_recipe(from_js(report))); }
-val report_for_refit(const val& report) { return to_js(refit_report(from_js(report))); }
-
-val replace_report(int model, const val& report) {
-  model_at(model).set_report(from_js(report));
+val begin_procedure(int run, const std::string& recipe, const val& folds, bool refit) {
+  const auto count = folds.isUndefined() ? std::nullopt : std::optional(folds.as<int>());
+  procedure_at(run).emplace(run_at(run), parse_recipe(recipe), count, refit);
   return val::undefined();
+}
+
+Procedure& procedure_of(int run) {
+  std::optional<Procedure>& procedure = procedure_at(run);
+  if (!procedure) refuse(code::bad_argument, {"This run has no procedure."});
+  return *procedure;
+}
+
+val proceed(int run, const val& folds) {
+  return to_js(as_json(
+      procedure_of(run).proceed(run_at(run), read_json<std::vector<Scores>>(from_js(folds)))));
+}
+
+val hold_result(int model, int run) {
+  return hold(model, procedure_of(run).finish(std::move(run_at(run))));
 }
 
 }  // namespace
@@ -50,9 +68,10 @@ EMSCRIPTEN_BINDINGS(recipes) {
   expose<combine_folds>("foldScores");
   expose<first_round>("beginSearch");
   expose<next_round>("continueSearch");
-  expose<recipe_for_refit>("refitRecipe");
-  expose<report_for_refit>("refitReport");
-  expose<replace_report>("setReport");
+  expose<result_of_trial>("trialResult");
+  expose<begin_procedure>("beginProcedure");
+  expose<proceed>("proceed");
+  expose<hold_result>("holdResult");
 }
 
 }  // namespace netling::bindings

@@ -16,6 +16,13 @@
 namespace netling::bindings {
 namespace {
 
+Part part_named(const std::string& name) {
+  for (const Part part : all_parts) {
+    if (name_of(part) == name) return part;
+  }
+  refuse(code::bad_argument, {"\"", name, "\" is not a part."}, {"Use train, validation or test."});
+}
+
 val hold_run(int id, const std::string& recipe, const val& options, const val& checkpoint) {
   const Json settings = from_js(options);
   const Dataset& data = data_at(settings.at("data"));
@@ -117,10 +124,15 @@ val outcomes_of(int id, const std::string& part, const val& options) {
   return result;
 }
 
-/// Holds a run's model under `model_id`: a copy, or with `last` the model itself.
-val hold_model_of(int model_id, int id, bool last) {
-  Run& run = run_at(id);
-  return hold(model_id, last ? std::move(run).finish() : run.model());
+/// Holds a copy of a run's model under `model_id`. Its report takes `folds`, if there are any.
+val hold_model_of(int model_id, int id, const val& folds) {
+  Model model = run_at(id).model();
+  if (!folds.isUndefined()) {
+    Json report = model.report();
+    report["folds"] = as_json(read_json<Folds>(from_js(folds)));
+    model.set_report(std::move(report));
+  }
+  return hold(model_id, std::move(model));
 }
 
 }  // namespace

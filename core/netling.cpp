@@ -1,18 +1,17 @@
 #include "netling.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <exception>
 #include <memory>
 #include <random>
-#include <thread>
 #include <vector>
 
 #include "common/limits.h"
-#include "metrics/scores.h"
+#include "compute/jobs.h"
+#include "training/procedure.h"
+#include "training/search.h"
 
 namespace netling {
 namespace {
@@ -37,7 +36,8 @@ std::string read_file(const std::filesystem::path& path, const char* code) {
 
 int checked_threads(int threads) {
   if (threads < 1)
-    refuse(code::bad_argument, {"threads must be at least 1, but is ", threads, "."});
+    refuse(code::bad_argument, {"threads must be at least 1, but is ", threads, "."}, {},
+           {"options.threads"});
   return std::min<int>(threads, limits::threads);
 }
 
@@ -46,40 +46,33 @@ Context make_context(const Registry& registry, int threads) {
   return {registry, threads > 1 ? std::make_shared<ThreadPool>(threads) : nullptr};
 }
 
-Model train_once(const Dataset& data, const Json& recipe, const RunOptions& run_options,
-                 const TrainOptions& options) {
-  Run run(data, recipe, run_options);
+void train_to_the_end(Run& run, std::optional<Stage> stage, const TrainOptions& options) {
   for (bool more = true; more;) {
     more = run.advance(Run::all_steps, options.on_progress ? 0.1 : Run::no_time_limit);
-    if (options.on_progress) options.on_progress(run.progress());
+    if (!options.on_progress) continue;
+    RunProgress progress = run.training().progress();
+    if (stage) progress.stage = stage;
+    options.on_progress(as_json(progress));
   }
-  run.refuse_if_diverged();
-  return std::move(run).finish();
 }
 
 /// The list of job(0), job(1), …, worked out on up to `threads` threads.
-Json::array_t in_parallel(int count, int threads, const std::function<Json(int)>& job) {
-  Json::array_t results(count);
-  std::vector<std::exception_ptr> errors(count);
-  std::atomic<int> next = 0;
-  const auto work = [&] {
-    for (int index = next++; index < count; index = next++) {
-      try {
-        results[index] = job(index);
-      } catch (...) {
-        errors[index] = std::current_exception();
-        next = count;
-      }
-    }
-  };
-  std::vector<std::thread> helpers;
-  for (int i = 1; i < std::min(checked_threads(threads), count); ++i) helpers.emplace_back(work);
-  work();
-  for (std::thread& helper : helpers) helper.join();
-  for (const std::exception_ptr& error : errors) {
-    if (error) std::rethrow_exception(error);
-  }
+template <class Job>
+auto in_parallel(int count, int threads, Job job) {
+  std::vector<decltype(job(0))> results(count);
+  ThreadPool pool(std::min(checked_threads(threads), count));
+  run_jobs(&pool, count, [&](int index) { results[index] = job(index); });
   return results;
+}
+
+std::vector<Scores> train_folds(const Dataset& data, const Json& recipe, int count,
+                                const TrainOptions& options) {
+  return in_parallel(count, options.threads, [&](int index) {
+    Run run(data, recipe, {.context = {options.registry}, .fold = Fold{index, count}});
+    run.advance();
+    run.refuse_if_diverged();
+    return run.training().evaluator().scores(Part::test);
+  });
 }
 
 }  // namespace
@@ -92,53 +85,50 @@ Dataset load_data(const std::filesystem::path& file, const std::filesystem::path
   }
   if (!labels.empty()) {
     refuse(code::bad_argument,
-           {file.string(), " is a table, whose answers are one of its columns. ",
-            "Leave the labels out, and name a target in the recipe."});
+           {file.string(), " is a table, whose answers are one of its columns."},
+           {"Leave the labels out, and name a target in the recipe."});
   }
   return read_table(bytes, options);
 }
 
 Model train(const Dataset& data, const Json& recipe, const TrainOptions& options) {
   const Context context = make_context(options.registry, options.threads);
-  if (options.folds != 0) check_folds(data, recipe, options.folds);
-  Model model = train_once(data, recipe, {.context = context, .test = options.test}, options);
-  Json report = model.report();
-  if (options.folds != 0) report["folds"] = cross_validate(data, recipe, options);
-  if (options.refit) {
-    model = train_once(data, refit_recipe(report), {.context = context}, options);
-    report = refit_report(std::move(report));
+  Run run(data, recipe, {.context = context, .test = options.test});
+  const auto folds = options.folds != 0 ? std::optional(options.folds) : std::nullopt;
+  Procedure procedure(run, recipe, folds, options.refit);
+  train_to_the_end(run, {}, options);
+  for (std::optional<NextStage> next = procedure.proceed(run); next;) {
+    std::vector<Scores> each;
+    if (next->stage == Stage::folds) {
+      each = train_folds(data, next->recipe, static_cast<int>(next->count), options);
+    } else {
+      train_to_the_end(run, next->stage, options);
+    }
+    next = procedure.proceed(run, std::move(each));
   }
-  model.set_report(std::move(report));
-  return model;
+  return procedure.finish(std::move(run));
 }
 
 Json cross_validate(const Dataset& data, const Json& recipe, const TrainOptions& options) {
   const int count = options.folds == 0 ? 10 : options.folds;
-  const Context context{options.registry};
   check_folds(data, recipe, count);
-  return fold_scores(in_parallel(count, options.threads, [&](int index) {
-    Run run(data, recipe, {.context = context, .fold = Fold{index, count}});
-    run.advance();
-    run.refuse_if_diverged();
-    return run.scores(Part::test);
-  }));
+  return as_json(fold_scores(train_folds(data, recipe, count, options)));
 }
 
 Json search(const Dataset& data, const Json& recipe, const TrainOptions& options) {
   const Context context{options.registry};
-  Json state = begin_search(data, recipe, {.context = context, .test = options.test});
-  while (!state["next"].empty()) {
-    const Json& round = state["next"];
-    const Json results =
-        in_parallel(static_cast<int>(round.size()), options.threads, [&](int index) -> Json {
-          Run run(data, round[index], {.context = context});
+  Search state =
+      begin_search(Run(data, recipe, {.context = context, .test = options.test}).training());
+  while (!state.next.empty()) {
+    const std::vector<TrialResult> results =
+        in_parallel(static_cast<int>(state.next.size()), options.threads, [&](int index) {
+          Run run(data, state.next[index].recipe, {.context = context, .validation_only = true});
           run.advance();
-          const Json end = run.progress();
-          return end["state"] == "diverged" ? end["message"] : run.scores(Part::validation);
+          return trial_result(run.training());
         });
     state = continue_search(std::move(state), results);
   }
-  return state["trials"];
+  return as_json(state.trials);
 }
 
 void save_model(const Model& model, const std::filesystem::path& file) {

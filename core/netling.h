@@ -14,7 +14,6 @@
 #include "model/recipe.h"
 #include "network/neurons.h"
 #include "training/run.h"
-#include "training/selection.h"
 
 namespace netling {
 

@@ -6,11 +6,13 @@ import { main as build } from "./build.ts";
 import { withLayerTable } from "./generate/layer-table.ts";
 import { onnxWriterSource } from "./generate/onnx-writer.ts";
 import { recipeTypeSource } from "./generate/recipe-type.ts";
+import { resultTypesSource } from "./generate/result-types.ts";
 import { distDir, root } from "./setup/paths.ts";
 
 /** The files that follow from a schema: what each should hold, given the recipe's and its own text. */
 export const generated: Record<string, (schema: Schema, text: string) => string> = {
   "bindings/types/recipe.ts": recipeTypeSource,
+  "bindings/types/results.ts": resultTypesSource,
   "docs/recipe.md": withLayerTable,
   "web/engine/exports/onnx/generated/onnx.js": () => onnxWriterSource(),
   "web/engine/exports/onnx/generated/onnx.d.ts": () => onnxWriterSource({ dts: true }),

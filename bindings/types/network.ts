@@ -1,3 +1,7 @@
+import type { Mutation } from "./results.ts";
+
+export type { LayerStatistics, Mutation } from "./results.ts";
+
 /** Where a layer is in the recipe. `layers[1].layers[0]` has `layer: 1` and `inner: [0]`. */
 export interface LayerPlace {
   /** The index in the recipe's `layers`. */
@@ -93,28 +97,4 @@ export interface Trace {
   loss: number;
   learningRate: number;
   mutation?: Mutation;
-}
-
-/** One step of the `mutation` optimiser. */
-export interface Mutation {
-  neuron: string;
-  /** The other end of the weight that was changed; absent when the bias was. */
-  from?: string;
-  before: number;
-  tried: number;
-  lossBefore: number;
-  triedLoss: number;
-  kept: boolean;
-}
-
-/** For judging a layer's health. */
-export interface LayerStatistics extends LayerPlace {
-  /** Equal bins of the weights from `min` to `max`. */
-  min: number;
-  max: number;
-  histogram: number[];
-  /** The size of one step's update over the size of the weights. */
-  updateRatio: number;
-  /** The share of units or filters whose output is the same for every sampled training row. */
-  dead: number;
 }

@@ -371,8 +371,20 @@ export interface Recipe {
   l2?: number;
   /** Scales the gradients down when their norm is above this. 0 never does. Default: 0. */
   clipNorm?: number;
+  /**
+   * Validates and keeps a moving average of the weights, which retains this share of
+   * itself at each step.
+   */
+  averaging?: number;
   /** Takes the rows in a new order in each epoch. Default: true. */
   shuffle?: boolean;
+  /** How much time to spend on a table. It steers only what the recipe leaves to Netling. */
+  effort?: "quick" | "standard" | "best";
+  /**
+   * Networks that train side by side, each stopped on rows of its own. Their answers are
+   * averaged.
+   */
+  members?: number;
   /**
    * Passes over the training rows. A stated number runs in full unless early stopping is
    * on.
@@ -401,8 +413,8 @@ export interface Recipe {
    */
   threshold?: "auto" | number;
   /**
-   * At the end the output layer is divided by this, which above 1 makes it less sure.
-   * Auto takes what suits the validation rows. Default: 1.
+   * Above 1 it makes the probabilities less sure, and below 1 surer. Auto takes what
+   * suits the validation rows. Default: 1.
    */
   temperature?: "auto" | number;
   /**

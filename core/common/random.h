@@ -18,7 +18,8 @@ enum class Stream : std::uint8_t {
   dropout,
   mutation,
   importance,
-  other
+  other,
+  members
 };
 
 /// SplitMix64, with distributions that give the same numbers under every standard library.

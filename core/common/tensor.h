@@ -1,6 +1,8 @@
 #pragma once
 
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace netling {
@@ -11,5 +13,10 @@ struct Tensor {
   std::vector<int> shape;
   std::vector<float> values;
 };
+
+std::vector<Tensor> with_prefix(std::string_view prefix, std::vector<Tensor> tensors);
+/// Those whose names start with `prefix`, without it.
+std::vector<Tensor> under_prefix(std::string_view prefix, std::span<const Tensor> tensors);
+void append(std::vector<Tensor>& tensors, std::vector<Tensor> more);
 
 }  // namespace netling

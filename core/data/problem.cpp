@@ -119,6 +119,10 @@ std::vector<Split> Problem::folds(int count) const {
   return state_->splitter.folds(rows(), count, state_->validation);
 }
 
+std::vector<Split> Problem::folds_of(std::span<const Row> rows, int count) const {
+  return state_->splitter.folds(rows, count, 0);
+}
+
 double Problem::cases(std::span<const Row> rows) const {
   const std::vector<std::int32_t>& groups = state_->splitter.groups;
   const auto count = static_cast<double>(rows.size());

@@ -59,6 +59,8 @@ class Problem {
   /// The parts of k-fold cross-validation over rows(). A fold's `test` is its held-out part, and
   /// its validation rows come from its training part.
   [[nodiscard]] std::vector<Split> folds(int count) const;
+  /// The same over some of those rows, and without validation rows.
+  [[nodiscard]] std::vector<Split> folds_of(std::span<const Row> rows, int count) const;
 
   /// Whether the held-out rows are the latest.
   [[nodiscard]] bool is_forecast() const;

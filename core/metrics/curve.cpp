@@ -77,8 +77,8 @@ float Curve::best_threshold() const {
   return halfway > next ? halfway : best->threshold;
 }
 
-Json Curve::to_json(int most) const {
-  Json curves;
+Curves Curve::thinned(int most) const {
+  Curves curves;
   double travelled = -1;
   for (const Point& point : points_) {
     const double recall = point.true_positives / std::max<double>(positives(), 1);
@@ -86,12 +86,12 @@ Json Curve::to_json(int most) const {
     const bool skip = std::ssize(points_) > most && recall + rate - travelled < 2.0 / most;
     if (skip && &point != &points_.back()) continue;
     travelled = recall + rate;
-    curves["threshold"].push_back(point.threshold);
-    curves["truePositives"].push_back(point.true_positives);
-    curves["falsePositives"].push_back(point.false_positives);
-    curves["recall"].push_back(recall);
-    curves["falsePositiveRate"].push_back(rate);
-    curves["precision"].push_back(point.precision());
+    curves.threshold.push_back(point.threshold);
+    curves.true_positives.push_back(point.true_positives);
+    curves.false_positives.push_back(point.false_positives);
+    curves.recall.push_back(recall);
+    curves.false_positive_rate.push_back(rate);
+    curves.precision.push_back(point.precision());
   }
   return curves;
 }

@@ -3,10 +3,21 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/json.h"
+#include "common/fields.h"
 #include "metrics/outcomes.h"
 
 namespace netling {
+
+/// ROC and precision-recall points for one class against the rest, by falling threshold.
+struct Curves {
+  std::vector<double> threshold;
+  std::vector<double> true_positives;
+  std::vector<double> false_positives;
+  std::vector<double> recall;
+  std::vector<double> false_positive_rate;
+  std::vector<double> precision;
+  NETLING_FIELDS(threshold, true_positives, false_positives, recall, false_positive_rate, precision)
+};
 
 /// One class against the rest at every threshold: the ROC and precision-recall curves.
 class Curve {
@@ -27,8 +38,8 @@ class Curve {
   /// positives.
   [[nodiscard]] float best_threshold() const;
 
-  /// `Curves` in bindings/types, thinned to about `most` points evenly along the ROC curve.
-  [[nodiscard]] Json to_json(int most = 1000) const;
+  /// About `most` points, evenly along the ROC curve.
+  [[nodiscard]] Curves thinned(int most = 1000) const;
 
  private:
   /// The counts when rows at `threshold` and above are called positive.

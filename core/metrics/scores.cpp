@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <map>
 #include <utility>
 #include <vector>
 
@@ -44,10 +43,8 @@ struct Retrieval {
     recall.add(ratio(right, actual));
     f1.add(ratio(2 * right, predicted + actual));
   }
-  void write(Json& scores) const {
-    put_score(scores, "precision", precision.value());
-    put_score(scores, "recall", recall.value());
-    put_score(scores, "f1", f1.value());
+  [[nodiscard]] MacroScores means() const {
+    return {precision.value(), recall.value(), f1.value()};
   }
 };
 
@@ -87,93 +84,41 @@ struct Errors {
     rmse.add(std::sqrt(squared / count) / scale);
     mae.add(absolute / count / scale);
   }
-  void write(Json& scores) const {
-    put_score(scores, "r2", r2.value());
-    put_score(scores, "rmse", rmse.value());
-    put_score(scores, "mae", mae.value());
+  template <class Any>
+  void write(Any& scores) const {
+    scores.r2 = r2.value();
+    scores.rmse = rmse.value();
+    scores.mae = mae.value();
   }
 };
 
-/// The mean and the deviation of like JSON values, number by number. Text is kept.
-std::pair<Json, Json> summarise(const std::vector<const Json*>& each) {
-  const Json& first = *each.front();
-  if (first.is_number()) {
-    Mean mean;
-    Mean variance;
-    double largest = 0;
-    for (const Json* one : each) {
-      mean.add(*one);
-      largest = std::max(largest, std::abs(one->get<double>()));
-    }
-    const double scale = magnifier(largest);
-    for (const Json* one : each) {
-      variance.add(std::pow((one->get<double>() - mean.value()) * scale, 2));
-    }
-    return {mean.value(), std::sqrt(variance.value()) / scale};
-  }
-  if (!first.is_structured()) return {first, first};
-
-  std::pair<Json, Json> summary;
-  const auto add = [&](const auto& key, const auto& has) {
-    std::vector<const Json*> values;
-    for (const Json* one : each) {
-      if (has(*one)) values.push_back(&(*one)[key]);
-    }
-    std::tie(summary.first[key], summary.second[key]) = summarise(values);
-  };
-  for (const Json* one : each) {
-    if (one->is_array()) {
-      for (std::size_t i = summary.first.size(); i < one->size(); ++i) {
-        add(i, [&](const Json& list) { return i < list.size(); });
-      }
-      continue;
-    }
-    for (auto entry = one->begin(); entry != one->end(); ++entry) {
-      if (summary.first.contains(entry.key())) continue;
-      add(entry.key(), [&](const Json& object) { return object.contains(entry.key()); });
-    }
-  }
-  return summary;
-}
-
 }  // namespace
 
-void put_score(Json& scores, const char* name, double value) {
-  if (std::isfinite(value)) scores[name] = value;
-}
-
-Json classification_scores(const Outcomes& outcomes, std::span<const std::string> labels,
-                           int positive, int commonest) {
+Scores classification_scores(const Outcomes& outcomes, std::span<const std::string> labels,
+                             int positive, int commonest) {
   const std::size_t size = labels.size();
   const auto count = static_cast<double>(outcomes.classes.size());
-  std::vector<int> confusion(size * size);
-  std::vector<int> actual(size);
-  std::vector<int> predicted(size);
+  std::vector<std::vector<double>> confusion(size, std::vector<double>(size));
+  std::vector<double> actual(size);
+  std::vector<double> predicted(size);
   for (std::size_t row = 0; row < outcomes.classes.size(); ++row) {
-    ++confusion[outcomes.classes[row] * size + outcomes.predicted.classes[row]];
+    ++confusion[outcomes.classes[row]][outcomes.predicted.classes[row]];
     ++actual[outcomes.classes[row]];
     ++predicted[outcomes.predicted.classes[row]];
   }
 
-  Json classes;
-  Json matrix;
+  std::vector<ClassScores> classes;
   Retrieval macro;
   Retrieval leading;
   Mean auc;
   Mean average_precision;
   Mean prevalence;  // the average precision of any constant answer
   for (std::size_t label = 0; label < size; ++label) {
-    const int right = confusion[label * size + label];
+    const double right = confusion[label][label];
     Retrieval own;
     own.add(right, predicted[label], actual[label]);
-    Json& entry = classes[label];
-    entry["label"] = labels[label];
-    own.write(entry);
-    entry["support"] = actual[label];
-    Json& line = matrix[label];
-    for (std::size_t other = 0; other < size; ++other) {
-      line.push_back(confusion[label * size + other]);
-    }
+    const auto [precision, recall, f1] = own.means();
+    classes.push_back({labels[label], precision, recall, f1, actual[label]});
 
     if (actual[label] + predicted[label] > 0) macro.add(right, predicted[label], actual[label]);
     if (std::cmp_equal(label, positive)) leading = own;
@@ -186,47 +131,51 @@ Json classification_scores(const Outcomes& outcomes, std::span<const std::string
     }
   }
 
-  Json scores;
-  put_score(scores, "loss", outcomes.loss);
-  put_score(scores, "accuracy", main_score(outcomes));
-  (positive >= 0 ? leading : macro).write(scores);
-  put_score(scores, "auc", auc.value());
-  put_score(scores, "averagePrecision", average_precision.value());
-  macro.write(scores["macro"]);
-  scores["classes"] = std::move(classes);
-  scores["confusion"] = std::move(matrix);
-  put_score(scores["baseline"], "accuracy", actual[commonest] / count);
-  put_score(scores["baseline"], "averagePrecision", prevalence.value());
+  const auto [precision, recall, f1] = (positive >= 0 ? leading : macro).means();
+  Scores scores;
+  scores.loss = outcomes.loss;
+  scores.accuracy = main_score(outcomes);
+  scores.precision = precision;
+  scores.recall = recall;
+  scores.f1 = f1;
+  scores.auc = auc.value();
+  scores.average_precision = average_precision.value();
+  scores.macro = macro.means();
+  scores.classes = std::move(classes);
+  scores.confusion = std::move(confusion);
+  AnswerScores& baseline = scores.baseline.emplace();
+  baseline.accuracy = actual[commonest] / count;
+  baseline.average_precision = prevalence.value();
   return scores;
 }
 
-Json regression_scores(const Outcomes& outcomes, std::span<const std::string> targets,
-                       std::span<const double> means) {
+Scores regression_scores(const Outcomes& outcomes, std::span<const std::string> targets,
+                         std::span<const double> means) {
   Errors all;
   Errors baseline;
-  Json by_target;
+  Named<TargetScores> by_target;
   for (std::size_t target = 0; target < targets.size(); ++target) {
     all.add(outcomes, target);
     baseline.add(outcomes, target, &means[target]);
     if (targets.size() == 1) continue;
     Errors own;
     own.add(outcomes, target);
-    own.write(by_target[targets[target]]);
+    own.write(by_target.items.emplace_back(targets[target], TargetScores()).second);
   }
 
-  Json scores;
-  put_score(scores, "loss", outcomes.loss);
+  Scores scores;
+  scores.loss = outcomes.loss;
   all.write(scores);
-  if (targets.size() > 1) scores["targets"] = std::move(by_target);
-  baseline.write(scores["baseline"]);
+  if (targets.size() > 1) scores.targets = std::move(by_target);
+  baseline.write(scores.baseline.emplace());
   return scores;
 }
 
-Json answer_scores(Outcomes outcomes, std::span<const double> answers) {
-  Json scores;
+AnswerScores answer_scores(Outcomes outcomes, std::span<const double> answers) {
+  AnswerScores scores;
   if (!outcomes.classes.empty()) {
     outcomes.predicted.classes.assign(answers.begin(), answers.end());
-    put_score(scores, "accuracy", main_score(outcomes));
+    scores.accuracy = main_score(outcomes);
     return scores;
   }
   outcomes.predicted.values.assign(answers.begin(), answers.end());
@@ -253,26 +202,20 @@ double main_score(const Outcomes& outcomes) {
   return static_cast<double>(right) / static_cast<double>(outcomes.classes.size());
 }
 
-Json fold_scores(const Json& each) {
-  std::vector<const Json*> folds;
-  for (const Json& scores : each) folds.push_back(&scores);
-  Json summary;
-  auto [mean, deviation] = summarise(folds);
-  summary["mean"] = std::move(mean);
-  summary["deviation"] = std::move(deviation);
-  summary["each"] = each;
-  return summary;
-}
-
-Json rank_by(const Json& list, double (*key)(const Json&)) {
-  std::multimap<double, const Json*> order;
-  for (const Json& entry : list) {
-    const double value = key(entry);
-    order.emplace(std::isnan(value) ? std::numeric_limits<double>::infinity() : value, &entry);
+Spread spread_of(std::span<const double> values) {
+  Mean mean;
+  double largest = 0;
+  for (const double value : values) {
+    mean.add(value);
+    largest = std::max(largest, std::abs(value));
   }
-  Json ranked = Json::array();
-  for (const auto& [value, entry] : order) ranked.push_back(*entry);
-  return ranked;
+  const double scale = magnifier(largest);
+  Mean variance;
+  for (const double value : values) {
+    const double deviation = (value - mean.value()) * scale;
+    variance.add(deviation * deviation);
+  }
+  return {mean.value(), std::sqrt(variance.value()) / scale};
 }
 
 }  // namespace netling

@@ -1,39 +1,124 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
-#include "common/json.h"
+#include "common/fields.h"
 #include "metrics/outcomes.h"
 
-// Scores follow scikit-learn's definitions and have the shape of `Scores` in bindings/types.
-// One that is undefined is left out. Each function needs at least one row.
+// Each function here needs at least one row.
 namespace netling {
 
+struct ClassScores {
+  std::string label;
+  double precision = 0;
+  double recall = 0;
+  double f1 = 0;
+  double support = 0;
+  NETLING_FIELDS(label, precision, recall, f1, support)
+};
+
+/// Means over the classes that occur or are predicted.
+struct MacroScores {
+  double precision = 0;
+  double recall = 0;
+  double f1 = 0;
+  NETLING_FIELDS(precision, recall, f1)
+};
+
+/// The scores of plain answers, which come without a network.
+struct AnswerScores {
+  Measure accuracy;
+  Measure average_precision;
+  Measure r2;
+  Measure rmse;
+  Measure mae;
+  NETLING_FIELDS(accuracy, average_precision, r2, rmse, mae)
+};
+
+struct TargetScores {
+  Measure r2;
+  double rmse = 0;
+  double mae = 0;
+  NETLING_FIELDS(r2, rmse, mae)
+};
+
+/// The scores of repeating the last season.
+struct SeasonScores {
+  Measure accuracy;
+  Measure r2;
+  Measure rmse;
+  Measure mae;
+  /// `year`, `week` or `day`, or `value` where the times have no cycle and the last is repeated.
+  std::string season;
+  NETLING_FIELDS(accuracy, r2, rmse, mae, season)
+};
+
+/// Scores on one set of rows, by scikit-learn's definitions. One that is undefined is absent.
+struct Scores {
+  double loss = 0;
+  Measure accuracy;
+  /// With two classes these three are the positive class's, and with more the macro means.
+  Measure precision;
+  Measure recall;
+  Measure f1;
+  /// With more than two classes, the mean of each class against the rest.
+  Measure auc;
+  Measure average_precision;
+  std::optional<MacroScores> macro;
+  std::optional<std::vector<ClassScores>> classes;
+  /// Rows are the actual classes and columns the predicted, in the order of `labels`.
+  std::optional<std::vector<std::vector<double>>> confusion;
+  /// In the target's own units. With several targets, the means of `targets`.
+  Measure r2;
+  Measure rmse;
+  Measure mae;
+  std::optional<Named<TargetScores>> targets;
+  /// The scores of always answering the training rows' commonest class, or their mean.
+  std::optional<AnswerScores> baseline;
+  /// For rows that are held out by time.
+  std::optional<SeasonScores> last_season;
+  /// Set when only this many of the rows were scored.
+  Measure sampled;
+  NETLING_FIELDS(loss, accuracy, precision, recall, f1, auc, average_precision, macro, classes,
+                 confusion, r2, rmse, mae, targets, baseline, last_season, sampled)
+};
+
+/// Each score's mean and deviation over the folds that have it.
+struct Folds {
+  Scores mean;
+  Scores deviation;
+  std::vector<Scores> each;
+  NETLING_FIELDS(mean, deviation, each)
+};
+
 /// `positive` is the class that two-class scores are about, or -1. `commonest` is the class that
-/// the baseline always answers. Macro means cover the classes that occur or are predicted, and a
-/// ratio with nothing to divide by is 0.
-Json classification_scores(const Outcomes& outcomes, std::span<const std::string> labels,
-                           int positive, int commonest);
+/// the baseline always answers. A ratio with nothing to divide by is 0.
+Scores classification_scores(const Outcomes& outcomes, std::span<const std::string> labels,
+                             int positive, int commonest);
 
 /// `means` is what the baseline always answers for each target.
-Json regression_scores(const Outcomes& outcomes, std::span<const std::string> targets,
-                       std::span<const double> means);
+Scores regression_scores(const Outcomes& outcomes, std::span<const std::string> targets,
+                         std::span<const double> means);
 
-/// The accuracy, or the R², RMSE and MAE, of other `answers` to the same rows: classes or values.
-Json answer_scores(Outcomes outcomes, std::span<const double> answers);
+/// Of other `answers` to the same rows: classes or values.
+AnswerScores answer_scores(Outcomes outcomes, std::span<const double> answers);
 
 /// Accuracy, or the targets' mean R² (NaN when undefined): the one score of the training curves.
 double main_score(const Outcomes& outcomes);
 
-/// `Folds` in bindings/types: each score's mean and deviation (dividing by n, as NumPy does)
-/// over the folds that have it. Supports and confusion matrices are averaged like the rest.
-Json fold_scores(const Json& each);
+/// Supports and confusion matrices are averaged like the rest.
+Folds fold_scores(std::vector<Scores> each);
 
-/// Sets `scores[name]` unless the value is infinite or NaN.
-void put_score(Json& scores, const char* name, double value);
+/// A mean, and a deviation that divides by n, as NumPy's does.
+struct Spread {
+  double mean = 0;
+  double deviation = 0;
+};
 
-/// A list by rising `key`. Ties keep their order.
-Json rank_by(const Json& list, double (*key)(const Json&));
+Spread spread_of(std::span<const double> values);
 
 }  // namespace netling

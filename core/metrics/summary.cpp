@@ -47,58 +47,76 @@ std::string lay_out(const std::vector<Line>& lines) {
   return text;
 }
 
-/// One score with about four digits, or nothing when it is absent.
-std::string figure(const Json& scores, const char* name) {
-  if (!scores.contains(name)) return "";
-  const double value = scores[name];
+/// One score with about four digits, or nothing when it is undefined.
+std::string figure(Measure value) {
+  if (!value.is_defined()) return "";
   const double size = std::abs(value);
   const bool extreme = size >= 1e9 || (size > 0 && size < 1e-3);
   const int decimals = size < 10 ? 4 : size < 1000 ? 2 : 0;
   std::array<char, 32> digits{};
   std::snprintf(digits.data(), digits.size(), extreme ? "%.*e" : "%.*f", extreme ? 2 : decimals,
-                value);
+                value.value);
   return digits.data();
 }
 
-std::string score_table(const Json& report, const Json& judged) {
-  using Name = std::pair<const char*, const char*>;
-  std::array names{Name{"averagePrecision", "Average precision"},
-                   Name{"recall", "Recall"},
-                   Name{"precision", "Precision"},
-                   Name{"f1", "F1"},
-                   Name{"accuracy", "Accuracy"},
-                   Name{"auc", "AUC"},
-                   Name{"r2", "R²"},
-                   Name{"rmse", "RMSE"},
-                   Name{"mae", "MAE"},
-                   Name{"loss", "Loss"}};
-  if (report.at("headline") == "accuracy") {
-    std::swap(names[0], names[4]);
-    std::swap(names[1], names[2]);
-  }
+/// The lines of the table of scores.
+constexpr std::array score_titles{"Average precision",
+                                  "Recall",
+                                  "Precision",
+                                  "F1",
+                                  "Accuracy",
+                                  "AUC",
+                                  "R²",
+                                  "RMSE",
+                                  "MAE",
+                                  "Loss"};
+using ScoreColumn = std::array<Measure, score_titles.size()>;
 
-  std::vector<Line> lines(names.size() + 1);
-  const auto add_column = [&](const std::string& title, const Json& scores, const Json* deviation) {
+ScoreColumn column_of(const Scores& scores) {
+  return {scores.average_precision,
+          scores.recall,
+          scores.precision,
+          scores.f1,
+          scores.accuracy,
+          scores.auc,
+          scores.r2,
+          scores.rmse,
+          scores.mae,
+          scores.loss};
+}
+
+template <class Plain>
+ScoreColumn plain_column(const Plain& scores, Measure average_precision = {}) {
+  return {average_precision, {}, {}, {}, scores.accuracy, {}, scores.r2, scores.rmse, scores.mae};
+}
+
+std::string score_table(const Report& report, const Scores& judged) {
+  std::vector<Line> lines{{""}};
+  for (const char* title : score_titles) lines.push_back({title});
+  const auto add_column = [&](const std::string& title, const ScoreColumn& scores,
+                              const ScoreColumn& deviations = {}) {
     lines[0].push_back(title);
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      std::string cell = figure(scores, names[i].first);
-      if (deviation != nullptr && !cell.empty()) cell += " ± " + figure(*deviation, names[i].first);
-      lines[i + 1].push_back(cell);
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+      const char* between = deviations[i].is_defined() ? " ± " : "";
+      lines[i + 1].push_back(join({figure(scores[i]), between, figure(deviations[i])}));
     }
   };
-  lines[0].emplace_back();
-  for (std::size_t i = 0; i < names.size(); ++i) lines[i + 1].emplace_back(names[i].second);
-  for (const char* part : {"train", "validation", "test"}) {
-    if (report.contains(part)) add_column(part, report[part], nullptr);
+  for (const Part part : all_parts) {
+    if (const Scores* scores = report.scores(part)) add_column(name_of(part), column_of(*scores));
   }
-  add_column("guessing", judged.at("baseline"), nullptr);
-  if (judged.contains("lastSeason")) {
-    const Json& season = judged["lastSeason"];
-    add_column(join({"last ", season.at("season").get<std::string>()}), season, nullptr);
+  if (const auto& guessing = judged.baseline) {
+    add_column("guessing", plain_column(*guessing, guessing->average_precision));
   }
-  if (report.contains("folds")) {
-    const Json& folds = report["folds"];
-    add_column(join({folds.at("each").size(), " folds"}), folds.at("mean"), &folds.at("deviation"));
+  if (const auto& season = judged.last_season) {
+    add_column(join({"last ", printable(season->season)}), plain_column(*season));
+  }
+  if (const auto& folds = report.folds) {
+    add_column(join({folds->each.size(), " folds"}), column_of(folds->mean),
+               column_of(folds->deviation));
+  }
+  if (report.headline == Headline::accuracy) {
+    std::swap(lines[1], lines[5]);
+    std::swap(lines[2], lines[3]);
   }
   std::erase_if(lines, [](const Line& line) {
     return std::all_of(line.begin() + 1, line.end(), [](const auto& cell) { return cell.empty(); });
@@ -106,59 +124,58 @@ std::string score_table(const Json& report, const Json& judged) {
   return lay_out(lines);
 }
 
-std::string class_tables(const Json& scores, const char* part) {
-  std::vector<Line> classes{{join({"Class (", part, ")"}), "precision", "recall", "F1", "rows"}};
-  std::vector<Line> confusion{{"Actual \\ predicted"}};
-  for (const Json& entry : scores.at("classes")) {
-    const std::string label = entry.at("label");
-    Line counts{label};
-    for (const Json& count : scores.at("confusion").at(classes.size() - 1)) {
-      counts.push_back(count.dump());
-    }
-    if (counts.size() != scores["classes"].size() + 1) return "";
-    classes.push_back({label, figure(entry, "precision"), figure(entry, "recall"),
-                       figure(entry, "f1"), entry.at("support").dump()});
-    confusion[0].push_back(label);
-    confusion.push_back(std::move(counts));
+std::string class_table(const std::vector<ClassScores>& classes, Part part) {
+  std::vector<Line> lines{
+      {join({"Class (", name_of(part), ")"}), "precision", "recall", "F1", "rows"}};
+  for (const ClassScores& one : classes) {
+    lines.push_back({one.label, figure(one.precision), figure(one.recall), figure(one.f1),
+                     join({one.support})});
   }
-  return lay_out(classes) + (confusion.size() - 1 <= widest_confusion ? lay_out(confusion) : "");
+  return lay_out(lines);
 }
 
-std::string target_table(const Json& targets, const char* part) {
-  std::vector<Line> lines{{join({"Target (", part, ")"}), "R²", "RMSE", "MAE"}};
-  for (auto target = targets.begin(); target != targets.end(); ++target) {
-    lines.push_back(
-        {target.key(), figure(*target, "r2"), figure(*target, "rmse"), figure(*target, "mae")});
+std::string confusion_table(const std::vector<ClassScores>& classes,
+                            const std::vector<std::vector<double>>& confusion) {
+  if (classes.size() > widest_confusion || confusion.size() != classes.size()) return "";
+  std::vector<Line> lines{{"Actual \\ predicted"}};
+  for (std::size_t label = 0; label < classes.size(); ++label) {
+    if (confusion[label].size() != classes.size()) return "";
+    lines[0].push_back(classes[label].label);
+    lines.push_back({classes[label].label});
+    for (const double count : confusion[label]) lines.back().push_back(join({count}));
+  }
+  return lay_out(lines);
+}
+
+std::string target_table(const Named<TargetScores>& targets, Part part) {
+  std::vector<Line> lines{{join({"Target (", name_of(part), ")"}), "R²", "RMSE", "MAE"}};
+  for (const auto& [name, scores] : targets.items) {
+    lines.push_back({name, figure(scores.r2), figure(scores.rmse), figure(scores.mae)});
   }
   return lay_out(lines);
 }
 
 }  // namespace
 
-const char* judged_part(const Json& report) {
-  return report.contains("test") ? "test" : report.contains("validation") ? "validation" : "train";
-}
-
-std::string summarise_report(const Json& report) {
-  const char* part = judged_part(report);
-  const Json& judged = report.at(part);
-  const Json& rows = report.at("rows");
-  const double epochs = report.at("epochs");
-
-  std::string text = join({report.at("task") == "regression" ? "Regression" : "Classification",
-                           " on ", rows.at("train").dump(), " training, ",
-                           rows.at("validation").dump(), " validation and ", rows.at("test").dump(),
-                           " test rows, after ", epochs, epochs == 1 ? " epoch.\n" : " epochs.\n"});
-  if (report.contains("positive")) {
-    text +=
-        join({"The positive class is \"", printable(report["positive"]),
-              "\", answered from a probability of ", report.at("threshold").get<double>(), ".\n"});
+std::string summarise_report(const Report& report) {
+  const Part part = report.judged_part();
+  const Scores& judged = *report.scores(part);
+  const RowCounts& rows = report.rows;
+  std::string text =
+      join({report.task == Task::regression ? "Regression" : "Classification", " on ", rows.train,
+            " training, ", rows.validation, " validation and ", rows.test, " test rows, after ",
+            report.epochs, report.epochs == 1 ? " epoch.\n" : " epochs.\n"});
+  if (report.positive) {
+    text += join({"The positive class is \"", printable(*report.positive),
+                  "\", answered from a probability of ", report.threshold.value, ".\n"});
   }
   text += score_table(report, judged);
-  if (judged.contains("classes")) text += class_tables(judged, part);
-  if (judged.contains("targets")) text += target_table(judged["targets"], part);
-  if (!report.at("notes").empty()) text += "\nNotes\n";
-  for (const Json& note : report["notes"]) text += join({"- ", printable(note), "\n"});
+  if (judged.classes) text += class_table(*judged.classes, part);
+  if (judged.classes && judged.confusion)
+    text += confusion_table(*judged.classes, *judged.confusion);
+  if (judged.targets) text += target_table(*judged.targets, part);
+  if (!report.notes.empty()) text += "\nNotes\n";
+  for (const std::string& note : report.notes) text += join({"- ", printable(note), "\n"});
   return text;
 }
 

@@ -1,20 +1,21 @@
 #include "model/model.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <optional>
 
 #include "common/error.h"
 #include "common/limits.h"
+#include "common/random.h"
+#include "compute/jobs.h"
 #include "data/predictions_csv.h"
 #include "metrics/summary.h"
 #include "model/decoding.h"
 #include "model/description.h"
-#include "model/recipe.h"
+#include "model/joint_loss.h"
+#include "model/model_plan.h"
 #include "network/neurons.h"
-#include "training/setup.h"
 
 namespace netling {
 namespace {
@@ -30,34 +31,53 @@ void check_answer_size(std::size_t rows, double numbers_a_row) {
   if (bytes > limits::working_bytes) {
     refuse(code::over_limit,
            {"The answers for ", rows, " rows would take ", bytes, " bytes, and the limit is ",
-            limits::working_bytes, ". Give fewer rows at a time."});
+            limits::working_bytes, "."},
+           {"Give fewer rows at a time."});
   }
 }
 
 }  // namespace
 
-Model::Model(Json recipe, Encoder encoder, Context context)
-    : recipe_(std::move(recipe)), encoder_(std::move(encoder)), context_(std::move(context)) {
-  build_network();
-  if (encoder_.labels().size() == 2) decision_.positive = 1;
-  if (recipe_["threshold"].is_number()) decision_.threshold = recipe_["threshold"];
+std::string member_prefix(int member) { return member == 0 ? "" : join({"members.", member, "."}); }
+
+std::int64_t member_seed(const Recipe& recipe, int member) {
+  if (member == 0) return recipe.seed;
+  return static_cast<std::int64_t>(Random(recipe.seed, Stream::members, member).bits() >> 11);
 }
 
-void Model::build_network() {
-  network_ =
-      std::make_unique<Network>(encoder_.inputs(), recipe_, context_.registry, context_.pool.get());
+Model::Model(Recipe recipe, Encoder encoder, Context context)
+    : encoder_(std::move(encoder)), context_(std::move(context)) {
+  // An ensemble shares out its members, which needs less waiting than sharing out each product.
+  ThreadPool* const pool = recipe.members == 1 ? context_.pool.get() : nullptr;
+  Json network = recipe.network;
+  for (int member = 0; member < recipe.members; ++member) {
+    network["seed"] = member_seed(recipe, member);
+    networks_.push_back(std::make_unique<Network>(encoder_.inputs(), network, context_.registry,
+                                                  pool, Passes(), member));
+  }
+  answering_.count = recipe.members;
+  if (encoder_.labels().size() == 2) answering_.decision.positive = 1;
+  set_recipe(std::move(recipe));
+}
+
+void Model::set_recipe(Recipe recipe) {
+  recipe_ = write_recipe(recipe);
+  settings_ = std::move(recipe);
+  set_threshold(static_cast<float>(settings_.threshold.value_or(0.5)));
+  set_temperature(static_cast<float>(settings_.temperature.value_or(1)));
 }
 
 Model Model::load(std::string_view bytes, const Context& context) {
   const ModelFile file = read_model_file(bytes);
   std::optional<Model> model;
   read_parts([&] {
-    Json recipe = check_stored_recipe(file.parts.at("recipe"));
+    Recipe recipe = read_recipe(check_stored_recipe(file.parts.at("recipe")));
     Encoder encoder = Encoder::from_json(file.parts.at("encoder"));
     // A small file must not make us allocate a large network.
-    std::int64_t missing = 0;
-    for (const LayerPlan& layer : plan_layers(recipe, encoder, context.registry)) {
-      missing += layer.parameters;
+    std::int64_t missing = count_parameters(plan_layers(recipe, encoder, context.registry));
+    for (int member = 1; member < recipe.members; ++member) {
+      missing += count_parameters(
+          plan_network(encoder.inputs(), recipe.network, context.registry, member));
     }
     for (const Tensor& tensor : file.tensors) missing -= std::ssize(tensor.values);
     if (missing > 0) {
@@ -65,12 +85,25 @@ Model Model::load(std::string_view bytes, const Context& context) {
     }
 
     model.emplace(std::move(recipe), std::move(encoder), context);
-    model->network_->load(file.tensors);
-    if (model->decision_.positive >= 0) model->decision_.threshold = file.parts.at("threshold");
+    model->load_tensors(file.tensors);
+    if (model->decision().positive >= 0) model->set_threshold(file.parts.at("threshold"));
+    const float temperature = file.parts.value("temperature", 1.0F);
+    if (!std::isnormal(temperature) || temperature < 0) {
+      refuse(code::bad_model, {"The model file is corrupt: its temperature is not above 0."});
+    }
+    model->set_temperature(temperature);
     model->report_ = file.parts.at("report");
     static_cast<void>(model->summary());  // which reads all of the report
   });
   return std::move(model).value();
+}
+
+Model Model::copy() const {
+  Model other(settings_, encoder_, context_);
+  other.load_tensors(tensors());
+  other.answering_ = answering_;
+  other.report_ = report_;
+  return other;
 }
 
 ModelFile Model::to_file() const {
@@ -78,41 +111,96 @@ ModelFile Model::to_file() const {
   file.parts["recipe"] = recipe_;
   file.parts["encoder"] = encoder_.to_json();
   file.parts["labels"] = encoder_.labels();
-  if (decision_.positive >= 0) file.parts["threshold"] = decision_.threshold;
+  if (decision().positive >= 0) file.parts["threshold"] = decision().threshold;
+  if (answering_.temperature != 1) file.parts["temperature"] = answering_.temperature;
   file.parts["report"] = report_;
-  file.tensors = network_->tensors();
+  file.tensors = tensors();
   return file;
 }
 
-std::string Model::save() const { return write_model_file(to_file()); }
+Network& Model::network(int member) {
+  if (member < 0 || member >= members()) {
+    refuse(code::bad_argument,
+           {"There is no member ", member, ": the last is ", members() - 1, "."}, {},
+           {"options.member"});
+  }
+  return *networks_[member];
+}
+
+std::vector<Tensor> Model::tensors() const {
+  std::vector<Tensor> all;
+  for (int member = 0; member < members(); ++member) {
+    append(all, with_prefix(member_prefix(member), networks_[member]->tensors()));
+  }
+  return all;
+}
+
+void Model::load_tensors(std::span<const Tensor> tensors) {
+  for (int member = 0; member < members(); ++member) {
+    Network& own = *networks_[member];
+    own.graph().write(tensors, member_prefix(member), own.parameters());
+  }
+}
 
 Json Model::signature() const {
   Json signature = encoder_.signature();
-  signature["layers"] =
-      describe_layers(plan_network(encoder_.inputs(), recipe_, context_.registry));
+  signature["layers"] = describe_layers(networks_[0]->graph().plan);
   return signature;
 }
 
-std::string Model::summary() const { return report_.is_null() ? "" : summarise_report(report_); }
-
-Json Model::describe() const {
-  const std::array members{&network_->graph()};
-  return describe_model(members, Decoding(members, encoder_), decision_);
+std::string Model::summary() const {
+  return report_.is_null() ? "" : summarise_report(read_json<Report>(report_));
 }
 
-Predictions Model::interpret(std::vector<float> outputs, const Decision& decision) const {
-  const Decoding decoding(std::array{&network_->graph()}, encoder_);
-  Predictions predictions = decoding.decode([&](int /*member*/) { return std::move(outputs); });
-  if (encoder_.task() == Task::classification) predictions.decide(decision);
-  return predictions;
+std::vector<const Graph*> Model::graphs(const Answering& how) const {
+  std::vector<const Graph*> chosen(how.count);
+  for (int at = 0; at < how.count; ++at) chosen[at] = &networks_[how.first + at]->graph();
+  return chosen;
+}
+
+Json Model::describe() const {
+  const std::vector<const Graph*> all = graphs(answering_);
+  return describe_model(all, Decoding(all, encoder_, answering_.temperature), decision());
+}
+
+Outcomes Model::answer(const Examples& examples, std::span<const Row> rows, const Answering& how) {
+  const Network& first = *networks_[how.first];
+  check_answer_size(rows.size(), first.output_size());
+  const std::size_t size = rows.size() * first.output_size();
+  const bool has_answers = !examples.classes.empty() || !examples.targets.empty();
+  const bool has_joint_loss = has_answers && (how.count > 1 || how.temperature != 1);
+
+  // Members answer in waves, one on each thread, so that few outputs are in memory at a time.
+  ThreadPool* const pool = rows.size() > 1 ? context_.pool.get() : nullptr;
+  const int wave = pool != nullptr ? pool->threads() : 1;
+  std::vector<std::vector<float>> outputs(wave);
+  std::vector<double> losses(how.count);
+  std::vector<float> mean(has_joint_loss ? size : 0);
+  const auto outputs_of = [&](int member) {
+    if (member % wave == 0) {
+      run_jobs(pool, std::min(wave, how.count - member), [&](int at) {
+        outputs[at].resize(size);
+        losses[member + at] =
+            networks_[how.first + member + at]->evaluate(examples, rows, outputs[at]);
+      });
+    }
+    std::vector<float>& own = outputs[member % wave];
+    for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += own[i] / static_cast<float>(how.count);
+    return std::move(own);
+  };
+
+  Outcomes outcomes;
+  outcomes.predicted = Decoding(graphs(how), encoder_, how.temperature).decode(outputs_of);
+  outcomes.predicted.decide(how.decision);
+  outcomes.loss = has_joint_loss && !rows.empty()
+                      ? joint_loss(first.graph().loss, mean, how.temperature, examples, rows)
+                      : losses[0];
+  return outcomes;
 }
 
 Predictions Model::predict(const Encoded& encoded) {
-  check_answer_size(encoded.count, network_->output_size());
   const std::vector<Row> rows = every_row(encoded.count);
-  std::vector<float> outputs(rows.size() * network_->output_size());
-  network_->predict(encoded.examples(), rows, outputs);
-  Predictions predictions = interpret(std::move(outputs), decision_);
+  Predictions predictions = answer(encoded.examples(), rows, answering_).predicted;
   require_finite(predictions, rows);
   return predictions;
 }
@@ -127,12 +215,9 @@ ScoredFile Model::score(const Dataset& data) {
   return {predictions_csv(data, encoder_, values, predictions.classes), std::move(encoded.notes)};
 }
 
-std::vector<Tensor> Model::activations(const Encoded& encoded) {
-  return network_->activations(encoded.examples(), every_row(encoded.count));
-}
-
-std::vector<Tensor> Model::activations(const Dataset& data) {
-  return activations(encoder_.encode(data));
+std::vector<Tensor> Model::activations(const Dataset& data, int member) {
+  const Encoded encoded = encoder_.encode(data);
+  return network(member).activations(encoded.examples(), every_row(encoded.count));
 }
 
 Surface Model::surface(const Json& request) {
@@ -142,27 +227,23 @@ Surface Model::surface(const Json& request) {
   surface.values = std::move(predictions.probabilities);
   surface.values.insert(surface.values.end(), predictions.values.begin(), predictions.values.end());
   if (request.contains("neurons") && request["neurons"] == true) {
-    surface.inputs = unpack_inputs(grid, every_row(grid.count));
-    surface.layers = activations(grid);
+    const std::vector<Row> rows = every_row(grid.count);
+    surface.inputs = unpack_inputs(grid, rows);
+    surface.layers = network(request.value("member", 0)).activations(grid.examples(), rows);
   }
   return surface;
 }
 
-Outcomes Model::evaluate(const Encoded& encoded, std::span<const Row> rows,
-                         const Decision& decision) {
-  const auto size = static_cast<std::size_t>(network_->output_size());
-  check_answer_size(rows.size(), network_->output_size());
+Outcomes Model::evaluate(const Encoded& encoded, std::span<const Row> rows, const Answering& how) {
   const Examples examples = encoded.examples();
-  std::vector<float> outputs(rows.size() * size);
-  Outcomes outcomes;
+  Outcomes outcomes = answer(examples, rows, how);
   outcomes.rows.assign(rows.begin(), rows.end());
-  outcomes.loss = network_->evaluate(examples, rows, outputs);
-  outcomes.predicted = interpret(std::move(outputs), decision);
   if (encoder_.task() == Task::classification) {
     outcomes.classes.resize(rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i) outcomes.classes[i] = examples.classes[rows[i]];
     return outcomes;
   }
+  const std::size_t size = outcomes.predicted.width;
   outcomes.values.resize(rows.size() * size);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     std::copy_n(&encoded.actual[rows[i] * size], size, &outcomes.values[i * size]);
@@ -170,13 +251,17 @@ Outcomes Model::evaluate(const Encoded& encoded, std::span<const Row> rows,
   return outcomes;
 }
 
-void Model::set_weight(std::string_view from, std::string_view to, float weight) {
-  Neurons(*network_).set_weight(from, to, weight);
+double Model::loss(const Examples& examples, std::span<const Row> rows, const Answering& how) {
+  return answer(examples, rows, how).loss;
+}
+
+void Model::set_weight(std::string_view from, std::string_view to, float weight, int member) {
+  Neurons(network(member)).set_weight(from, to, weight);
   note_edit();
 }
 
-void Model::set_bias(std::string_view neuron, float bias) {
-  Neurons(*network_).set_bias(neuron, bias);
+void Model::set_bias(std::string_view neuron, float bias, int member) {
+  Neurons(network(member)).set_bias(neuron, bias);
   note_edit();
 }
 
@@ -185,7 +270,7 @@ void Model::note_edit() {
     report_["outdated"] = true;
     report_["notes"].push_back("Weights were edited after these scores were measured.");
   }
-  edited_ = true;
+  ++edits_;
 }
 
 std::vector<float> unpack_inputs(const Encoded& encoded, std::span<const Row> rows) {
@@ -203,8 +288,8 @@ void require_finite(const Predictions& predictions, std::span<const Row> rows) {
       if (std::isfinite(numbers[i])) continue;
       refuse(code::bad_data,
              {"The network overflows on row ", rows[i / predictions.width] + 1,
-              ": its values or the weights are too large. Scale the inputs, or train again at a "
-              "lower learning rate."});
+              ": its values or the weights are too large."},
+             {"Scale the inputs, or train again at a lower learning rate."});
     }
   };
   check(predictions.probabilities);

@@ -15,6 +15,7 @@
 #include "layers/registry.h"
 #include "metrics/outcomes.h"
 #include "model/model_file.h"
+#include "model/recipe.h"
 #include "network/network.h"
 
 namespace netling {
@@ -38,26 +39,54 @@ struct Surface {
   std::vector<Tensor> layers;  ///< One for each of the recipe's layers.
 };
 
-/// A recipe, its fitted encoder and its weights. It serves one caller at a time.
+/// Which of a model's members answer, and how their mean becomes a class.
+struct Answering {
+  int first = 0;
+  int count = 1;
+  float temperature = 1;
+  Decision decision{};
+};
+
+/// A recipe, its fitted encoder, and one network or an ensemble of them. It serves one caller at a
+/// time, except that the members of an ensemble may be trained and evaluated by a thread each.
 class Model {
  public:
   /// An untrained model, from a resolved recipe.
-  Model(Json recipe, Encoder encoder, Context context = {});
+  Model(Recipe recipe, Encoder encoder, Context context = {});
   /// From the bytes that save() or Run::checkpoint() gave.
   static Model load(std::string_view bytes, const Context& context = {});
+  [[nodiscard]] Model copy() const;
 
-  [[nodiscard]] std::string save() const;
+  [[nodiscard]] std::string save() const { return write_model_file(to_file()); }
+  [[nodiscard]] ModelFile to_file() const;
 
+  [[nodiscard]] const Recipe& settings() const { return settings_; }
+  /// The same as JSON.
   [[nodiscard]] const Json& recipe() const { return recipe_; }
+  /// Takes a recipe of the same networks, with its threshold and temperature.
+  void set_recipe(Recipe recipe);
+
   [[nodiscard]] const Encoder& encoder() const { return encoder_; }
-  [[nodiscard]] const Decision& decision() const { return decision_; }
-  [[nodiscard]] Network& network() { return *network_; }
+  [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] int members() const { return static_cast<int>(networks_.size()); }
+  /// Refuses a member that it does not have.
+  [[nodiscard]] Network& network(int member = 0);
   /// `Signature` in bindings/types.
   [[nodiscard]] Json signature() const;
   /// Its operations, for the exports: `GraphNode[]` in bindings/types.
   [[nodiscard]] Json describe() const;
 
-  /// `Report` in bindings/types.
+  /// Of every member, each with its member_prefix().
+  [[nodiscard]] std::vector<Tensor> tensors() const;
+  void load_tensors(std::span<const Tensor> tensors);
+
+  /// How it predicts.
+  [[nodiscard]] const Answering& answering() const { return answering_; }
+  [[nodiscard]] const Decision& decision() const { return answering_.decision; }
+  void set_threshold(float threshold) { answering_.decision.threshold = threshold; }
+  void set_temperature(float temperature) { answering_.temperature = temperature; }
+
+  /// A `Report`, as its file holds it, or null.
   [[nodiscard]] const Json& report() const { return report_; }
   void set_report(Json report) { report_ = std::move(report); }
   /// The report as readable text.
@@ -66,36 +95,42 @@ class Model {
   /// Answers for raw rows. A table's columns are matched by name.
   Predictions predict(const Dataset& data);
   ScoredFile score(const Dataset& data);
-  /// What each of the recipe's layers gives for raw rows.
-  std::vector<Tensor> activations(const Dataset& data);
+  /// What each of a member's layers gives for raw rows.
+  std::vector<Tensor> activations(const Dataset& data, int member = 0);
   /// Takes a `SurfaceRequest` of bindings/types.
   Surface surface(const Json& request);
 
   /// Answers for encoded rows, beside the right ones. They may be infinite or NaN.
-  Outcomes evaluate(const Encoded& encoded, std::span<const Row> rows, const Decision& decision);
+  Outcomes evaluate(const Encoded& encoded, std::span<const Row> rows, const Answering& how);
+  double loss(const Examples& examples, std::span<const Row> rows, const Answering& how);
 
   /// Edits by neuron id, as in network/neurons.h. The report then notes that its scores are old.
-  void set_weight(std::string_view from, std::string_view to, float weight);
-  void set_bias(std::string_view neuron, float bias);
+  void set_weight(std::string_view from, std::string_view to, float weight, int member = 0);
+  void set_bias(std::string_view neuron, float bias, int member = 0);
+  /// How many edits there have been.
+  [[nodiscard]] std::int64_t edits() const { return edits_; }
 
  private:
-  friend class Run;
-
-  void build_network();
-  [[nodiscard]] ModelFile to_file() const;
+  [[nodiscard]] std::vector<const Graph*> graphs(const Answering& how) const;
+  /// The predictions, and the loss if `examples` has answers.
+  Outcomes answer(const Examples& examples, std::span<const Row> rows, const Answering& how);
   Predictions predict(const Encoded& encoded);
-  std::vector<Tensor> activations(const Encoded& encoded);
-  [[nodiscard]] Predictions interpret(std::vector<float> outputs, const Decision& decision) const;
   void note_edit();
 
+  Recipe settings_;
   Json recipe_;
   Encoder encoder_;
   Context context_;
-  std::unique_ptr<Network> network_;
-  Decision decision_;
+  std::vector<std::unique_ptr<Network>> networks_;
+  Answering answering_;
   Json report_;
-  bool edited_ = false;  ///< For the run that owns this model, which clears it.
+  std::int64_t edits_ = 0;
 };
+
+/// What the names of a member's tensors start with: nothing for the first, then `members.1.`, ….
+std::string member_prefix(int member);
+/// The seed of a member's random choices. The first has the recipe's.
+std::int64_t member_seed(const Recipe& recipe, int member);
 
 /// [row][input], with each one-hot input written out.
 std::vector<float> unpack_inputs(const Encoded& encoded, std::span<const Row> rows);

@@ -74,7 +74,8 @@ long check_format(Json metadata) {
   if (number > model_file_version) {
     refuse(code::newer_version,
            {"The model file is of version ", version, ", newer than the version ",
-            model_file_version, " that this Netling reads. Update Netling."});
+            model_file_version, " that this Netling reads."},
+           {"Update Netling."});
   }
   return number;
 }
@@ -105,12 +106,13 @@ ModelFile read_model_file(std::string_view bytes) {
   const long version = check_format(read_safetensors_metadata(bytes));
   Safetensors stored = read_safetensors(bytes);
   if (const std::string sum = checksum(stored); stored.metadata["checksum"] != sum) {
-    refuse(code::bad_model, {"The model file is corrupt: its contents do not match its checksum. "
-                             "Copy or download it again."});
+    refuse(code::bad_model, {"The model file is corrupt: its contents do not match its checksum."},
+           {"Copy or download it again."});
   }
   ModelFile file;
   file.tensors = std::move(stored.tensors);
-  for (const char* name : {"recipe", "encoder", "labels", "threshold", "report", "training"}) {
+  for (const char* name :
+       {"recipe", "encoder", "labels", "threshold", "temperature", "report", "training"}) {
     if (!stored.metadata.contains(name)) continue;
     file.parts[name] = parse_json(stored.metadata[name].get_ref<const std::string&>(),
                                   code::bad_model, join({"The model file is corrupt: its ", name}));
@@ -119,22 +121,18 @@ ModelFile read_model_file(std::string_view bytes) {
   return file;
 }
 
-std::int64_t stored_count(const Json& part, const char* key) {
-  const Json& count = part.at(key);
-  if (!count.is_number_unsigned() || count.get<double>() > 0x1p53) {
-    refuse(code::bad_model, {"The model file is corrupt: its \"", key, "\" is not a count."});
-  }
-  return count;
-}
-
 void read_parts(const std::function<void()>& read) {
   try {
     read();
   } catch (const Json::exception&) {
     refuse(code::bad_model, {"The model file is corrupt: part of its metadata is missing."});
   } catch (const Error& error) {
+    if (std::string_view(error.code()) == code::bad_argument) {
+      refuse(code::bad_model, {"The model file is corrupt: ", error.what()});
+    }
     if (std::string_view(error.code()) != code::bad_recipe) throw;
-    refuse(code::bad_model, {"The model file's recipe cannot be used. ", error.what()});
+    throw Error(code::bad_model, join({"The model file's recipe cannot be used. ", error.what()}),
+                "", error.remedy());
   }
 }
 

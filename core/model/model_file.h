@@ -16,7 +16,8 @@ inline constexpr int model_file_version = 2;
 
 /// What a model file holds. docs/model-file.md describes each part.
 struct ModelFile {
-  /// `recipe`, `encoder`, `labels`, `threshold`, `report` and, in a checkpoint, `training`.
+  /// `recipe`, `encoder`, `labels`, `threshold`, `temperature`, `report` and, in a checkpoint,
+  /// `training`.
   Json parts = Json::object();
   std::vector<Tensor> tensors;
 };
@@ -27,9 +28,6 @@ std::string write_model_file(ModelFile file);
 /// Refuses a truncated, corrupt or foreign file with `bad-model`, and a newer one with
 /// `newer-version`. The parts of an older one are brought up to this version.
 ModelFile read_model_file(std::string_view bytes);
-
-/// A count from one of a file's parts. Refuses anything but a whole number from 0 to 2⁵³.
-std::int64_t stored_count(const Json& part, const char* key);
 
 /// Calls `read`, which takes up a file's parts. Whatever it finds missing, of the wrong type or
 /// unworkable is refused as a fault of the file.

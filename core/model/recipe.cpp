@@ -1,94 +1,133 @@
 #include "model/recipe.h"
 
-#include "common/error.h"
-#include "common/limits.h"
-#include "common/schema.h"
+#include <cmath>
+
 #include "data/problem.h"
 #include "network/network.h"
-#include "training/earlier_settings.h"
-#include "training/trainer.h"
 
 namespace netling {
 namespace {
 
-constexpr const char* run_schema = R"({
-"epochs": {"type": "integer", "minimum": 1, "maximum": 1e9,
-  "description": "Passes over the training rows. A stated number runs in full unless early stopping is on."},
-"earlyStopping": {
-  "description": "Stops when the validation loss no longer falls, and keeps the best weights. Off when epochs is stated, unless asked for.",
-  "anyOf": [{"type": "boolean"}, {"type": "object", "properties": {
-    "patience": {"type": "integer", "minimum": 1, "default": 20,
-      "description": "Epochs to wait for a better validation loss."},
-    "minDelta": {"type": "number", "minimum": 0, "default": 0, "advanced": true,
-      "description": "A smaller fall than this does not renew the patience."}}}]},
-"classWeights": {"default": "none", "advanced": true,
-  "description": "How much each class counts in the loss: all alike, in inverse proportion to its rows (balanced), or by label.",
-  "anyOf": [{"enum": ["none", "balanced"]},
-    {"type": "object", "additionalProperties": {"type": "number", "exclusiveMinimum": 0}}]},
-"threshold": {"default": "auto", "advanced": true,
-  "description": "The probability from which the positive class is answered. Auto is 0.5, or the best F1 on the validation rows when a class is under 10%.",
-  "anyOf": [{"const": "auto"}, {"type": "number", "minimum": 0, "maximum": 1}]},
-"temperature": {"default": 1, "advanced": true,
-  "description": "At the end the output layer is divided by this, which above 1 makes it less sure. Auto takes what suits the validation rows.",
-  "anyOf": [{"const": "auto"}, {"type": "number", "minimum": 0.01}]},
-"seed": {"type": "integer", "minimum": 0, "default": 1,
-  "description": "Decides the initial weights, shuffling, dropout and mutation, and the split unless that has a seed of its own."}
-})";
+std::optional<double> number_at(const Json& object, const char* key) {
+  const auto found = object.find(key);
+  if (found == object.end() || !found->is_number()) return {};
+  return found->get<double>();
+}
 
-Json build_recipe_schema() {
-  Json schema = Json::parse(R"({"type": "object", "properties": {"version": {"type": "integer",
-    "minimum": 1, "advanced": true, "description": "The version of the recipe format."}}})");
-  Json& properties = schema["properties"];
-  properties["version"]["default"] = recipe_version;
-  for (const Json& part :
-       {data_schema(), network_schema(), trainer_schema(), Json::parse(run_schema)}) {
-    for (auto entry = part.begin(); entry != part.end(); ++entry) properties[entry.key()] = *entry;
-  }
-  properties["earlierSettings"] = earlier_settings_schema(properties);
-  return schema;
+Json number_or(std::optional<double> number, const char* word) {
+  return number && std::isfinite(*number) ? as_json(number) : Json(word);
+}
+
+Json write_earlier_settings(const EarlierSettings& entry) {
+  Json json;
+  const auto add = [&](const char* key, std::optional<double> value) {
+    if (value) json[key] = number_or(value, "all");
+  };
+  add("until", entry.until);
+  add("learningRate", entry.values.learning_rate);
+  add("batchSize", entry.values.batch_size);
+  add("l1", entry.values.l1);
+  add("l2", entry.values.l2);
+  add("epochs", entry.values.epochs);
+  return json;
 }
 
 }  // namespace
 
-const Json& recipe_schema() {
-  static const Json schema = build_recipe_schema();
-  return schema;
+bool Recipe::has_linear_output() const {
+  if (!network.contains("layers") || !layers().back().contains("activation")) return true;
+  return layers().back()["activation"] == "linear";
 }
 
-Json parse_recipe(std::string_view text) {
-  if (std::ssize(text) > limits::recipe_bytes) {
-    refuse(code::over_limit,
-           {"The recipe is larger than the limit of ", limits::recipe_bytes >> 20, " MB."});
+StatedRecipe::StatedRecipe(const Json& given)
+    : checked(check_recipe(given)),
+      recipe(read_recipe(checked)),
+      stated{.layers = given.contains("layers"),
+             .optimizer = given.contains("optimizer"),
+             .schedule = given.contains("schedule"),
+             .batch_size = given.contains("batchSize"),
+             .l1 = given.contains("l1"),
+             .l2 = given.contains("l2"),
+             .averaging = given.contains("averaging"),
+             .members = given.contains("members"),
+             .epochs = given.contains("epochs"),
+             .early_stopping = given.contains("earlyStopping"),
+             .temperature = given.contains("temperature")} {}
+
+LiveValues read_live_values(const Json& checked) {
+  LiveValues values{.learning_rate = number_at(checked, "learningRate"),
+                    .l1 = number_at(checked, "l1"),
+                    .l2 = number_at(checked, "l2"),
+                    .epochs = number_at(checked, "epochs")};
+  if (checked.contains("batchSize")) {
+    values.batch_size = number_at(checked, "batchSize").value_or(all_rows);
   }
-  return parse_json(text, code::bad_recipe, "The recipe");
+  return values;
 }
 
-Json check_recipe(const Json& recipe) {
-  // `{}` in C++ is null. A newer recipe is named as such before its new keys are called unknown.
-  if (recipe.is_null()) return check_recipe(Json::object());
-  if (recipe.contains("version") && recipe["version"].is_number() &&
-      recipe["version"].get<double>() > recipe_version) {
-    refuse(code::newer_version,
-           {"version: this recipe is of version ", recipe["version"].get<double>(),
-            ", and this Netling reads up to version ", recipe_version, ". Update Netling."});
+Recipe read_recipe(const Json& checked) {
+  static const Json network_settings = network_schema();
+  Recipe recipe;
+  for (const auto& [key, value] : checked.get_ref<const Json::object_t&>()) {
+    if (data_schema().contains(key)) recipe.data[key] = value;
+    if (network_settings.contains(key)) recipe.network[key] = value;
   }
-  Json checked = resolve(recipe, recipe_schema(), "");
-  check_earlier_settings(checked);
-  return checked;
-}
+  recipe.optimizer = read_json<OptimizerSettings>(checked.at("optimizer"));
+  recipe.schedule = read_json<ScheduleSettings>(checked.at("schedule"));
+  recipe.batch_size = number_at(checked, "batchSize").value_or(all_rows);
+  recipe.l1 = checked.at("l1");
+  recipe.l2 = checked.at("l2");
+  recipe.clip_norm = checked.at("clipNorm");
+  recipe.averaging = number_at(checked, "averaging").value_or(0);
+  recipe.shuffle = checked.at("shuffle");
 
-Json check_stored_recipe(const Json& recipe) {
-  Json checked = check_recipe(recipe);
-  for (const char* key : {"layers", "loss", "optimizer", "batchSize", "epochs", "earlyStopping"}) {
-    if (!checked.contains(key)) refuse(code::bad_recipe, {key, ": is missing."});
+  if (checked.contains("effort")) recipe.effort = read_json<Effort>(checked["effort"]);
+  recipe.members = static_cast<int>(number_at(checked, "members").value_or(1));
+  recipe.epochs = number_at(checked, "epochs").value_or(1);
+  if (const auto stopping = checked.find("earlyStopping"); stopping != checked.end()) {
+    if (*stopping == true) recipe.early_stopping = StoppingSettings();
+    if (stopping->is_object()) recipe.early_stopping = read_json<StoppingSettings>(*stopping);
   }
-  return checked;
+  const Json& weights = checked.at("classWeights");
+  recipe.class_weights.are_balanced = weights == "balanced";
+  if (weights.is_object()) recipe.class_weights.by_label = read_json<Named<double>>(weights);
+  recipe.threshold = number_at(checked, "threshold");
+  recipe.temperature = number_at(checked, "temperature");
+  recipe.seed = checked.at("seed");
+  if (!checked.contains("earlierSettings")) return recipe;
+  for (const Json& entry : checked["earlierSettings"]) {
+    recipe.earlier_settings.push_back({entry.at("until"), read_live_values(entry)});
+  }
+  return recipe;
 }
 
-Json output_activation(const Json& recipe) {
-  if (!recipe.contains("layers") || recipe["layers"].empty()) return {};
-  const Json& output = recipe["layers"].back();
-  return output.contains("activation") ? output["activation"] : Json();
+Json write_recipe(const Recipe& recipe) {
+  Json json = recipe.data;
+  for (const auto& [key, value] : recipe.network.get_ref<const Json::object_t&>())
+    json[key] = value;
+  json["optimizer"] = as_json(recipe.optimizer);
+  json["schedule"] = as_json(recipe.schedule);
+  json["batchSize"] = number_or(recipe.batch_size, "all");
+  json["l1"] = as_json(recipe.l1);
+  json["l2"] = as_json(recipe.l2);
+  json["clipNorm"] = as_json(recipe.clip_norm);
+  if (recipe.averaging > 0) json["averaging"] = as_json(recipe.averaging);
+  json["shuffle"] = recipe.shuffle;
+
+  if (recipe.effort) json["effort"] = as_json(recipe.effort);
+  if (recipe.members > 1) json["members"] = recipe.members;
+  json["epochs"] = as_json(recipe.epochs);
+  json["earlyStopping"] = recipe.early_stopping ? as_json(recipe.early_stopping) : Json(false);
+  const ClassWeights& weights = recipe.class_weights;
+  json["classWeights"] = weights.by_label ? as_json(weights.by_label)
+                                          : Json(weights.are_balanced ? "balanced" : "none");
+  json["threshold"] = number_or(recipe.threshold, "auto");
+  json["temperature"] = number_or(recipe.temperature, "auto");
+  json["seed"] = recipe.seed;
+  for (const EarlierSettings& entry : recipe.earlier_settings) {
+    json["earlierSettings"].push_back(write_earlier_settings(entry));
+  }
+  return check_recipe(json);
 }
 
 }  // namespace netling

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-
-#include "common/text.h"
-#include "model/recipe.h"
+#include <span>
+#include <vector>
 
 namespace netling {
 namespace {
@@ -19,44 +18,36 @@ double loss_at(const Outcomes& outcomes, std::span<const float> logs, float temp
     for (const float one : logs.subspan(row * width, width)) sum += std::exp(one / temperature);
     loss += std::log(sum) - logs[row * width + outcomes.classes[row]] / temperature;
   }
-  return loss;
+  // A few rows that are all right ask for certainty, so a surer model must earn it: by a normal
+  // prior on the temperature's logarithm.
+  constexpr double deviation = 0.15;
+  const double surer = std::min(std::log(temperature), 0.0F) / deviation;
+  return loss + surer * surer / 2;
 }
 
 }  // namespace
 
-bool takes_temperature(const Json& recipe) {
-  const Json activation = output_activation(recipe);
-  if (activation != "softmax" && activation != "sigmoid") return false;
-  const Json& output = recipe["layers"].back();
-  return output["type"] == "dense" && output["combine"] == "weightedSum";
-}
-
-double best_temperature(const Outcomes& outcomes) {
-  constexpr std::array temperatures{1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0, 5.0, 7.0, 10.0, 20.0};
+float best_temperature(const Outcomes& outcomes, bool is_average) {
+  constexpr std::array softer{1.1F, 1.25F, 1.5F, 1.75F, 2.F, 2.5F, 3.F, 4.F, 5.F, 7.F, 10.F, 20.F};
+  constexpr std::array surer{0.95F, 0.9F, 0.85F, 0.8F, 0.75F, 0.7F, 0.6F, 0.5F};
   std::vector<float> logs = outcomes.predicted.probabilities;
   // Float32 cannot tell a probability below this from the complement of 1.
   for (float& one : logs) one = std::log(std::max(one, 3e-8F));
-  double best = 1;
+  float best = 1;
   const double plain = loss_at(outcomes, logs, 1);
   double least = plain;
-  for (const double temperature : temperatures) {
-    const double loss = loss_at(outcomes, logs, static_cast<float>(temperature));
-    if (loss >= least) break;
-    least = loss;
-    best = temperature;
-  }
+  const auto descend = [&](std::span<const float> temperatures) {
+    for (const float temperature : temperatures) {
+      const double loss = loss_at(outcomes, logs, temperature);
+      if (loss >= least) break;
+      least = loss;
+      best = temperature;
+    }
+  };
+  descend(softer);
+  if (is_average && best == 1) descend(surer);
   // One free number gains half a nat by chance.
   return plain - least > 0.5 ? best : 1;
-}
-
-void apply_temperature(Network& network, const Json& recipe, double temperature) {
-  const std::string prefix = join({"layers.", recipe["layers"].size() - 1, "."});
-  std::vector<Tensor> tensors = network.tensors();
-  for (Tensor& tensor : tensors) {
-    if (!tensor.name.starts_with(prefix)) continue;
-    for (float& value : tensor.values) value /= static_cast<float>(temperature);
-  }
-  network.load(tensors);
 }
 
 }  // namespace netling

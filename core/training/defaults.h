@@ -2,15 +2,15 @@
 
 #include <vector>
 
-#include "common/json.h"
-#include "data/examples.h"
+#include "data/inputs.h"
 #include "layers/registry.h"
+#include "model/recipe.h"
 
 namespace netling {
 
 /// The sizes that the defaults follow from.
 struct Workload {
-  Shape input;
+  Inputs inputs;
   int classes = 0;  ///< 0 for regression.
   int targets = 1;
   double train_rows = 0;
@@ -19,14 +19,15 @@ struct Workload {
 };
 
 struct Candidate {
-  Json recipe;      ///< Resolved, but for its data settings.
-  double handicap;  ///< Its error is multiplied by this: an extreme choice must win clearly.
+  Recipe recipe;
+  /// Multiplies its error when candidates are compared: an extreme choice must win clearly.
+  double error_factor = 1;
 };
 
-/// Recipes that add a network, an optimiser and a stopping rule to a checked recipe, and
-/// keep what it states. There are several when sizes alone cannot tell which network suits a
-/// table; audition() then decides, and the first is the safest without it.
-std::vector<Candidate> default_recipes(const Json& stated, const Workload& workload,
+/// Recipes that add a network, an optimiser and a stopping rule to what is stated. There are
+/// several when sizes alone cannot tell which network suits a table. A run then compares them, and
+/// the first is the safest without that.
+std::vector<Candidate> default_recipes(const StatedRecipe& given, const Workload& workload,
                                        const Registry& registry);
 
 }  // namespace netling

@@ -2,11 +2,11 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
-#include "common/json.h"
 #include "common/tensor.h"
-#include "model/model_file.h"
+#include "model/recipe.h"
 #include "network/network.h"
 
 namespace netling {
@@ -14,31 +14,34 @@ namespace netling {
 /// Follows the validation loss from epoch to epoch, and keeps the weights that had the lowest.
 class EarlyStopping {
  public:
-  /// `settings` is a resolved recipe's `earlyStopping` object.
-  explicit EarlyStopping(const Json& settings);
+  struct State {
+    std::int64_t seen_epoch = 0;  ///< The last that observe() was told of.
+    std::int64_t best_epoch = 0;  ///< 0 before the first.
+    std::int64_t gain_epoch = 0;  ///< When the loss last fell by more than `min_delta`.
+    double best_loss = std::numeric_limits<double>::max();
+    double gain_loss = std::numeric_limits<double>::max();
+    NETLING_FIELDS(seen_epoch, best_epoch, gain_epoch, best_loss, gain_loss)
+  };
 
-  /// The last epoch that observe() was told of, and the best one, which is 0 before the first.
-  [[nodiscard]] std::int64_t seen_epoch() const { return seen_epoch_; }
-  [[nodiscard]] std::int64_t best_epoch() const { return best_epoch_; }
-  [[nodiscard]] bool out_of_patience() const { return seen_epoch_ - gain_epoch_ >= patience_; }
+  explicit EarlyStopping(StoppingSettings settings) : settings_(settings) {}
+
+  [[nodiscard]] const State& state() const { return state_; }
+  [[nodiscard]] bool out_of_patience() const {
+    return state_.seen_epoch - state_.gain_epoch >= settings_.patience;
+  }
 
   void observe(std::int64_t epoch, double loss, const Network& network);
   void restore_best(Network& network) const;
   /// Waits its full patience again from `epoch`, and keeps the best weights.
   void renew(std::int64_t epoch);
 
-  /// As `training.earlyStopping`, and tensors named `best.…`.
-  void save(ModelFile& file) const;
-  void load(const ModelFile& file);
+  /// The best weights, named `best.…`.
+  [[nodiscard]] std::vector<Tensor> tensors() const { return with_prefix("best.", best_); }
+  void resume(const State& state, std::span<const Tensor> tensors);
 
  private:
-  std::int64_t patience_;
-  double min_delta_;
-  std::int64_t seen_epoch_ = 0;
-  std::int64_t best_epoch_ = 0;
-  std::int64_t gain_epoch_ = 0;  ///< When the loss last fell by more than `min_delta_`.
-  double best_loss_ = std::numeric_limits<double>::max();
-  double gain_loss_ = std::numeric_limits<double>::max();
+  StoppingSettings settings_;
+  State state_;
   std::vector<Tensor> best_;
 };
 

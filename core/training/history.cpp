@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-
-#include "model/model_file.h"
+#include <utility>
 
 namespace netling {
 namespace {
@@ -81,32 +80,62 @@ void History::rewind(double epoch) {
   open_examples_ = 0;
 }
 
-Json History::to_json() const {
-  Json json;
-  json["spacing"] = spacing_;
-  json["openSum"] = open_sum_;
-  json["openExamples"] = open_examples_;
-  Json& points = json["points"] = Json::array();
+History::Stored History::store() const {
+  Stored stored{spacing_, open_sum_, open_examples_};
   for (const HistoryPoint& point : points_) {
-    Json& numbers = points[points.size()];
-    numbers.push_back(point.epoch);
-    for (const auto value : history_values) numbers.push_back(point.*value);  // NaN becomes null
-  }
-  return json;
-}
-
-void History::load(const Json& json) {
-  spacing_ = std::clamp(json.at("spacing").get<double>(), 0x1p-10, 0x1p30);
-  open_sum_ = json.at("openSum");
-  open_examples_ = stored_count(json, "openExamples");
-  points_.clear();
-  for (const Json& numbers : json.at("points")) {
-    HistoryPoint& point = points_.emplace_back();
-    point.epoch = std::clamp(numbers.at(0).get<double>(), 0.0, 0x1p30);
-    for (std::size_t i = 0; i < history_values.size(); ++i) {
-      if (!numbers.at(i + 1).is_null()) point.*history_values[i] = numbers[i + 1];
+    std::vector<std::optional<double>>& numbers = stored.points.emplace_back();
+    numbers.emplace_back(point.epoch);
+    for (const auto value : history_values) {
+      numbers.emplace_back();
+      if (std::isfinite(point.*value)) numbers.back() = point.*value;
     }
   }
+  return stored;
+}
+
+void History::resume(const Stored& stored) {
+  spacing_ = stored.spacing > 0 ? std::clamp(stored.spacing, 0x1p-10, 0x1p30) : 1;
+  open_sum_ = stored.open_sum;
+  open_examples_ = stored.open_examples;
+  points_.clear();
+  for (std::vector<std::optional<double>> numbers : stored.points) {
+    numbers.resize(1 + history_values.size());
+    HistoryPoint& point = points_.emplace_back();
+    point.epoch = std::clamp(numbers[0].value_or(0), 0.0, 0x1p30);
+    for (std::size_t i = 0; i < history_values.size(); ++i) {
+      point.*history_values[i] =
+          static_cast<float>(numbers[i + 1].value_or(HistoryPoint::unmeasured));
+    }
+  }
+}
+
+std::vector<HistoryPoint> mean_curves(std::span<const std::vector<HistoryPoint>> members) {
+  const auto end = [](const std::vector<HistoryPoint>& points) {
+    return points.empty() ? 0 : points.back().epoch;
+  };
+  std::vector<HistoryPoint> mean = *std::ranges::max_element(members, {}, end);
+  std::vector<HistoryPoint> latest(members.size());
+  std::vector<std::size_t> next(members.size());
+  for (HistoryPoint& point : mean) {
+    for (std::size_t member = 0; member < members.size(); ++member) {
+      const std::vector<HistoryPoint>& points = members[member];
+      for (std::size_t& at = next[member]; at < points.size() && points[at].epoch <= point.epoch;) {
+        const HistoryPoint earlier = std::exchange(latest[member], points[at++]);
+        latest[member].fill_from(earlier);
+      }
+    }
+    for (const auto value : history_values) {
+      float sum = 0;
+      float count = 0;
+      for (const HistoryPoint& one : latest) {
+        if (std::isnan(one.*value)) continue;
+        sum += one.*value;
+        ++count;
+      }
+      if (!std::isnan(point.*value)) point.*value = sum / count;
+    }
+  }
+  return mean;
 }
 
 }  // namespace netling

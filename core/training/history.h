@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <span>
 #include <vector>
 
-#include "common/json.h"
+#include "common/fields.h"
 
 namespace netling {
 
@@ -46,8 +48,16 @@ class History {
   /// Forgets what came after `epoch`.
   void rewind(double epoch);
 
-  [[nodiscard]] Json to_json() const;
-  void load(const Json& json);
+  /// As a checkpoint holds it. A point is its epoch and then its values.
+  struct Stored {
+    double spacing = 1;
+    double open_sum = 0;
+    std::int64_t open_examples = 0;
+    std::vector<std::vector<std::optional<double>>> points{};
+    NETLING_FIELDS(spacing, open_sum, open_examples, points)
+  };
+  [[nodiscard]] Stored store() const;
+  void resume(const Stored& stored);
 
  private:
   void thin();
@@ -57,5 +67,9 @@ class History {
   double open_sum_ = 0;
   std::int64_t open_examples_ = 0;
 };
+
+/// The mean of several members' curves, at the points of the one that has come furthest. A member
+/// that has not come so far counts with its latest values.
+std::vector<HistoryPoint> mean_curves(std::span<const std::vector<HistoryPoint>> members);
 
 }  // namespace netling

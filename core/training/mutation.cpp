@@ -7,7 +7,7 @@
 
 namespace netling {
 
-Mutator::Mutator(Network& network, const Settings& recipe)
+Mutator::Mutator(Network& network, const Recipe& recipe)
     : neurons_(network), parameters_(network.parameters()) {
   for (int layer = 1; layer < neurons_.layer_count(); ++layer) {
     for (int unit = 0; unit < neurons_.layer_size(layer); ++unit) {
@@ -18,9 +18,9 @@ Mutator::Mutator(Network& network, const Settings& recipe)
   configure(recipe);
 }
 
-void Mutator::configure(const Settings& recipe) {
-  l1_ = recipe["l1"].number();
-  l2_ = recipe["l2"].number();
+void Mutator::configure(const Recipe& recipe) {
+  l1_ = static_cast<float>(recipe.l1);
+  l2_ = static_cast<float>(recipe.l2);
   best_loss_.reset();
 }
 
@@ -29,7 +29,7 @@ void Mutator::forget() {
   last_.reset();
 }
 
-const Mutation& Mutator::step(const Executor& executor, const Pass& pass, float factor) {
+float Mutator::step(const Executor& executor, const Pass& pass, float factor) {
   const auto measure = [&] {
     executor.forward(pass);
     return executor.answers.loss();
@@ -38,7 +38,7 @@ const Mutation& Mutator::step(const Executor& executor, const Pass& pass, float 
   const ops::Linear& linear = neurons_.linear(neuron.layer);
   Random random(pass.seed, Stream::mutation, pass.step);
 
-  Mutation mutation{.neuron = neuron, .loss_before = best_loss_ ? *best_loss_ : measure()};
+  Attempt mutation{.neuron = neuron, .loss_before = best_loss_ ? *best_loss_ : measure()};
   // 0 picks the bias, and n the n-th connection that is present.
   for (auto left = random.below(source_count + 1); left > 0;) {
     if (linear.connects(neuron.unit, ++mutation.source)) --left;
@@ -56,21 +56,16 @@ const Mutation& Mutator::step(const Executor& executor, const Pass& pass, float 
   mutation.kept = mutation.tried_loss + (penalty(mutation.tried) - penalty(mutation.before)) <
                   mutation.loss_before;
   if (!mutation.kept) value = mutation.before;
-  best_loss_ = mutation.best_loss();
-  return last_.emplace(mutation);
+  last_ = mutation;
+  return best_loss_.emplace(mutation.kept ? mutation.tried_loss : mutation.loss_before);
 }
 
-Json Mutator::last() const {
-  Json json;
-  if (!last_) return json;
-  json["neuron"] = neurons_.id(last_->neuron);
-  if (last_->source >= 0) json["from"] = neurons_.id({last_->neuron.layer - 1, last_->source});
-  json["before"] = last_->before;
-  json["tried"] = last_->tried;
-  json["lossBefore"] = last_->loss_before;
-  json["triedLoss"] = last_->tried_loss;
-  json["kept"] = last_->kept;
-  return json;
+std::optional<Mutation> Mutator::last() const {
+  if (!last_) return {};
+  const auto& [neuron, source, before, tried, loss_before, tried_loss, kept] = *last_;
+  std::optional<std::string> from;
+  if (source >= 0) from = neurons_.id({neuron.layer - 1, source});
+  return Mutation{neurons_.id(neuron), from, before, tried, loss_before, tried_loss, kept};
 }
 
 }  // namespace netling

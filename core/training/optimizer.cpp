@@ -2,7 +2,7 @@
 
 #include <Eigen/Core>
 #include <algorithm>
-#include <array>
+#include <cassert>
 #include <cmath>
 
 #include "ops/embedding_bag.h"
@@ -10,63 +10,51 @@
 namespace netling {
 namespace {
 
-struct OptimizerType {
-  const char* name;
-  Update::Rule rule;
-  // The settings that give β₁ and β₂. A rule has the state `mean` or `square` if it has these.
-  const char* beta1 = nullptr;
-  const char* beta2 = nullptr;
-};
+Update::Rule rule_of(const OptimizerSettings& optimizer) {
+  if (optimizer.beta2) return Update::Rule::adam;
+  if (optimizer.smoothing) return Update::Rule::rms;
+  if (!optimizer.momentum) return Update::Rule::descent;
+  return optimizer.type == "nesterov" ? Update::Rule::nesterov : Update::Rule::momentum;
+}
 
-const OptimizerType& optimizer_type(const Settings& optimizer) {
-  using enum Update::Rule;
-  static constexpr auto table = std::to_array<OptimizerType>({
-      {"sgd", descent},
-      {"momentum", momentum, "momentum"},
-      {"nesterov", nesterov, "momentum"},
-      {"rmsprop", rms, nullptr, "smoothing"},
-      {"adam", adam, "beta1", "beta2"},
-      {"adamw", adam, "beta1", "beta2"},
-  });
-  for (const OptimizerType& type : table) {
-    if (optimizer.type() == type.name) return type;
-  }
-  optimizer.refuse({"there is no gradient optimiser named \"", optimizer.type(), "\"."});
+/// β₁ and β₂. A rule has the state `mean` or `square` if it has these.
+std::optional<double> beta1_of(const OptimizerSettings& optimizer) {
+  return optimizer.beta1 ? optimizer.beta1 : optimizer.momentum;
+}
+std::optional<double> beta2_of(const OptimizerSettings& optimizer) {
+  return optimizer.beta2 ? optimizer.beta2 : optimizer.smoothing;
 }
 
 }  // namespace
 
-Optimizer::Optimizer(const Graph& graph, Buffer& parameters, const Settings& recipe)
+Optimizer::Optimizer(const Graph& graph, Buffer& parameters, const Recipe& recipe)
     : graph_(graph), updates_(graph.groups.size()) {
-  const OptimizerType& type = optimizer_type(recipe["optimizer"]);
+  const bool has_mean = beta1_of(recipe.optimizer).has_value();
+  const bool has_square = beta2_of(recipe.optimizer).has_value();
   const int size = divide_up(graph.learned_size(), 16) * 16;  // each block starts a cache line
-  const int mean_size = type.beta1 != nullptr ? size : 0;
-  state_.resize(mean_size + (type.beta2 != nullptr ? size : 0));
-  update_.rule = type.rule;
+  const int mean_size = has_mean ? size : 0;
+  state_.resize(mean_size + (has_square ? size : 0));
+  update_.rule = rule_of(recipe.optimizer);
   update_.parameters = parameters.data();
-  if (type.beta1 != nullptr) update_.mean = state_.data();
-  if (type.beta2 != nullptr) update_.square = state_.data() + mean_size;
+  if (has_mean) update_.mean = state_.data();
+  if (has_square) update_.square = state_.data() + mean_size;
   configure(recipe);
 }
 
-void Optimizer::configure(const Settings& recipe) {
-  const Settings optimizer = recipe["optimizer"];
-  const OptimizerType& type = optimizer_type(optimizer);
-  if (type.rule != update_.rule) optimizer.refuse({"its type cannot change during a run."});
-  const auto read = [&](const char* key) {
-    return key != nullptr && optimizer.has(key) ? optimizer[key].precise() : 0;
-  };
-  beta1_ = {read(type.beta1)};
-  beta2_ = {read(type.beta2)};
+void Optimizer::configure(const Recipe& recipe) {
+  const OptimizerSettings& optimizer = recipe.optimizer;
+  assert(rule_of(optimizer) == update_.rule);
+  beta1_ = {beta1_of(optimizer).value_or(0)};
+  beta2_ = {beta2_of(optimizer).value_or(0)};
   update_.beta1 = static_cast<float>(beta1_.base);
   update_.beta2 = static_cast<float>(beta2_.base);
   update_.gain1 = static_cast<float>(1 - beta1_.base);
   update_.gain2 = static_cast<float>(1 - beta2_.base);
-  update_.epsilon = epsilon_ = static_cast<float>(read("epsilon"));
-  weight_decay_ = static_cast<float>(read("weightDecay"));
-  update_.l1 = recipe["l1"].number();
-  update_.l2 = recipe["l2"].number();
-  clip_norm_ = recipe["clipNorm"].number();
+  update_.epsilon = epsilon_ = static_cast<float>(optimizer.epsilon.value_or(0));
+  weight_decay_ = static_cast<float>(optimizer.weight_decay.value_or(0));
+  update_.l1 = static_cast<float>(recipe.l1);
+  update_.l2 = static_cast<float>(recipe.l2);
+  clip_norm_ = static_cast<float>(recipe.clip_norm);
   for (std::size_t at = 0; at < updates_.size(); ++at) {
     const ParameterGroup& group = graph_.groups[at];
     Update& update = updates_[at] = update_;

@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "common/settings.h"
 #include "common/tensor.h"
 #include "compute/update.h"
 #include "graph/graph.h"
+#include "model/recipe.h"
 
 namespace netling {
 
@@ -15,10 +15,10 @@ namespace netling {
 class Optimizer {
  public:
   /// `parameters` is the network's block, which must outlive the optimiser.
-  [[gnu::cold]] Optimizer(const Graph& graph, Buffer& parameters, const Settings& recipe);
+  [[gnu::cold]] Optimizer(const Graph& graph, Buffer& parameters, const Recipe& recipe);
 
   /// Reads `optimizer`, `l1`, `l2` and `clipNorm`.
-  [[gnu::cold]] void configure(const Settings& recipe);
+  [[gnu::cold]] void configure(const Recipe& recipe);
 
   /// Works out the updates for step number `step`, from 0, at this rate.
   void prepare(std::int64_t step, float rate);

@@ -12,19 +12,27 @@
 #include "common/json.h"
 #include "data/dataset.h"
 #include "metrics/outcomes.h"
+#include "metrics/report.h"
 #include "model/model.h"
 #include "training/history.h"
+#include "training/plan.h"
 #include "training/setup.h"
 
 namespace netling {
 
-/// One model in training. How a run is cut into calls of advance() changes none of its results.
+class Training;
+
+/// One model in training, with JSON in the shapes of bindings/types. How a run is cut into calls of
+/// advance() changes none of its results.
 class Run {
  public:
   static constexpr std::int64_t all_steps = std::numeric_limits<std::int64_t>::max();
   static constexpr double no_time_limit = std::numeric_limits<double>::infinity();
 
-  /// Splits and encodes the data and builds the network, or refuses the recipe.
+  /// Splits and encodes the data and builds the network, or refuses the recipe. Where plan() is
+  /// provisional so is that network, until advance() has chosen among the candidates. A call that
+  /// commits to a network, such as set() or checkpoint(), ends the choice first, and an edit of a
+  /// weight keeps the network that it was made to.
   Run(const Dataset& data, const Json& recipe, const RunOptions& options = {});
   /// Goes on from checkpoint() on the same data, with the checkpoint's recipe. `recipe` may raise
   /// `epochs`; its live settings are passed over, and any other that differs is refused.
@@ -69,7 +77,7 @@ class Run {
   /// `Curves` for `label` against the rest: by default the positive class, or else the first.
   Json curves(Part part, const std::optional<std::string>& label = {});
   /// `LayerStatistics[]`.
-  Json statistics();
+  Json statistics(int member = 0);
   /// `Importance[]`, on the validation rows, largest first.
   Json importance();
   /// The name of the score to read first, which follows from the data alone.
@@ -87,9 +95,13 @@ class Run {
   /// A model file that resume() can also go on from.
   std::string checkpoint();
 
+  /// The same run with types, for the core's own use.
+  [[nodiscard]] Training& training() { return *training_; }
+
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  explicit Run(std::unique_ptr<Training> training);
+
+  std::unique_ptr<Training> training_;
 };
 
 }  // namespace netling

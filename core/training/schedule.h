@@ -1,33 +1,28 @@
 #pragma once
 
-#include <cstdint>
-
-#include "common/settings.h"
+#include "model/recipe.h"
 
 namespace netling {
 
 /// The learning rate over time.
 class Schedule {
  public:
-  /// Reads `optimizer.learningRate`, `schedule` and `epochs`.
-  explicit Schedule(const Settings& recipe);
+  explicit Schedule(const Recipe& recipe)
+      : settings_(recipe.schedule), rate_(recipe.optimizer.learning_rate), epochs_(recipe.epochs) {}
 
   /// The rate of a step that takes training from `from` to `to`, both in epochs.
   [[nodiscard]] float rate(double from, double to) const;
 
   /// Whether the rate is the same at every step.
-  [[nodiscard]] bool is_constant() const { return shape_ == Shape::constant && warmup_ == 0; }
+  [[nodiscard]] bool is_constant() const {
+    return settings_.type == ScheduleType::constant && settings_.warmup == 0;
+  }
   [[nodiscard]] float base_rate() const { return static_cast<float>(rate_); }
 
  private:
-  enum class Shape : std::uint8_t { constant, step, cosine };
-
-  Shape shape_ = Shape::constant;
+  ScheduleSettings settings_;
   double rate_;
   double epochs_;
-  double warmup_;
-  double every_ = 1;
-  double factor_ = 1;
 };
 
 }  // namespace netling

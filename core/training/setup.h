@@ -1,27 +1,17 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "common/json.h"
 #include "data/dataset.h"
 #include "data/encoder.h"
 #include "data/problem.h"
+#include "metrics/report.h"
 #include "model/model.h"
+#include "training/defaults.h"
 
 namespace netling {
-
-enum class Part : std::uint8_t { train, validation, test };
-
-/// By Part.
-inline constexpr std::array part_names{"train", "validation", "test"};
-
-/// The part of that name. Other names are refused.
-Part part_named(std::string_view name);
 
 struct RunOptions {
   Context context{};
@@ -30,43 +20,36 @@ struct RunOptions {
   std::optional<Fold> fold{};
   /// Someone is looking at the curves, so scores are measured more often. No weight depends on it.
   bool watched = false;
+  /// Only the validation scores are wanted, so members that have no part in them are not trained.
+  bool validation_only = false;
   /// A checkpoint's encoder, whose weights need the inputs that they were trained on.
   std::optional<Encoder> encoder{};
 };
 
-/// What a recipe means for one data set. Making it refuses a recipe that cannot work. It trains
-/// nothing, beyond a short audition() when the choice of network is left open.
+/// What a recipe means for one data set. Making it refuses a recipe that cannot work, and trains
+/// nothing.
 struct Setup {
-  Setup(const Dataset& data, const Json& stated, const RunOptions& options);
+  Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& options);
 
   Problem problem;
   Split split;
   Encoder encoder;
   int rare_class;  ///< Of two classes, the one with under a tenth of the rows. Otherwise -1.
-  Json recipe;     ///< Resolved: every default is written out.
-  std::vector<LayerPlan> layers;
+  /// Resolved recipes. If there are several, a run begins by choosing among them.
+  std::vector<Candidate> candidates;
   std::optional<Encoded> separate_test;
 
   /// What reading and preparing the data dropped, changed or noticed.
   [[nodiscard]] std::vector<std::string> notes() const;
-  /// The number of rows in each part: `{train, validation, test}`.
-  [[nodiscard]] Json rows() const;
+  [[nodiscard]] RowCounts row_counts() const;
   [[nodiscard]] const std::vector<Row>& rows(Part part) const;
   /// As Problem::cases().
   [[nodiscard]] double cases(Part part) const;
+  /// The score to read first.
+  [[nodiscard]] Headline headline() const;
 };
 
-/// Refuses a `threshold` or `classWeights` about classes that the target does not have.
-void check_class_settings(const Json& recipe, const std::vector<std::string>& labels);
-
-/// Checks that a resolved recipe's layers take what `encoder` gives and answer what it asks.
-std::vector<LayerPlan> plan_layers(const Json& recipe, const Encoder& encoder,
-                                   const Registry& registry);
-
-/// `[{shape, parameters}]`, as in `Plan` and `Signature`.
-Json describe_layers(const std::vector<LayerPlan>& layers);
-
-/// What a recipe would do, without training: `Plan` in bindings/types.
-Json plan(const Dataset& data, const Json& recipe, const RunOptions& options = {});
+/// Refuses a `threshold`, `temperature` or `classWeights` about classes that the target lacks.
+void check_class_settings(const Recipe& recipe, const std::vector<std::string>& labels);
 
 }  // namespace netling

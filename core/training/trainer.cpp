@@ -1,6 +1,8 @@
 #include "training/trainer.h"
 
+#include <Eigen/Core>
 #include <algorithm>
+#include <cassert>
 #include <chrono>
 #include <cmath>
 
@@ -11,24 +13,57 @@
 
 namespace netling {
 
+namespace {
+
+constexpr const char* average_prefix = "average.";
+
+void check_trainable(const Settings& layers, const OptimizerSettings& optimizer) {
+  for (int index = 0; index < layers.size(); ++index) {
+    const Settings layer = layers[index];
+    if (optimizer.mutates() && layer.type() != "dense" && layer.type() != "flatten") {
+      layer.refuse({"mutation trains dense layers only."},
+                   {"Remove this ", layer.type(), " layer, or choose another optimizer."});
+    }
+    if (layer.has("layers")) check_trainable(layer["layers"], optimizer);
+    if (optimizer.mutates() || !layer.has("activation")) continue;
+    const Settings activation = layer["activation"];
+    for (int unit = 0; unit < activation.size(); ++unit) {
+      const Settings name = activation.is_list() ? activation[unit] : activation;
+      if (name.text() != "step") continue;
+      name.refuse({"step has no slope, so ", optimizer.type, " cannot train it."},
+                  {"Set the optimizer to {\"type\": \"mutation\"}, or use sigmoid."});
+    }
+  }
+}
+
+}  // namespace
+
+void check_trainable(const Recipe& recipe) {
+  check_trainable(Settings(recipe.layers(), "layers"), recipe.optimizer);
+}
+
 Trainer::Trainer(Network& network, const Examples& examples, std::span<const Row> rows,
-                 const Json& recipe, std::span<const float> class_weights)
+                 const Recipe& recipe, std::span<const float> class_weights)
     : network_(network),
       examples_(examples),
       rows_(rows.begin(), rows.end()),
       class_weights_(class_weights.begin(), class_weights.end()),
-      seed_(static_cast<std::uint64_t>(Settings(recipe)["seed"].precise())),
-      schedule_(Settings(recipe)),
+      seed_(static_cast<std::uint64_t>(recipe.seed)),
+      schedule_(recipe),
+      averaging_(static_cast<float>(recipe.averaging)),
       order_(rows_) {
   if (rows.empty()) refuse(code::bad_data, {"There are no rows to train on."});
   check_trainable(recipe);
-  const Settings settings(recipe);
-  if (settings["optimizer"].type() == "mutation") {
-    mutator_.emplace(network, settings);
+  if (recipe.optimizer.mutates()) {
+    mutator_.emplace(network, recipe);
   } else {
-    optimizer_.emplace(network.graph(), network.parameters(), settings);
+    optimizer_.emplace(network.graph(), network.parameters(), recipe);
   }
   gradients_.resize(network.graph().learned_size());
+  if (averaging_ > 0) {
+    average_.assign(network.parameters().begin(),
+                    network.parameters().begin() + network.graph().learned_size());
+  }
   for (const LayerPlan& layer : network.graph().plan) {
     cost_per_row_ += static_cast<double>(layer.parameters * layer.output.pixels() +
                                          2 * element_cost * layer.output.size());
@@ -36,31 +71,28 @@ Trainer::Trainer(Network& network, const Examples& examples, std::span<const Row
   configure(recipe);
 }
 
-void Trainer::configure(const Json& recipe) {
-  const Settings settings(recipe);
-  if (mutator_.has_value() != (settings["optimizer"].type() == "mutation")) {
-    settings["optimizer"].refuse({"its type cannot change during a run."});
-  }
-  const Settings size = settings["batchSize"];
+void Trainer::configure(const Recipe& recipe) {
+  assert(mutator_.has_value() == recipe.optimizer.mutates());
   const int batch_size =
-      mutator_ || size.is_text() ? row_count() : std::min(size.whole(), row_count());
+      mutator_ ? row_count() : static_cast<int>(std::min<double>(recipe.batch_size, row_count()));
   for (Value value = 0; value <= network_.graph().last(); ++value) {
     const Node& node = network_.graph().nodes[value];
     if (batch_size > 1 || !node.operation || !node.operation->compares_rows()) continue;
     const LayerPlan* const layer = layer_of(network_.graph().plan, value);
-    size.refuse({layer != nullptr ? layer->place() : "the network",
-                 " compares the rows of a batch, and each batch would have one. Use a batchSize "
-                 "of 2 or more, or remove that layer."});
+    refuse_at(code::bad_recipe, {"batchSize"},
+              {layer != nullptr ? layer->place() : "the network",
+               " compares the rows of a batch, and each batch would have one."},
+              {"Use a batchSize of 2 or more, or remove that layer."});
   }
   if (!executor_ || batch_size > executor_->capacity()) {
     executor_ = std::make_unique<Executor>(network_.graph(), executor_options(batch_size));
   }
   holds_all_rows_ = false;
-  if (optimizer_) optimizer_->configure(settings);
-  if (mutator_) mutator_->configure(settings);
-  schedule_ = Schedule(settings);
+  if (optimizer_) optimizer_->configure(recipe);
+  if (mutator_) mutator_->configure(recipe);
+  schedule_ = Schedule(recipe);
   batch_size_ = batch_size;
-  shuffles_ = settings["shuffle"].flag();
+  shuffles_ = recipe.shuffle;
 }
 
 std::int64_t Trainer::steps_per_epoch() const { return divide_up(row_count(), batch_size_); }
@@ -122,7 +154,21 @@ float Trainer::find_gradients(const Executor& executor, const Pass& pass) {
   return loss;
 }
 
+void Trainer::update_average() {
+  // At first it keeps less, so that it soon forgets the initial weights.
+  const auto steps = static_cast<float>(position_.step);
+  const float share = std::max(1 - averaging_, 1 / (1 + 0.3F * steps));
+  auto average = Eigen::VectorXf::MapAligned(average_.data(), std::ssize(average_));
+  average +=
+      share * (Eigen::VectorXf::MapAligned(network_.parameters().data(), average.size()) - average);
+}
+
+void Trainer::swap_average() {
+  std::swap_ranges(average_.begin(), average_.end(), network_.parameters().begin());
+}
+
 void Trainer::move_on() {
+  if (!average_.empty()) update_average();
   const int count = next_count();
   ++position_.step;
   position_.examples += count;
@@ -138,7 +184,7 @@ float Trainer::step(Pass& run) {
   run.step = position_.step;
   if (!holds_all_rows_) load(*executor_, *run.pool, next_rows());
   holds_all_rows_ = run.rows == row_count();
-  if (!optimizer_) return mutator_->step(*executor_, run, learning_rate()).best_loss();
+  if (!optimizer_) return mutator_->step(*executor_, run, learning_rate());
 
   optimizer_->prepare(position_.step, learning_rate());
   run.updates = optimizer_->fused_updates();
@@ -182,7 +228,7 @@ double Trainer::advance(std::int64_t steps) {
 }
 
 Executor Trainer::inspect(std::span<const Row> rows) {
-  if (rows.empty()) refuse(code::bad_argument, {"Give at least one row."});
+  if (rows.empty()) refuse(code::bad_argument, {"There are no rows."}, {"Give at least one."});
   for (const Row row : rows) {
     if (row < examples_.count) continue;
     refuse(code::bad_argument,
@@ -211,7 +257,8 @@ Json Trainer::trace(std::span<const Row> rows, bool apply) {
   if (connections * std::ssize(rows) > limits::viewed_connections) {
     refuse(code::over_limit,
            {"A trace of ", rows.size(), " rows through ", connections, " connections is past the ",
-            "limit of ", limits::viewed_connections, " in all. Trace fewer rows."});
+            "limit of ", limits::viewed_connections, " in all."},
+           {"Trace fewer rows."});
   }
   const Executor executor = inspect(rows);
   const Pass run = pass(static_cast<int>(rows.size()));
@@ -241,7 +288,7 @@ Json Trainer::trace(std::span<const Row> rows, bool apply) {
       describe_step(network_, {executor, rows, before.numbers, gradients, network_.parameters()});
   json["loss"] = loss;
   json["learningRate"] = rate;
-  if (mutator_) json["mutation"] = mutator_->last();
+  if (mutator_) json["mutation"] = as_json(mutator_->last());
   if (!apply) {
     restore(before);
     if (mutator_before) mutator_.emplace(*mutator_before);
@@ -249,7 +296,9 @@ Json Trainer::trace(std::span<const Row> rows, bool apply) {
   return json;
 }
 
-Json Trainer::last_mutation() const { return mutator_ ? mutator_->last() : Json(); }
+std::optional<Mutation> Trainer::last_mutation() const {
+  return mutator_ ? mutator_->last() : std::nullopt;
+}
 
 bool Trainer::is_finite() const {
   return network_.is_finite() && (!optimizer_ || optimizer_->is_finite());
@@ -259,8 +308,9 @@ void Trainer::save(Snapshot& snapshot) const {
   const Buffer& parameters = network_.parameters();
   const std::span<const float> state = optimizer_ ? optimizer_->state() : std::span<const float>();
   snapshot.position = position_;
-  snapshot.numbers.reserve(parameters.size() + state.size());
+  snapshot.numbers.reserve(parameters.size() + average_.size() + state.size());
   snapshot.numbers.assign(parameters.begin(), parameters.end());
+  snapshot.numbers.insert(snapshot.numbers.end(), average_.begin(), average_.end());
   snapshot.numbers.insert(snapshot.numbers.end(), state.begin(), state.end());
 }
 
@@ -268,8 +318,10 @@ void Trainer::restore(const Snapshot& snapshot) {
   Buffer& parameters = network_.parameters();
   const std::span numbers(snapshot.numbers);
   std::ranges::copy(numbers.first(parameters.size()), parameters.begin());
-  if (optimizer_)
-    std::ranges::copy(numbers.subspan(parameters.size()), optimizer_->state().begin());
+  std::ranges::copy(numbers.subspan(parameters.size(), average_.size()), average_.begin());
+  if (optimizer_) {
+    std::ranges::copy(numbers.last(optimizer_->state().size()), optimizer_->state().begin());
+  }
   if (mutator_) mutator_->forget();
   position_ = snapshot.position;
   executor_->clear();
@@ -279,6 +331,7 @@ void Trainer::restore(const Snapshot& snapshot) {
 std::vector<Tensor> Trainer::state() const {
   std::vector<Tensor> tensors;
   if (optimizer_) optimizer_->read_state(tensors);
+  network_.graph().read(average_, average_prefix, tensors);
   return tensors;
 }
 
@@ -290,6 +343,7 @@ void Trainer::resume(std::span<const Tensor> state, const Position& position) {
     refuse(code::bad_model, {"The saved position does not fit these training rows."});
   }
   if (optimizer_) optimizer_->write_state(state);
+  if (!average_.empty()) network_.graph().write(state, average_prefix, average_);
   if (mutator_) mutator_->forget();
   position_ = position;
   holds_all_rows_ = false;

@@ -9,6 +9,7 @@
 #include "common/json.h"
 #include "common/tensor.h"
 #include "data/examples.h"
+#include "model/recipe.h"
 #include "network/network.h"
 #include "training/mutation.h"
 #include "training/optimizer.h"
@@ -17,12 +18,8 @@
 
 namespace netling {
 
-/// The schemas of the recipe's `optimizer`, `schedule`, `l1`, `l2`, `clipNorm`, `batchSize` and
-/// `shuffle`, as an object of properties.
-Json trainer_schema();
-
 /// Refuses a resolved recipe whose optimiser cannot train its layers.
-void check_trainable(const Json& recipe);
+void check_trainable(const Recipe& recipe);
 
 /// How far training has come.
 struct Position {
@@ -36,11 +33,10 @@ struct Position {
 /// and so is an epoch. Every random choice follows from the seed and the position.
 class Trainer {
  public:
-  /// Reads its own settings, `epochs` (for the schedule) and `seed` from a resolved recipe.
   /// `class_weights` has one weight per class, or none. The network and the memory behind
   /// `examples` must outlive the trainer.
   [[gnu::cold]] Trainer(Network& network, const Examples& examples, std::span<const Row> rows,
-                        const Json& recipe, std::span<const float> class_weights = {});
+                        const Recipe& recipe, std::span<const float> class_weights = {});
 
   /// Takes `steps` steps, across the ends of epochs. Returns the mean loss of their rows (with
   /// `mutation`, the best loss). If that stops being finite, it returns early with it.
@@ -55,15 +51,18 @@ class Trainer {
 
   /// Takes up changed settings from a resolved recipe, or changed weights, between steps. The
   /// optimiser's type stays. A refusal changes nothing.
-  [[gnu::cold]] void configure(const Json& recipe);
+  [[gnu::cold]] void configure(const Recipe& recipe);
 
   /// The next step's numbers, as `Trace` in bindings/types: on `rows`, or on the next batch when
   /// there are none. With `apply` the step is taken, in place of the next batch's; without, nothing
   /// changes. A mutation is always judged on all rows.
   [[gnu::cold]] Json trace(std::span<const Row> rows, bool apply);
 
-  /// The last step of `mutation`, as `Mutation` in bindings/types, or null.
-  [[nodiscard]] Json last_mutation() const;
+  [[nodiscard]] std::optional<Mutation> last_mutation() const;
+
+  /// With `averaging`, exchanges the network's weights and their moving average. A second call
+  /// undoes it, and comes before the next step.
+  void swap_average();
 
   /// Whether every weight is finite, and all of the optimiser's state.
   [[nodiscard]] bool is_finite() const;
@@ -76,7 +75,7 @@ class Trainer {
   void save(Snapshot& snapshot) const;
   void restore(const Snapshot& snapshot);
 
-  /// The optimiser's state for a model file, named `optimizer.…`.
+  /// The optimiser's state for a model file, named `optimizer.…`, and the moving average.
   [[nodiscard]] std::vector<Tensor> state() const;
   /// Goes on from what state() and position() gave, to the same bits as an unbroken run.
   void resume(std::span<const Tensor> state, const Position& position);
@@ -98,6 +97,7 @@ class Trainer {
   [[gnu::noinline]] double take_steps(std::int64_t steps);
   float find_gradients(const Executor& executor, const Pass& pass);
   void move_on();
+  void update_average();
 
   Network& network_;
   Examples examples_;
@@ -115,6 +115,8 @@ class Trainer {
   std::optional<Optimizer> optimizer_;  // one of these two
   std::optional<Mutator> mutator_;
   Buffer gradients_;
+  float averaging_;
+  Buffer average_;  // of the parameters that learn; empty without averaging
 
   std::vector<Row> order_;
   std::int64_t ordered_epoch_ = -1;

@@ -17,6 +17,8 @@ const layers = [
   "core/layers/",
   "core/network/",
   "core/metrics/",
+  "core/model/",
+  "core/training/",
   "core/",
   "bindings/",
   "datasets/",

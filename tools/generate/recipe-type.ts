@@ -1,13 +1,9 @@
-import { execFileSync } from "node:child_process";
 import type { Schema } from "../../web/studio/state/schema.ts";
-import { packageProgram, root } from "../setup/paths.ts";
+import { docComment, formatted } from "./source.ts";
 
 function comment({ description, default: usual }: Schema): string {
   const shown = usual === undefined || typeof usual === "object" ? "" : JSON.stringify(usual);
-  const text = [description, shown && `Default: ${shown}.`].filter(Boolean).join(" ");
-  const lines = text.match(/\S.{0,84}(?=\s|$)/g) ?? [];
-  if (lines.length <= 1) return text && `/** ${text} */\n`;
-  return `/**\n${lines.map((line) => ` * ${line}\n`).join("")} */\n`;
+  return docComment([description, shown && `Default: ${shown}.`].filter(Boolean).join(" "));
 }
 
 function members({ properties = {}, required = [] }: Schema): string {
@@ -44,6 +40,5 @@ export type Layer = ${typeOf(layers?.items ?? {})};
 /** Describes a run completely. Everything but a table's \`target\` has a default. */
 export interface Recipe ${members({ properties: named })}
 `;
-  const format = ["format", "--stdin-file-path=bindings/types/recipe.ts"];
-  return execFileSync(packageProgram("biome"), format, { input: source, cwd: root }).toString();
+  return formatted(source);
 }

@@ -48,13 +48,14 @@ Json scored(const std::vector<double>& actual, const std::vector<double>& answer
   outcomes.predicted.values = answers;
   outcomes.predicted.count = actual.size();
   outcomes.predicted.width = 1;
-  return regression_scores(outcomes, std::vector<std::string>{"y"}, std::vector{actual[0]});
+  return as_json(
+      regression_scores(outcomes, std::vector<std::string>{"y"}, std::vector{actual[0]}));
 }
 
 Json scored(const Outcomes& outcomes) {
   std::vector<std::string> labels{"a", "b", "c", "d"};
   labels.resize(outcomes.predicted.width);
-  return classification_scores(outcomes, labels, labels.size() == 2 ? 1 : -1, 0);
+  return as_json(classification_scores(outcomes, labels, labels.size() == 2 ? 1 : -1, 0));
 }
 
 TEST_CASE("classification scores and curves are scikit-learn's") {
@@ -67,8 +68,8 @@ TEST_CASE("classification scores and curves are scikit-learn's") {
     if (!example.contains("curves")) continue;
 
     const Curve curve(outcomes, 1);
-    check_numbers(curve.to_json(), example["curves"]);
-    CHECK(curve.to_json()["recall"].size() == example["curves"]["recall"].size());
+    check_numbers(as_json(curve.thinned()), example["curves"]);
+    CHECK(as_json(curve.thinned())["recall"].size() == example["curves"]["recall"].size());
     outcomes.predicted.decide({1, curve.best_threshold()});
     check_numbers(scored(outcomes), {{"f1", example["bestF1"]}});
   }
@@ -87,7 +88,7 @@ TEST_CASE("regression scores are scikit-learn's") {
     std::vector<std::string> targets{"0", "1", "2"};
     targets.resize(outcomes.predicted.width);
     const std::vector<double> means = example["means"];
-    check_numbers(regression_scores(outcomes, targets, means), example["scores"]);
+    check_numbers(as_json(regression_scores(outcomes, targets, means)), example["scores"]);
     check_numbers({{"r2", main_score(outcomes)}}, {{"r2", example["scores"]["r2"]}});
   }
 }
@@ -109,7 +110,7 @@ TEST_CASE("errors whose squares are too small for a double are not scored as 0")
   const Json scores = scored({0, 4 * tiny}, {tiny, 3 * tiny});
   CHECK(scores["r2"] == 0.75);
   CHECK(scores["rmse"] == tiny);
-  CHECK(fold_scores({tiny, 3 * tiny})["deviation"] == tiny);
+  CHECK(spread_of(std::vector{tiny, 3 * tiny}).deviation == tiny);
 }
 
 TEST_CASE("a long curve is thinned and keeps its ends") {
@@ -121,7 +122,7 @@ TEST_CASE("a long curve is thinned and keeps its ends") {
     outcomes.predicted.probabilities.push_back(random.uniform());
     outcomes.classes.push_back(static_cast<int>(random.below(2)));
   }
-  const Json curves = Curve(outcomes, 0).to_json(100);
+  const Json curves = as_json(Curve(outcomes, 0).thinned(100));
   CHECK(curves["recall"].size() > 90);    // each gap overshoots by up to one row
   CHECK(curves["recall"].size() <= 102);  // the two ends come on top
   CHECK(curves["recall"].front() == 0);
@@ -130,24 +131,29 @@ TEST_CASE("a long curve is thinned and keeps its ends") {
 }
 
 TEST_CASE("folds give each score's mean and deviation over the folds that have it") {
-  const Json folds = fold_scores(R"([{"loss": 1, "classes": [{"label": "a", "f1": 0.5}]},
-    {"loss": 3, "auc": 0.75, "classes": [{"label": "a", "f1": 1}]}])"_recipe);
-  CHECK(folds["mean"] ==
-        R"({"loss": 2, "classes": [{"label": "a", "f1": 0.75}], "auc": 0.75})"_recipe);
-  CHECK(folds["deviation"] ==
-        R"({"loss": 1, "classes": [{"label": "a", "f1": 0.25}], "auc": 0})"_recipe);
-  CHECK(folds["each"].size() == 2);
+  std::vector<Scores> each(2);
+  each[0].loss = 1;
+  each[0].classes = {{.label = "a", .f1 = 0.5}};
+  each[1].loss = 3;
+  each[1].auc = 0.75;
+  each[1].classes = {{.label = "a", .f1 = 1}};
+  const Folds folds = fold_scores(each);
+  CHECK(as_json(folds.mean) == R"({"loss": 2, "auc": 0.75, "classes": [
+    {"label": "a", "precision": 0, "recall": 0, "f1": 0.75, "support": 0}]})"_recipe);
+  CHECK(as_json(folds.deviation) == R"({"loss": 1, "auc": 0, "classes": [
+    {"label": "a", "precision": 0, "recall": 0, "f1": 0.25, "support": 0}]})"_recipe);
+  CHECK(folds.each.size() == 2);
 }
 
 TEST_CASE("the text report lines up scores, classes, the confusion matrix and notes") {
   const Json report =
       R"({"task": "classification", "rows": {"train": 12, "validation": 0, "test": 0},
-    "headline": "accuracy", "epochs": 1, "notes": ["Mind\u001b this."],
+    "headline": "accuracy", "epochs": 1, "recipe": {}, "notes": ["Mind\u001b this."],
     "train": {"loss": 0.0001234, "accuracy": 0.75, "baseline": {"accuracy": 0.5},
       "confusion": [[10, 0], [1, 1]], "classes": [
         {"label": "été", "precision": 1, "recall": 0.5, "f1": 0.25, "support": 10},
         {"label": "b", "precision": 0, "recall": 0, "f1": 0, "support": 2}]}})"_recipe;
-  CHECK(summarise_report(report) ==
+  CHECK(summarise_report(read_json<Report>(report)) ==
         R"(Classification on 12 training, 0 validation and 0 test rows, after 1 epoch.
 
              train  guessing

@@ -35,7 +35,7 @@ TEST_CASE("an own activation may be undefined at 0, where no neuron's sum is") {
           random_sample(Shape::flat(2), 6, 1));
   rig.recipe["layers"][0]["activation"] = "sinc";
   Network network(rig.sample.shape, rig.recipe, registry);
-  Trainer trainer(network, rig.examples, rig.rows, rig.recipe);
+  Trainer trainer(network, rig.examples, rig.rows, read_recipe(rig.recipe));
   CHECK(std::isfinite(trainer.advance(3)));
   Trainer::Snapshot snapshot;
   trainer.save(snapshot);

@@ -2,7 +2,7 @@
 
 #include "common/limits.h"
 #include "run/support.h"
-#include "training/selection.h"
+#include "training/search.h"
 
 namespace netling::run_tests {
 namespace {
@@ -30,6 +30,9 @@ TEST_CASE("a changed setting is recorded with the epoch until which its old valu
 TEST_CASE("a recipe, a replay and a checkpoint repeat a run whatever was changed on its way") {
   const Dataset data = made_up_table(120);
   const std::array recipes{
+      with(small_recipe("side"), R"({"members": 4, "earlyStopping": {"patience": 2},
+        "averaging": 0.8})"_recipe),
+      with(small_recipe("amount"), R"({"members": 3, "averaging": 0.8})"_recipe),
       small_recipe("side"),
       with(small_recipe("side"), R"({"earlyStopping": {"patience": 2}})"_recipe),
       with(small_recipe("amount"), R"({"schedule": {"type": "cosine"}})"_recipe),
@@ -38,11 +41,11 @@ TEST_CASE("a recipe, a replay and a checkpoint repeat a run whatever was changed
     {"batchSize": "all"}, {"l1": 0.01, "l2": 0.02}, {"epochs": 2}, {"epochs": 9}, {"epochs": 25},
     {"epochs": 30, "batchSize": 20}])"_recipe;
   constexpr std::array strides{0, 0, 1, 5, 11, 23, 1000};
-  for (int seed = 0; seed < 40; ++seed) {
+  for (int seed = 0; seed < 48; ++seed) {
     Random random(seed);
     Run run(data, recipes[seed % recipes.size()], {.watched = true});
     for (int change = 0; change < 6; ++change) {
-      run.advance(strides[random.below(strides.size())], seed % 3 == 0 ? 1e-9 : Run::no_time_limit);
+      run.advance(strides[random.below(strides.size())], seed % 5 == 0 ? 1e-9 : Run::no_time_limit);
       run.set(changes[random.below(changes.size())]);
     }
     run.advance();
@@ -103,9 +106,10 @@ TEST_CASE("folds follow earlier settings, and a search and another seed start wi
   Run plain = finished_run(data, small_recipe("side"), {.fold = Fold{0, 3}});
   CHECK(weights_of(fold) == weights_of(plain));
 
-  const Json search = begin_search(data, recipe, {});
-  for (const Json& trial : search["next"]) CHECK_FALSE(trial.contains("earlierSettings"));
   Run run(data, recipe);
+  const Search search = begin_search(run.training());
+  for (const Variant& variant : search.next)
+    CHECK_FALSE(variant.recipe.contains("earlierSettings"));
   run.reseed();
   CHECK_FALSE(run.recipe().contains("earlierSettings"));
 }

@@ -40,11 +40,40 @@ TEST_CASE("the default network follows from what the training rows hold") {
   Run chequer =
       finished_run(data, R"({"target": "chequer", "columns": {"line": "ignore"}})"_recipe);
   CHECK(chequer.scores(Part::test)["accuracy"] > 0.85);
-  const Json line = plan(data, R"({"target": "line", "columns": {"chequer": "ignore"}})"_recipe);
-  CHECK(line["layers"].size() <= 2);
+  Run line(data, R"({"target": "line", "columns": {"chequer": "ignore"}})"_recipe);
+  line.advance(1);
+  CHECK(line.recipe()["layers"].size() <= 2);
 
   Run tiny = finished_run(read_table("a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"), {{"target", "y"}});
   CHECK(tiny.scores(Part::train)["accuracy"] == 1);
+}
+
+TEST_CASE(
+    "a plan is provisional, and choosing is a stage of the run that any slicing leaves alike") {
+  const Dataset data = made_up_table(60);
+  const Json planned = plan(data, target_only("amount"));
+  CHECK(planned["provisional"] == true);
+  CHECK_FALSE(plan(data, small_recipe("amount")).contains("provisional"));
+
+  Run sliced(data, target_only("amount"));
+  CHECK(sliced.recipe() == planned["recipe"]);
+  std::vector<double> shares;
+  while (sliced.progress().contains("stage")) {
+    REQUIRE(sliced.progress()["step"] == 0);
+    shares.push_back(sliced.progress()["stageDone"]);
+    sliced.advance(1, 0);
+  }
+  CHECK(std::ranges::is_sorted(shares));
+  CHECK(shares.back() > 0.9);
+  CHECK(sliced.recipe() != planned["recipe"]);
+
+  // A checkpoint ends the choice, and an edit keeps the network that it was made to.
+  Run saved(data, target_only("amount"));
+  CHECK(Run::resume(data, saved.checkpoint()).recipe() == sliced.recipe());
+  Run edited(data, target_only("amount"));
+  edited.current().set_bias("y1", 2);
+  edited.advance(1);
+  CHECK(edited.recipe() == planned["recipe"]);
 }
 
 TEST_CASE("images of any size get a network that fits them") {

@@ -221,6 +221,8 @@ TEST_CASE("live settings act from the next step, and a refused one changes nothi
   CHECK(refusal([&] { changed.set({{"l1", 1}, {"learningRate", -1}}); }) ==
         doctest::Contains("optimizer.learningRate: must be"));
   CHECK(refusal([&] { changed.set({{"seed", 1}}); }) == doctest::Contains("seed: cannot change"));
+  CHECK(refusal([&] { changed.set(R"({"optimizer": {"type": "sgd"}})"_recipe); }) ==
+        doctest::Contains("optimizer: cannot change"));
   CHECK(changed.recipe() == stated.recipe());
 
   changed.set({{"epochs", 50}, {"batchSize", 7}});

@@ -73,7 +73,7 @@ inline Run finished_run(const Dataset& data, const Json& recipe, const RunOption
 
 inline std::vector<float> weights_of(Model& model) {
   std::vector<float> weights;
-  for (const Tensor& tensor : model.network().tensors()) {
+  for (const Tensor& tensor : model.tensors()) {
     weights.insert(weights.end(), tensor.values.begin(), tensor.values.end());
   }
   return weights;

@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "common/random.h"
-#include "common/schema.h"
 
 namespace netling::testing {
 
@@ -29,15 +28,9 @@ Sample spaced_sample(Shape shape, std::size_t spacing, int rows) {
 }
 
 Json resolved_recipe(const Json& recipe) {
-  static const Json schema = [] {
-    Json properties = Json::parse(R"({"seed": {"type": "integer", "default": 1},
-                                      "epochs": {"type": "integer", "default": 10}})");
-    properties.update(network_schema());
-    properties.update(trainer_schema());
-    properties["shuffle"]["default"] = false;
-    return Json{{"type", "object"}, {"properties", properties}};
-  }();
-  Json result = resolve(recipe, schema, "");
+  Json stated = {{"epochs", 10}, {"shuffle", false}};
+  stated.update(recipe);
+  Json result = check_recipe(stated);
   if (!result.contains("loss")) result["loss"] = default_loss(result["layers"].back());
   return result;
 }
@@ -94,14 +87,15 @@ void Rig::view_sample() {
 }
 
 Trainer& Rig::trainer() {
-  if (!trainer_) trainer_.emplace(network, examples, rows, recipe, sample.class_weights);
+  if (!trainer_)
+    trainer_.emplace(network, examples, rows, read_recipe(recipe), sample.class_weights);
   return *trainer_;
 }
 
 void Rig::change(const char* setting, const Json& value) {
   Json changed = recipe;
   changed[Json::json_pointer(setting)] = value;
-  trainer().configure(resolved_recipe(changed));
+  trainer().configure(read_recipe(resolved_recipe(changed)));
   recipe = changed;
 }
 

@@ -41,7 +41,7 @@ std::vector<float> after_steps(const Json& recipe, const testing::Sample& sample
   const testing::Rig rig(recipe, sample);
   ThreadPool pool(threads);
   Network network(sample.shape, rig.recipe, {}, &pool);
-  Trainer trainer(network, rig.examples, rig.rows, rig.recipe);
+  Trainer trainer(network, rig.examples, rig.rows, read_recipe(rig.recipe));
   // So few steps end before the thread choice first tries one thread.
   std::vector<float> numbers(rig.rows.size() * network.output_size());
   trainer.advance(4);

@@ -15,7 +15,7 @@ constexpr const char* mutating = R"({"optimizer": {"type": "mutation", "learning
 TEST_CASE("mutation tries one number of each neuron in turn, and keeps it if the loss fell") {
   Rig rig(mutating, random_sample(Shape::flat(3), 9, 1));
   Neurons neurons(rig.network);
-  CHECK(rig.trainer().last_mutation().is_null());
+  CHECK(as_json(rig.trainer().last_mutation()).is_null());
   std::set<std::string> tried_numbers;
   std::vector<float> changes;
   int kept = 0;
@@ -23,7 +23,7 @@ TEST_CASE("mutation tries one number of each neuron in turn, and keeps it if the
     const double loss_before = rig.loss();
     const std::vector<float> before = rig.numbers();
     const double best = rig.trainer().advance(1);
-    const Json mutation = rig.trainer().last_mutation();
+    const Json mutation = as_json(rig.trainer().last_mutation());
     const std::string id = mutation["neuron"];
     const std::string from = mutation.value("from", "");
     const auto set = [&](float value) {
@@ -76,10 +76,10 @@ TEST_CASE("mutation judges against the loss of weights that were set meanwhile")
   Rig rig(mutating, random_sample(Shape::flat(3), 9, 1));
   rig.trainer().advance(20);
   Neurons(rig.network).set_bias("y1", 10);
-  rig.trainer().configure(rig.recipe);
+  rig.trainer().configure(read_recipe(rig.recipe));
   const double loss = rig.loss();
   rig.trainer().advance(1);
-  CHECK(rig.trainer().last_mutation()["lossBefore"] == loss);
+  CHECK(as_json(rig.trainer().last_mutation())["lossBefore"] == loss);
 }
 
 TEST_CASE("mutation refuses layers that it cannot train") {

@@ -35,7 +35,7 @@ TEST_CASE("state that decays under zero gradients never becomes denormal") {
           {.shape = Shape::flat(1), .inputs = {1}, .targets = {3}});
   rig.trainer().advance(1);
   rig.sample.inputs[0] = 0;
-  rig.trainer().configure(rig.recipe);
+  rig.trainer().configure(read_recipe(rig.recipe));
   rig.trainer().advance(135);  // halving from about 1, denormals last from step 127 to 149
   for (const Tensor& tensor : rig.trainer().state()) {
     if (tensor.name.ends_with("weight")) CHECK(tensor.values[0] == 0);

@@ -122,7 +122,7 @@ TEST_CASE("the update that a trace shows is the one that the real step makes") {
       const double loss = untraced.trainer().advance(1);
       CHECK(applied.numbers() == untraced.numbers());
       if (trace.contains("mutation")) {
-        CHECK(trace["mutation"] == untraced.trainer().last_mutation());
+        CHECK(trace["mutation"] == as_json(untraced.trainer().last_mutation()));
       } else {
         CHECK(trace["loss"] == loss);
       }

@@ -84,7 +84,7 @@ TEST_CASE("a position or state that does not fit is refused") {
 TEST_CASE("each epoch takes every training row once, in a new order") {
   StatefulRig rig;
   const std::vector<Row> training{9, 7, 5, 4, 2, 1, 0};
-  Trainer trainer(rig.network, rig.examples, training, rig.recipe);
+  Trainer trainer(rig.network, rig.examples, training, read_recipe(rig.recipe));
   CHECK(trainer.steps_per_epoch() == 2);
   std::set<std::vector<Row>> orders;
   for (int epoch = 0; epoch < 3; ++epoch) {
@@ -128,17 +128,6 @@ TEST_CASE("rate, batch size and penalties can change between steps") {
   CHECK(rig.numbers() == std::vector{2.5F - 0.25F * (2 + 2 * 2.5F + 1), -1.0F});
   CHECK(trainer.position().epoch == 1);
   CHECK(trainer.position().examples == 5);
-}
-
-TEST_CASE("the optimiser's type cannot change, and trying changes nothing") {
-  for (const auto& [from, to] :
-       {std::pair{"adam", "sgd"}, {"adam", "mutation"}, {"mutation", "adam"}}) {
-    StatefulRig rig(from);
-    StatefulRig untouched(from);
-    CHECK_THROWS_WITH(rig.change("/optimizer", {{"type", to}}),
-                      "optimizer: its type cannot change during a run.");
-    CHECK(rig.trainer().advance(5) == untouched.trainer().advance(5));
-  }
 }
 
 }  // namespace

@@ -63,9 +63,9 @@ export class RunHandle extends EventTarget implements Run {
   private readonly session: Session<HeldRun> = (work) => {
     const { worker } = this;
     return this.resource.session(work, worker).catch((error) => {
-      const message = worker.failure?.message;
-      if (message && worker === this.worker && this.progress.state !== "failed") {
-        this.hear({ progress: { ...this.progress, state: "failed", message } });
+      if (worker.failure && worker === this.worker && this.progress.state !== "failed") {
+        const { message, path, remedy } = worker.failure;
+        this.hear({ progress: { ...this.progress, state: "failed", message, path, remedy } });
       }
       throw worker.failure ?? error;
     });

@@ -1,16 +1,16 @@
 // Training from start to end: one model, the folds of one recipe, or a search over many.
 
 import type { Recipe } from "../../../bindings/types/recipe.ts";
-import type { Folds, Report } from "../../../bindings/types/report.ts";
-import type { Progress, Trial } from "../../../bindings/types/run.ts";
-import { NetlingError } from "../errors.ts";
+import type { Folds, Scores, Trial, Variant } from "../../../bindings/types/results.ts";
+import type { Progress } from "../../../bindings/types/run.ts";
+import { NetlingError, refusal } from "../errors.ts";
 import type { Data, DataSource } from "../types/data.ts";
 import type { Model } from "../types/model.ts";
 import type { FoldOptions, SearchOptions, TrainOptions } from "../types/run.ts";
 import { cancellable, whileWatching } from "./abort.ts";
 import { checkOptions } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
-import { callOn, idAtHome, idOn, withData } from "./data.ts";
+import { callOn, idOn, withData } from "./data.ts";
 import { homeWorker } from "./engine.ts";
 import { modelOf } from "./model.ts";
 import { inParallel } from "./parallel.ts";
@@ -20,44 +20,48 @@ import { commonSetup, RunHandle, type RunSetup } from "./run.ts";
 interface Job {
   worker: Connection;
   signal: AbortSignal;
-  onOpen?: (run: RunHandle) => void;
   onProgress?: (progress: Progress) => void;
 }
 
-/** Trains a run to its end, takes a result from it, and frees it. */
-async function complete<Value>(
+/** Lends `work` a run, and then frees it. */
+async function withRun<Value>(
   setup: RunSetup,
-  { worker, signal, onOpen, onProgress }: Job,
-  result: (run: RunHandle) => Promise<Value>,
+  { worker, signal, onProgress }: Job,
+  work: (run: RunHandle) => Promise<Value>,
 ): Promise<Value> {
   const run = new RunHandle(setup);
   const stop = () => run.dispose();
   return whileWatching(signal, stop, async () => {
     await run.open(worker);
     run.addEventListener("progress", () => onProgress?.(run.progress));
-    onOpen?.(run);
-    await run.call("complete");
-    return result(run);
+    return work(run);
   }).finally(stop);
 }
 
-async function checkFolds(data: Data, recipe: string, count: number): Promise<void> {
-  if (!Number.isInteger(count) || Math.abs(count) >= 2 ** 31) {
-    throw new NetlingError("bad-argument", `folds must be a whole number from 2, not ${count}.`);
-  }
-  await callOn(data)("checkFolds", recipe, count);
+/** Trains a run to its end, and refuses one that diverges. */
+async function complete(run: RunHandle): Promise<void> {
+  await run.call("complete");
+  const { state, message = "", path, remedy } = run.progress;
+  if (state === "diverged") throw new NetlingError("diverged", message, { path, remedy });
 }
 
+function checkFoldCount(count: number | undefined): void {
+  if (count === undefined || (Number.isInteger(count) && Math.abs(count) < 2 ** 31)) return;
+  const problem = `folds must be a whole number from 2, not ${count}.`;
+  throw refusal("bad-argument", problem, undefined, "options.folds");
+}
+
+/** The test scores of each fold. */
 async function runFolds(
   { data, recipe, threads }: RunSetup,
   count: number,
   signal: AbortSignal,
   onProgress: (share: number) => void,
-): Promise<Folds> {
+): Promise<Scores[]> {
   const shares = new Float64Array(count);
   let sum = 0;
   const prepare = (helper: Connection) => idOn(helper, data);
-  const each = await inParallel(count, signal, { threads, prepare }, (index, worker, threads) => {
+  return inParallel(count, signal, { threads, prepare }, (index, worker, threads) => {
     const report = ({ state, epoch, epochs }: Progress) => {
       const share = Math.max(state === "done" ? 1 : epoch / epochs, shares[index] as number);
       sum += share - (shares[index] as number);
@@ -65,9 +69,11 @@ async function runFolds(
       onProgress(Math.min(sum / count, 1));
     };
     const setup = { data, recipe, threads, fold: { index, count } };
-    return complete(setup, { worker, signal, onProgress: report }, (run) => run.scores("test"));
+    return withRun(setup, { worker, signal, onProgress: report }, async (run) => {
+      await complete(run);
+      return run.scores("test");
+    });
   });
-  return (await homeWorker()).ask((service) => service.foldScores(each));
 }
 
 /** Trains a model. With only a `target`, Netling chooses everything else. */
@@ -90,42 +96,37 @@ export async function train(
     const common = { ...commonSetup(options), recipe: recipeText(recipe) };
     const report = guard(options.onProgress);
 
+    const { folds, refit = false } = options;
+    checkFoldCount(folds);
+
     async function trainOn(data: Data, test?: Data) {
       const setup = { ...common, data, test };
-      const worker = await homeWorker();
-      const job = (stage: Progress["stage"]) => ({
-        worker,
-        signal,
-        onProgress: (progress: Progress) => report(stage ? { ...progress, stage } : progress),
-      });
-      const { folds: count } = options;
-      if (count !== undefined && !setup.resume) await checkFolds(data, setup.recipe, count);
-
-      async function foldsOf(run: RunHandle) {
-        if (count === undefined) return undefined;
-        // With a checkpoint, the stated recipe is not the whole of what was trained.
-        const recipe = setup.resume ? recipeText(run.recipe) : setup.recipe;
-        if (setup.resume) await checkFolds(data, recipe, count);
-        return runFolds({ ...setup, recipe }, count, signal, (foldsDone) =>
-          report({ ...run.progress, state: "running", stage: "folds", foldsDone }),
-        );
-      }
-
-      const finish = (run: RunHandle, folds?: Folds, refitOf?: Report) =>
-        run.call("finish", { folds, refitOf });
-      // A refit takes the run's place, and is done again after resuming from the run's end.
-      let atEnd: Uint8Array | undefined;
-      const onOpen = (run: RunHandle) =>
+      let stage: Pick<Progress, "stage"> = {};
+      const onProgress = (progress: Progress) => report({ ...progress, ...stage });
+      return withRun(setup, { worker: await homeWorker(), signal, onProgress }, async (run) => {
+        // With a checkpoint, the stated recipe is not the whole of what is trained.
+        const stated = setup.resume ? recipeText(run.recipe) : setup.recipe;
+        await run.call("beginProcedure", stated, folds, refit);
+        let atEnd: Uint8Array | undefined;
         guard(options.onStart)({ checkpoint: async () => atEnd ?? run.checkpoint() });
-      return complete(setup, { ...job(undefined), onOpen }, async (run) => {
-        const folds = await foldsOf(run);
-        if (!options.refit) return finish(run, folds);
+        await complete(run);
+        // A refit takes the run's place, and is done again after resuming from the run's end.
+        if (refit && options.onStart) atEnd = await run.checkpoint();
 
-        const refit = await run.call("planRefit");
-        if (options.onStart) atEnd = await run.checkpoint();
-        run.dispose();
-        const again = { data, recipe: recipeText(refit.recipe), threads: setup.threads };
-        return complete(again, job("refit"), (second) => finish(second, folds, refit.report));
+        for (let next = await run.call("proceed", []); next; ) {
+          stage = { stage: next.stage };
+          let each: Scores[] = [];
+          if (next.stage === "folds") {
+            const foldSetup = { ...setup, recipe: recipeText(next.recipe) };
+            each = await runFolds(foldSetup, next.count, signal, (foldsDone) =>
+              onProgress({ ...run.progress, state: "running", foldsDone }),
+            );
+          } else {
+            await complete(run);
+          }
+          next = await run.call("proceed", each);
+        }
+        return run.call("finish");
       });
     }
 
@@ -145,15 +146,17 @@ export async function crossValidate(
   return cancellable(signal, async (stopped, guard) => {
     const text = recipeText(recipe);
     return withData(source, { signal: stopped, threads }, async (data) => {
-      await checkFolds(data, text, folds);
-      return runFolds({ data, recipe: text, threads }, folds, stopped, guard(onProgress));
+      checkFoldCount(folds);
+      await callOn(data)("checkFolds", text, folds);
+      const each = await runFolds(
+        { data, recipe: text, threads },
+        folds,
+        stopped,
+        guard(onProgress),
+      );
+      return (await homeWorker()).ask((service) => service.foldScores(each));
     });
   });
-}
-
-function divergenceOf(error: NetlingError): string {
-  if (error.code === "diverged") return error.message;
-  throw error;
 }
 
 /** Tries learning rates and layer sizes around a recipe. Best first, by validation rows alone. */
@@ -173,7 +176,15 @@ export async function search(
         threads: options.threads,
         prepare: (helper: Connection) => idOn(helper, data),
       };
-      let state = await callOn(data)("beginSearch", text, test && idAtHome(test));
+      let state = await withRun(
+        { data, test, recipe: text },
+        { worker: home, signal },
+        async (run) => {
+          // Choosing among networks is done in slices, and so can be cancelled.
+          if (run.progress.stage === "choosing") await run.step();
+          return run.call("beginSearch");
+        },
+      );
       let done = 0;
       while (state.next.length > 0) {
         const { next } = state;
@@ -183,13 +194,15 @@ export async function search(
           signal,
           lanes,
           async (at, worker, threads) => {
-            const recipe = next[at] as Recipe;
-            const setup = { data, recipe: recipeText(recipe), threads };
-            const result = await complete(setup, { worker, signal }, (run) =>
-              run.scores("validation"),
-            ).catch(divergenceOf);
+            const { recipe } = next[at] as Variant;
+            const setup = { data, recipe: recipeText(recipe), threads, validationOnly: true };
+            const result = await withRun(setup, { worker, signal }, async (run) => {
+              await run.call("complete");
+              return run.call("trialResult");
+            });
             done++;
-            if (typeof result !== "string") onTrial({ recipe, validation: result }, done, total);
+            const { validation } = result;
+            if (validation) onTrial({ recipe, validation }, done, total);
             return result;
           },
         );

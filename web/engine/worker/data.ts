@@ -63,10 +63,6 @@ export class HeldData {
   checkFolds(recipe: string, count: number) {
     core.checkFolds(this.id, recipe, count);
   }
-
-  beginSearch(recipe: string, test?: number) {
-    return core.beginSearch(this.id, recipe, { test });
-  }
 }
 
 /** Lends `work` the id of some rows. `shape` gives the shape that pictures are brought to. */

@@ -54,7 +54,7 @@ export class Player {
     if (this.isOver) this.stop();
   }
 
-  private get isOver(): boolean {
+  get isOver(): boolean {
     return this.position.state === "done" || this.position.state === "diverged";
   }
 
@@ -81,9 +81,9 @@ export class Player {
     const before = this.position;
     const start = performance.now();
     core.advance(this.id, steps, slice);
-    this.seconds += (performance.now() - start) / 1000;
+    if (before.stage !== "choosing") this.seconds += (performance.now() - start) / 1000;
     this.position = core.progress(this.id);
-    this.examples += Math.max(0, this.position.examples - before.examples);
+    if (this.seconds > 0) this.examples += Math.max(0, this.position.examples - before.examples);
     return this.position.step - before.step;
   }
 
@@ -114,6 +114,7 @@ export class Player {
         const paced = this.stepsPerSecond < Infinity;
         if (paced) this.addCredit();
         const allowed = paced ? Math.floor(this.credit) : Infinity;
+        const wasChoosing = this.position.stage === "choosing";
         const taken = await retrying(() => {
           const steps = this.running ? Math.min(allowed, this.lastStep - this.position.step) : 0;
           return steps && this.advance(steps);
@@ -123,7 +124,9 @@ export class Player {
         if (paced) this.credit -= taken;
         const wait = paced ? ((1 - this.credit) / this.stepsPerSecond) * 1000 : 0;
         // A step that a long wait follows is shown at once.
-        if (taken > 0 && performance.now() + wait - noticeTime >= noticeInterval) {
+        const isDue = performance.now() + wait - noticeTime >= noticeInterval;
+        const hasChosen = wasChoosing && this.position.stage !== "choosing";
+        if (hasChosen || (isDue && (taken > 0 || wasChoosing))) {
           noticeTime = performance.now();
           this.onProgress();
         }

@@ -1,5 +1,5 @@
 import type { CoreRunOptions } from "../../../bindings/core.d.ts";
-import type { Folds, Part, Report } from "../../../bindings/types/report.ts";
+import type { Folds, Part, Scores } from "../../../bindings/types/report.ts";
 import type { LiveSettings } from "../../../bindings/types/run.ts";
 import { messageOf, NetlingError } from "../errors.ts";
 import type { Bytes } from "../protocol.ts";
@@ -21,6 +21,7 @@ export type RunDescription = Pick<Run, "recipe" | "signature" | "rows" | "headli
 /** A run in this worker. Each change to it is announced before the call that made it returns. */
 export class HeldRun extends HeldPredictor {
   private readonly player = new Player(this.id, () => this.announce());
+  private wasChoosing = this.player.progress.stage === "choosing";
 
   static async create(id: number, { recipe, resume, ...options }: RunArguments): Promise<HeldRun> {
     // A run that nobody watches is after a model or its scores, at full speed.
@@ -42,21 +43,26 @@ export class HeldRun extends HeldPredictor {
     };
   }
 
-  private announce(): void {
-    notify(this.id, { progress: this.player.progress });
+  /** With `toRecipe`, or at the end of the choice among networks, anything may have changed. */
+  private announce(toRecipe = false): void {
+    const { progress } = this.player;
+    const hasChosen = this.wasChoosing && progress.stage !== "choosing";
+    this.wasChoosing = progress.stage === "choosing";
+    notify(this.id, toRecipe || hasChosen ? this.describe() : { progress });
   }
 
   /** After a change to the weights or, with `toRecipe`, to anything. */
   private changed(toRecipe = false): void {
     this.player.refresh();
-    if (toRecipe) notify(this.id, this.describe());
-    else this.announce();
+    this.announce(toRecipe);
   }
 
   private play(stepsPerSecond: number, steps?: number): void {
     this.player.play(stepsPerSecond, steps);
     this.player.playing.catch((error) => {
-      const progress = { ...this.player.progress, state: "failed", message: messageOf(error) };
+      const { path, remedy } = error ?? {};
+      const failure = { state: "failed", message: messageOf(error), path, remedy };
+      const progress = { ...this.player.progress, ...failure };
       notify(this.id, { progress });
     });
     this.announce();
@@ -74,13 +80,11 @@ export class HeldRun extends HeldPredictor {
     return this.player.playing;
   }
 
-  /** Trains to the end. */
+  /** Trains until it is done or has diverged. */
   async complete(): Promise<void> {
     this.start();
     await this.settled();
-    const { state, message } = this.player.progress;
-    if (state === "diverged") throw new NetlingError("diverged", message ?? "The run diverged.");
-    if (state !== "done") throw new NetlingError("aborted", "The work was cancelled.");
+    if (!this.player.isOver) throw new NetlingError("aborted", "The work was cancelled.");
   }
 
   pause(): void {
@@ -94,9 +98,9 @@ export class HeldRun extends HeldPredictor {
       throw new NetlingError("bad-argument", `Steps must be a whole number from 0, not ${count}.`);
     }
     const steps = count + this.player.stepsOwed;
-    this.player.stop();
     // Most calls fit into one slice, and then the run is never seen running.
     const left = steps && steps - this.player.advance(steps);
+    this.player.stop();
     if (left === 0) return this.announce();
     this.play(Infinity, left);
     await this.settled();
@@ -168,31 +172,43 @@ export class HeldRun extends HeldPredictor {
   }
 
   checkpoint() {
-    return core.checkpoint(this.id);
+    const bytes = core.checkpoint(this.id);
+    if (this.wasChoosing) this.changed();
+    return bytes;
   }
 
   /** A copy of the model as it is now. */
   model(folds?: Folds) {
     return withOwnId((id) => {
-      core.holdModelOf(id, this.id, false);
-      if (folds) core.setReport(id, { ...core.modelReport(id), folds });
+      core.holdModelOf(id, this.id, folds);
       return new HeldModel(id).pack();
     });
   }
 
-  /** This run's report, and the recipe that trains its model again on all rows. */
-  planRefit() {
-    const report = this.report();
-    return { report, recipe: core.refitRecipe(report) };
+  beginSearch() {
+    return core.beginSearch(this.id);
   }
 
-  /** Gives up the model, which ends the run. `refitOf` is the report of the run that it repeats. */
-  finish({ folds, refitOf }: { folds?: Folds; refitOf?: Report }) {
+  trialResult() {
+    return core.trialResult(this.id);
+  }
+
+  beginProcedure(recipe: string, folds: number | undefined, refit: boolean): void {
+    core.beginProcedure(this.id, recipe, folds, refit);
+  }
+
+  /** For a refit, this run becomes that. */
+  proceed(folds: Scores[]) {
+    const next = core.proceed(this.id, folds);
+    if (next?.stage === "refit") this.player.refresh();
+    return next;
+  }
+
+  /** Gives up the procedure's result, which ends the run. */
+  finish() {
     return withOwnId((id) => {
-      core.holdModelOf(id, this.id, true);
+      core.holdResult(id, this.id);
       core.release(this.id);
-      if (refitOf) core.setReport(id, core.refitReport({ ...refitOf, folds }));
-      else if (folds) core.setReport(id, { ...core.modelReport(id), folds });
       return new HeldModel(id).pack();
     });
   }

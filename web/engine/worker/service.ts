@@ -1,7 +1,6 @@
 // Everything that a worker can be asked.
 import { transfer } from "comlink";
-import type { Search } from "../../../bindings/core.d.ts";
-import type { Scores } from "../../../bindings/types/report.ts";
+import type { Scores, Search, TrialResult } from "../../../bindings/types/results.ts";
 import { detailsOf, messageOf, NetlingError, refusal } from "../errors.ts";
 import type { Bytes, Reply, Setup } from "../protocol.ts";
 import { importScript } from "./binary.ts";
@@ -82,7 +81,7 @@ export const service = {
   usage: replying(() => ({ ...core.usage(), threadsFailure })),
   schema: replying(() => core.schema()),
   foldScores: replying((each: Scores[]) => core.foldScores(each)),
-  continueSearch: replying((search: Search, results: (Scores | string)[]) =>
+  continueSearch: replying((search: Search, results: TrialResult[]) =>
     core.continueSearch(search, results),
   ),
   contents: replying(contentsOf),

@@ -1,5 +1,4 @@
-#include "common/settings.h"
-#include "training/trainer.h"
+#include "model/recipe_schema.h"
 
 namespace netling {
 namespace {
@@ -55,6 +54,8 @@ constexpr const char* step_properties = R"({
     "description": "Adds l2 × weight to each weight's gradient, which keeps them small."},
   "clipNorm": {"type": "number", "minimum": 0, "maximum": 1e30, "default": 0, "advanced": true,
     "description": "Scales the gradients down when their norm is above this. 0 never does."},
+  "averaging": {"type": "number", "minimum": 0, "exclusiveMaximum": 1, "advanced": true,
+    "description": "Validates and keeps a moving average of the weights, which retains this share of itself at each step."},
   "shuffle": {"type": "boolean", "default": true, "advanced": true,
     "description": "Takes the rows in a new order in each epoch."}})";
 
@@ -78,28 +79,6 @@ Json trainer_schema() {
     }
   }
   return schema;
-}
-
-void check_trainable(const Json& recipe) {
-  const Settings settings(recipe);
-  const Settings layers = settings["layers"];
-  const bool mutates = settings["optimizer"].type() == "mutation";
-  for (int index = 0; index < layers.size(); ++index) {
-    const Settings layer = layers[index];
-    if (mutates && layer.type() != "dense" && layer.type() != "flatten") {
-      layer.refuse({"mutation trains dense layers only. Remove this ", layer.type(),
-                    " layer, or choose another optimizer."});
-    }
-    if (mutates || !layer.has("activation")) continue;
-    const Settings activation = layer["activation"];
-    for (int unit = 0; unit < activation.size(); ++unit) {
-      const Settings name = activation.is_list() ? activation[unit] : activation;
-      if (name.text() != "step") continue;
-      name.refuse({"step has no slope, so ", settings["optimizer"].type(),
-                   " cannot train it. Set the optimizer to {\"type\": \"mutation\"}, or use "
-                   "sigmoid."});
-    }
-  }
 }
 
 }  // namespace netling

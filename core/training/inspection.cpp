@@ -1,28 +1,32 @@
+#include "training/inspection.h"
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "common/error.h"
 #include "common/random.h"
+#include "common/ranking.h"
 #include "metrics/scores.h"
-#include "training/run_state.h"
 #include "training/sampling.h"
 
 namespace netling {
 namespace {
 
-void add_histogram(Json& statistics, const std::vector<float>& weights) {
+void add_histogram(LayerStatistics& statistics, const std::vector<float>& weights) {
   constexpr int bins = 32;
   const auto [low, high] = std::ranges::minmax(weights);
   const double scale = high > low ? bins / (static_cast<double>(high) - low) : 0;
-  std::vector<int> histogram(bins);
+  std::vector<double> histogram(bins);
   for (const double weight : weights) {
     const double bin = (weight - low) * scale;
     ++histogram[bin >= 0 && bin < bins ? static_cast<int>(bin) : bins - 1];
   }
-  statistics["min"] = low;
-  statistics["max"] = high;
-  statistics["histogram"] = histogram;
+  statistics.min = low;
+  statistics.max = high;
+  statistics.histogram = std::move(histogram);
 }
 
 /// ‖after − before‖ / ‖before‖.
@@ -56,99 +60,80 @@ double dead_share(const Tensor& outputs) {
 
 }  // namespace
 
-std::vector<float> Run::inputs(Part part, std::span<const Row> rows) const {
-  const Encoded& encoded = state_->encoded_of(part);
-  if (state_->data.kind() != Dataset::Kind::table) {
-    refuse(code::bad_argument, {"Only a table has encoded inputs. Other rows enter as they are."});
-  }
-  for (const Row row : rows) {
-    if (row >= encoded.count) refuse(code::bad_argument, {"Row ", row, " is not in the data."});
-  }
-  return unpack_inputs(encoded, rows);
-}
-
-Json Run::statistics() {
-  State& run = *state_;
-  run.take_up_edits();
-  Network& network = run.model.network();
-  const std::vector<Row> sample =
-      spread_sample(run.setup.split.train, std::clamp(1e8 / run.cost, 16.0, 256.0));
-  const std::vector<Tensor> outputs = network.activations(run.examples, sample);
-
-  // The next step is taken and undone, to see how far it moves each layer.
+std::vector<LayerStatistics> layer_statistics(Training& training, int member) {
+  const TrainingData& data = training.data();
+  Network& network = training.model().network(member);
+  const double affordable = 1e8 / row_cost(network.graph().plan);
+  const std::vector<Tensor> outputs = network.activations(
+      data.examples, spread_sample(data.setup.split.train, std::clamp(affordable, 16.0, 256.0)));
   const std::vector<Tensor> before = network.tensors();
-  Trainer::Snapshot snapshot;
-  run.trainer->save(snapshot);
-  run.trainer->advance(1);
-  const std::vector<Tensor> after = network.tensors();
-  run.trainer->restore(snapshot);
+  const std::vector<Tensor> after = training.ensemble().members().at(member)->preview_step();
 
-  Json layers = Json::array();
-  for (std::size_t layer = 0; layer < outputs.size(); ++layer) {
-    const auto weights =
-        std::ranges::find(before, join({"layers.", layer, ".weight"}), &Tensor::name);
+  std::vector<LayerStatistics> layers;
+  for (const LayerPlan* layer : all_layers(network.graph().plan)) {
+    const auto weights = std::ranges::find(before, layer->name() + ".weight", &Tensor::name);
     if (weights == before.end()) continue;
-    Json& statistics = layers[layers.size()];
-    statistics["layer"] = layer;
+    LayerStatistics& statistics = layers.emplace_back();
+    statistics.layer = layer->path[0];
+    if (layer->path.size() > 1)
+      statistics.inner.emplace(layer->path.begin() + 1, layer->path.end());
     add_histogram(statistics, weights->values);
-    statistics["updateRatio"] =
-        update_ratio(weights->values, after[weights - before.begin()].values);
-    statistics["dead"] = dead_share(outputs[layer]);
+    statistics.update_ratio = update_ratio(weights->values, after[weights - before.begin()].values);
+    statistics.dead = dead_share(*std::ranges::find(outputs, layer->name(), &Tensor::name));
   }
   return layers;
 }
 
-Json Run::importance() {
+std::vector<Importance> permutation_importance(Training& training) {
   constexpr int repeats = 5;
-  State& run = *state_;
-  run.take_up_edits();
-  const Encoder& encoder = run.setup.encoder;
+  const TrainingData& data = training.data();
+  Model& model = training.model();
+  const Answering how = training.evaluator().answering(Part::validation);
+  const Encoder& encoder = model.encoder();
   const std::vector<std::string> columns = encoder.columns();
   if (columns.empty()) refuse(code::bad_argument, {"Importance is for the columns of a table."});
 
   // A sample of the validation rows, sized so that all shuffles take about a second.
-  const double affordable = 2e10 / (run.cost * repeats * static_cast<double>(columns.size()));
-  const std::vector<Row> sample =
-      spread_sample(run.rows_of(Part::validation), std::clamp(affordable, 100.0, 5000.0));
-  const auto outputs = static_cast<std::size_t>(run.model.network().output_size());
+  const std::vector<Row>& validation = data.rows_of(Part::validation);
+  const double cost = row_cost(model.network().graph().plan) * how.count;
+  const double affordable = 2e10 / (cost * repeats * static_cast<double>(columns.size()));
+  const std::vector<Row> sample = spread_sample(validation, std::clamp(affordable, 100.0, 5000.0));
+  const auto outputs = static_cast<std::size_t>(model.network().output_size());
   std::vector<std::int32_t> classes;
   std::vector<float> targets;
   for (const Row row : sample) {
     if (encoder.task() == Task::classification) {
-      classes.push_back(run.examples.classes[row]);
+      classes.push_back(data.examples.classes[row]);
     } else {
-      const auto own = run.examples.targets.subspan(row * outputs, outputs);
+      const auto own = data.examples.targets.subspan(row * outputs, outputs);
       targets.insert(targets.end(), own.begin(), own.end());
     }
   }
   std::vector<Row> rows(sample.size());
   std::iota(rows.begin(), rows.end(), Row{0});
-  std::vector<float> answers(rows.size() * outputs);
-  const Encoder::Swap swap = encoder.swapper(run.data, sample);
+  const Encoder::Swap swap = encoder.swapper(data.source, sample);
   const auto loss = [&](int column, const std::vector<Row>& donors) {
     Examples examples = swap(column, donors);
     examples.classes = classes;
     examples.targets = targets;
-    return run.model.network().evaluate(examples, rows, answers);
+    return model.loss(examples, rows, how);
   };
 
   const double unshuffled = loss(0, sample);
-  Json ranked = Json::array();
+  std::vector<Importance> ranked;
   for (int column = 0; column < std::ssize(columns); ++column) {
-    Random random(recipe()["seed"], Stream::importance, column);
+    Random random(model.settings().seed, Stream::importance, column);
     std::vector<Row> shuffled = sample;
-    Json rises;
-    for (int repeat = 0; repeat < repeats; ++repeat) {
+    std::array<double, repeats> rises{};
+    for (double& rise : rises) {
       random.shuffle(std::span(shuffled));
-      rises.push_back(loss(column, shuffled) - unshuffled);
+      rise = loss(column, shuffled) - unshuffled;
     }
     swap(column, sample);
-    Json entry = fold_scores(rises);
-    entry.erase("each");
-    entry["column"] = columns[column];
-    ranked.push_back(std::move(entry));
+    const auto [mean, deviation] = spread_of(rises);
+    ranked.push_back({columns[column], mean, deviation});
   }
-  return rank_by(ranked, [](const Json& entry) { return -entry["mean"].get<double>(); });
+  return ranked_by(std::move(ranked), [](const Importance& one) { return -one.mean; });
 }
 
 }  // namespace netling

@@ -1,0 +1,253 @@
+// Generated from the core's structs by `npm run generate`.
+
+import type { Recipe } from "./recipe.ts";
+
+export interface ClassScores {
+  label: string;
+  precision: number;
+  recall: number;
+  f1: number;
+  support: number;
+}
+
+/** Means over the classes that occur or are predicted. */
+export interface MacroScores {
+  precision: number;
+  recall: number;
+  f1: number;
+}
+
+/** The scores of plain answers, which come without a network. */
+export interface AnswerScores {
+  accuracy?: number;
+  averagePrecision?: number;
+  r2?: number;
+  rmse?: number;
+  mae?: number;
+}
+
+export interface TargetScores {
+  r2?: number;
+  rmse: number;
+  mae: number;
+}
+
+/** The scores of repeating the last season. */
+export interface SeasonScores {
+  accuracy?: number;
+  r2?: number;
+  rmse?: number;
+  mae?: number;
+  /**
+   * `year`, `week` or `day`, or `value` where the times have no cycle and the last is
+   * repeated.
+   */
+  season: string;
+}
+
+/**
+ * Scores on one set of rows, by scikit-learn's definitions. One that is undefined is
+ * absent.
+ */
+export interface Scores {
+  loss: number;
+  accuracy?: number;
+  /** With two classes these three are the positive class's, and with more the macro means. */
+  precision?: number;
+  recall?: number;
+  f1?: number;
+  /** With more than two classes, the mean of each class against the rest. */
+  auc?: number;
+  averagePrecision?: number;
+  macro?: MacroScores;
+  classes?: ClassScores[];
+  /** Rows are the actual classes and columns the predicted, in the order of `labels`. */
+  confusion?: number[][];
+  /** In the target's own units. With several targets, the means of `targets`. */
+  r2?: number;
+  rmse?: number;
+  mae?: number;
+  targets?: Record<string, TargetScores>;
+  /** The scores of always answering the training rows' commonest class, or their mean. */
+  baseline?: AnswerScores;
+  /** For rows that are held out by time. */
+  lastSeason?: SeasonScores;
+  /** Set when only this many of the rows were scored. */
+  sampled?: number;
+}
+
+/** Each score's mean and deviation over the folds that have it. */
+export interface Folds {
+  mean: Scores;
+  deviation: Scores;
+  each: Scores[];
+}
+
+/** ROC and precision-recall points for one class against the rest, by falling threshold. */
+export interface Curves {
+  threshold: number[];
+  truePositives: number[];
+  falsePositives: number[];
+  recall: number[];
+  falsePositiveRate: number[];
+  precision: number[];
+}
+
+export type Task = "classification" | "regression";
+
+export type Part = "train" | "validation" | "test";
+
+export type Headline = "accuracy" | "averagePrecision" | "r2";
+
+/** The number of rows in each part. */
+export interface RowCounts {
+  train: number;
+  validation: number;
+  test: number;
+}
+
+export interface Report {
+  task: Task;
+  rows: RowCounts;
+  train: Scores;
+  validation?: Scores;
+  test?: Scores;
+  folds?: Folds;
+  /** The score to read first. */
+  headline: Headline;
+  /**
+   * Whether the best held-out rows show the model to be better than guessing, beyond
+   * chance.
+   */
+  beatsGuessing?: boolean;
+  labels?: string[];
+  positive?: string;
+  threshold?: number;
+  /** Where it is not 1: above 1 it made the probabilities less sure, and below 1 surer. */
+  temperature?: number;
+  /**
+   * True when the model was trained again on all rows, and the held-out scores predate
+   * that.
+   */
+  refit?: boolean;
+  /** True when the recipe does not reproduce the run. A note says why. */
+  edited?: boolean;
+  /** True when a model's weights were edited after these scores were measured. */
+  outdated?: boolean;
+  /** The resolved recipe, with every default written out. */
+  recipe: Recipe;
+  /** Epochs run: by the member that ran longest, in an ensemble. */
+  epochs: number;
+  /** The epoch whose weights early stopping kept: the members' mean, in an ensemble. */
+  bestEpoch?: number;
+  notes: string[];
+}
+
+/** One step of the `mutation` optimiser. */
+export interface Mutation {
+  neuron: string;
+  /** The other end of the weight that was changed; absent when the bias was. */
+  from?: string;
+  before: number;
+  tried: number;
+  lossBefore: number;
+  triedLoss: number;
+  kept: boolean;
+}
+
+export type RunState = "ready" | "running" | "paused" | "done" | "diverged" | "failed";
+
+export type Stage = "choosing" | "folds" | "refit";
+
+export interface RunProgress {
+  state: RunState;
+  /** In a step of an ensemble, each member that has not stopped takes one. */
+  step: number;
+  /** Epochs done, with the fraction of the current one, out of `epochs`. */
+  epoch: number;
+  epochs: number;
+  examples: number;
+  /** The latest point of the history. */
+  loss?: number;
+  score?: number;
+  validationLoss?: number;
+  validationScore?: number;
+  mutation?: Mutation;
+  /** True once the recipe no longer reproduces the run, as after `setWeight`. */
+  edited?: boolean;
+  /** While it is `choosing` among networks, the recipe and the weights are provisional. */
+  stage?: Stage;
+  /** The share of the choice that is done. */
+  stageDone?: number;
+  /** Why a run diverged or failed, with `path` and `remedy` as an error has them. */
+  message?: string;
+  path?: string;
+  remedy?: string;
+}
+
+/** For judging a layer's health. */
+export interface LayerStatistics {
+  /** The index in the recipe's `layers`. */
+  layer: number;
+  /** Only within a `residual` layer: the index in each list further in. */
+  inner?: number[];
+  /** Equal bins of the weights from `min` to `max`. */
+  min: number;
+  max: number;
+  histogram: number[];
+  /** The size of one step's update over the size of the weights. */
+  updateRatio: number;
+  /**
+   * The share of units or filters whose output is the same for every sampled training
+   * row.
+   */
+  dead: number;
+}
+
+/** How much the validation loss rises when one column's values are shuffled. */
+export interface Importance {
+  column: string;
+  mean: number;
+  deviation: number;
+}
+
+/** One recipe of a search, and how it did. */
+export interface Trial {
+  recipe: Recipe;
+  validation: Scores;
+}
+
+/** A recipe that a search may try. */
+export interface Variant {
+  recipe: Recipe;
+  rate: number;
+  /** Whether its layers are the smallest that are tried. */
+  isSmallest: boolean;
+}
+
+/** While `next` lists variants, train each and give the results to `continueSearch`. */
+export interface Search {
+  next: Variant[];
+  /** The most that are still to train, those included. */
+  left: number;
+  /** Best first. */
+  trials: Trial[];
+  /** What a second round chooses from. */
+  reserve: Variant[];
+}
+
+/** A variant's validation scores, or else the message with which it diverged. */
+export interface TrialResult {
+  validation?: Scores;
+  divergence?: string;
+}
+
+/**
+ * What is to be trained next: `count` folds of `recipe`, or for a refit the run itself
+ * again.
+ */
+export interface NextStage {
+  stage: Stage;
+  recipe: Recipe;
+  count: number;
+}

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/fields.h"
+#include "data/encoder.h"
+#include "metrics/scores.h"
+
+namespace netling {
+
+/// A recipe as it leaves the core.
+using RecipeJson = Json;
+
+constexpr const char* names_of(Task /*task*/) { return "classification, regression"; }
+
+enum class Part : std::uint8_t { train, validation, test };
+constexpr const char* names_of(Part /*part*/) { return "train, validation, test"; }
+inline constexpr std::array all_parts{Part::train, Part::validation, Part::test};
+
+enum class Headline : std::uint8_t { accuracy, average_precision, r2 };
+constexpr const char* names_of(Headline /*score*/) { return "accuracy, averagePrecision, r2"; }
+
+/// The number of rows in each part.
+struct RowCounts {
+  double train = 0;
+  double validation = 0;
+  double test = 0;
+  NETLING_FIELDS(train, validation, test)
+};
+
+struct Report {
+  Task task = Task::classification;
+  RowCounts rows;
+  Scores train;
+  std::optional<Scores> validation;
+  std::optional<Scores> test;
+  std::optional<Folds> folds;
+  /// The score to read first.
+  Headline headline = Headline::accuracy;
+  /// Whether the best held-out rows show the model to be better than guessing, beyond chance.
+  std::optional<bool> beats_guessing;
+  std::optional<std::vector<std::string>> labels;
+  std::optional<std::string> positive;
+  Measure threshold;
+  /// Where it is not 1: above 1 it made the probabilities less sure, and below 1 surer.
+  Measure temperature;
+  /// True when the model was trained again on all rows, and the held-out scores predate that.
+  std::optional<bool> refit;
+  /// True when the recipe does not reproduce the run. A note says why.
+  std::optional<bool> edited;
+  /// True when a model's weights were edited after these scores were measured.
+  std::optional<bool> outdated;
+  /// The resolved recipe, with every default written out.
+  RecipeJson recipe;
+  /// Epochs run: by the member that ran longest, in an ensemble.
+  double epochs = 0;
+  /// The epoch whose weights early stopping kept: the members' mean, in an ensemble.
+  Measure best_epoch;
+  std::vector<std::string> notes;
+  NETLING_FIELDS(task, rows, train, validation, test, folds, headline, beats_guessing, labels,
+                 positive, threshold, temperature, refit, edited, outdated, recipe, epochs,
+                 best_epoch, notes)
+
+  /// Null for a part without rows.
+  [[nodiscard]] const Scores* scores(Part part) const {
+    if (part == Part::train) return &train;
+    const std::optional<Scores>& held_out = part == Part::test ? test : validation;
+    return held_out ? &*held_out : nullptr;
+  }
+  /// The part to judge a model by: the test rows, or else the best that there are.
+  [[nodiscard]] Part judged_part() const {
+    return test ? Part::test : validation ? Part::validation : Part::train;
+  }
+};
+
+}  // namespace netling

@@ -1,0 +1,51 @@
+#include "model/joint_loss.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "graph/batch.h"
+
+namespace netling {
+namespace {
+
+/// The sum that softmax, or else sigmoid, turns into `probability`.
+float sum_behind(float probability, bool is_softmax) {
+  const float own = std::max(probability, std::numeric_limits<float>::min());
+  // Float32 cannot tell a smaller complement from 0.
+  return std::log(is_softmax ? own : own / std::max(1 - probability, 3e-8F));
+}
+
+}  // namespace
+
+double joint_loss(const Loss& loss, std::span<const float> outputs, float temperature,
+                  const Examples& examples, std::span<const Row> rows) {
+  constexpr int batch = 64;
+  const auto width = static_cast<int>(outputs.size() / rows.size());
+  // Several sigmoids are tempered only as shares of their total, which their loss is not about.
+  const float divisor = loss.type->per_row || width == 1 ? temperature : 1;
+  Buffer values(static_cast<std::size_t>(batch) * padded(width));
+  Buffer gradient(values.size());
+  Buffer targets(static_cast<std::size_t>(batch) * width);
+  Buffer weights(batch);
+  const Matrix matrix = as_matrix(values, padded(width));
+  Answers answers(loss, matrix, as_matrix(gradient, padded(width)), as_matrix(targets, batch),
+                  weights.data());
+
+  double total = 0;
+  const float* next = outputs.data();
+  for (std::size_t first = 0; first < rows.size(); first += batch) {
+    const auto some = rows.subspan(first, std::min<std::size_t>(batch, rows.size() - first));
+    for (int row = 0; row < std::ssize(some); ++row) {
+      for (int column = 0; column < width; ++column, ++next) {
+        matrix.at(row, column) =
+            loss.takes_sums() ? sum_behind(*next, loss.type->per_row) / divisor : *next;
+      }
+    }
+    answers.load(examples, some);
+    total += static_cast<double>(answers.loss()) * static_cast<double>(some.size());
+  }
+  return total / static_cast<double>(rows.size());
+}
+
+}  // namespace netling

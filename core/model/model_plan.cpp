@@ -1,0 +1,60 @@
+#include "model/model_plan.h"
+
+#include "common/error.h"
+#include "common/limits.h"
+#include "network/network.h"
+
+namespace netling {
+
+std::vector<LayerPlan> plan_layers(const Recipe& recipe, const Encoder& encoder,
+                                   const Registry& registry) {
+  std::vector<LayerPlan> layers = plan_network(encoder.inputs(), recipe.network, registry);
+  const auto outputs = static_cast<std::size_t>(layers.back().output.size());
+  const std::size_t classes = encoder.labels().size();
+  const std::size_t targets = encoder.targets().size();
+  const std::string place = join({"layers[", layers.size() - 1, "].units"});
+  if (classes == 0 && outputs != targets) {
+    refuse_at(
+        code::bad_recipe, {place},
+        {"the output layer has ", outputs, ", but regression needs one unit for each target."},
+        {"Set it to ", targets, ", or set task to \"classification\"."});
+  }
+  if (classes > 0 && outputs != classes && (classes != 2 || outputs != 1)) {
+    refuse_at(
+        code::bad_recipe, {place},
+        {"the output layer has ", outputs, ", but the target has ", classes, " classes."},
+        {"Set it to ", classes,
+         classes == 2 ? " or 1." : " with softmax, or set task to \"regression\" for a number."});
+  }
+  if (const std::int64_t all = recipe.members * count_parameters(layers);
+      all > limits::parameters) {
+    refuse_at(
+        code::over_limit, {"members"},
+        {"together they have ", all, " parameters, and the limit is ", limits::parameters, "."},
+        {"Use fewer members or smaller layers."});
+  }
+  return layers;
+}
+
+std::int64_t count_parameters(const std::vector<LayerPlan>& layers) {
+  std::int64_t count = 0;
+  for (const LayerPlan& layer : layers) count += layer.parameters;
+  return count;
+}
+
+Json describe_layers(const std::vector<LayerPlan>& layers) {
+  Json described;
+  for (const LayerPlan& layer : layers) {
+    Json& entry = described[described.size()];
+    if (layer.output.is_image) {
+      entry["shape"].push_back(layer.output.height);
+      entry["shape"].push_back(layer.output.width);
+    }
+    entry["shape"].push_back(layer.output.channels);
+    entry["parameters"] = layer.parameters;
+    if (!layer.layers.empty()) entry["layers"] = describe_layers(layer.layers);
+  }
+  return described;
+}
+
+}  // namespace netling

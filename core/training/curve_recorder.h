@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "metrics/outcomes.h"
+#include "training/history.h"
+
+namespace netling {
+
+/// Measures one network's training curves, on samples, and as often as costs little beside
+/// training.
+class CurveRecorder {
+ public:
+  using Evaluate = std::function<Outcomes(std::span<const Row> rows)>;
+
+  /// `validation` is empty where early stopping measures those rows. `cost` is the row_cost().
+  CurveRecorder(std::span<const Row> train, std::span<const Row> validation, double cost,
+                bool watched, Evaluate evaluate);
+
+  /// Adds `point`, after `examples` in all, with scores if they are due or it is the last.
+  void add_point(HistoryPoint point, std::int64_t examples, bool is_last);
+  /// Forgets what came after this position.
+  void rewind(double epoch, std::int64_t examples);
+
+  History history{1};
+  std::int64_t measured_at = 0;  ///< In examples.
+
+ private:
+  [[nodiscard]] bool is_due(std::int64_t examples) const;
+
+  std::span<const Row> train_;
+  std::vector<Row> train_sample_;
+  std::vector<Row> validation_sample_;
+  double cost_;
+  bool watched_;
+  Evaluate evaluate_;
+};
+
+/// Puts the loss and score of validation rows into a point.
+void add_validation(HistoryPoint& point, const Outcomes& outcomes);
+
+}  // namespace netling

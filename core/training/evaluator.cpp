@@ -1,0 +1,199 @@
+#include "training/evaluator.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/error.h"
+#include "training/calibration.h"
+#include "training/sampling.h"
+
+namespace netling {
+namespace {
+
+/// With fewer validation rows of a rare class, the training rows help to choose its threshold.
+constexpr std::ptrdiff_t enough_events = 10;
+
+std::optional<SeasonScores> score_last_season(const Problem& problem, const Outcomes& outcomes) {
+  const std::optional<LastSeason> season = problem.last_season(outcomes.rows);
+  if (!season) return {};
+  const AnswerScores scores = answer_scores(outcomes, season->answers);
+  return SeasonScores{scores.accuracy, scores.r2, scores.rmse, scores.mae, season->season};
+}
+
+}  // namespace
+
+void Evaluator::forget() {
+  is_settled_ = false;
+  outcomes_ = {};
+}
+
+void Evaluator::settle(bool is_trained) {
+  if (is_settled_) return;
+  if (!model_.settings().temperature) {
+    model_.set_temperature(1);
+    if (is_trained) choose_temperature();
+  }
+  if (chooses_threshold()) choose_threshold();
+  is_settled_ = true;
+}
+
+Answering Evaluator::answering(Part part) const {
+  Answering how = model_.answering();
+  if (part == Part::validation) how.count = rows_.validated;
+  return how;
+}
+
+Outcomes Evaluator::evaluate(Part part, std::span<const Row> rows, const Answering& how) {
+  Outcomes outcomes = model_.evaluate(data_.encoded_of(part), rows, how);
+  require_finite(outcomes.predicted, rows);
+  return outcomes;
+}
+
+Outcomes& Evaluator::whole(Part part) {
+  std::optional<Outcomes>& outcomes = outcomes_[static_cast<std::size_t>(part)];
+  if (!outcomes) return outcomes.emplace(evaluate(part, data_.rows_of(part), answering(part)));
+  outcomes->predicted.decide(model_.decision());
+  return *outcomes;
+}
+
+Outcomes Evaluator::outcomes(Part part, std::size_t limit) {
+  const std::vector<Row>& rows = data_.rows_of(part);
+  if (limit == 0 || limit >= rows.size()) return whole(part);
+  return evaluate(part, spread_sample(rows, static_cast<double>(limit)), answering(part));
+}
+
+Scores Evaluator::scores_of(const Outcomes& outcomes) const {
+  const Encoder& encoder = model_.encoder();
+  if (encoder.task() == Task::classification) {
+    const auto commonest = std::ranges::max_element(data_.class_rows) - data_.class_rows.begin();
+    return classification_scores(outcomes, encoder.labels(), model_.decision().positive,
+                                 static_cast<int>(commonest));
+  }
+  const std::vector<Row>& train = data_.setup.split.train;
+  std::vector<double> means(encoder.targets().size());
+  for (const Row row : train) {
+    for (std::size_t i = 0; i < means.size(); ++i) {
+      means[i] += data_.encoded.actual[row * means.size() + i];
+    }
+  }
+  for (double& mean : means) mean /= static_cast<double>(train.size());
+  return regression_scores(outcomes, encoder.targets(), means);
+}
+
+Scores Evaluator::scores(Part part, std::optional<float> threshold) {
+  Outcomes& outcomes = whole(part);
+  if (threshold) {
+    if (model_.decision().positive < 0 || std::isnan(*threshold)) {
+      refuse(code::bad_argument, {"A threshold is a number, for a target with two classes."}, {},
+             {"options.threshold"});
+    }
+    outcomes.predicted.decide({model_.decision().positive, *threshold});
+  }
+  Scores scores = scores_of(outcomes);
+  const Problem& problem = data_.setup.problem;
+  if (problem.is_forecast() && part != Part::train && &data_.encoded_of(part) == &data_.encoded) {
+    std::optional<SeasonScores>& season = last_seasons_[static_cast<std::size_t>(part)];
+    if (!season) season = score_last_season(problem, outcomes);
+    scores.last_season = season;
+  }
+  return scores;
+}
+
+Scores Evaluator::sampled_scores(std::size_t rows) {
+  Scores scores = scores_of(outcomes(Part::train, rows));
+  scores.sampled = static_cast<double>(rows);
+  return scores;
+}
+
+Curves Evaluator::curves(Part part, const std::optional<std::string>& label) {
+  const std::vector<std::string>& labels = model_.encoder().labels();
+  if (labels.empty()) refuse(code::bad_argument, {"ROC curves need classes, not a number."});
+  auto chosen = labels.begin() + std::max(model_.decision().positive, 0);
+  if (label) {
+    chosen = std::ranges::find(labels, *label);
+    if (chosen == labels.end()) {
+      refuse(code::bad_argument, {"The target has no class \"", *label, "\"."},
+             {suggest(*label, labels)}, {"options.label"});
+    }
+  }
+  return Curve(whole(part), static_cast<int>(chosen - labels.begin())).thinned();
+}
+
+void Evaluator::choose_temperature() {
+  // Class weights skew the probabilities on purpose.
+  if (data_.setup.split.validation.empty() || data_.class_rows.empty() ||
+      !data_.class_weights.empty()) {
+    return;
+  }
+  const float best = best_temperature(whole(Part::validation), rows_.validated > 1);
+  if (best == 1) return;
+  model_.set_temperature(best);
+  outcomes_ = {};
+}
+
+bool Evaluator::chooses_threshold() const {
+  return data_.setup.rare_class >= 0 && !model_.settings().threshold;
+}
+
+std::ptrdiff_t Evaluator::count_rare(std::span<const Row> rows) const {
+  return std::ranges::count(rows, data_.setup.rare_class,
+                            [&](Row row) { return data_.examples.classes[row]; });
+}
+
+bool Evaluator::holds_out_training_rows() const {
+  return rows_.validated < model_.members() && !rows_.members.back().held_out.empty();
+}
+
+void Evaluator::choose_threshold() {
+  const std::vector<Row>& validation = data_.setup.split.validation;
+  Outcomes outcomes;
+  // A best F1 among two or three events is chance. On 48 made-up tables with 1 to 5% of events, the
+  // training rows' help closed two fifths of the gap to the best F1 that any threshold gives.
+  if (count_rare(validation) < enough_events) {
+    if (holds_out_training_rows()) {
+      Answering alone = model_.answering();
+      alone.count = 1;
+      for (alone.first = rows_.validated; alone.first < model_.members(); ++alone.first) {
+        outcomes.append(evaluate(Part::train, rows_.members[alone.first].held_out, alone));
+      }
+    } else {
+      outcomes = whole(Part::train);
+    }
+  }
+  if (!validation.empty()) outcomes.append(whole(Part::validation));
+  const int rare = data_.setup.rare_class;
+  const Curve curve(outcomes, rare);
+  if (curve.positives() == 0) return;
+  const float best = curve.best_threshold();
+  model_.set_threshold(rare == 1 ? best : std::nextafter(1 - best, 1.0F));
+}
+
+std::optional<std::string> Evaluator::threshold_note() const {
+  if (!chooses_threshold()) return {};
+  const Setup& setup = data_.setup;
+  const std::string& label = setup.encoder.labels()[setup.rare_class];
+  std::ptrdiff_t count = count_rare(setup.split.validation);
+  const char* rows = "validation";
+  if (count < enough_events && holds_out_training_rows()) {
+    rows = "members' held-out";
+    for (const MemberRows& own : std::span(rows_.members).subspan(rows_.validated)) {
+      count += count_rare(own.held_out);
+    }
+  } else if (count < enough_events) {
+    rows = setup.split.validation.empty() ? "training" : "training and validation";
+    count += count_rare(setup.split.train);
+  }
+  if (count == 0) {
+    return join({"\"", label, "\" is ",
+                 count_rare(setup.split.train) == 0
+                     ? "only in the test rows, so the model could not learn it."
+                     : "in no held-out row, so the threshold stays at 0.5."});
+  }
+  return join({"\"", label,
+               "\" is under 10% of the rows, so the threshold was chosen for its best ",
+               "F1 on the ", rows, " rows, which hold ", count, " of it.",
+               count < enough_events ? " So few make it rough." : "",
+               setup.rare_class == 0 ? " Name it as positive to lead with its scores." : ""});
+}
+
+}  // namespace netling

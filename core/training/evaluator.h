@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "metrics/curve.h"
+#include "training/member_rows.h"
+#include "training/training_data.h"
+
+namespace netling {
+
+/// Scores a model in training, and makes the choices that follow from held-out rows: its threshold
+/// and its temperature. It refuses a part without rows.
+class Evaluator {
+ public:
+  /// All three must outlive it.
+  Evaluator(Model& model, const TrainingData& data, const EnsembleRows& rows)
+      : model_(model), data_(data), rows_(rows) {}
+
+  /// After the weights or the recipe changed.
+  void forget();
+  /// Brings the model's threshold up to date, and when `is_trained` its temperature too.
+  void settle(bool is_trained);
+
+  /// The members that answer for a part: for the validation rows, those that never saw them.
+  [[nodiscard]] Answering answering(Part part) const;
+
+  /// With `limit`, an evenly spread sample of at most that many rows.
+  Outcomes outcomes(Part part, std::size_t limit = 0);
+  Scores scores(Part part, std::optional<float> threshold = {});
+  /// Of an even sample of the training rows.
+  Scores sampled_scores(std::size_t rows);
+  /// For `label` against the rest: by default the positive class, or else the first.
+  Curves curves(Part part, const std::optional<std::string>& label);
+
+  /// How the threshold was chosen, if it was.
+  [[nodiscard]] std::optional<std::string> threshold_note() const;
+
+ private:
+  Outcomes evaluate(Part part, std::span<const Row> rows, const Answering& how);
+  /// The outcomes of a whole part, kept until forget().
+  Outcomes& whole(Part part);
+  [[nodiscard]] Scores scores_of(const Outcomes& outcomes) const;
+
+  void choose_temperature();
+  [[nodiscard]] bool chooses_threshold() const;
+  void choose_threshold();
+  [[nodiscard]] std::ptrdiff_t count_rare(std::span<const Row> rows) const;
+  /// Whether members hold out some of the training rows.
+  [[nodiscard]] bool holds_out_training_rows() const;
+
+  Model& model_;
+  const TrainingData& data_;
+  const EnsembleRows& rows_;
+  bool is_settled_ = false;
+  std::array<std::optional<Outcomes>, all_parts.size()> outcomes_;
+  std::array<std::optional<SeasonScores>, all_parts.size()> last_seasons_;
+};
+
+}  // namespace netling

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/fields.h"
+#include "training/training.h"
+
+namespace netling {
+
+/// For judging a layer's health.
+struct LayerStatistics {
+  /// The index in the recipe's `layers`.
+  int layer = 0;
+  /// Only within a `residual` layer: the index in each list further in.
+  std::optional<std::vector<int>> inner;
+  /// Equal bins of the weights from `min` to `max`.
+  double min = 0;
+  double max = 0;
+  std::vector<double> histogram;
+  /// The size of one step's update over the size of the weights.
+  double update_ratio = 0;
+  /// The share of units or filters whose output is the same for every sampled training row.
+  double dead = 0;
+  NETLING_FIELDS(layer, inner, min, max, histogram, update_ratio, dead)
+};
+
+/// How much the validation loss rises when one column's values are shuffled.
+struct Importance {
+  std::string column;
+  double mean = 0;
+  double deviation = 0;
+  NETLING_FIELDS(column, mean, deviation)
+};
+
+/// Of each of a member's layers that has weights.
+std::vector<LayerStatistics> layer_statistics(Training& training, int member);
+
+/// Largest first.
+std::vector<Importance> permutation_importance(Training& training);
+
+}  // namespace netling

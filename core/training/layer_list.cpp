@@ -1,0 +1,72 @@
+#include "training/layer_list.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "network/network.h"
+#include "training/sampling.h"
+
+namespace netling {
+namespace {
+
+Json& add_layer(Json& layers, const char* type) {
+  Json& layer = layers.emplace_back();
+  layer["type"] = type;
+  return layer;
+}
+
+}  // namespace
+
+void add_dense(Json& layers, int units, const char* activation, double dropout) {
+  Json& layer = add_layer(layers, "dense");
+  layer["units"] = units;
+  layer["activation"] = activation;
+  if (dropout > 0) add_layer(layers, "dropout")["rate"] = dropout;
+}
+
+void add_image_layers(Json& layers, Shape image) {
+  int side = std::min(image.height, image.width);
+  for (int filters = 16; side >= 8; filters = std::min(2 * filters, 64)) {
+    const int stride = side > 96 ? 2 : 1;
+    Json& layer = add_layer(layers, "conv2d");
+    layer["filters"] = filters;
+    layer["kernel"] = 3;
+    layer["stride"] = stride;
+    layer["activation"] = "relu";
+    layer["init"] = "heUniform";
+    add_layer(layers, "maxPool2d")["size"] = 2;
+    side = ((side - 3) / stride + 1) / 2;
+  }
+  add_layer(layers, "flatten");
+  add_dense(layers, 96, "relu", 0.2);
+}
+
+void set_layers(Recipe& recipe, Json hidden, const Workload& workload) {
+  const Json loss = recipe.network.value("loss", Json());
+  const bool separate = loss == "binaryCrossEntropy";
+  if (loss == "crossEntropy" || (workload.classes > 2 && !separate)) {
+    add_dense(hidden, std::max(workload.classes, workload.targets), "softmax");
+  } else {
+    add_dense(hidden, workload.classes > 2 ? workload.classes : workload.targets,
+              workload.classes > 0 || separate ? "sigmoid" : "linear");
+  }
+  recipe.network["layers"] = std::move(hidden);
+}
+
+double resolve_network(Recipe& recipe, const Workload& workload, const Registry& registry) {
+  recipe.network = read_recipe(check_recipe(recipe.network)).network;
+  if (!recipe.network.contains("loss")) {
+    Json loss = default_loss(recipe.layers().back());
+    recipe.network["loss"] = std::move(loss);
+  }
+  return row_cost(plan_network(workload.inputs, recipe.network, registry));
+}
+
+double rounded(double value) {
+  if (value == 0) return 0;
+  const double scale = std::pow(10, 1 - std::floor(std::log10(value)));
+  return std::round(value * scale) / scale;
+}
+
+}  // namespace netling
