@@ -39,6 +39,20 @@ export type NetworkOperation =
    * appends their weighted sum to the list. Training drops each index at `rate`.
    */
   | { kind: "embeddingBag"; rate: number }
+  /** Weight, knots. These two append outputs for the number at each of `places`. */
+  | { kind: "piecewiseLinear"; places: number[]; bins: number[] }
+  /** Weight, frequency, phase. Each number is first kept between its low and its high. */
+  | { kind: "periodic"; places: number[]; lows: number[]; highs: number[]; waves: number }
+  /** Weight. Where the number at a place has its value, that entry's weights are added from its column on. */
+  | {
+      kind: "exactValues";
+      places: number[];
+      values: number[];
+      tolerances: number[];
+      columns: number[];
+    }
+  /** Weight. The numbers at `places` are first scaled, and bent to stay within ± `bound`. */
+  | { kind: "inputScale"; places: number[]; medians: number[]; spreads: number[]; bound: number }
   | { kind: "activation"; name: string }
   | { kind: "activationEach"; names: string[] }
   | { kind: "softmax" }

@@ -35,6 +35,8 @@ export interface Signature {
   /** One encoded row's shape, and for a table the name of each encoded input. */
   inputShape: number[];
   inputNames: string[];
+  /** The learned inputs, which the first layer reads after those. Absent if there are none. */
+  embeddingNames?: string[];
   layers: LayerSize[];
 }
 

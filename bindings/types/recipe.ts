@@ -266,6 +266,17 @@ export interface Recipe {
     /** Decides which rows are held out, in place of the recipe's seed. */
     seed?: number;
   };
+  /**
+   * Learned inputs, which the first layer reads after the encoded ones. Stated layers
+   * have none unless this is stated too.
+   */
+  embeddings?: {
+    /**
+     * How each number becomes four more inputs. With mixed, every fourth member of an
+     * ensemble is periodic. Default: "piecewiseLinear".
+     */
+    numbers?: "piecewiseLinear" | "periodic" | "mixed" | "none";
+  };
   /** The layers in order, the output layer included. */
   layers?: Layer[];
   /** What training makes smaller. It follows the output layer if absent. */

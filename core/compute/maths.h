@@ -76,6 +76,20 @@ inline Vec normal_share(Vec x) {
   return x < 0 ? tail : 1 - tail;
 }
 
+/// cos(2π × turns), within 5e-7.
+inline Vec cos_of_turns(Vec turns) {
+  // From 2²² on a float has no fraction to speak of. Below, adding 1.5 × 2²³ rounds it.
+  turns = min(abs(turns), splat(0x1p22F));
+  const Vec rounder = splat(0x1.8p23F);
+  // It is the sine of the angle from here to the nearest quarter or three-quarter turn.
+  const Vec angle = 6.28318531F * (0.25F - abs(turns - ((turns + rounder) - rounder)));
+  Vec series = splat(-1.0F / 39916800);
+  for (const float term : {1.0F / 362880, -1.0F / 5040, 1.0F / 120, -1.0F / 6, 1.0F}) {
+    series = multiply_add(series, angle * angle, splat(term));
+  }
+  return angle * series;
+}
+
 /// −1, 0 or 1.
 inline Vec sign(Vec x) { return keep(x > 0, splat(1)) - keep(x < 0, splat(1)); }
 

@@ -165,7 +165,10 @@ Inputs Encoder::inputs() const {
   Inputs inputs(state_->shape);
   int place = 0;
   for (const Feature& feature : state_->features) {
-    if (feature.is_numeric() && feature.direct) inputs.numbers.push_back({place});
+    if (feature.distribution) {
+      inputs.numbers.push_back(
+          number_input(place, feature.name, feature.scaling, *feature.distribution));
+    }
     if (feature.has_bags()) {
       inputs.bags.push_back(
           bag_input(feature, static_cast<int>(&feature - state_->features.data())));

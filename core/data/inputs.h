@@ -1,14 +1,28 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "data/examples.h"
 
 namespace netling {
 
-/// An input that is a column's scaled number, and not a flag, a category or a date's cycle.
+/// A value of a number that says something which its neighbours do not.
+struct ExactValue {
+  float value = 0;
+  float tolerance = 0;  ///< How far rounding can take the number from it.
+};
+
+/// An input that is a column's scaled number, and how it lies in the training rows. All is in the
+/// input's own units.
 struct NumberInput {
   int place = 0;  ///< Among the inputs.
+  std::string name{};
+  float median = 0;
+  float spread = 1;  ///< The interquartile range, if that is not 0.
+  /// The edges of its bins, rising from its least value to its greatest. None if it has only two.
+  std::vector<float> knots{};
+  std::vector<ExactValue> exact{};
 };
 
 /// How a network turns a bag of indices into numbers.
@@ -30,7 +44,7 @@ struct Inputs {
   Inputs(Shape shape = {}) : shape(shape) {}
 
   Shape shape;
-  std::vector<NumberInput> numbers;  ///< In the order of their places.
+  std::vector<NumberInput> numbers;  ///< By place; none unless they were fitted for embedding.
   std::vector<BagInput> bags;
 };
 

@@ -77,6 +77,9 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
   state->has_fixed_network = mutates || !embeds;
   // Written out, it stays on once the layers are, so changing those changes no input.
   if (is_table && embeds) put_flag(state->settings, "embedColumns", true);
+  const Json* embeddings = field(recipe, "embeddings");
+  state->may_embed_numbers =
+      embeddings != nullptr ? text_at(*embeddings, "numbers") != "none" : embeds;
   if (const Json* seed = field(recipe, "seed"); seed != nullptr && seed->is_number_integer()) {
     state->splitter.seed = seed->get<std::uint64_t>();
   }

@@ -40,7 +40,7 @@ class Problem {
  public:
   struct State;
 
-  /// Checks and reads the data settings of `recipe`, its `seed`, and whether it fixes the network.
+  /// Checks and reads the data settings of `recipe`, its `seed`, and what its network may embed.
   /// A `fold` takes the place of the split, and its own training rows choose the inputs.
   Problem(const Dataset& data, const Json& recipe, const std::optional<Fold>& fold = {});
 

@@ -80,6 +80,8 @@ class Graph {
   std::vector<ParameterGroup> groups{ParameterGroup{}};
   Loss loss;
   std::vector<LayerPlan> plan;  ///< Of the recipe that it was made from.
+  /// Of the learned inputs that follow the encoder's, in what the first layer reads.
+  std::vector<std::string> embedding_names;
 
  private:
   void constrain(std::span<float> block) const;

@@ -7,12 +7,12 @@
 #include "layers/activations.h"
 #include "layers/bag_embeddings.h"
 #include "layers/losses.h"
+#include "layers/number_embeddings.h"
 #include "ops/rearrange.h"
 
 namespace netling {
 
-Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& registry,
-            int /*member*/) {
+Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& registry, int member) {
   const Shape input = inputs.shape;
   if (input.height < 1 || input.width < 1 || input.channels < 1) {
     refuse(code::bad_data, {"A network needs at least one input."});
@@ -21,6 +21,9 @@ Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& regist
   Builder::require_room(layers, input);
   Graph graph;
   Value first = graph.add_input(Layout::compact(input));
+  if (recipe.has("embeddings")) {
+    first = embed_numbers(graph, first, inputs.numbers, recipe["embeddings"]["numbers"], member);
+  }
   if (!inputs.bags.empty()) first = embed_bags(graph, first, inputs.bags);
   Builder(graph, first, registry).build(layers);
 

@@ -144,7 +144,9 @@ void Model::load_tensors(std::span<const Tensor> tensors) {
 
 Json Model::signature() const {
   Json signature = encoder_.signature();
-  signature["layers"] = describe_layers(networks_[0]->graph().plan);
+  const Graph& graph = networks_[0]->graph();
+  if (!graph.embedding_names.empty()) signature["embeddingNames"] = graph.embedding_names;
+  signature["layers"] = describe_layers(graph.plan);
   return signature;
 }
 

@@ -18,7 +18,7 @@
 
 namespace netling {
 
-/// The schemas of the recipe's `layers` and `loss`, as an object of properties.
+/// The schemas of the recipe's `embeddings`, `layers` and `loss`, as an object of properties.
 Json network_schema();
 
 /// Checks that a resolved recipe's `layers` fit `inputs`, one another and its `loss`, and allocates

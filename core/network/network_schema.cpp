@@ -12,6 +12,11 @@ constexpr const char* activation_schema = R"({
   "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]})";
 
 constexpr const char* network_properties = R"({
+  "embeddings": {"type": "object", "advanced": true,
+    "description": "Learned inputs, which the first layer reads after the encoded ones. Stated layers have none unless this is stated too.",
+    "properties": {
+      "numbers": {"enum": ["piecewiseLinear", "periodic", "mixed", "none"], "default": "piecewiseLinear",
+        "description": "How each number becomes four more inputs. With mixed, every fourth member of an ensemble is periodic."}}},
   "layers": {"type": "array", "minItems": 1, "items": {"oneOf": []},
     "description": "The layers in order, the output layer included."},
   "loss": {"description": "What training makes smaller. It follows the output layer if absent.",

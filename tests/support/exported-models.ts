@@ -141,6 +141,7 @@ const onReviews: ExportCase = {
     ...brief,
     target: "tip",
     columns: { liked: "ignore", review: { type: "text", width: 35 }, shop: "embedding" },
+    embeddings: {},
     layers: [dense(4, "tanh"), dense(1)],
   } as Recipe,
   rows: [
@@ -150,7 +151,22 @@ const onReviews: ExportCase = {
   ],
 };
 
+/** A fee of 19.99 and a fee of 0 each go with a cost that the fees around them do not have. */
+function withFees(rows: Table): Table {
+  return rows.map((row, index) => {
+    const fee = [19.99, 0, 20 + 15 * scatter(index, 9), 5 * scatter(index, 9)][index % 4] as number;
+    return { ...row, fee, cost: (row.cost as number) + (index % 4 < 2 ? 300 : 0) };
+  });
+}
+
+function embedding(numbers: string): ExportCase {
+  const { recipe } = onCustomers("cost", [dense(5, "gelu"), dense(1)], { embeddings: { numbers } });
+  return { data: withFees(customers), recipe, rows: withFees(newCustomers) };
+}
+
 export const exportCases: Record<string, ExportCase> = {
+  "piecewise-linear": embedding("piecewiseLinear"),
+  periodic: embedding("periodic"),
   "text-and-embedding": onReviews,
   "units-and-answers": onParcels,
   "conv-net": onArrays(

@@ -31,6 +31,16 @@ void put_convention(Json& json, const Convention& convention) {
   if (convention.credit != 0) put_number(json, "credit", convention.credit);
 }
 
+Json distribution_json(const Distribution& distribution) {
+  Json json;
+  put_number(json, "median", distribution.median);
+  put_number(json, "spread", distribution.spread);
+  if (!distribution.is_embedded) return json;
+  put_numbers(json, "quantiles", distribution.quantiles);
+  put_numbers(json, "exact", distribution.exact);
+  return json;
+}
+
 Json feature_json(const Feature& feature) {
   Json json;
   put_text(json, "name", feature.name);
@@ -74,6 +84,7 @@ Json feature_json(const Feature& feature) {
   put_flag(json, "direct", feature.direct);
   put_numbers(json, "periods", feature.periods);
   put_flag(json, "flagMissing", feature.flags_missing);
+  if (feature.distribution) put(json, "distribution", distribution_json(*feature.distribution));
   return json;
 }
 
@@ -179,6 +190,25 @@ Convention convention_from(const StoredObject& stored, ColumnType type) {
   return convention;
 }
 
+Distribution distribution_from(const Json& json) {
+  const StoredObject stored(json);
+  Distribution distribution{.median = stored.number("median"),
+                            .spread = stored.number("spread", 0),
+                            .is_embedded = stored.has("quantiles")};
+  if (!distribution.is_embedded) return distribution;
+  const auto rising = [&](std::string_view key, std::size_t longest) {
+    std::vector<double> numbers;
+    for (const Json& item : stored.list(key, longest)) {
+      const double least = numbers.empty() ? -StoredObject::largest : numbers.back();
+      numbers.push_back(StoredObject::number_in(item, key, least, StoredObject::largest));
+    }
+    return numbers;
+  };
+  distribution.quantiles = rising("quantiles", Distribution::most_quantiles);
+  distribution.exact = rising("exact", Distribution::most_exact);
+  return distribution;
+}
+
 Vocabulary vocabulary_from(const StoredObject& stored) {
   Vocabulary::Terms terms;
   std::size_t count = 0;
@@ -251,6 +281,10 @@ Feature feature_from(const Json& json, bool match_case) {
     feature.periods.push_back(StoredObject::number_in(period, "periods", 1, 366));
   }
   feature.flags_missing = stored.flag("flagMissing");
+  if (const Json* distribution = field(json, "distribution")) {
+    expect_in_encoder(feature.direct, "distribution");
+    feature.distribution = distribution_from(*distribution);
+  }
   return feature;
 }
 

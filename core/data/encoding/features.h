@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "data/encoding/distribution.h"
 #include "data/encoding/scaling.h"
 #include "data/inputs.h"
 #include "data/table.h"
@@ -31,6 +33,7 @@ struct Feature {
   bool direct = true;           ///< False when it only feeds derived inputs.
   std::vector<double> periods;  ///< In days.
   bool flags_missing = false;
+  std::optional<Distribution> distribution;  ///< Only for a network that may embed it.
 
   // A category sets the input at its slot to 1; with no_slot all stay 0.
   std::vector<std::string> categories;

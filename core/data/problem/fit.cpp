@@ -6,6 +6,7 @@
 #include "data/categories.h"
 #include "data/encoding/bag_features.h"
 #include "data/encoding/state.h"
+#include "data/problem/fit_distribution.h"
 #include "data/problem/state.h"
 #include "data/problem/text_columns.h"
 #include "data/reading/survey.h"
@@ -165,6 +166,7 @@ Encoder Problem::fit(std::span<const Row> train) const {
 
   FeatureFitter fitter(problem.table(), train, problem.match_case);
   for (const ColumnPlan& plan : problem.plans) state->features.push_back(fitter.fit(plan));
+  if (problem.may_embed_numbers) fit_distributions(problem, train, state->features);
   state->shape = problem.plans.empty() ? problem.data.inputs().shape
                                        : Shape::flat(input_width(state->features, state->derived));
   if (state->shape.size() == 0) {

@@ -27,6 +27,7 @@ struct Problem::State {
   bool match_case = false;
   /// `embedColumns` is off, as it is beside stated layers. Nothing is then embedded unasked.
   bool has_fixed_network = false;
+  bool may_embed_numbers = false;
   Target target;
 
   /// For each of the table's columns: its entry in the recipe as an object (or null), what it looks

@@ -44,6 +44,9 @@ TEST_CASE("vector functions match the C library") {
   CHECK(worst_error(
             simd::normal_share, [](double x) { return std::erfc(-x / std::numbers::sqrt2) / 2; },
             -12, 12, absolute) < 4e-7);
+  CHECK(worst_error(
+            simd::cos_of_turns, [](double x) { return std::cos(2 * std::numbers::pi * x); }, -30,
+            30, absolute) < 5e-7);
 }
 
 TEST_CASE("vector functions stay finite at the extremes, and pass a NaN on") {

@@ -1,6 +1,12 @@
 import type { Connection, LayerPlace, LayerWeights, NeuronLayer } from "../../engine/index.ts";
 import { allLayers } from "../shared/layers.ts";
-import { classNames, type LayerRecipe, type Source, settingsOf } from "../shared/source.ts";
+import {
+  classNames,
+  firstLayerNames,
+  type LayerRecipe,
+  type Source,
+  settingsOf,
+} from "../shared/source.ts";
 
 /** A layer of more neurons shows only its first `shownOfLarge`. */
 const mostShown = 12;
@@ -52,11 +58,11 @@ function shownCount(size: number): number {
 }
 
 function toGraph(layers: WholeLayer[], source: Source): Graph {
-  const { task, targets, inputNames } = source.signature;
+  const { task, targets } = source.signature;
   const outputNames = task === "regression" ? targets : classNames(source);
   const shownIds = new Set<string>();
   return layers.map(({ role, layer, inner, neurons, size = neurons.length }) => {
-    const names = { input: inputNames, hidden: [], output: outputNames }[role];
+    const names = { input: firstLayerNames(source), hidden: [], output: outputNames }[role];
     const shown = neurons.slice(0, shownCount(size)).map((neuron, index) => ({
       ...neuron,
       name: names.length === size ? names[index] : undefined,

@@ -17,8 +17,10 @@ export function drawHeatMap(
 ): void {
   const outputs = layerAt(surface.layers ?? [], layer);
   const all = layer.role === "input" ? surface.inputs : outputs?.values;
-  const values = new Float32Array(heatMapSize ** 2).map(
-    (_, point) => all?.[point * layer.size + index] ?? 0,
+  // A surface lacks the learned inputs, whose maps stay blank.
+  const width = (all?.length ?? 0) / heatMapSize ** 2;
+  const values = new Float32Array(heatMapSize ** 2).map((_, point) =>
+    index < width ? (all?.[point * width + index] ?? 0) : 0,
   );
   const [min, max] = [Math.min(...values), Math.max(...values)];
 

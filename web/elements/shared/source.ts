@@ -118,3 +118,8 @@ export function inTurn<Result>(source: Source, job: () => Promise<Result>): Prom
 }
 
 function ignore(): void {}
+
+/** What the first layer reads: the encoded inputs, and then the learned ones. */
+export function firstLayerNames({ signature }: Source): string[] {
+  return [...signature.inputNames, ...(signature.embeddingNames ?? [])];
+}

@@ -14,7 +14,7 @@ import { formatCount, formatNumber, formatScore } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
 import { NothingToShow } from "../shared/mistakes.ts";
 import { hasEnded, playback } from "../shared/playback.ts";
-import { isRun, needRun, type Source, settingsOf } from "../shared/source.ts";
+import { firstLayerNames, isRun, needRun, type Source, settingsOf } from "../shared/source.ts";
 import { View } from "../shared/view.ts";
 import { segmented } from "../shared/widgets.ts";
 import { type Attempt, mutationDiagram, mutationWorking } from "./mutations.ts";
@@ -115,7 +115,7 @@ export class Stepper extends View<Shown> {
     // The last row comes first, because a truth table's first is all zeros, and shows nothing.
     const row = known.rows.at((this.example % known.rows.length) - 1) ?? 0;
     const trace = await run.trace({ rows: [row] });
-    const names = new Map(run.signature.inputNames.map((name, index) => [`x${index + 1}`, name]));
+    const names = new Map(firstLayerNames(run).map((name, index) => [`x${index + 1}`, name]));
     for (const { id, name } of graph.at(-1)?.neurons ?? [])
       if (name) names.set(id, `${id} (${name})`);
     return { trace, graph, settings, names };

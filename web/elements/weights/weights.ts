@@ -4,7 +4,7 @@ import { createRun, type LayerWeights, type Run } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
 import { formatCount, plural } from "../shared/format.ts";
 import { NothingToShow, numberFrom } from "../shared/mistakes.ts";
-import { imageShape, isRun, type Source, settingsOf } from "../shared/source.ts";
+import { firstLayerNames, imageShape, isRun, type Source, settingsOf } from "../shared/source.ts";
 import { largestSize, signedLegend, tile, tileStyles } from "../shared/tiles.ts";
 import { View } from "../shared/view.ts";
 import { segmented } from "../shared/widgets.ts";
@@ -122,12 +122,13 @@ export class Weights extends View<Shown> {
     }
 
     const scale = largestSize(weights);
+    const names = firstLayerNames(source);
     const lines = Array.from({ length: Math.min(each, mostInputs) }, (_, input) => {
       const values = Float32Array.from(
         { length: count },
         (_, unit) => weights[unit * each + input] ?? 0,
       );
-      const name = source.signature.inputNames[input] ?? `x${input + 1}`;
+      const name = names[input] ?? `x${input + 1}`;
       return html`<span title=${name}>${name}</span>${tile(values, count, scale, colour)}`;
     });
     const inputs =

@@ -6,6 +6,7 @@ import { known, type NodeOf, type Translations } from "../operations.ts";
 import type { Encoder } from "../stored.ts";
 import { requireFloat32 } from "./columns.ts";
 import type { Graph } from "./graph.ts";
+import { exactValues, inputScale, periodic, piecewiseLinear } from "./numbers.ts";
 
 /** What one node is translated with. Values are known by their names in the graph. */
 export interface Context {
@@ -116,6 +117,10 @@ export const onnxOperations: Translations<NetworkOperation | DecodingOperation, 
     const sums = graph.op("ReduceSum", [each, graph.integers([1])], { keepdims: 0 });
     return graph.op("Concat", [x, sums], { axis: 1 });
   },
+  piecewiseLinear,
+  periodic,
+  exactValues,
+  inputScale,
   activation: ({ name }, { graph, x }) => known(activations, name)(graph, x),
   activationEach: ({ names, shape }, { graph, x }) =>
     perUnit(graph, names, shape, (name) => known(activations, name)(graph, x)),

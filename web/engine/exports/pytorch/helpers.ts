@@ -35,6 +35,74 @@ export const helpers = {
     weights = F.dropout(weights, dropout, training)
     sums = F.embedding_bag(indices, table.T, per_sample_weights=weights, mode="sum")
     return torch.cat([x, sums], dim=1)`,
+  PiecewiseLinear: `class PiecewiseLinear(nn.Module):
+    """Appends four learned functions of each number, which are straight between its knots."""
+
+    def __init__(self, places, bins):
+        super().__init__()
+        self.places = places
+        length = max(bins) // 4 * 4 + 4
+        self.weight = nn.Parameter(torch.zeros(4, len(places), length - 1))
+        self.register_buffer("knots", torch.zeros(len(places) * length))
+
+    def forward(self, x):
+        knots = self.knots.view(len(self.places), -1)
+        lows, widths = knots[:, :-1], knots.diff()
+        is_bin = widths > 0  # a number's spare bins have no width
+
+        def fill(numbers):
+            return ((numbers - lows) / widths.where(is_bin, 1)).clamp(0, 1)
+
+        gains = is_bin / is_bin.sum(dim=1, keepdim=True).sqrt()
+        fills = (fill(x[:, self.places, None]) - fill(0)) * gains
+        return torch.cat([x, torch.einsum("rnb,wnb->rnw", fills, self.weight).flatten(1)], dim=1)`,
+  Periodic: `class Periodic(nn.Module):
+    """Appends four learned sums of cosines of each number."""
+
+    def __init__(self, places, lows, highs, waves):
+        super().__init__()
+        self.places = places
+        self.register_buffer("ends", torch.tensor([lows, highs]).float(), persistent=False)
+        self.weight = nn.Parameter(torch.zeros(4, len(places), waves))
+        self.frequency = nn.Parameter(torch.zeros(len(places) * waves))
+        self.phase = nn.Parameter(torch.zeros(len(places) * waves))
+
+    def forward(self, x):
+        numbers = x[:, self.places].clamp(*self.ends)[:, :, None]
+        shape = self.weight.shape[1:]
+        turns = numbers * self.frequency.view(shape) + self.phase.view(shape)
+        sums = torch.einsum("rnc,wnc->rnw", torch.cos(2 * torch.pi * turns), self.weight)
+        return torch.cat([x, sums.flatten(1)], dim=1)`,
+  ExactValues: `class ExactValues(nn.Module):
+    """Where a number has one of these values, adds that value's weights to its embedding."""
+
+    def __init__(self, places, values, tolerances, columns):
+        super().__init__()
+        self.places = places
+        self.register_buffer("values", torch.tensor(values).float(), persistent=False)
+        self.register_buffer("tolerances", torch.tensor(tolerances).float(), persistent=False)
+        columns = torch.tensor(columns) + torch.arange(4)[:, None]
+        self.register_buffer("columns", columns.flatten(), persistent=False)
+        self.weight = nn.Parameter(torch.zeros(4, len(places)))
+
+    def forward(self, x):
+        matches = (x[:, self.places] - self.values).abs() <= self.tolerances
+        return x.index_add(1, self.columns, (matches[:, None] * self.weight).flatten(1))`,
+  InputScale: `class InputScale(nn.Module):
+    """Scales the numbers and bends them to stay within a bound, then weighs every input."""
+
+    def __init__(self, inputs, places, medians, spreads, bound):
+        super().__init__()
+        self.places, self.bound = places, bound
+        self.register_buffer("medians", torch.tensor(medians).float(), persistent=False)
+        self.register_buffer("spreads", torch.tensor(spreads).float(), persistent=False)
+        self.weight = nn.Parameter(torch.ones(inputs))
+
+    def forward(self, x):
+        z = ((x[:, self.places] - self.medians) / self.spreads).clamp(-1e6, 1e6)
+        x = x.clone()
+        x[:, self.places] = z / (1 + (z / self.bound) ** 2).sqrt()
+        return x * self.weight`,
   block: `def block(module=None, **parts):
     """A module that holds these parts, under the names that the model file has for them."""
     module = nn.Module() if module is None else module

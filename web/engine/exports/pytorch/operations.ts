@@ -91,6 +91,22 @@ export const networkOperations: Translations<NetworkOperation, NetworkContext> =
   embedding: (_, { x, parameters }) => `${call("F.embedding", x, ...parameters())}.flatten(1)`,
   embeddingBag: ({ rate }, { inputs, use, parameters }) =>
     call(use("with_bag"), ...inputs, ...parameters(), rate, "self.training"),
+  piecewiseLinear: ({ places, bins }, { use, onlyModule }) =>
+    onlyModule(call(use("PiecewiseLinear"), list(places), list(bins)), ["weight", "knots"]),
+  periodic: ({ places, lows, highs, waves }, { use, onlyModule }) =>
+    onlyModule(call(use("Periodic"), ...[places, lows, highs].map(list), waves), [
+      "weight",
+      "frequency",
+      "phase",
+    ]),
+  exactValues: ({ places, values, tolerances, columns }, { use, onlyModule }) =>
+    onlyModule(call(use("ExactValues"), ...[places, values, tolerances, columns].map(list)), [
+      "weight",
+    ]),
+  inputScale: ({ places, medians, spreads, bound }, { takes, use, onlyModule }) =>
+    onlyModule(call(use("InputScale"), ...takes, ...[places, medians, spreads].map(list), bound), [
+      "weight",
+    ]),
   activation: ({ name }, { x, use }) => call(known(activations, name)(use), x),
   activationEach: ({ names }, { x, use }) =>
     call(use("per_unit"), x, list(names.map((name) => known(activations, name)(use)))),
