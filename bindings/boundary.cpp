@@ -13,7 +13,7 @@ namespace {
 val failure(const Error& error) {
   val details = val::object();
   details.set("code", error.code());
-  details.set("message", error.what());
+  details.set("message", std::string(error.what()));  // a bare pointer is read as Latin-1
   if (!error.path().empty()) details.set("path", error.path());
   if (!error.remedy().empty()) details.set("remedy", error.remedy());
   val result = val::object();
