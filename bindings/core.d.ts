@@ -110,17 +110,17 @@ export interface Core {
   save(id: number): Uint8Array;
   graph(id: number): GraphNode[];
   spellings(): Spellings;
-  tensors(id: number): Tensor[];
-  neurons(id: number): NeuronLayer[];
+  tensors(id: number, member: number): Tensor[];
+  neurons(id: number, member: number): NeuronLayer[];
   predict(id: number, data: number): Predictions;
   score(id: number, data: number): { csv: Uint8Array; notes: string[] };
-  activations(id: number, data: number): Tensor[];
+  activations(id: number, data: number, member: number): Tensor[];
   surface(
     id: number,
     request: SurfaceRequest,
   ): { values: Float32Array; inputs: Float32Array; layers: Tensor[] };
-  setWeight(id: number, from: string, to: string, weight: number): void;
-  setBias(id: number, neuron: string, bias: number): void;
+  setWeight(id: number, from: string, to: string, weight: number, member: number): void;
+  setBias(id: number, neuron: string, bias: number, member: number): void;
 
   // run.cpp
   holdRun(
@@ -138,7 +138,7 @@ export interface Core {
   headline(id: number): Report["headline"];
   threshold(id: number): number;
   progress(id: number): RunProgress;
-  statistics(id: number): LayerStatistics[];
+  statistics(id: number, member: number): LayerStatistics[];
   importance(id: number): Importance[];
   runReport(id: number): Report;
   checkpoint(id: number): Uint8Array;

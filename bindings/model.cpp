@@ -22,8 +22,10 @@ val report_of(int id) { return to_js(model_at(id).report()); }
 val summary_of(int id) { return val(model_at(id).summary()); }
 val save_model(int id) { return to_bytes(model_at(id).save()); }
 val graph_of(int id) { return to_js(model_at(id).describe()); }
-val tensors_of(int id) { return to_js(model_at(id).network().tensors()); }
-val neurons_of(int id) { return to_js(Neurons(model_at(id).network()).to_json()); }
+val tensors_of(int id, int member) { return to_js(model_at(id).network(member).tensors()); }
+val neurons_of(int id, int member) {
+  return to_js(Neurons(model_at(id).network(member)).to_json());
+}
 
 val list_spellings() {
   val lists = val::object();
@@ -60,7 +62,9 @@ val score_rows(int id, int data) {
   return result;
 }
 
-val activations_of(int id, int data) { return to_js(model_at(id).activations(data_at(data))); }
+val activations_of(int id, int data, int member) {
+  return to_js(model_at(id).activations(data_at(data), member));
+}
 
 val surface_of(int id, const val& request) {
   const Surface surface = model_at(id).surface(from_js(request));
@@ -71,13 +75,13 @@ val surface_of(int id, const val& request) {
   return result;
 }
 
-val edit_weight(int id, const std::string& from, const std::string& to, float weight) {
-  model_at(id).set_weight(from, to, weight);
+val edit_weight(int id, const std::string& from, const std::string& to, float weight, int member) {
+  model_at(id).set_weight(from, to, weight, member);
   return val::undefined();
 }
 
-val edit_bias(int id, const std::string& neuron, float bias) {
-  model_at(id).set_bias(neuron, bias);
+val edit_bias(int id, const std::string& neuron, float bias, int member) {
+  model_at(id).set_bias(neuron, bias, member);
   return val::undefined();
 }
 

@@ -69,7 +69,7 @@ val rows_of(int id) { return to_js(run_at(id).rows()); }
 val headline_of(int id) { return to_js(run_at(id).headline()); }
 val threshold_of(int id) { return to_js(run_at(id).current().decision().threshold); }
 val progress_of(int id) { return to_js(run_at(id).progress()); }
-val statistics_of(int id) { return to_js(run_at(id).statistics()); }
+val statistics_of(int id, int member) { return to_js(run_at(id).statistics(member)); }
 val importance_of(int id) { return to_js(run_at(id).importance()); }
 val run_report(int id) { return to_js(run_at(id).report()); }
 val checkpoint_of(int id) { return to_bytes(run_at(id).checkpoint()); }

@@ -89,6 +89,8 @@ export type GraphNode<Of extends Operation = Operation> = Of & {
   parameters: string[];
   /** The network that it is part of, counted from 0. */
   member?: number;
+  /** What the model file has before the names of that network's parameters. */
+  prefix?: string;
   /** The innermost layer that it is part of: `layers.1.layers.0`. */
   layer?: string;
 };

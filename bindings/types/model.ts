@@ -49,4 +49,6 @@ export interface SurfaceRequest {
   held?: RowObject;
   /** Also give the encoded inputs and each layer's outputs, for heat maps. */
   neurons?: boolean;
+  /** In an ensemble, whose layers those are, counted from 0. The answers are always of them all. */
+  member?: number;
 }

@@ -1,6 +1,12 @@
-import type { Mutation } from "./results.ts";
-
-export type { LayerStatistics, Mutation } from "./results.ts";
+export type {
+  LayerStatistics,
+  Mutation,
+  Trace,
+  TracedConnection,
+  TracedLayer,
+  TracedNeuron,
+  TracedParameter,
+} from "./results.ts";
 
 /** Where a layer is in the recipe. `layers[1].layers[0]` has `layer: 1` and `inner: [0]`. */
 export interface LayerPlace {
@@ -51,50 +57,4 @@ export interface Neuron {
 export interface NeuronLayer extends Partial<LayerPlace> {
   role: "input" | "hidden" | "output";
   neurons: Neuron[];
-}
-
-/** A weight or bias in a traced step. */
-export interface TracedParameter {
-  before: number;
-  /** ∂loss/∂parameter over all traced rows, before penalties and clipping. */
-  gradient: number;
-  after: number;
-}
-
-/** Arrays here and in `TracedNeuron` have one entry per traced row. */
-export interface TracedConnection {
-  from: string;
-  weight: TracedParameter;
-  input: number[];
-  /** weight × input, or (input − weight)² for `squaredDistance`. */
-  weightedInput: number[];
-}
-
-export interface TracedNeuron {
-  id: string;
-  activation: string;
-  combine: string;
-  bias: TracedParameter;
-  incoming: TracedConnection[];
-  sum: number[];
-  output: number[];
-  /** ∂loss/∂output. Absent where the loss is taken straight from the sums (cross-entropies). */
-  outputGradient?: number[];
-  /** ∂output/∂sum. Absent for softmax. */
-  slope?: number[];
-  /** ∂loss/∂sum. */
-  sumGradient: number[];
-}
-
-/** One training step, number by number. With `mutation` every gradient is 0. */
-export interface Trace {
-  rows: number[];
-  /** `[row][input]` and `[row][output]`, as the network sees them. */
-  inputs: number[][];
-  targets: number[][];
-  /** The layers of neurons after the inputs. A `sum` has weights of 1 and a bias of 0, which stay. */
-  layers: (LayerPlace & { neurons: TracedNeuron[] })[];
-  loss: number;
-  learningRate: number;
-  mutation?: Mutation;
 }

@@ -155,6 +155,65 @@ export interface Mutation {
   kept: boolean;
 }
 
+/** A weight or bias in a traced step. */
+export interface TracedParameter {
+  before: number;
+  /** ∂loss/∂parameter over all traced rows, before penalties and clipping. */
+  gradient: number;
+  after: number;
+}
+
+/** Its lists of numbers have one entry for each traced row. */
+export interface TracedConnection {
+  from: string;
+  weight: TracedParameter;
+  input: number[];
+  /** weight × input, or (input − weight)² for `squaredDistance`. */
+  weightedInput: number[];
+}
+
+/** Its lists of numbers have one entry for each traced row. */
+export interface TracedNeuron {
+  id: string;
+  activation: string;
+  /** A `sum` has weights of 1 and a bias of 0, which stay. */
+  combine: string;
+  bias: TracedParameter;
+  incoming: TracedConnection[];
+  sum: number[];
+  output: number[];
+  /**
+   * ∂loss/∂output. Absent where the loss is taken straight from the sums
+   * (cross-entropies).
+   */
+  outputGradient?: number[];
+  /** ∂output/∂sum. Absent for softmax. */
+  slope?: number[];
+  /** ∂loss/∂sum. */
+  sumGradient: number[];
+}
+
+export interface TracedLayer {
+  /** The index in the recipe's `layers`. */
+  layer: number;
+  /** Only within a `residual` layer: the index in each list further in. */
+  inner?: number[];
+  neurons: TracedNeuron[];
+}
+
+/** One training step, number by number. With `mutation` every gradient is 0. */
+export interface Trace {
+  rows: number[];
+  /** `[row][input]` and `[row][output]`, as the network sees them. */
+  inputs: number[][];
+  targets: number[][];
+  /** The layers of neurons after the inputs. */
+  layers: TracedLayer[];
+  loss: number;
+  learningRate: number;
+  mutation?: Mutation;
+}
+
 export type RunState = "ready" | "running" | "paused" | "done" | "diverged" | "failed";
 
 export type Stage = "choosing" | "folds" | "refit";

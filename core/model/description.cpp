@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "model/model.h"
+
 namespace netling {
 namespace {
 
@@ -65,6 +67,7 @@ class Description {
       places.push_back(add(kind, sources, node.layout.shape));
       Json& entry = nodes.back();
       entry["member"] = member;
+      entry["prefix"] = member_prefix(member);
       if (const LayerPlan* layer = layer_of(graph.plan, value)) entry["layer"] = layer->name();
       for (const int parameter : node.parameters) {
         entry["parameters"].push_back(graph.parameters[parameter].name);

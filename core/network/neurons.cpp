@@ -64,10 +64,8 @@ const ops::Linear& Neurons::linear(int layer) const {
   return static_cast<const ops::Linear&>(*node(layer).operation);
 }
 
-void Neurons::describe_place(int layer, Json& to) const {
-  const std::vector<int>& path = layer_of(network_.graph().plan, sums(layer))->path;
-  to["layer"] = path.front();
-  for (std::size_t depth = 1; depth < path.size(); ++depth) to["inner"].push_back(path[depth]);
+const std::vector<int>& Neurons::path(int layer) const {
+  return layer_of(network_.graph().plan, sums(layer))->path;
 }
 
 int Neurons::weight_at(Place neuron, int source) const {
@@ -213,7 +211,10 @@ Json Neurons::to_json() const {
   for (int layer = 0; layer < layer_count(); ++layer) {
     Json& entry = layers.emplace_back();
     entry["role"] = layer == 0 ? "input" : layer + 1 < layer_count() ? "hidden" : "output";
-    if (layer > 0) describe_place(layer, entry);
+    if (layer > 0) {
+      entry["layer"] = path(layer).front();
+      for (const int index : std::span(path(layer)).subspan(1)) entry["inner"].push_back(index);
+    }
     for (Place place{layer, 0}; place.unit < layer_size(layer); ++place.unit) {
       Json& neuron = entry["neurons"].emplace_back();
       neuron["id"] = id(place);

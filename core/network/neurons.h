@@ -69,8 +69,8 @@ class Neurons {
   [[nodiscard]] Value outputs(int layer) const;
   /// What works its sums out, unless it only adds.
   [[nodiscard]] const ops::Linear& linear(int layer) const;
-  /// Writes its `layer`, and any `inner`, as `LayerPlace` in bindings/types.
-  void describe_place(int layer, Json& to) const;
+  /// Its place in the recipe, as in LayerPlan.
+  [[nodiscard]] const std::vector<int>& path(int layer) const;
 
   /// Where a neuron's weight from `source`, and its bias, are in a block.
   [[nodiscard]] int weight_at(Place neuron, int source) const;

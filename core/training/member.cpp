@@ -76,13 +76,13 @@ void Member::advance_to(std::int64_t step, bool in_pieces) {
   }
 }
 
-Json Member::trace(std::span<const Row> rows, bool apply) {
+Trace Member::trace(std::span<const Row> rows, bool apply) {
   if (!apply) return trainer_.trace(rows, false);
   advance_to(position().step, false);
   const bool at_point = steps_to_point() == 1;
   const std::int64_t before = position().examples;
-  Json trace = trainer_.trace(rows, true);
-  record(trace["loss"], before, at_point);
+  Trace trace = trainer_.trace(rows, true);
+  record(trace.loss, before, at_point);
   return trace;
 }
 

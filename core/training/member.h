@@ -61,7 +61,7 @@ class Member {
   /// With `in_pieces` it returns early from a validation that takes more than a few milliseconds.
   void advance_to(std::int64_t step, bool in_pieces);
   /// As Trainer::trace().
-  Json trace(std::span<const Row> rows, bool apply);
+  Trace trace(std::span<const Row> rows, bool apply);
   /// The network's tensors after the next step, which is not kept.
   std::vector<Tensor> preview_step();
 

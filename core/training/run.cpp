@@ -45,7 +45,9 @@ Run::~Run() = default;
 
 bool Run::advance(std::int64_t steps, double seconds) { return training_->advance(steps, seconds); }
 
-Json Run::trace(std::span<const Row> rows, bool apply) { return training_->trace(rows, apply); }
+Json Run::trace(std::span<const Row> rows, bool apply) {
+  return as_json(training_->trace(rows, apply));
+}
 
 void Run::set(const Json& settings) {
   const Recipe changed = read_recipe(with_live_settings(recipe(), settings));

@@ -9,7 +9,6 @@
 #include "common/limits.h"
 #include "common/random.h"
 #include "common/settings.h"
-#include "training/trace.h"
 
 namespace netling {
 
@@ -251,7 +250,7 @@ std::vector<Tensor> Trainer::gradients(std::span<const Row> rows) {
   return tensors;
 }
 
-Json Trainer::trace(std::span<const Row> rows, bool apply) {
+Trace Trainer::trace(std::span<const Row> rows, bool apply) {
   if (rows.empty()) rows = next_rows();
   const std::int64_t connections = Neurons(network_).connection_count();
   if (connections * std::ssize(rows) > limits::viewed_connections) {
@@ -284,16 +283,16 @@ Json Trainer::trace(std::span<const Row> rows, bool apply) {
   executor.finish(run);
   move_on();
 
-  Json json =
+  Trace trace =
       describe_step(network_, {executor, rows, before.numbers, gradients, network_.parameters()});
-  json["loss"] = loss;
-  json["learningRate"] = rate;
-  if (mutator_) json["mutation"] = as_json(mutator_->last());
+  trace.loss = loss;
+  trace.learning_rate = rate;
+  trace.mutation = last_mutation();
   if (!apply) {
     restore(before);
     if (mutator_before) mutator_.emplace(*mutator_before);
   }
-  return json;
+  return trace;
 }
 
 std::optional<Mutation> Trainer::last_mutation() const {

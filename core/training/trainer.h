@@ -15,6 +15,7 @@
 #include "training/optimizer.h"
 #include "training/schedule.h"
 #include "training/thread_choice.h"
+#include "training/trace.h"
 
 namespace netling {
 
@@ -53,10 +54,10 @@ class Trainer {
   /// optimiser's type stays. A refusal changes nothing.
   [[gnu::cold]] void configure(const Recipe& recipe);
 
-  /// The next step's numbers, as `Trace` in bindings/types: on `rows`, or on the next batch when
+  /// The next step's numbers: on `rows`, or on the next batch when
   /// there are none. With `apply` the step is taken, in place of the next batch's; without, nothing
   /// changes. A mutation is always judged on all rows.
-  [[gnu::cold]] Json trace(std::span<const Row> rows, bool apply);
+  [[gnu::cold]] Trace trace(std::span<const Row> rows, bool apply);
 
   [[nodiscard]] std::optional<Mutation> last_mutation() const;
 

@@ -62,7 +62,7 @@ void Training::advance_to(std::int64_t step, const TimeLimit& limit) {
   if (takes_steps) course_->untried = {};
 }
 
-Json Training::trace(std::span<const Row> rows, bool apply) {
+Trace Training::trace(std::span<const Row> rows, bool apply) {
   const Setup& setup = data_.setup;
   for (const Row row : rows) {
     if (std::ranges::binary_search(apply ? setup.split.train : setup.problem.rows(), row)) continue;
@@ -77,7 +77,7 @@ Json Training::trace(std::span<const Row> rows, bool apply) {
   advance_to(course_->ensemble.step(), no_limit);
   if (!apply || !first.is_active()) return first.trace(rows, false);
 
-  Json trace = first.trace(rows, true);
+  Trace trace = first.trace(rows, true);
   // It may be on other rows than the next batch's, and it rounds differently.
   if (!recipe().optimizer.mutates()) course_->departures.edited = true;
   course_->untried = {};

@@ -31,7 +31,7 @@ class Training {
   bool advance(std::int64_t steps, double seconds);
   /// Ends the choice among candidates now, if it is still open.
   void choose();
-  Json trace(std::span<const Row> rows, bool apply);
+  Trace trace(std::span<const Row> rows, bool apply);
   /// `threshold` is the recipe's from now on.
   void set(const LiveValues& values, std::optional<double> threshold);
   void replay();

@@ -164,6 +164,8 @@ function embedding(numbers: string): ExportCase {
   return { data: withFees(customers), recipe, rows: withFees(newCustomers) };
 }
 
+const ensemble = { members: 4, averaging: 0.9, earlyStopping: true };
+
 export const exportCases: Record<string, ExportCase> = {
   "piecewise-linear": embedding("piecewiseLinear"),
   periodic: embedding("periodic"),
@@ -208,6 +210,19 @@ export const exportCases: Record<string, ExportCase> = {
     ],
     mutating,
   ),
+  "softened-ensemble": onCustomers("leaves", [dense(5, "relu"), dense(1, "sigmoid")], {
+    ...ensemble,
+    temperature: 2,
+  }),
+  "sharpened-ensemble": onCustomers(
+    "tier",
+    [dense(5), { type: "batchNorm" }, dense(3, "softmax")],
+    { ...ensemble, temperature: 0.7 },
+  ),
+  "ensemble-of-values": onCustomers(["cost", "visits"], [dense(5, "tanh"), dense(2)], {
+    ...ensemble,
+    embeddings: { numbers: "mixed" },
+  }),
   "residual-table": onCustomers("tier", [
     dense(6, "tanh"),
     residual([{ type: "layerNorm" }, dense(9, "gelu"), { type: "dropout" }, dense(6)], "relu"),

@@ -34,12 +34,17 @@ type Tensors = Record<string, number[] | number[][]>;
 
 /** A model file for rows of `takes`. */
 function fileOf(
-  task: { labels: string[]; targets: object[] },
+  task: { labels: string[]; targets: object[]; temperature?: number },
   tensors: Tensors,
   takes = [2],
 ): Uint8Array {
   const encoder = { ...task, shape: takes, columns: [], derived: [] };
-  const parts = Object.entries({ encoder, labels: task.labels, threshold: 0.5 });
+  const parts = Object.entries({
+    encoder,
+    labels: task.labels,
+    threshold: 0.5,
+    temperature: task.temperature ?? 1,
+  });
   const header: Record<string, object> = {
     __metadata__: Object.fromEntries(parts.map(([key, part]) => [key, JSON.stringify(part)])),
   };
@@ -64,7 +69,8 @@ function node(operation: Operation, inputs: number[], shape: number[], more = {}
 
 function linear(input: number, units: number, member: number, layer: string): GraphNode {
   const parameters = [`${layer}.weight`, `${layer}.bias`];
-  return node({ kind: "linear" }, [input], [units], { member, layer, parameters });
+  const prefix = member ? `members.${member}.` : "";
+  return node({ kind: "linear" }, [input], [units], { member, prefix, layer, parameters });
 }
 
 function exported(file: Uint8Array, nodes: GraphNode[]) {
@@ -133,7 +139,7 @@ test.each([0.6, 2.5])(
       const yes = 1 / (1 + ((1 - mean) / mean) ** (1 / temperature));
       return { label: yes >= 0.5 ? "yes" : "no", probabilities: { no: 1 - yes, yes } };
     });
-    await expectBoth(fileOf(classifying, tensors), nodes, expected);
+    await expectBoth(fileOf({ ...classifying, temperature }, tensors), nodes, expected);
   },
 );
 
@@ -147,7 +153,10 @@ test("a temperature softens the surest answers alike for both classes", async ()
     node({ kind: "temperature", temperature: 6 }, [4], [2]),
     node({ kind: "label", threshold: 0.5 }, [5], [1]),
   ];
-  const file = fileOf(classifying, { "layers.0.weight": [[50, 0]], "layers.0.bias": [0] });
+  const file = fileOf(
+    { ...classifying, temperature: 6 },
+    { "layers.0.weight": [[50, 0]], "layers.0.bias": [0] },
+  );
   // The sixth root of 1e-6 is 0.1.
   const [yes, no] = [
     { label: "yes", probabilities: { no: 1 / 11, yes: 10 / 11 } },

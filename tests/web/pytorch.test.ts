@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { loadModel, type Model, type Prediction, recipeSchema, train } from "netling";
+import { createRun, loadModel, type Model, type Prediction, recipeSchema, train } from "netling";
 import { afterAll, expect, test } from "vitest";
 import { Random } from "../../datasets/random.ts";
 import { asRows, type CellCase, cellCases, cellModel } from "../support/exported-cells.ts";
@@ -39,6 +39,17 @@ test.each(Object.entries(scriptCases))(
     await expectAgreement(await train(data, recipe), rows);
   },
 );
+
+test("the script of an ensemble loads a checkpoint, and leaves its training state", async () => {
+  const { data, recipe, rows } = scriptCases["softened-ensemble"] as ExportCase;
+  const run = await createRun(data, recipe);
+  await run.step(8);
+  const checkpoint = await run.checkpoint();
+  run.dispose();
+  const model = await loadModel(checkpoint);
+  const [said] = await python.predict({ ...model, save: async () => checkpoint }, [rows]);
+  expectSame(said, await model.predict(rows));
+});
 
 test.each(readdirSync(storedModels).map((file) => basename(file, ".safetensors")))(
   "so does %s from a model file of version 1",

@@ -12,6 +12,7 @@ const headers = [
   "metrics/curve.h",
   "metrics/report.h",
   "training/mutation.h",
+  "training/trace.h",
   "training/progress.h",
   "training/inspection.h",
   "training/search.h",

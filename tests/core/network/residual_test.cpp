@@ -45,7 +45,7 @@ TEST_CASE("dropout within a residual layer has a mask of its own") {
     {"type": "residual", "layers": [{"type": "dropout", "rate": 0.5}]},
     {"type": "dense", "units": 1}]})");
   Rig rig(recipe, {Shape::flat(40), std::vector<float>(40, 1), {}, {0}});
-  const Json trace = rig.trainer().trace({}, false);
+  const Json trace = as_json(rig.trainer().trace({}, false));
   std::set<float> sums;
   for (const Json& neuron : trace["layers"][0]["neurons"])
     sums.insert(neuron["sum"][0].get<float>());
@@ -83,7 +83,7 @@ TEST_CASE("a residual layer ends in neurons that only add") {
 TEST_CASE("a trace follows both paths of a residual layer") {
   Rig rig(one_block, {Shape::flat(1), {1}, {}, {5}});
   // h1 = (1, 2), h2 = (11, −5), h3 = (12, 0) and y = 6, so ∂loss/∂y = 2.
-  const Json layers = rig.trainer().trace({}, false)["layers"];
+  const Json layers = as_json(rig.trainer().trace({}, false))["layers"];
   const Json& sum = layers[2]["neurons"][0];
   CHECK(sum["incoming"][0]["weightedInput"][0] == 11);
   CHECK(sum["incoming"][1]["from"] == "h1.1");

@@ -53,7 +53,8 @@ TEST_CASE("decoding averages the members' probabilities, and then applies the te
   CHECK(kinds_in(nodes) ==
         "columns linear twoClasses linear activation shares mean floor temperature label ");
   CHECK(nodes[3] == R"({"kind": "linear", "inputs": [0], "shape": [2],
-    "parameters": ["layers.0.weight", "layers.0.bias"], "member": 1, "layer": "layers.0"})"_recipe);
+    "parameters": ["layers.0.weight", "layers.0.bias"], "member": 1,
+    "prefix": "members.1.", "layer": "layers.0"})"_recipe);
   CHECK(nodes[6]["inputs"] == Json{2, 5});
   CHECK(nodes[7]["least"] == 1e-6);
   CHECK(nodes[8]["temperature"] == 2);

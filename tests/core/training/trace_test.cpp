@@ -22,7 +22,7 @@ TEST_CASE("a trace shows the numbers of a step worked by hand") {
     {"type": "dense", "units": 1, "weights": [[0.5, 3]], "biases": [-1]}]})",
           {.shape = Shape::flat(2), .inputs = {9, 9, 3, 1}, .targets = {9, 0.5F}});
   const Row row = 1;
-  const Json trace = rig.trainer().trace({&row, 1}, false);
+  const Json trace = as_json(rig.trainer().trace({&row, 1}, false));
   CHECK(trace["rows"] == Json::parse("[1]"));
   CHECK(trace["inputs"] == Json::parse("[[3, 1]]"));
   CHECK(trace["targets"] == Json::parse("[[0.5]]"));
@@ -62,7 +62,7 @@ Sample traced_sample() {
 
 TEST_CASE("the numbers of a batch's trace add up, and its gradients are the trainer's") {
   Rig rig(traced_recipe("{}"), traced_sample());
-  const Json trace = rig.trainer().trace(rig.rows, false);
+  const Json trace = as_json(rig.trainer().trace(rig.rows, false));
   const std::vector<Tensor> gradients = rig.trainer().gradients(rig.rows);
   for (const Json& layer : trace["layers"]) {
     const std::string name = join({"layers.", layer["layer"].get<int>(), ".weight"});
@@ -115,9 +115,9 @@ TEST_CASE("the update that a trace shows is the one that the real step makes") {
     Rig untraced(traced_recipe(settings), traced_sample());
     const Neurons neurons(untraced.network);
     for (int step = 0; step < 5; ++step) {
-      const Json trace = looked_at.trainer().trace({}, false);
+      const Json trace = as_json(looked_at.trainer().trace({}, false));
       CHECK(looked_at.numbers() == untraced.numbers());
-      CHECK(applied.trainer().trace({}, true) == trace);
+      CHECK(as_json(applied.trainer().trace({}, true)) == trace);
       looked_at.trainer().advance(1);
       const double loss = untraced.trainer().advance(1);
       CHECK(applied.numbers() == untraced.numbers());

@@ -90,7 +90,7 @@ TEST_CASE("each epoch takes every training row once, in a new order") {
   for (int epoch = 0; epoch < 3; ++epoch) {
     std::vector<Row> order;
     for (auto left = trainer.steps_left_in_epoch(); left > 0; --left) {
-      const Json trace = trainer.trace({}, true);
+      const Json trace = as_json(trainer.trace({}, true));
       for (const Row row : trace["rows"]) order.push_back(row);
     }
     CHECK(std::ranges::is_permutation(order, training));

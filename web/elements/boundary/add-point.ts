@@ -7,16 +7,19 @@ const mostCopied = 10_000;
 
 async function copyWeights(from: Run, to: Run): Promise<void> {
   const count = parameterCount(from);
-  if (!isDense(from) || count > mostCopied || count !== parameterCount(to)) return;
-  const neurons = (await from.neurons()).flatMap((layer) => layer.neurons);
-  await Promise.all(
-    neurons
-      .filter((neuron) => !onlyAdds(neuron))
-      .flatMap(({ id, bias, incoming }) => [
-        bias === undefined ? undefined : to.setBias(id, bias),
-        ...incoming.map((connection) => to.setWeight(connection.from, id, connection.weight)),
-      ]),
-  );
+  const { members = 1 } = from.recipe;
+  if (!isDense(from) || count * members > mostCopied || count !== parameterCount(to)) return;
+  for (let member = 0; member < members; member++) {
+    const neurons = (await from.neurons({ member })).flatMap((layer) => layer.neurons);
+    await Promise.all(
+      neurons
+        .filter((neuron) => !onlyAdds(neuron))
+        .flatMap(({ id, bias, incoming }) => [
+          bias === undefined ? undefined : to.setBias(id, bias, { member }),
+          ...incoming.map((wire) => to.setWeight(wire.from, id, wire.weight, { member })),
+        ]),
+    );
+  }
 }
 
 /**

@@ -5,12 +5,12 @@ import { asBytes, asInput, drawings } from "../pad/drawing.ts";
 import { define } from "../shared/define.ts";
 import { formatShape, plural } from "../shared/format.ts";
 import { allLayers, layerAt } from "../shared/layers.ts";
+import { MemberView } from "../shared/member-view.ts";
 import { NothingToShow } from "../shared/mistakes.ts";
 import { titleOf } from "../shared/names.ts";
 import { picture } from "../shared/picture.ts";
 import { classNames, imageShape, isRun, type Source, settingsOf } from "../shared/source.ts";
 import { largestSize, signedLegend, tile, tileStyles } from "../shared/tiles.ts";
-import { View } from "../shared/view.ts";
 
 const mostMaps = 32;
 /** A dense layer's outputs are wrapped into lines of this many. */
@@ -34,9 +34,9 @@ function row(name: string, size: string, pictures: unknown) {
  * @csspart layer - Each layer's pictures.
  */
 @define("netling-features")
-export class Features extends View<Shown> {
+export class Features extends MemberView<Shown> {
   static override styles = [
-    View.styles,
+    MemberView.styles,
     tileStyles,
     css`
       .layer { display: flex; flex-wrap: wrap; gap: 4px 16px; }
@@ -60,11 +60,12 @@ export class Features extends View<Shown> {
     if (!imageShape(source.signature.inputShape)) {
       throw new NothingToShow("This view needs a network that reads images.");
     }
+    const options = { member: this.memberOf(source) };
     const drawing = drawings.get(source);
     if (drawing) {
       return {
         pixels: asBytes(drawing),
-        layers: await source.activations(asInput(drawing.slice(), source)),
+        layers: await source.activations(asInput(drawing.slice(), source), options),
       };
     }
     const data = isRun(source) ? (source.test ?? source.data) : undefined;
@@ -74,13 +75,13 @@ export class Features extends View<Shown> {
     return {
       pixels,
       label: labels[0] ?? "",
-      layers: await source.activations(asInput(image, source)),
+      layers: await source.activations(asInput(image, source), options),
     };
   }
 
   protected override tools() {
-    if (this.shown?.label === undefined) return nothing;
-    return html`<button @click=${() => this.index++}>Another image</button>`;
+    if (this.shown?.label === undefined) return super.tools();
+    return html`<button @click=${() => this.index++}>Another image</button>${super.tools()}`;
   }
 
   protected content({ pixels, label, layers }: Shown, source: Source) {

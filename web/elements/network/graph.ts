@@ -122,11 +122,13 @@ function fromMatrices(matrices: LayerWeights[], source: Source): WholeLayer[] {
   return graph;
 }
 
-export async function requestGraph(source: Source): Promise<Graph> {
+export async function requestGraph(source: Source, member = 0): Promise<Graph> {
   const wired = allLayers(settingsOf(source).layers).some((layer) => layer.connections);
   const listed = wired || parameterCount(source) <= mostListed;
   return toGraph(
-    listed ? await source.neurons() : fromMatrices(await source.weights(), source),
+    listed
+      ? await source.neurons({ member })
+      : fromMatrices(await source.weights({ member }), source),
     source,
   );
 }

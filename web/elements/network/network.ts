@@ -4,10 +4,10 @@ import type { Connection, Surface } from "../../engine/index.ts";
 import { define, emit } from "../shared/define.ts";
 import { plural } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
+import { MemberView } from "../shared/member-view.ts";
 import { onElement } from "../shared/on-element.ts";
 import { sourceChanged } from "../shared/panel.ts";
 import { axisOf, isPlanar, numberColumns, type Source } from "../shared/source.ts";
-import { View } from "../shared/view.ts";
 import { numberField } from "../shared/widgets.ts";
 import { diagram, diagramStyles } from "./diagram.ts";
 import {
@@ -23,6 +23,7 @@ import { drawHeatMap, heatMapSize } from "./heat-map.ts";
 import { stack, stackStyles } from "./stack.ts";
 
 interface Shown {
+  member: number;
   graph?: Graph;
   surface?: Surface;
 }
@@ -37,9 +38,9 @@ interface Shown {
  * @csspart editor - The selected neuron's weights.
  */
 @define("netling-network")
-export class Network extends View<Shown> {
+export class Network extends MemberView<Shown> {
   static override styles = [
-    View.styles,
+    MemberView.styles,
     diagramStyles,
     stackStyles,
     css`
@@ -62,17 +63,23 @@ export class Network extends View<Shown> {
   protected readonly defaultHeading = "Network";
 
   protected async request(source: Source): Promise<Shown> {
-    if (!isDense(source)) return {};
-    const graph = await requestGraph(source);
+    const member = this.memberOf(source);
+    if (!isDense(source)) return { member };
+    const graph = await requestGraph(source, member);
     const [x, y] = numberColumns(source).map((column) => axisOf(source, column));
-    if (!isPlanar(source) || !x || !y) return { graph };
-    return { graph, surface: await source.surface({ x, y, size: heatMapSize, neurons: true }) };
+    if (!isPlanar(source) || !x || !y) return { member, graph };
+    const surface = await source.surface({ x, y, size: heatMapSize, neurons: true, member });
+    return { member, graph, surface };
   }
 
   protected override tools() {
-    return this.source
-      ? html`<span class="note">${plural(parameterCount(this.source), "parameter")}</span>`
-      : nothing;
+    if (!this.source) return nothing;
+    const { members = 1 } = this.source.recipe;
+    const size = plural(parameterCount(this.source), "parameter");
+    // Drawn without their weights, all members look the same.
+    return members > 1 && !isDense(this.source)
+      ? html`<span class="note">${members} members of ${size}</span>`
+      : html`<span class="note">${size}</span>${super.tools()}`;
   }
 
   protected content({ graph, surface }: Shown, source: Source) {
@@ -130,6 +137,7 @@ export class Network extends View<Shown> {
 
   #editor(neuron: GraphNeuron, neurons: GraphNeuron[], source: Source) {
     const { id } = neuron;
+    const member = this.shown?.member;
     const field = (name: string, value: number, set: (value: number) => Promise<void>) =>
       numberField(name, Number(value.toPrecision(5)), (typed) =>
         this.act(() => set(typed).then(() => sourceChanged(source))),
@@ -144,14 +152,14 @@ export class Network extends View<Shown> {
     const weightField = ({ from, weight }: Connection) => {
       const name = `From ${neurons.find((other) => other.id === from)?.name ?? from}`;
       return html`<div class=${from === this.selected?.from ? "chosen" : ""} @focusin=${follow(from)}>
-        ${field(name, weight, (value) => source.setWeight(from, id, value))}</div>`;
+        ${field(name, weight, (value) => source.setWeight(from, id, value, { member }))}</div>`;
     };
     return html`<div class="editor" part="editor" @keydown=${(event: KeyboardEvent) => event.key === "Escape" && close()}>
       <p class="row"><strong>Neuron ${id}</strong><span class="note">${neuron.activation}</span>
         <button class="quiet" aria-label="Close" @click=${close}>${icon("close")}</button></p>
       <div class="weights">
         ${neuron.incoming.map(weightField)}
-        <div @focusin=${follow()}>${field("Bias", neuron.bias ?? 0, (value) => source.setBias(id, value))}</div>
+        <div @focusin=${follow()}>${field("Bias", neuron.bias ?? 0, (value) => source.setBias(id, value, { member }))}</div>
       </div>
     </div>`;
   }

@@ -1,12 +1,12 @@
-import { css, html, nothing } from "lit";
+import { css, html } from "lit";
 import { property, state } from "lit/decorators.js";
 import { createRun, type LayerWeights, type Run } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
 import { formatCount, plural } from "../shared/format.ts";
+import { MemberView } from "../shared/member-view.ts";
 import { NothingToShow, numberFrom } from "../shared/mistakes.ts";
 import { firstLayerNames, imageShape, isRun, type Source, settingsOf } from "../shared/source.ts";
 import { largestSize, signedLegend, tile, tileStyles } from "../shared/tiles.ts";
-import { View } from "../shared/view.ts";
 import { segmented } from "../shared/widgets.ts";
 
 const mostTiles = 200;
@@ -17,16 +17,16 @@ interface Shown extends LayerWeights {
   change?: boolean;
 }
 
-async function firstWeights(source: Source): Promise<LayerWeights> {
-  const first = (await source.weights()).find(({ shape }) => shape.length > 1);
+async function firstWeights(source: Source, member: number): Promise<LayerWeights> {
+  const first = (await source.weights({ member })).find(({ shape }) => shape.length > 1);
   if (!first) throw new NothingToShow("This network has no weights.");
   return first;
 }
 
 /** A recipe always starts from the same weights, so a new run has them. */
-async function startingWeights(run: Run): Promise<LayerWeights> {
+async function startingWeights(run: Run, member: number): Promise<LayerWeights> {
   const fresh = await createRun(run.data, run.recipe, { test: run.test });
-  return firstWeights(fresh).finally(() => fresh.dispose());
+  return firstWeights(fresh, member).finally(() => fresh.dispose());
 }
 
 /**
@@ -37,9 +37,9 @@ async function startingWeights(run: Run): Promise<LayerWeights> {
  * @csspart pictures - The pictures.
  */
 @define("netling-weights")
-export class Weights extends View<Shown> {
+export class Weights extends MemberView<Shown> {
   static override styles = [
-    View.styles,
+    MemberView.styles,
     tileStyles,
     css`
       .tiles { --tile: 62px; }
@@ -58,7 +58,7 @@ export class Weights extends View<Shown> {
   protected override readonly rest = { fullSpeed: 500, paced: 100 };
 
   protected override readonly requestInputs = ["change"];
-  #start?: { seed: number; weights: Float32Array };
+  #start?: { seed: number; member: number; weights: Float32Array };
 
   protected override sourceReplaced(): void {
     super.sourceReplaced();
@@ -66,14 +66,17 @@ export class Weights extends View<Shown> {
   }
 
   protected async request(source: Source): Promise<Shown> {
-    const first = await firstWeights(source);
+    const member = this.memberOf(source);
+    const first = await firstWeights(source, member);
     if (!isRun(source) || source.data.kind !== "images" || source.progress.step === 0) return first;
     // A wide dense layer moves little from its random start, which then hides what it has learned.
     const change = this.change ?? first.shape.length === 2;
     if (!change) return { ...first, change };
     const { seed } = settingsOf(source);
     const start =
-      this.#start?.seed === seed ? this.#start : { seed, ...(await startingWeights(source)) };
+      this.#start?.seed === seed && this.#start.member === member
+        ? this.#start
+        : { seed, member, ...(await startingWeights(source, member)) };
     if (source === this.source) this.#start = start;
     const drawn = first.weights.subarray(
       0,
@@ -85,14 +88,15 @@ export class Weights extends View<Shown> {
   }
 
   protected override tools() {
-    if (this.shown?.change === undefined) return nothing;
+    if (this.shown?.change === undefined) return super.tools();
     const options = [
       [false, "As they are"],
       [true, "Change since the start"],
     ] as const;
-    return segmented("Weights", options, this.shown.change, (change) => {
+    const choice = segmented("Weights", options, this.shown.change, (change) => {
       this.change = change;
     });
+    return [choice, super.tools()];
   }
 
   protected content({ shape, weights }: LayerWeights, source: Source) {

@@ -1,5 +1,6 @@
 // Checks of what callers pass. What goes on to the core, such as a recipe, is checked there.
 import { type NetlingError, refusal } from "../errors.ts";
+import type { MemberOption } from "../types/model.ts";
 
 export function wrongOption(name: string, problem: string, remedy?: string): NetlingError {
   return refusal("bad-argument", problem, remedy, `options.${name}`);
@@ -40,4 +41,14 @@ export function checkOptions<Options extends object>(
     }
   }
   return options;
+}
+
+/** The member that options name. The core knows whether the model has so many. */
+export function memberIn(options: MemberOption = {}): number {
+  const { member = 0 } = checkOptions(options, ["member"]);
+  if (Number.isInteger(member) && member >= 0 && member < 2 ** 31) return member;
+  throw wrongOption(
+    "member",
+    `member must be a whole number from 0, not ${JSON.stringify(member)}.`,
+  );
 }

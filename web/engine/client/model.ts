@@ -4,7 +4,7 @@ import { readOptionNames } from "../read-options.ts";
 import type { FileSource } from "../types/data.ts";
 import type { Model } from "../types/model.ts";
 import type { HeldModel } from "../worker/predictor.ts";
-import { checkOptions } from "./arguments.ts";
+import { checkOptions, memberIn } from "./arguments.ts";
 import { withRows } from "./data.ts";
 import { homeWorker } from "./engine.ts";
 import { bytesOf } from "./origin.ts";
@@ -37,8 +37,10 @@ export async function modelOf(file: Bytes, known?: ModelDescription): Promise<Mo
   const model: Model = {
     ...description,
     ...questions(session),
-    setWeight: (from, to, weight) => edit((call) => call("setWeight", from, to, weight)),
-    setBias: (neuron, bias) => edit((call) => call("setBias", neuron, bias)),
+    setWeight: (from, to, weight, options) =>
+      edit((call) => call("setWeight", from, to, weight, memberIn(options))),
+    setBias: (neuron, bias, options) =>
+      edit((call) => call("setBias", neuron, bias, memberIn(options))),
     summary: () => call("summary"),
     async score(source, options = {}) {
       checkOptions(options, readOptionNames);

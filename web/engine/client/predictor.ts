@@ -1,5 +1,6 @@
 import type { Prediction, Predictor } from "../types/model.ts";
 import type { HeldPredictor } from "../worker/predictor.ts";
+import { memberIn } from "./arguments.ts";
 import { withRows } from "./data.ts";
 import type { Session } from "./resource.ts";
 
@@ -34,10 +35,16 @@ export function questions(
           answers[row] = { file, ...answers[row] };
         return answers;
       }),
-    surface: (request) => session((call) => call("surface", request)),
-    activations: (source) =>
-      session((call) => withRows(source, {}, (rows) => call("activations", rows))),
-    weights: () => session((call) => call("weights")),
-    neurons: () => session((call) => call("neurons")),
+    surface: (request) =>
+      session(async (call) => {
+        memberIn({ member: request?.member });
+        return call("surface", request);
+      }),
+    activations: (source, options) =>
+      session((call) =>
+        withRows(source, {}, async (rows) => call("activations", rows, memberIn(options))),
+      ),
+    weights: (options) => session(async (call) => call("weights", memberIn(options))),
+    neurons: (options) => session(async (call) => call("neurons", memberIn(options))),
   };
 }

@@ -7,7 +7,7 @@ import type { Data, DataSource } from "../types/data.ts";
 import type { Model } from "../types/model.ts";
 import type { Run, RunOptions } from "../types/run.ts";
 import type { HeldRun, RunArguments, RunDescription } from "../worker/run.ts";
-import { checkOptions, wrongArgument } from "./arguments.ts";
+import { checkOptions, memberIn, wrongArgument } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
 import { idOn, withData } from "./data.ts";
 import { homeWorker } from "./engine.ts";
@@ -136,9 +136,10 @@ export class RunHandle extends EventTarget implements Run {
   activations = this.questions.activations;
   weights = this.questions.weights;
   neurons = this.questions.neurons;
-  setWeight = (from: string, to: string, weight: number) =>
-    this.call("setWeight", from, to, weight);
-  setBias = (neuron: string, bias: number) => this.call("setBias", neuron, bias);
+  setWeight: Run["setWeight"] = async (from, to, weight, options) =>
+    this.call("setWeight", from, to, weight, memberIn(options));
+  setBias: Run["setBias"] = async (neuron, bias, options) =>
+    this.call("setBias", neuron, bias, memberIn(options));
   pause = () => this.call("pause");
   step = (count = 1) => this.call("step", count);
   set = (settings: LiveSettings) => this.call("set", settings);
@@ -152,7 +153,7 @@ export class RunHandle extends EventTarget implements Run {
   curves: Run["curves"] = async (part, options = {}) =>
     this.call("curves", `${part}`, checkOptions(options, ["label"]));
   threshold = () => this.call("threshold");
-  statistics = () => this.call("statistics");
+  statistics: Run["statistics"] = async (options) => this.call("statistics", memberIn(options));
   importance = () => this.call("importance");
   report = () => this.call("report");
   checkpoint = () => this.call("checkpoint");

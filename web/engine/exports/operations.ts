@@ -32,8 +32,8 @@ export function translate<Context>(
 }
 
 /** The name in the model file of one of a node's parameters. */
-export function tensorName({ member, parameters }: GraphNode, at: number): string {
-  return `${member ? `members.${member}.` : ""}${parameters[at]}`;
+export function tensorName({ prefix = "", parameters }: GraphNode, at: number): string {
+  return `${prefix}${parameters[at]}`;
 }
 
 /** The shape of one of a node's inputs. */

@@ -19,7 +19,7 @@ The network is an ordinary module, which you can go on training on encode()'s in
 """`;
 
 const load = `def load(path):
-    """The network with its weights, and the file's recipe, encoder, labels and threshold."""
+    """The network with its weights, and the file's recipe, encoder, labels and so on."""
     network = Network()
     starts = {name.partition(".")[0] for name in network.state_dict()}  # and not an optimiser's
     with safe_open(path, framework="pt") as file:
@@ -27,7 +27,7 @@ const load = `def load(path):
         names = [name for name in file.keys() if name.partition(".")[0] in starts]
         weights = {name: file.get_tensor(name) for name in names}
     network.load_state_dict(weights)
-    parts = ("recipe", "encoder", "labels", "threshold")
+    parts = ("recipe", "encoder", "labels", "threshold", "temperature")
     return network.eval(), {part: json.loads(stored[part]) for part in parts if part in stored}`;
 
 const main = `if __name__ == "__main__":

@@ -23,18 +23,23 @@ export interface Surface {
   layers?: LayerOutputs[];
 }
 
+export interface MemberOption {
+  /** Which network of an ensemble, counted from 0. The first if absent. */
+  member?: number;
+}
+
 /** What a finished model and a run in progress have in common. */
 export interface Predictor {
   readonly recipe: Recipe;
   readonly signature: Signature;
   predict(rows: Data | DataSource): Promise<Prediction[]>;
   surface(request: SurfaceRequest): Promise<Surface>;
-  activations(rows: Data | DataSource): Promise<LayerOutputs[]>;
-  weights(): Promise<LayerWeights[]>;
+  activations(rows: Data | DataSource, options?: MemberOption): Promise<LayerOutputs[]>;
+  weights(options?: MemberOption): Promise<LayerWeights[]>;
   /** The network as input, hidden and output layers of neurons. Dense networks only. */
-  neurons(): Promise<NeuronLayer[]>;
-  setWeight(from: string, to: string, weight: number): Promise<void>;
-  setBias(neuron: string, bias: number): Promise<void>;
+  neurons(options?: MemberOption): Promise<NeuronLayer[]>;
+  setWeight(from: string, to: string, weight: number, options?: MemberOption): Promise<void>;
+  setBias(neuron: string, bias: number, options?: MemberOption): Promise<void>;
   dispose(): void;
 }
 

@@ -12,7 +12,7 @@ import type {
 import type { LiveSettings, Progress, Trial } from "../../../bindings/types/run.ts";
 import type { PresetInfo } from "../../../datasets/definition.ts";
 import type { Data, DataSource } from "./data.ts";
-import type { Model, Predictor } from "./model.ts";
+import type { MemberOption, Model, Predictor } from "./model.ts";
 
 export interface RunOptions {
   /** A separate test set. */
@@ -78,7 +78,7 @@ export interface Run extends Predictor, EventTarget {
   curves(part: Part, options?: { label?: string }): Promise<Curves>;
   /** With two classes, the probability from which the positive one is answered now. */
   threshold(): Promise<number>;
-  statistics(): Promise<LayerStatistics[]>;
+  statistics(options?: MemberOption): Promise<LayerStatistics[]>;
   /** Permutation importance on the validation rows, largest first. */
   importance(): Promise<Importance[]>;
   report(): Promise<Report>;

@@ -53,8 +53,8 @@ export class HeldPredictor {
     });
   }
 
-  activations(rows: Rows) {
-    return this.withRows(rows, (data) => layerOutputs(core.activations(this.id, data)));
+  activations(rows: Rows, member: number) {
+    return this.withRows(rows, (data) => layerOutputs(core.activations(this.id, data, member)));
   }
 
   surface(request: SurfaceRequest): Surface {
@@ -62,8 +62,8 @@ export class HeldPredictor {
     return request.neurons ? { values, inputs, layers: layerOutputs(layers) } : { values };
   }
 
-  weights(): LayerWeights[] {
-    const tensors = new Map(core.tensors(this.id).map((tensor) => [tensor.name, tensor]));
+  weights(member: number): LayerWeights[] {
+    const tensors = new Map(core.tensors(this.id, member).map((tensor) => [tensor.name, tensor]));
     return [...tensors.values()].flatMap(({ name, shape, values }) => {
       if (!/^layers\..*\.weight$/.test(name)) return [];
       const biases = tensors.get(name.replace(/weight$/, "bias"))?.values ?? new Float32Array();
@@ -71,16 +71,16 @@ export class HeldPredictor {
     });
   }
 
-  neurons() {
-    return core.neurons(this.id);
+  neurons(member: number) {
+    return core.neurons(this.id, member);
   }
 
-  setWeight(from: string, to: string, weight: number) {
-    core.setWeight(this.id, from, to, weight);
+  setWeight(from: string, to: string, weight: number, member: number) {
+    core.setWeight(this.id, from, to, weight, member);
   }
 
-  setBias(neuron: string, bias: number) {
-    core.setBias(this.id, neuron, bias);
+  setBias(neuron: string, bias: number, member: number) {
+    core.setBias(this.id, neuron, bias, member);
   }
 }
 

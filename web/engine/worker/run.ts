@@ -123,13 +123,13 @@ export class HeldRun extends HeldPredictor {
     this.changed(true);
   }
 
-  override setWeight(from: string, to: string, weight: number): void {
-    super.setWeight(from, to, weight);
+  override setWeight(from: string, to: string, weight: number, member: number): void {
+    super.setWeight(from, to, weight, member);
     this.changed();
   }
 
-  override setBias(neuron: string, bias: number): void {
-    super.setBias(neuron, bias);
+  override setBias(neuron: string, bias: number, member: number): void {
+    super.setBias(neuron, bias, member);
     this.changed();
   }
 
@@ -159,8 +159,8 @@ export class HeldRun extends HeldPredictor {
     return core.threshold(this.id);
   }
 
-  statistics() {
-    return core.statistics(this.id);
+  statistics(member: number) {
+    return core.statistics(this.id, member);
   }
 
   importance() {

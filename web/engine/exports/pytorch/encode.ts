@@ -40,9 +40,9 @@ def encode_number(column, cells):
     given = torch.tensor(read_values(column, cells), dtype=torch.float64)
     missing = ~given.isfinite()
     number = given.masked_fill(missing, column["fill"])
-    tamed = number.masked_fill(number < column.get("low", -math.inf), column["min"])
-    tamed = tamed.masked_fill(number > column.get("high", math.inf), column["max"])
-    inputs = [(tamed - column["center"]) / column["scale"]]
+    clipped = number.masked_fill(number < column.get("low", -math.inf), column["min"])
+    clipped = clipped.masked_fill(number > column.get("high", math.inf), column["max"])
+    inputs = [(clipped - column["center"]) / column["scale"]]
     for period in column["periods"]:
         angle = 2 * math.pi * number.float().double() / period  # rounded as in training
         inputs += [angle.sin(), angle.cos()]

@@ -127,5 +127,5 @@ export const decodingOperations: Translations<DecodingOperation, Context> = {
   mean: (_, { inputs }) => `torch.stack(${list(inputs)}).mean(dim=0)`,
   floor: ({ least }, { x }) => `${x}.clamp(min=${least})`,
   // p ** (1 / T) over its row's sum.
-  temperature: ({ temperature }, { x }) => `F.softmax(${x}.log() / ${temperature}, dim=1)`,
+  temperature: (_, { x }) => `F.softmax(${x}.log() / metadata.get("temperature", 1), dim=1)`,
 };

@@ -3,17 +3,17 @@ import { define } from "../../../elements/shared/define.ts";
 import { formatNumber, formatPercent } from "../../../elements/shared/format.ts";
 import { histogram } from "../../../elements/shared/histogram.ts";
 import { layerAt, layerNumber } from "../../../elements/shared/layers.ts";
+import { MemberView } from "../../../elements/shared/member-view.ts";
 import { titleOf } from "../../../elements/shared/names.ts";
 import { needRun, type Source } from "../../../elements/shared/source.ts";
-import { View } from "../../../elements/shared/view.ts";
 import type { LayerStatistics } from "../../../engine/index.ts";
 import { layersOf } from "../../state/recipe.ts";
 
 /** Each layer's weights as a histogram, and how fast they are changing. */
 @define("studio-health")
-export class Health extends View<LayerStatistics[]> {
+export class Health extends MemberView<LayerStatistics[]> {
   static override styles = [
-    View.styles,
+    MemberView.styles,
     css`
       .layers { display: grid; grid-template-columns: repeat(auto-fill, minmax(190px, 1fr)); gap: 16px 28px; }
       .histogram { height: 64px; margin-top: 6px; border-bottom: 1px solid var(--n-border); }
@@ -25,7 +25,7 @@ export class Health extends View<LayerStatistics[]> {
   protected override readonly rest = { fullSpeed: 500, paced: 250 };
 
   protected request(source: Source) {
-    return needRun(source).statistics();
+    return needRun(source).statistics({ member: this.memberOf(source) });
   }
 
   protected content(statistics: LayerStatistics[], { recipe }: Source) {
