@@ -18,8 +18,9 @@ constexpr std::size_t length_bytes = sizeof(std::uint64_t);
 constexpr const char* metadata_key = "__metadata__";
 
 [[noreturn]] void refuse_truncated(std::size_t size, double needed) {
-  refuse(code::bad_model, {"The model file is truncated: it has ", size,
-                           " bytes but needs at least ", needed, ". Copy or download it again."});
+  refuse(code::bad_model,
+         {"The model file is truncated: it has ", size, " bytes but needs at least ", needed, "."},
+         {"Copy or download it again."});
 }
 
 [[noreturn]] void refuse_tensor(const std::string& name, const char* fault) {

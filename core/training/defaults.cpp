@@ -67,8 +67,8 @@ void choose_network(Recipe& recipe, const StatedSettings& stated, const Workload
 }
 
 /// `cost` is the network's row_cost().
-void choose_training(Recipe& recipe, const StatedSettings& stated, const Workload& workload, double cost,
-                     const NetworkKind& kind) {
+void choose_training(Recipe& recipe, const StatedSettings& stated, const Workload& workload,
+                     double cost, const NetworkKind& kind) {
   const double rows = workload.train_rows;
   const bool images = workload.inputs.shape.is_image;
   if (recipe.optimizer.mutates()) {
