@@ -120,3 +120,20 @@ test("scores in training name their epoch, and are never those of the run before
   });
   expect(figures).toBe(0);
 });
+
+test("a forecast's scores stand beside those of repeating the last year", async () => {
+  const months = Array.from({ length: 96 }, (_, at) => {
+    const month = `${2010 + Math.floor(at / 12)}-${String(1 + (at % 12)).padStart(2, "0")}`;
+    return `${month},${(100 + at + 30 * Math.sin((at * Math.PI) / 6)).toFixed(1)}`;
+  });
+  const page = await open(`<netling-trainer autostart>
+    <script type="text/csv">month,sales\n${months.join("\n")}</script>
+    <script type="application/json">{ "target": "sales", "epochs": 5 }</script>
+    <netling-scores></netling-scores>
+  </netling-trainer>`);
+  const { test } = await trained(page);
+  const remarks = page.locator(".figure", { hasText: "R²" }).locator("strong ~ .note");
+  await expect
+    .poll(() => remarks.last().textContent())
+    .toBe(`repeating last year: ${test?.lastSeason?.r2?.toFixed(3)}`);
+});

@@ -14,7 +14,8 @@ interface Shown {
 }
 
 /**
- * The main scores, beside those of always guessing, and the scores of each class or target.
+ * The main scores, beside those of always guessing and, in a forecast, of repeating the last season,
+ * and the scores of each class or target.
  *
  * @tag netling-scores
  * @csspart summary - The main scores.
@@ -63,9 +64,10 @@ function summary(scores: Scores, headline: string) {
     const guess = key === "auc" ? 0.5 : baseline[key];
     const beside = [
       guess !== undefined && `guessing: ${format(guess)}`,
-      repeated[key] !== undefined && `last ${scores.lastSeason?.season}: ${format(repeated[key])}`,
+      repeated[key] !== undefined &&
+        `repeating last ${scores.lastSeason?.season}: ${format(repeated[key])}`,
     ];
-    return figure(name, format(scores[key]), beside.filter(Boolean).join(", "));
+    return figure(name, format(scores[key]), ...beside.filter(Boolean));
   })}</div>`;
 }
 

@@ -106,6 +106,7 @@ export function classLabel(label: string, index: number) {
 }
 
 /** One large figure under its name. */
-export function figure(name: string, value: unknown, remark?: unknown) {
-  return html`<p class="figure"><span class="note">${name}</span> <strong>${value}</strong> <span class="note">${remark}</span></p>`;
+export function figure(name: string, value: unknown, ...remarks: unknown[]) {
+  const lines = remarks.map((remark) => html` <span class="note">${remark}</span>`);
+  return html`<p class="figure"><span class="note">${name}</span> <strong>${value}</strong>${lines}</p>`;
 }
