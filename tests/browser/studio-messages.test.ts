@@ -123,7 +123,7 @@ test("advice can be followed before any recipe has been accepted", async () => {
   await studio.button("plan").click();
   await studio.idle();
   await studio.go("Train");
-  await studio.menu("Batch size").selectOption("4");
+  await studio.button("Add a hidden layer").click();
   await studio.saved();
   await studio.drop("sizes.csv", customers().replace(/(\n700\d,[\d.]+),\w+/g, "$1,gold"));
   await studio.see("the target has 3 classes. Set it to 3");

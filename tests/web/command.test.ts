@@ -123,6 +123,7 @@ describe("train", () => {
     write("printed.json", Buffer.from(`\ufeff${stdout}`, "utf16le"));
     const again = await json("train", "points.csv", "--recipe", "printed.json", "--json");
     expect(again.test).toEqual(report.test);
+    expect(JSON.parse(stdout)).toEqual(report.recipe);
   });
 
   test("a preset's recipe is used on a file", async () => {

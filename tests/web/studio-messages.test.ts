@@ -1,9 +1,10 @@
 // The engine's real messages, as the studio shows them.
-import { createRun, plan, type Recipe, recipeSchema } from "netling";
+import { createRun, type NetlingError, plan, type Recipe, recipeSchema } from "netling";
 import { expect, test } from "vitest";
-import { inWords } from "../../web/studio/state/messages.ts";
+import { isFaultWithin } from "../../web/studio/state/faults.ts";
+import { faultAt, inWords, phrasesOf } from "../../web/studio/state/messages.ts";
 import { learnSettings } from "../../web/studio/state/vocabulary.ts";
-import { sampleRows, sideRecipe } from "../support/engine.ts";
+import { refusal, sampleRows, sideRecipe } from "../support/engine.ts";
 
 learnSettings(await recipeSchema());
 
@@ -48,7 +49,7 @@ const cases: [wanted: string, data: Parameters<typeof plan>[0], recipe: Recipe][
 test.each(cases)("the advice reads: %s", async (wanted, data, recipe) => {
   const said = await plan(data, recipe).then(
     ({ notes }) => notes,
-    (error: Error) => [error.message],
+    (error: NetlingError) => [error],
   );
   expect(said.map(inWords).join("\n")).toContain(wanted);
 });
@@ -68,6 +69,7 @@ test("so does the advice of a run that has diverged", async () => {
 test.each([
   'Left out 2 columns: "batchSize" (constant), "split.test" (an id), "layers[0].a" (empty).',
   'Read "raw" as "ignore" in "binary", whose test and validation rows are missing.',
+  'Left out 2 columns: "raw" (constant), "date" (empty).',
   "Cannot read myTable: the header is one name short. Set the test folder aside.",
   "Cannot read salesData.csv, or https://site.example/myData/rows.",
 ])("a user's own names stay as they are: %s", (message) => {
@@ -79,12 +81,39 @@ test.each([
     "If it holds their names, set header to true.",
     "If it holds their names, set “Header” to “On”.",
   ],
-  ["To read another, set sheet.", "To read another, set “Sheet”."],
-  ["If the table has more, set the separator.", "If the table has more, set “Separator”."],
-  ['Set the decimal mark (decimal) to "." or ",".', "Set “Decimal mark” to “Point” or “Comma”."],
-  ["Set validation and test to 0.", "Set “Validation” and “Test” to 0."],
+  [
+    'Set the decimal mark (decimal) to "." or ",".',
+    "Set the “Decimal mark” to “Point” or “Comma”.",
+  ],
+  ["Set split.validation and split.test to 0.", "Set “Validation” and “Test” to 0."],
   ["Set clip (or clipTarget) to false.", "Set “Clip” (or “Clip target”) to “Off”."],
   ['Try classWeights "balanced".', "Try “Class weights” “Balanced”."],
-])("a setting is known by its name, in any sentence: %s", (message, wanted) => {
+])("a setting is known by its name or its value, in any sentence: %s", (message, wanted) => {
   expect(inWords(message)).toBe(wanted);
+});
+
+test("a setting that would help is known by an error's path", () => {
+  const remedy = "Quote a cell that holds the separator, or set the separator.";
+  const error = { message: `Line 3 is too long. ${remedy}`, path: "options.separator", remedy };
+  expect(phrasesOf(error)).toEqual([
+    { text: "Line 3 is too long. Quote a cell that holds the separator, or set the " },
+    { text: "“Separator”", path: ["options", "separator"] },
+    { text: "." },
+  ]);
+});
+
+test("a column's name may look like a path or a message", async () => {
+  const name = "a.b: layers[1]";
+  const data = rows.map((row) => ({ ...row, [name]: row.a }));
+  const error = await refusal(plan(data, { ...side, columns: { [name]: { base: "x" } } }));
+  expect(faultAt(error, ["columns", name, "base"])).toMatch(/^The column has no value "x"/);
+  expect([name, "a"].map((it) => isFaultWithin(error, ["columns", it]))).toEqual([true, false]);
+  expect(inWords(error)).toMatch(`Column "${name}", “Base”: the column`);
+});
+
+test("a layer inside another is numbered after it", () => {
+  const path = "layers[1].layers[0].units";
+  expect(inWords({ path, message: `${path}: as in layers[1].layers[2].` })).toBe(
+    "Layer 2.1, “Neurons”: as in layer 2.3.",
+  );
 });

@@ -3,7 +3,9 @@ import { readFileSync } from "node:fs";
 import type { Recipe } from "netling";
 import { describe, expect, test } from "vitest";
 import { differingSettings } from "../../web/studio/state/compare.ts";
+import { Draft } from "../../web/studio/state/draft.ts";
 import { baseFault, writeEmbed } from "../../web/studio/state/embed.ts";
+import { isFaultWithin } from "../../web/studio/state/faults.ts";
 import { assignRoles, modelIn, nameOf, recipeIn } from "../../web/studio/state/files.ts";
 import { type Evidence, findHints } from "../../web/studio/state/hints.ts";
 import { readLink, writeLink } from "../../web/studio/state/link.ts";
@@ -11,6 +13,7 @@ import { faultAt, inWords } from "../../web/studio/state/messages.ts";
 import type { KeptRun, Source } from "../../web/studio/state/project.ts";
 import { namesIn, pinned, withValue } from "../../web/studio/state/recipe.ts";
 import { lineOfFault, recipeText } from "../../web/studio/state/recipe-text.ts";
+import { learnSettings } from "../../web/studio/state/vocabulary.ts";
 
 const recipe = {
   target: "größe",
@@ -54,22 +57,40 @@ describe("editing a recipe", () => {
   });
 
   test("puts a message at its own place only", () => {
-    const message = "layers[1].units: must be at least 1.";
-    expect(faultAt(message, ["layers", 1, "units"])).toBe("Must be at least 1.");
-    expect(inWords(message)).toBe("Layer 2, “Neurons”: must be at least 1.");
-    expect(faultAt(message, ["layers", 1])).toBeUndefined();
-    expect(faultAt(message, ["layers", 1], true)).toBe(message);
-    expect(faultAt(message, ["layers", 0], true)).toBeUndefined();
+    const path = "layers[1].units";
+    const fault = { code: "bad-recipe", message: `${path}: must be at least 1.`, path } as const;
+    expect(faultAt(fault, ["layers", 1, "units"])).toBe("Must be at least 1.");
+    expect(inWords(fault)).toBe("Layer 2, “Neurons”: must be at least 1.");
+    expect(faultAt(fault, ["layers", 1])).toBeUndefined();
+    expect([0, 1].map((layer) => isFaultWithin(fault, ["layers", layer]))).toEqual([false, true]);
   });
 
   test("writes text that reads back the same, and finds a fault's line in it", () => {
+    learnSettings({
+      properties: { columns: { additionalProperties: { properties: { base: {} } } } },
+    });
     const text = recipeText(recipe);
-    const lineFor = (message: string) => text.split("\n")[lineOfFault(text, message) ?? -1];
+    const lineFor = (path: string) => text.split("\n")[lineOfFault(text, path) ?? -1];
     expect(JSON.parse(text)).toEqual(recipe);
-    expect(lineFor("layers[1].units: no.")).toContain("linear");
-    expect(lineFor("columns.city.base: no.")).toContain("Zürich");
-    expect(lineFor("The recipe is broken at line 2, column 4.")).toContain("größe");
+    expect(lineFor("layers[1].units")).toContain("linear");
+    expect(lineFor("columns.city.base")).toContain("Zürich");
+    expect(lineFor("recipe:2")).toContain("größe");
   });
+});
+
+test("a draft undoes a refused edit first, and then the accepted ones", () => {
+  const stored = { chosen: { target: "y" } as Recipe, resolved: recipe };
+  const draft = new Draft(stored);
+  draft.edit([[["seed"], 8]], recipe);
+  draft.accept(draft.chosen, { recipe: { ...recipe, seed: 8 } });
+  expect(stored.chosen).toMatchObject({ target: "y", layers: recipe.layers, seed: 8 });
+  draft.edit([[["seed"], -1]], stored.resolved);
+  expect([draft.shown.seed, stored.chosen.seed]).toEqual([-1, 8]);
+  draft.undo();
+  expect(draft.chosen).toBe(stored.chosen);
+  draft.undo();
+  draft.accept(draft.chosen, { recipe });
+  expect([stored.chosen, draft.shown, draft.canUndo]).toEqual([{ target: "y" }, recipe, false]);
 });
 
 describe("links", () => {
@@ -161,7 +182,7 @@ describe("hints", () => {
     progress: { state: "done" },
     history,
     statistics: [{ layer: 0, dead: 0.1 }],
-    scores: { loss: 0.1, accuracy: 0.9, baseline: { accuracy: 0.6 } },
+    report: { task: "classification", beatsGuessing: true },
   };
   const turning = { ...history, validationLoss: curve((epoch) => 0.3 + (epoch - 10) ** 2 / 3000) };
 
@@ -173,15 +194,11 @@ describe("hints", () => {
 
     ["dead units", { statistics: [{ layer: 0, dead: 0.75 }] }, ["dead"]],
     [
-      "the baseline's accuracy",
-      { scores: { loss: 1, accuracy: 0.6, auc: 0.5, baseline: { accuracy: 0.6 } } },
+      "a report that finds chance",
+      { report: { task: "classification", beatsGuessing: false } },
       ["guessing"],
     ],
-    [
-      "a rare class ranked well",
-      { scores: { loss: 1, accuracy: 0.98, auc: 0.9, baseline: { accuracy: 0.99 } } },
-      [],
-    ],
+    ["a report that finds more", { report: { task: "regression", beatsGuessing: true } }, []],
     [
       "losses far apart, whatever else is so",
       {
@@ -195,7 +212,6 @@ describe("hints", () => {
       },
       ["overfitting"],
     ],
-    ["no variance explained", { scores: { loss: 1, r2: -0.1 } }, ["guessing"]],
   ])("for %s", (_, change, kinds) => {
     expect(findHints({ ...healthy, ...change }).map(({ kind }) => kind)).toEqual(kinds);
   });

@@ -41,11 +41,11 @@ function trainingLine({ state, epoch, epochs, loss, seconds, examplesPerSecond }
 
 /** A bar for one training. `finish` leaves its last state on the screen. */
 export function trainingProgress() {
-  const show = throttled((progress: Progress) =>
-    progress.stage === "folds"
-      ? `${bar(progress.foldsDone ?? 0)}  cross-validating`
-      : trainingLine(progress),
-  );
+  const show = throttled((progress: Progress) => {
+    if (progress.stage === "choosing") return `${bar(progress.stageDone ?? 0)}  choosing a network`;
+    if (progress.stage === "folds") return `${bar(progress.foldsDone ?? 0)}  cross-validating`;
+    return trainingLine(progress);
+  });
   let latest: Progress | undefined;
   return {
     update(progress: Progress) {

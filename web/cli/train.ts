@@ -5,6 +5,7 @@ import { buffer } from "node:stream/consumers";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import {
   configureEngine,
+  createRun,
   type Data,
   loadPreset,
   plan,
@@ -91,6 +92,16 @@ async function readCheckpoint(path: string) {
   return { recipe: model.recipe, bytes: await readFile(path).catch(refuse(`read ${path}`)) };
 }
 
+/** What would be trained. Where there is a choice of networks, a run makes it before its first step. */
+async function finalRecipe(data: Data, recipe: Recipe, test?: Data): Promise<Recipe> {
+  const planned = await plan(data, recipe, { test });
+  if (!planned.provisional) return planned.recipe;
+  const run = await createRun(data, recipe, { test });
+  await run.step();
+  run.dispose();
+  return run.recipe;
+}
+
 export async function trainModel(file: string | undefined, options: Options): Promise<void> {
   const { labels, testLabels, folds, threads, out, resume } = options;
   if (testLabels !== undefined && options.test === undefined) {
@@ -112,7 +123,7 @@ export async function trainModel(file: string | undefined, options: Options): Pr
     ...flagSettings(options),
   };
   if (options.printRecipe && out === undefined) {
-    return printJson((checkpoint ?? (await plan(data, recipe, { test }))).recipe);
+    return printJson(checkpoint?.recipe ?? (await finalRecipe(data, recipe, test)));
   }
 
   const progress = trainingProgress();

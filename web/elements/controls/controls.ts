@@ -2,12 +2,12 @@ import { css, html, nothing } from "lit";
 import { property } from "lit/decorators.js";
 import type { Progress, Run } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatCount, formatSeconds } from "../shared/format.ts";
+import { formatCount, formatPercent, formatSeconds } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
 import { choices, NothingToShow, numberFrom } from "../shared/mistakes.ts";
 import { Panel, sourceChanged } from "../shared/panel.ts";
 import { hasEnded, playback, type Speed } from "../shared/playback.ts";
-import { isRun, isRunning, settingsOf } from "../shared/source.ts";
+import { isChoosing, isRun, isRunning, settingsOf } from "../shared/source.ts";
 import { downloadOffer } from "../shared/trainer-link.ts";
 import { errorMessage, progressBar, segmented } from "../shared/widgets.ts";
 import { changesNote } from "./changes.ts";
@@ -103,7 +103,7 @@ export class Controls extends Panel {
           ${shown.includes("play") ? this.#playButton(run) : nothing}
           ${button("step", "Take one step", !!run && !hasEnded(run))}
           ${button("replay", "Back to the start, with the same weights", !!run?.progress.step)}
-          ${button("reseed", "Back to the start, with new random weights", !!run)}
+          ${button("reseed", "Back to the start, with new random weights", !!run && !isChoosing(run))}
         </div>
         ${run && shown.includes("pace") ? this.#speeds(run) : nothing}
         ${shown.includes("status") ? this.#status(run) : nothing}
@@ -151,7 +151,13 @@ export class Controls extends Panel {
     let name = loading?.state === "loading" ? "Loading" : "Not started";
     let share = loading?.state === "loading" ? (loading.share ?? 0) : 0;
     let position = "";
-    if (run) {
+    if (run && isChoosing(run)) {
+      share = run.progress.stageDone ?? 0;
+      name = isRunning(run) ? "Choosing a network" : share > 0 ? "Paused" : "Ready";
+      position = isRunning(run)
+        ? ` · ${formatPercent(share, 0)}`
+        : " · this network is provisional";
+    } else if (run) {
       const { state, epoch, epochs } = run.progress;
       const noun = settingsOf(run).optimizer.type === "mutation" ? "change" : "epoch";
       const done = epochs < 10 && epoch % 1 ? epoch.toFixed(2) : formatCount(Math.floor(epoch));

@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import type { LiveSettings, Run } from "../../engine/index.ts";
-import { settingsOf } from "../shared/source.ts";
+import { isChoosing, isRunning, settingsOf } from "../shared/source.ts";
 import { menu, numberField } from "../shared/widgets.ts";
 
 export const settingNames = ["rate", "batch", "l1", "l2", "epochs"] as const;
@@ -47,5 +47,9 @@ export function liveSettings(
     ),
   };
   const wanted = shown.flatMap((name) => fields[name] ?? []);
-  return wanted.length > 0 ? html`<div class="row settings">${wanted}</div>` : nothing;
+  // What they show is about to be replaced.
+  const waits = isChoosing(run) && isRunning(run);
+  return wanted.length > 0
+    ? html`<div class="row settings" ?inert=${waits}>${wanted}</div>`
+    : nothing;
 }

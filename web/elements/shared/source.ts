@@ -18,6 +18,11 @@ export function isRunning(source?: Source): boolean {
   return !!source && isRun(source) && source.progress.state === "running";
 }
 
+/** Whether a run has yet to choose among networks. Until then it shows the first of them. */
+export function isChoosing(source?: Source): boolean {
+  return !!source && isRun(source) && source.progress.stage === "choosing";
+}
+
 export function needRun(source: Source): Run {
   if (isRun(source)) return source;
   throw new NothingToShow("This view needs the data, which a saved model does not carry.");
@@ -69,8 +74,19 @@ export async function thresholdOf(source: Source): Promise<number> {
   return isRun(source) ? source.threshold() : (source.report.threshold ?? 0.5);
 }
 
-/** The recipe that a run was made from: as it was stated, and as the engine resolved it then. */
+/** The recipe that a run was made from: as it was stated, and as the engine completed it. */
 export const origins = new WeakMap<Run, { stated: Recipe; resolved: Recipe }>();
+
+export function noteOrigin(run: Run, stated: Recipe): void {
+  origins.set(run, { stated, resolved: run.recipe });
+  const follow = () => {
+    if (isChoosing(run)) return;
+    run.removeEventListener("progress", follow);
+    // A changed setting ends the choice too, and then the recipe is not the engine's alone.
+    if (isRunning(run) || run.progress.step > 0) noteOrigin(run, stated);
+  };
+  if (isChoosing(run)) run.addEventListener("progress", follow);
+}
 
 export function numberColumns(source: Source): InputColumn[] {
   return source.signature.columns.filter((column) => column.type === "number");

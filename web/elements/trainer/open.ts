@@ -12,7 +12,7 @@ import {
 } from "../../engine/index.ts";
 import { preferLean } from "../../engine/prefer-lean.ts";
 import { choice } from "../shared/mistakes.ts";
-import { isRun, origins, type Source } from "../shared/source.ts";
+import { isRun, noteOrigin, type Source } from "../shared/source.ts";
 import type { ReadersFile } from "../shared/trainer-link.ts";
 import type { Setup } from "./setup.ts";
 
@@ -81,7 +81,7 @@ export async function open(
     const authors = statedRecipe(setup);
     const stated = (await readers?.fitRecipe(data, authors)) ?? authors;
     const run = await createRun(data, stated, { test });
-    origins.set(run, { stated, resolved: run.recipe });
+    noteOrigin(run, stated);
     return run;
   } catch (error) {
     data?.dispose();

@@ -189,7 +189,7 @@ export class Session implements TrainerSession {
   readonly #onProgress = (): void => {
     const { run } = this;
     if (!run) return;
-    const { state, message } = run.progress;
+    const { state, message, path, remedy } = run.progress;
     const entered = state !== this.#lastState;
     // A finished run changes again with an edited weight or a new threshold.
     if (state === "done") this.#takeNotes(run, entered).catch(this.fail);
@@ -200,7 +200,7 @@ export class Session implements TrainerSession {
     this.#host.requestUpdate();
     if (state === "diverged" || state === "failed") {
       const code = state === "failed" ? "engine-failed" : state;
-      emit(this.#host, "netling-error", { code, message });
+      emit(this.#host, "netling-error", { code, message, path, remedy });
     }
   };
 

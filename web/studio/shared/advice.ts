@@ -1,29 +1,36 @@
 // Messages in which each setting's name leads to its control.
 import { html } from "lit";
-import { phrasesOf } from "../state/messages.ts";
+import { keysOf } from "../state/faults.ts";
+import { phrasesOf, type Said } from "../state/messages.ts";
 import { dataSettings, type Path, placeOf } from "../state/recipe.ts";
 import type { Step } from "../state/studio.ts";
 import { StudioElement } from "./element.ts";
 
-/** A setting that a message names, and the names that it quotes. */
+/** A setting that a message names. One of a column may lack the column, which is among `names`. */
 export interface Sought {
   path: Path;
   names: string[];
 }
 
+/** The column of an error's path, and the names that its message quotes. */
+function namesIn(said: Said): string[] {
+  const { message, path = "" } = typeof said === "string" ? { message: said } : said;
+  const [key, column] = keysOf(path);
+  if (key === "columns" && column) return [String(column)];
+  return Array.from(message.matchAll(/"([^"]*)"/g), ([, name = ""]) => name);
+}
+
 function stepOf([key]: Path): Step {
-  return key === "read" || dataSettings.includes(String(key)) ? "data" : "network";
+  return key === "options" || dataSettings.includes(String(key)) ? "data" : "network";
 }
 
 /** A message in the page's words. Its links fire `seek-setting`, with a `Sought`. */
-export function advice(message: string) {
-  return phrasesOf(message).map(({ text, path }) => {
+export function advice(said: Said) {
+  return phrasesOf(said).map(({ text, path }) => {
     if (!path) return text;
     const seek = (event: Event) => {
       event.preventDefault();
-      const names = Array.from(message.matchAll(/"([^"]*)"/g), ([, name = ""]) => name);
-      const inPlace = /^columns\.(.*?)(\.\w+)?: /.exec(message)?.[1];
-      const detail: Sought = { path, names: inPlace ? [inPlace] : names };
+      const detail: Sought = { path, names: namesIn(said) };
       const options = { detail, bubbles: true, composed: true };
       event.target?.dispatchEvent(new CustomEvent("seek-setting", options));
     };
@@ -59,7 +66,8 @@ async function focusSetting(page: StudioElement, path: Path): Promise<boolean> {
 export async function seekSetting(page: StudioElement, { path, names }: Sought) {
   const columns = page.studio.bench?.data?.columns ?? [];
   const column = names.find((name) => columns.some((it) => it.name === name));
-  const whole = path[0] === "columns" && column !== undefined ? path.toSpliced(1, 0, column) : path;
+  const lacksColumn = path[0] === "columns" && column !== undefined && path[1] !== column;
+  const whole = lacksColumn ? path.toSpliced(1, 0, column) : path;
   if (await focusSetting(page, whole)) return;
   page.studio.go(stepOf(path));
   await focusSetting(page, whole);

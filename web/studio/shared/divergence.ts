@@ -18,7 +18,7 @@ export function divergence(studio: Studio) {
     ${icon("alert")}
     <div class="row">
       <p>${advice(message)}</p>
-      ${message.includes("learning rate") ? html`<button class="small" @click=${retrain}>Train at a rate of ${formatNumber(rate)}</button>` : nothing}
+      ${bench.project.divergedBy === "optimizer.learningRate" ? html`<button class="small" @click=${retrain}>Train at a rate of ${formatNumber(rate)}</button>` : nothing}
     </div>
   </div>`;
 }

@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { meter } from "../../elements/shared/widgets.ts";
+import { canRetry } from "../state/faults.ts";
 import { pickedFiles } from "../state/files.ts";
 import { same } from "../state/recipe.ts";
 import type { Workbench } from "../state/workbench.ts";
@@ -138,8 +139,11 @@ export function retryButton(bench: Workbench, style: string) {
 /** Why the engine refuses the recipe or has stopped, with a way back or on. */
 export function refusal(bench: Workbench) {
   const undo = html`<button class="small" @click=${() => bench.undo()}>Undo the change</button>`;
-  const way =
-    bench.remedy === "retry" ? retryButton(bench, "small") : bench.canUndo ? undo : nothing;
+  const way = canRetry(bench.fault)
+    ? retryButton(bench, "small")
+    : bench.draft.canUndo
+      ? undo
+      : nothing;
   return problem(bench.fault && advice(bench.fault), way);
 }
 

@@ -76,7 +76,7 @@ function sheetField({ sheet }: ReadOptions, change: Change, data?: Data) {
   return field(
     readingLabels.sheet,
     menu([[undefined, "Automatic"], ...choices], sheet, (name) => change({ sheet: name }), {
-      id: "read.sheet",
+      id: "options.sheet",
     }),
   );
 }
@@ -94,7 +94,7 @@ function missingFields({ missing }: ReadOptions, change: Change) {
   return [
     field(
       readingLabels.missing,
-      menu(choices, missing !== undefined, choose, { id: "read.missing" }),
+      menu(choices, missing !== undefined, choose, { id: "options.missing" }),
     ),
     missing ? field("Missing marks", list) : nothing,
   ];
@@ -104,7 +104,7 @@ function missingFields({ missing }: ReadOptions, change: Change) {
 export function readingFields(read: ReadOptions, change: Change, data?: Data) {
   const ofText = ["separator", "encoding"];
   const shown = options.filter(([key]) => !(data?.sheets && ofText.includes(key)));
-  return html`<div class="fields" id="read" tabindex="-1">
+  return html`<div class="fields" id="options" tabindex="-1">
     ${sheetField(read, change, data)}
     ${shown.map(([key, choices]) =>
       field(
@@ -114,7 +114,7 @@ export function readingFields(read: ReadOptions, change: Change, data?: Data) {
           read[key],
           (value) => change({ [key]: value }),
           {
-            id: `read.${key}`,
+            id: `options.${key}`,
           },
         ),
       ),

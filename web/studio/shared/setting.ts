@@ -4,6 +4,7 @@ import { formatNumber } from "../../elements/shared/format.ts";
 import { titleOf } from "../../elements/shared/names.ts";
 import { onElement } from "../../elements/shared/on-element.ts";
 import { parseTypedNumber } from "../../elements/shared/typed-number.ts";
+import { isFaultWithin } from "../state/faults.ts";
 import { faultAt, inWords } from "../state/messages.ts";
 import { isObject, type Path, placeOf, same, valueAt } from "../state/recipe.ts";
 import { namedValues, objectSchema, type Schema, starter, variants } from "../state/schema.ts";
@@ -139,7 +140,7 @@ export function settings(
   const rows = (advanced: boolean) =>
     all.filter(([, inner]) => Boolean(inner.advanced) === advanced);
   const draw = ([key, inner]: [string, Schema]) => setting(bench, inner, [...path, key]);
-  const faulty = rows(true).some(([key]) => faultAt(bench.fault, [...path, key], true));
+  const faulty = rows(true).some(([key]) => isFaultWithin(bench.fault, [...path, key]));
   const unfold = (details: HTMLDetailsElement) => {
     details.open ||= faulty;
   };

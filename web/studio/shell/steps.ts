@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { advice } from "../shared/advice.ts";
 import { blank, fileButton, listOf, retryButton } from "../shared/parts.ts";
+import { canRetry } from "../state/faults.ts";
 import { openAddress, openFiles } from "../state/intake.ts";
 import { namesIn } from "../state/recipe.ts";
 import type { Studio } from "../state/studio.ts";
@@ -56,7 +57,7 @@ function openStep(studio: Studio, bench: Workbench) {
   if (step === "network" && !bench.needsTarget) {
     return html`<studio-network .studio=${studio}></studio-network>`;
   }
-  if (bench.fault && bench.remedy === "retry") {
+  if (bench.fault && canRetry(bench.fault)) {
     return blank(
       "alert",
       "Training was interrupted",

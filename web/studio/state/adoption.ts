@@ -65,7 +65,10 @@ function carriedMessage(bench: Workbench, { name, chosen }: Project, isVersion: 
 
 /** For data that starts with no recipe. `expected` is a project whose recipe it could not take. */
 function afreshMessage(bench: Workbench, expected?: Project): Message | undefined {
-  if (expected?.resolved || expected?.source.kind === "link") {
+  if (
+    expected &&
+    (expected.resolved || expected.chosen.target || expected.source.kind === "link")
+  ) {
     const { name } = bench.project;
     return {
       text: `${name} lacks columns that the recipe of “${expected.name}” names, so it starts afresh.`,

@@ -1,6 +1,6 @@
 import { formatNumber, formatPercent } from "../../elements/shared/format.ts";
 import { layerNumber } from "../../elements/shared/layers.ts";
-import type { History, LayerStatistics, Progress, Scores } from "../../engine/index.ts";
+import type { History, LayerStatistics, Progress, Report } from "../../engine/index.ts";
 
 export interface Hint {
   kind: "rising" | "overfitting" | "dead" | "guessing";
@@ -8,13 +8,13 @@ export interface Hint {
   advice: string;
 }
 
-/** What hints are drawn from. None of it comes from the test rows. */
+/** What hints are drawn from. */
 export interface Evidence {
   progress: Pick<Progress, "state">;
   history: Pick<History, "epoch" | "loss" | "validationLoss">;
   statistics?: Pick<LayerStatistics, "layer" | "inner" | "dead">[];
-  /** The scores of a finished run on its validation rows, or without any on its training rows. */
-  scores?: Scores;
+  /** That of a finished run. */
+  report?: Pick<Report, "task" | "beatsGuessing">;
   /** True when the run goes back to its best epoch by itself. */
   stopsEarly?: boolean;
 }
@@ -52,7 +52,7 @@ function pointsOf({ history }: Evidence): Point[] {
   })).filter((point) => Number.isFinite(point.train + point.validation));
 }
 
-/** The validation loss has turned upwards, or stays far above a training loss that has fallen. */
+/** The validation loss has begun to rise, or stays far above a training loss that has fallen. */
 function overfitting(evidence: Evidence): Hint | undefined {
   const points = pointsOf(evidence);
   const [first] = points;
@@ -63,8 +63,8 @@ function overfitting(evidence: Evidence): Hint | undefined {
   // Each second term keeps a tiny loss that doubles from counting.
   const worse = validation > 1.15 * best.validation + 0.02 * first.validation;
   const apart = validation > 5 * train + 0.5 * first.train;
-  const turned = worse && points.length >= 8 && train < best.train;
-  if (!apart && (!turned || evidence.stopsEarly)) return undefined;
+  const worsening = worse && points.length >= 8 && train < best.train;
+  if (!apart && (!worsening || evidence.stopsEarly)) return undefined;
   const sign = apart
     ? `Its loss is ${formatNumber(train, 2)} on them, but ${formatNumber(validation, 2)} on the validation rows.`
     : `It did best on the validation rows at epoch ${formatNumber(best.epoch)}, and has got worse since.`;
@@ -90,20 +90,14 @@ function dead({ statistics = [], history }: Evidence): Hint | undefined {
   };
 }
 
-/** Whether scores are clearly above the baseline's. Ranking well counts, as rare classes need. */
-function beatsGuessing({ accuracy, auc, r2, baseline }: Scores): boolean {
-  if (accuracy === undefined) return r2 === undefined || r2 > 0.02;
-  return accuracy > (baseline?.accuracy ?? 0) + 0.02 || (auc ?? 0) > 0.65;
-}
-
-function guessing({ scores }: Evidence): Hint | undefined {
-  if (!scores || beatsGuessing(scores)) return undefined;
-  const guess = scores.accuracy === undefined ? "the average" : "the commonest class";
+function guessing({ report }: Evidence): Hint | undefined {
+  if (report?.beatsGuessing !== false) return undefined;
+  const guess = report.task === "regression" ? "the average" : "the commonest class";
   return {
     kind: "guessing",
     title: "It is no better than guessing.",
     advice:
-      `Always answering ${guess} does as well. Try more neurons or another learning rate; or ` +
+      `Always answering ${guess} does as well, once chance is allowed for. Try more neurons or another learning rate; or ` +
       "the inputs may say little about the target.",
   };
 }

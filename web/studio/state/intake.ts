@@ -1,5 +1,5 @@
 // What the user brings, by dropping, picking or pasting, becomes a project.
-import { messageOf } from "../../elements/shared/mistakes.ts";
+import { faultOf, messageOf } from "../../elements/shared/mistakes.ts";
 import { plan } from "../../engine/index.ts";
 import { adopt } from "./adoption.ts";
 import { assignRoles, download, modelIn, nameOf, projectIn, recipeIn } from "./files.ts";
@@ -46,7 +46,7 @@ async function applyRecipe(studio: Studio, text: string) {
     await plan(bench.data, text, { test: bench.test });
   } catch (error) {
     return studio.fail(
-      `That is a recipe, and “${name}” cannot use it. ${inWords(messageOf(error))} If it is for other data, open that first.`,
+      `That is a recipe, and “${name}” cannot use it. ${inWords(faultOf(error))} If it is for other data, open that first.`,
     );
   }
   await bench.choose(JSON.parse(text));

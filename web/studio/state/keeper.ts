@@ -1,3 +1,4 @@
+import { isChoosing } from "../../elements/shared/source.ts";
 import type { Progress, Recipe, Run } from "../../engine/index.ts";
 import type { Library } from "./library.ts";
 import { isSameRun, type KeptRun, newId, type Project, rowsOf } from "./project.ts";
@@ -95,7 +96,8 @@ export class Keeper {
     });
   }
 
-  #isWorthKeeping({ state, step, seconds, edited }: Progress): boolean {
+  #isWorthKeeping({ state, stage, step, seconds, edited }: Progress): boolean {
+    if (stage === "choosing") return false;
     if (edited && step > 0) return true; // No recipe leads back to weights that were set by hand.
     const unfinished = state === "running" || state === "paused";
     const long = seconds >= worthKeeping.computed || this.#played >= worthKeeping.played;
@@ -107,7 +109,8 @@ export class Keeper {
     const run = this.#run;
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (!run) return this.#queue;
+    // Nothing has been learned before the network is chosen, and a checkpoint would hurry that.
+    if (!run || isChoosing(run)) return this.#queue;
     const { recipe } = run;
     const taking = Promise.all([this.#checkpointOf(run), finished ? resultsOf(run) : undefined]);
     return this.#enqueue(async () => {

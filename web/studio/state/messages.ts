@@ -1,8 +1,12 @@
-// The engine's messages speak of a recipe's keys and values. Here they speak of the page's controls.
-// This knows the settings' names and how messages mention one, and none of the engine's sentences.
-import { titleOf } from "../../elements/shared/names.ts";
+// The engine's texts name a recipe's keys and values. Here they get the labels of the page's controls.
+// A name is known from an error's path or from the schema, and never from the sentence around it.
+import type { ErrorDetails } from "../../engine/index.ts";
+import { complaintOf, keysOf } from "./faults.ts";
 import { type Path, placeOf } from "./recipe.ts";
-import { labelOf, settingPaths, settingValues, titleAt } from "./vocabulary.ts";
+import { isValue, labelOf, type Setting, settingsByKey, titleAt } from "./vocabulary.ts";
+
+/** A note, a description or an error. */
+export type Said = string | (Partial<ErrorDetails> & { message: string });
 
 /** A part of a message. One that names a setting has that setting's path. */
 export interface Phrase {
@@ -10,99 +14,89 @@ export interface Phrase {
   path?: Path;
 }
 
-/** What a message may say of the API, and what stands for that in the page. */
-const equivalents: [RegExp, string][] = [
-  [/\(refit\)/g, "(set split.validation and split.test to 0)"],
-  [/, or dispose of [^.]*/g, ""],
-  [/\{"type": ("\w+")\}/g, "$1"],
-  [/^options\./, ""],
-];
+/** A typed object, something in quotes, or a word with whatever makes it a path or a file's name. */
+const tokens = /(\{"type": "\w+"\}|"[^"]*"|“[^”]*”|\w(?:[\w/-]|\[\d+\]|[.:](?=[\w/]))*)/;
 
-/** Something in quotes, or a word with whatever makes it a path or a file's name. */
-const tokens = /("[^"]*"|“[^”]*”|\w(?:[\w/-]|\[\d+\]|[.:](?=[\w/]))*)/;
+/** What stands in the page for an option that only the API has. */
+const substitutes = new Map([["refit", "set split.validation and split.test to 0"]]);
 
-/** A key that is also an ordinary word, as `test` is, names its setting only between such words. */
-const mentions: [before: RegExp, after: RegExp][] = [
-  [/^$/, /^: /],
-  [/\($/, /^\)/],
-  [
-    /\b(set|leave|under|setting is|another|(?<!or )more) (the )?$/i,
-    /^([.,;:)]|$| (to|out|above|or|and|may) ?| \()/,
-  ],
-  [/(\b(the|its|it as)|[,”] (and|or)) $/, /^ to ("|true|false|\d|lead)/],
-];
+/** The engine's own remedy includes freeing objects, which the page does by itself. */
+const memoryRemedy = "Use fewer rows, a smaller network or a smaller batch.";
 
-/** Quotes hold the user's own words, except where a message tells which value to take. */
-const offersValue = /(\b(to|use|choose)|”(,| or|, or)?) $/i;
-
-function looksLikeCode(word: string): boolean {
-  return /[a-z][A-Z]|[a-z]\d[a-z]/.test(word) || /^(dmy|mdy|ymd)$/.test(word);
+/** Whether a word can only be a name from a recipe, as `batchSize`, `conv2d` and `split.test` can. */
+function isIdentifier(word: string): boolean {
+  return /^\w/.test(word) && /[a-z][A-Z]|[a-z]\d[a-z]|[.[]/.test(word);
 }
 
 function quoted(label: string, path?: Path): Phrase {
   return { text: `“${label}”`, path };
 }
 
-function settingAt(word: string): Phrase[] | undefined {
-  const [, index, inLayer] = /^layers\[(\d+)\](?:\.(\w+).*)?$/.exec(word) ?? [];
-  if (index) {
-    const layer = `layer ${Number(index) + 1}`;
-    if (!inLayer) return [{ text: layer }];
-    return [{ text: `${layer}, ` }, quoted(titleOf(inLayer), ["layers", Number(index), inLayer])];
+/** A place in the page's words, with layers counted from 1. */
+function placeAt(path: Path): Phrase[] | undefined {
+  const [first, second, third] = path;
+  const setting = quoted(titleAt(path), path);
+  const part = (text: string, whole: boolean) =>
+    whole ? [{ text }] : [{ text: `${text}, ` }, setting];
+  if (first === "layers" && typeof second === "number") {
+    const indexes = path.filter((key, at) => typeof key === "number" && path[at - 1] === "layers");
+    const number = indexes.map((index) => Number(index) + 1).join(".");
+    return part(`layer ${number}`, path.length === 2 * indexes.length);
   }
-  const keys = word.replace(/\[\d+\]/g, "").split(".");
-  if (!keys.every((key) => settingPaths.has(key))) return undefined;
-  const path = keys.length > 1 ? keys : (settingPaths.get(word) ?? keys);
-  return [quoted(titleAt(path), path)];
+  if (first === "columns" && second) {
+    return part(`column "${second}"`, !third || third === "encode");
+  }
+  if (first === "classWeights" && second) {
+    return [quoted(titleAt([first]), [first]), { text: ` of "${second}"` }];
+  }
+  const keys = path.filter((key) => typeof key === "string");
+  const known = keys.every((key) => key === "options" || settingsByKey.has(key));
+  const full = keys.length > 1 ? keys : settingsByKey.get(keys[0] ?? "")?.path;
+  return known && full && titleAt(full) ? [quoted(titleAt(full), full)] : undefined;
 }
 
-function valueIn(token: string, before: string, ofDecimal: boolean): Phrase[] | undefined {
-  const value = token.slice(1, -1);
-  const offered = offersValue.test(before) || /^(Column "[^"]*".*?: )?$/.test(before);
-  if (offered && ofDecimal && /^[.,]$/.test(value))
-    return [quoted(value === "." ? "Point" : "Comma")];
-  const known = settingValues.has(value) && (looksLikeCode(value) || (offered && before !== ""));
-  return known ? [quoted(labelOf(value))] : undefined;
+function valueIn(setting: Setting | undefined, token = ""): unknown {
+  return setting?.values.get(token.replace(/^\{"type": |\}$/g, ""));
 }
 
-/** A message with layers counted from 1, and settings and values named as the controls have them. */
-export function phrasesOf(message: string): Phrase[] {
-  const text = equivalents
-    .reduce((text, [pattern, equivalent]) => text.replace(pattern, equivalent), message)
-    .replace(/^columns\.(.*?): /, (_, place: string) => {
-      const [, name, key = ""] = /^(.*)\.(\w+)$/.exec(place) ?? [];
-      if (settingPaths.get(key)?.[0] !== "columns") return `Column "${place}": `;
-      return key === "encode" ? `Column "${name}": ` : `Column "${name}", columns.${key}: `;
-    })
-    .replace(/^classWeights\.(.*?): /, 'classWeights of "$1": ');
+/** The setting that a path leads to. That of a column is the choice of its use. */
+function settingAt(path: Path): Setting | undefined {
+  const isUse = path[0] === "columns" && path.length === 2;
+  return settingsByKey.get(isUse ? "columns" : String(path.findLast((key) => key !== Number(key))));
+}
+
+/**
+ * Labels the names in `text`, which is about the setting at `about` until it names another.
+ *
+ * A key that is also an ordinary word counts only two words from one of its values, as in
+ * `task to "regression"`, or before its `true` or `false`. So does the last mention of `sought`.
+ */
+function labelled(text: string, about: Path, sought?: unknown): Phrase[] {
   const parts = text.split(tokens);
-  const phrases: Phrase[] = [];
-  let before = "";
+  const soughtAt = sought ? parts.lastIndexOf(String(sought)) : -1;
+  const twoWords = 4;
+  let subject = settingAt(about);
+  return parts.flatMap((part, at): Phrase[] => {
+    if (at % 2 === 0) return [{ text: part }];
+    const [before, after = ""] = [parts[at - twoWords], parts[at + twoWords]];
+    const substitute = substitutes.get(part);
+    if (substitute && parts[at - 1]?.endsWith("(")) return labelled(substitute, []);
 
-  const translate = (token: string, after: string): Phrase[] | undefined => {
-    if (token.startsWith('"')) {
-      const ofDecimal = phrases.some(({ path }) => path?.at(-1) === "decimal");
-      return valueIn(token, before, ofDecimal);
+    const value = valueIn(subject, part) ?? valueIn(settingsByKey.get(after), part);
+    if (value !== undefined) return [quoted(labelOf(value))];
+    const nearby = [before, after, ...parts.slice(at).filter((it) => /^(true|false)$/.test(it))];
+    const hasValue = nearby.some((it) => valueIn(settingsByKey.get(part), it) !== undefined);
+    const place = (isIdentifier(part) || hasValue || at === soughtAt) && placeAt(keysOf(part));
+    if (place) {
+      subject = settingAt(keysOf(part));
+      return place;
     }
-    if (/^(true|false)$/.test(token) && /\b(to|With) $/.test(before)) {
-      return [quoted(titleOf(token === "true"))];
-    }
-    const isCode = looksLikeCode(token) || /[.[]/.test(token);
-    const named = isCode || mentions.some(([a, b]) => a.test(before) && b.test(after));
-    const setting = named ? settingAt(token) : undefined;
-    return setting ?? (isCode && settingValues.has(token) ? [quoted(labelOf(token))] : undefined);
-  };
-  for (const [at, part] of parts.entries()) {
-    const said = (at % 2 && translate(part, parts.slice(at + 1, at + 7).join(""))) || [
-      { text: part },
-    ];
-    phrases.push(...said);
-    before = (before + said.map(({ text }) => text).join("")).slice(-200);
-  }
-  return tidied(phrases);
+    const name = part.replaceAll('"', "");
+    return [isIdentifier(name) && isValue(name) ? quoted(labelOf(name)) : { text: part }];
+  });
 }
 
-/** Joins plain text, starts the sentence with a capital, and makes `the rate (“Rate”)` just `“Rate”`. */
+/** Joins plain text, starts with a capital, and makes `rate (“Rate”)` just `“Rate”`. */
 function tidied(phrases: Phrase[]): Phrase[] {
   const joined: Phrase[] = [{ text: "" }];
   let closing = false;
@@ -113,11 +107,9 @@ function tidied(phrases: Phrase[]): Phrase[] {
       closing = false;
       continue;
     }
-    const spelt = `the ${titleAt(phrase.path).toLowerCase()} (`;
+    const spelt = `${titleAt(phrase.path).toLowerCase()} (`;
     closing = last.text.endsWith(spelt);
-    last.text = closing
-      ? last.text.slice(0, -spelt.length)
-      : last.text.replace(/\b(the|an?) $/, "");
+    if (closing) last.text = last.text.slice(0, -spelt.length);
     joined.push(phrase, { text: "" });
   }
   const [first] = joined as [Phrase];
@@ -125,24 +117,33 @@ function tidied(phrases: Phrase[]): Phrase[] {
   return joined;
 }
 
-export function inWords(message: string): string {
-  return phrasesOf(message)
-    .map(({ text }) => text)
-    .join("");
+/** A text with its settings and values named as the controls have them. */
+export function phrasesOf(said: Said): Phrase[] {
+  const fault = typeof said === "string" ? { message: said } : said;
+  const { code, path = "", remedy = "" } = fault;
+  const keys = keysOf(path);
+  const complaint = complaintOf(fault);
+  const text = complaint ?? fault.message;
+  const problem = text.slice(0, text.length - remedy.length);
+  const advice = code === "out-of-memory" && remedy ? memoryRemedy : remedy;
+  const place = [...(placeAt(keys) ?? [{ text: path }]), { text: ": " }];
+  return tidied([
+    ...(complaint === undefined ? [] : place),
+    ...labelled(problem, keys),
+    ...labelled(advice, keys, complaint === undefined ? keys.at(-1) : undefined),
+  ]);
 }
 
-/** Whether a message names an option for reading a file. */
-export function namesReading(message: string): boolean {
-  return phrasesOf(message).some(({ path }) => path?.[0] === "read");
+function textOf(phrases: Phrase[]): string {
+  return phrases.map(({ text }) => text).join("");
 }
 
-/** What a message says about exactly this place, or with `inside` about anything within it. */
-export function faultAt(message: string | undefined, path: Path, inside = false) {
-  const place = placeOf(path);
-  if (message?.startsWith(`${place}: `)) {
-    // Once more, so that what is left starts with a capital.
-    return inWords(inWords(message).slice(inWords(`${place}: `).length));
-  }
-  const within = message?.startsWith(`${place}.`) || message?.startsWith(`${place}[`);
-  return inside && within ? message : undefined;
+export function inWords(said: Said): string {
+  return textOf(phrasesOf(said));
+}
+
+/** What is wrong with exactly this setting, to be shown beside its control. */
+export function faultAt(fault: ErrorDetails | undefined, path: Path): string | undefined {
+  const complaint = fault?.path === placeOf(path) ? complaintOf(fault) : undefined;
+  return complaint && textOf(tidied(labelled(complaint, path)));
 }

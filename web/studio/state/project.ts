@@ -29,7 +29,10 @@ export interface Project {
   source: Source;
   /** What the user chose. Defaults go on following the data for everything else. */
   chosen: Recipe;
-  /** `chosen` with every default written out, so that new defaults cannot alter stored work. */
+  /**
+   * `chosen` with every default written out, so that new defaults cannot alter stored work.
+   * There is none while the network is provisional.
+   */
   resolved?: Recipe;
   /** Later choices that the engine refuses, and the whole recipe as the forms show it with them. */
   refused?: { chosen: Recipe; shown: Recipe };
@@ -49,6 +52,8 @@ export interface Project {
   results?: Result[];
   /** Why its run stopped, if that diverged. Steps that hold no run say so too. */
   diverged?: string;
+  /** The setting whose change would help against that. */
+  divergedBy?: string;
   /** Counts saves, so that a tab can tell that another has saved in the meantime. */
   revision: number;
   saved: number;
@@ -66,6 +71,11 @@ export interface KeptRun {
   read?: ReadOptions;
   report: Report;
   history: History;
+}
+
+/** What a run of the project trains. */
+export function recipeOf({ chosen, resolved }: Project): Recipe {
+  return resolved ?? chosen;
 }
 
 /** `crypto.randomUUID` is missing on pages served over plain HTTP. */

@@ -1,4 +1,5 @@
 import type { Recipe } from "../../engine/index.ts";
+import { keysOf } from "./faults.ts";
 import { isObject } from "./recipe.ts";
 
 function inline(value: unknown): string {
@@ -42,23 +43,22 @@ export function recipeText(recipe: Recipe): string {
   return block(entriesOf(recipe, write), "{}");
 }
 
-/** The line, counted from 0, that an engine's message about `text` points to, as far as can be told. */
-export function lineOfFault(text: string, message: string): number | undefined {
-  const place = /^(\w+)(?:\[(\d+)\]|\.([^.:]+))?[^ ]*:/.exec(message);
-  const stated = /\bline (\d+)/.exec(message);
-  if (!place) return stated ? Number(stated[1]) - 1 : undefined;
-  const [, key, index, inner] = place;
+/** The line of `text`, counted from 0, that an error's path points to, as far as can be told. */
+export function lineOfFault(text: string, path = ""): number | undefined {
+  const [whole, line] = path.split(":");
+  if (whole === "recipe") return line ? Number(line) - 1 : undefined;
+  const [key, inner] = keysOf(path);
   let at = text.indexOf(`"${key}"`);
   if (at < 0) return undefined;
-  if (inner) at = Math.max(at, text.indexOf(`"${inner}"`, at));
-  if (index) {
+  if (typeof inner === "string") at = Math.max(at, text.indexOf(JSON.stringify(inner), at));
+  if (typeof inner === "number") {
     // An item of the list begins wherever a bracket opens one level inside it.
     let depth = 0;
     const items = [...text.slice(at).matchAll(/"(?:[^"\\]|\\.)*"|[[\]{}]/g)].filter(([mark]) => {
       if ("]}".includes(mark)) depth--;
       return "[{".includes(mark) && ++depth === 2;
     });
-    at += items[Number(index)]?.index ?? 0;
+    at += items[inner]?.index ?? 0;
   }
   return text.slice(0, at).split("\n").length - 1;
 }

@@ -56,7 +56,7 @@ export function differences(a: unknown, b: unknown, path: Path = []): Path[] {
   );
 }
 
-/** A path as the engine's messages write it: `layers[2].units`. */
+/** A path as the engine's errors write it: `layers[2].units`. */
 export function placeOf(path: Path): string {
   return path
     .map((key, index) => (typeof key === "number" ? `[${key}]` : index ? `.${key}` : key))

@@ -1,4 +1,5 @@
 import { hasEnded, playback, type Speed } from "../../elements/shared/playback.ts";
+import { isChoosing } from "../../elements/shared/source.ts";
 import type { Recipe, Run } from "../../engine/index.ts";
 import { differences, type Path } from "./recipe.ts";
 
@@ -6,6 +7,8 @@ import { differences, type Path } from "./recipe.ts";
 export interface RunEvents {
   /** The run's controls have changed these settings of its recipe: its seed or threshold, say. */
   settingsChanged(paths: Path[], recipe: Recipe): void;
+  /** It has chosen among networks, and its recipe is now that of the best. */
+  networkChosen(run: Run): void;
   /** Its worker has died, and it is gone. */
   lost(message?: string): void;
   /** Anything that the page shows of it, apart from its progress while it trains. */
@@ -81,6 +84,7 @@ export class Runner {
   #follow(run: Run) {
     let { recipe } = run;
     let training = false;
+    let choosing = isChoosing(run);
     run.addEventListener("progress", () => {
       if (run !== this.run) return;
       const { state, step, message } = run.progress;
@@ -90,8 +94,10 @@ export class Runner {
         run.dispose();
         return this.#events.lost(message);
       }
-      const paths = recipe === run.recipe ? [] : differences(recipe, run.recipe);
+      const paths = choosing || recipe === run.recipe ? [] : differences(recipe, run.recipe);
       recipe = run.recipe;
+      if (choosing && !isChoosing(run)) this.#events.networkChosen(run);
+      choosing = isChoosing(run);
       if (paths.length) this.#events.settingsChanged(paths, recipe);
       const wasTraining = training;
       training = state === "running" && step > 0;

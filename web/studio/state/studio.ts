@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "../../elements/shared/mistakes.ts";
+import { faultOf } from "../../elements/shared/mistakes.ts";
 import {
   type Data,
   type PresetInfo,
@@ -6,10 +6,11 @@ import {
   type Recipe,
   recipeSchema,
 } from "../../engine/index.ts";
+import { isAboutReading } from "./faults.ts";
 import { Library } from "./library.ts";
 import { isLink, readLink } from "./link.ts";
 import { findPreset, loadSource, release } from "./load.ts";
-import { inWords, namesReading } from "./messages.ts";
+import { inWords } from "./messages.ts";
 import {
   dataKey,
   type Generation,
@@ -130,7 +131,7 @@ export class Studio extends EventTarget {
 
   /** Goes to the training step and starts the run. */
   train() {
-    if (this.bench) this.bench.autoplay = true;
+    if (this.bench) this.bench.runner.autoplay = true;
     this.go("train");
   }
 
@@ -145,7 +146,7 @@ export class Studio extends EventTarget {
   }
 
   fail(error: unknown) {
-    this.say({ text: inWords(messageOf(error)), error: true });
+    this.say({ text: inWords(faultOf(error)), error: true });
   }
 
   /** Opens a project. Until its data has loaded, and if it does not, the open one is untouched. */
@@ -192,9 +193,8 @@ export class Studio extends EventTarget {
 
   #failToOpen(error: unknown, project: Project, opening: Opening) {
     const { source } = project;
-    const cause = messageOf(error);
-    const decidable = codeOf(error) === "ambiguous-data" || namesReading(cause);
-    const read = source.kind === "files" && decidable ? source.read : undefined;
+    const cause = faultOf(error);
+    const read = source.kind === "files" && isAboutReading(cause) ? source.read : undefined;
     const retry = (change: ReadOptions) => {
       const next = { ...source, read: { ...read, ...change } };
       return this.open({ ...project, source: next } as Project, opening);
@@ -255,9 +255,9 @@ export class Studio extends EventTarget {
   /** Makes the open project's data again with other settings. */
   async #reload(change: object, more: { chosen?: Recipe; checkpoint?: Uint8Array } = {}) {
     if (!this.bench) return;
-    const { project, plan, remedy, chosen: draft } = this.bench;
+    const { project, plan, fault, chosen: draft } = this.bench;
     // A recipe that waits only for the file to be read another way is tried again.
-    const { chosen = !plan || remedy === "reread" ? draft : project.chosen, checkpoint } = more;
+    const { chosen = !plan || isAboutReading(fault) ? draft : project.chosen, checkpoint } = more;
     const next = {
       ...project,
       source: { ...project.source, ...change },

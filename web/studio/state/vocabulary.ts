@@ -1,9 +1,9 @@
-// The names that the engine's messages may use, and what the page calls each of them.
+// The settings and values that the engine's texts may name, and what the page calls each of them.
 import { titleOf } from "../../elements/shared/names.ts";
 import type { Path } from "./recipe.ts";
-import type { Schema } from "./schema.ts";
+import { namedValues, type Schema, variants } from "./schema.ts";
 
-/** The labels of the options for reading a file. Their paths start with `read`. */
+/** The labels of the options for reading a file. Their paths start with `options`. */
 export const readingLabels = {
   separator: "Separator",
   header: "Header",
@@ -12,6 +12,12 @@ export const readingLabels = {
   encoding: "Encoding",
   sheet: "Sheet",
   missing: "Missing values",
+};
+
+const readingValues: Record<string, unknown[]> = {
+  header: [true, false],
+  decimal: [".", ","],
+  dateOrder: ["dmy", "mdy", "ymd"],
 };
 
 /** Values whose menus do not show them by `titleOf`. */
@@ -24,19 +30,37 @@ const valueLabels = new Map([
   ["dmy", "Day first"],
   ["mdy", "Month first"],
   ["ymd", "Year first"],
+  [".", "Point"],
+  [",", "Comma"],
 ]);
 
 export function labelOf(value: unknown): string {
   return valueLabels.get(String(value)) ?? titleOf(value);
 }
 
-/** Where each setting is, by its own key. A layer's or a column's lacks the index or the name. */
-export const settingPaths = new Map<string, Path>(
-  Object.keys(readingLabels).map((key) => [key, ["read", key]]),
+export interface Setting {
+  /** That of a layer's or a column's setting lacks the index or the name. */
+  path: Path;
+  /** The values that it takes by name, by their JSON. */
+  values: Map<string, unknown>;
+}
+
+function byJson(values: unknown[]) {
+  return new Map(values.map((value) => [JSON.stringify(value), value]));
+}
+
+/** Every setting, by its own key. */
+export const settingsByKey = new Map<string, Setting>(
+  Object.keys(readingLabels).map((key) => [
+    key,
+    { path: ["options", key], values: byJson(readingValues[key] ?? []) },
+  ]),
 );
 
-/** Every value that a setting takes by name. */
-export const settingValues = new Set(valueLabels.keys());
+/** Whether some setting takes this name as its value. */
+export function isValue(name: string): boolean {
+  return [...settingsByKey.values()].some(({ values }) => values.has(JSON.stringify(name)));
+}
 
 /** Takes in the names of the recipe's schema, so that a new setting needs no entry here. */
 export function learnSettings(root: Schema) {
@@ -44,20 +68,20 @@ export function learnSettings(root: Schema) {
   const queue: [Schema | undefined, Path][] = [[root, []]];
   for (const [schema, path] of queue) {
     if (!schema) continue;
-    for (const value of [schema.const, schema.enum, schema.examples].flat()) {
-      if (typeof value === "string") settingValues.add(value);
+    const key = path.at(-1);
+    if (typeof key === "string") {
+      const setting = settingsByKey.get(key) ?? { path, values: new Map() };
+      const values = byJson([...namedValues(schema), ...variants(schema).keys()]);
+      settingsByKey.set(key, { ...setting, values: new Map([...setting.values, ...values]) });
     }
     const { items, additionalProperties, anyOf = [], oneOf = [], properties = {} } = schema;
     for (const inner of [items, additionalProperties, ...anyOf, ...oneOf])
       queue.push([inner, path]);
-    for (const [key, inner] of Object.entries(properties)) {
-      if (!settingPaths.has(key)) settingPaths.set(key, [...path, key]);
-      queue.push([inner, [...path, key]]);
-    }
+    for (const [key, inner] of Object.entries(properties)) queue.push([inner, [...path, key]]);
   }
 }
 
 export function titleAt(path: Path): string {
-  const key = path.at(-1) as keyof typeof readingLabels;
-  return path[0] === "read" ? readingLabels[key] : titleOf(key);
+  const key = path.findLast((key) => typeof key === "string") as keyof typeof readingLabels;
+  return path[0] === "options" ? readingLabels[key] : titleOf(key);
 }

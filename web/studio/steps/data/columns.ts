@@ -11,6 +11,7 @@ import { type Choice, menu } from "../../shared/parts.ts";
 import { settingStyles, settings } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { setEncoding, setType, statedType } from "../../state/columns.ts";
+import { isFaultWithin } from "../../state/faults.ts";
 import { faultAt, inWords } from "../../state/messages.ts";
 import { isObject, type Path, placeOf, targetsOf, valueAt } from "../../state/recipe.ts";
 import { namedValues, objectSchema } from "../../state/schema.ts";
@@ -110,7 +111,7 @@ export class Columns extends BenchElement {
       if (isTarget) await setTargets(studio, others);
       return setEncoding(bench, name, use);
     };
-    const invalid = Boolean(faultAt(bench.fault, path, true));
+    const invalid = isFaultWithin(bench.fault, path);
     return menu(choices, isTarget ? "target" : encoding, choose, {
       id: placeOf(path),
       label: `Use of ${name}`,

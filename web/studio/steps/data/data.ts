@@ -11,6 +11,7 @@ import { type Choice, heading, iconButton, menu, notesCard, refusal } from "../.
 import { readingFields } from "../../shared/reading.ts";
 import { settingStyles } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
+import { isAboutReading } from "../../state/faults.ts";
 import { suits } from "../../state/load.ts";
 import type { Path } from "../../state/recipe.ts";
 import "./columns.ts";
@@ -156,7 +157,7 @@ export class DataStep extends BenchElement {
     const notes = [...new Set([...data.notes, ...(plan?.notes ?? [])])];
     // Read another way, a file may have lost its target. The recipe waits until another is chosen.
     const lost = data.kind === "table" && !plan && !suits({ target: bench.chosen.target }, data);
-    const ambiguous = bench.remedy === "reread";
+    const ambiguous = isAboutReading(fault);
     const size =
       data.kind === "table"
         ? `${plural(data.rows, "row")} and ${plural(all.length, "column")}.`
@@ -178,7 +179,7 @@ export class DataStep extends BenchElement {
           ? this.#ask(all)
           : html`<div class="pair">${targetCard(studio, bench)}${plan || (fault && !ambiguous) ? splitCard(studio, bench) : nothing}</div>`
       }
-      ${notesCard(notes.filter((note) => note !== fault))}
+      ${notesCard(notes.filter((note) => note !== fault?.message))}
       ${data.kind === "table" ? this.#table(data, columns) : nothing}
       ${data.kind === "images" ? html`<section class="card stack"><h3>Images by class</h3><studio-thumbnails .data=${data}></studio-thumbnails></section>` : nothing}
       ${ambiguous ? nothing : this.#origin(data)}

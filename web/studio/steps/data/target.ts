@@ -50,7 +50,7 @@ export async function setTargets(studio: Studio, targets: string[], task?: Recip
   const before = layersOf(bench.chosen);
   const target = targets.length > 1 ? targets : targets[0];
   // The menus show this choice even if the engine refuses it.
-  bench.recipe = withValue({ ...bench.recipe, target }, ["task"], task);
+  bench.draft.shown = withValue({ ...bench.recipe, target }, ["task"], task);
   await bench.rewrite((chosen, data) => {
     // A target cannot have an entry, so its own waits until it is an ordinary column again.
     const { project } = bench;

@@ -3,6 +3,7 @@ import { customElement, state } from "lit/decorators.js";
 import { usualFolds } from "../../../elements/folds/kind.ts";
 import { plural } from "../../../elements/shared/format.ts";
 import { partNames } from "../../../elements/shared/names.ts";
+import { isChoosing, isRunning } from "../../../elements/shared/source.ts";
 import { segmented } from "../../../elements/shared/widgets.ts";
 import type { Part, Run } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
@@ -91,7 +92,7 @@ export class Judge extends BenchElement {
   override render() {
     const { studio } = this;
     const { run } = this.bench;
-    const started = run && (run.progress.step > 0 || run.progress.state === "running");
+    const started = run && (run.progress.step > 0 || (isRunning(run) && !isChoosing(run)));
     const waiting = this.bench.project.diverged
       ? nothing
       : untrained(studio, "Its scores and its worst mistakes will show here.");

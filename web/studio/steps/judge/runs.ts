@@ -147,14 +147,15 @@ export class Runs extends BenchElement {
   }
 
   override render() {
-    const { keeper, run, shownRun, project } = this.bench;
+    const { keeper, run, runner, project } = this.bench;
+    const { shown } = runner;
     const report = reportOf(run);
     const kept = report && keptAs(report, keeper.runs, project);
     const inUse = kept?.report.threshold === report?.threshold ? kept : undefined;
     const state = run?.progress.state;
     const unkept = report && !inUse && (state === "paused" || state === "done");
     const questions = byQuestion(keeper.runs.toReversed());
-    const asked = shownRun && questionOf({ ...shownRun, task: shownRun.signature.task });
+    const asked = shown && questionOf({ ...shown, task: shown.signature.task });
     const named = [...questions.keys()].some((question) => question !== asked);
     return html`<section class="card stack">
       <div class="spread">

@@ -22,7 +22,7 @@ export class SearchCard extends BenchElement {
     const { bench } = this;
     const { name, format } = measures[run.headline];
     const use = ({ recipe }: Trial) => {
-      bench.autoplay = true;
+      bench.runner.autoplay = true;
       void bench.choose(recipe);
     };
     return html`<div class="scroll"><table>
@@ -53,7 +53,7 @@ export class SearchCard extends BenchElement {
 
   override render() {
     const { bench } = this;
-    const { shownRun: run } = bench;
+    const run = bench.runner.shown;
     const possible = Boolean(bench.plan?.rows.validation);
     const { job, value, fault, outdated } = (run && searchFor(run)) ?? {};
     const press = () =>

@@ -4,7 +4,7 @@ import type { Workbench } from "../../state/workbench.ts";
 /** Choosing by the test rows would spoil them as a test, so every choice needs validation rows. */
 export function needsValidation(bench: Workbench) {
   const holdOut = () => {
-    bench.autoplay = true;
+    bench.runner.autoplay = true;
     void bench.edit([["split", "validation"], 0.15]);
   };
   return html`<div class="empty stack">

@@ -1,7 +1,7 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
-import { messageOf } from "../../../elements/shared/mistakes.ts";
+import { faultOf } from "../../../elements/shared/mistakes.ts";
 import { type Data, plan, type Recipe } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { problem } from "../../shared/parts.ts";
@@ -31,9 +31,9 @@ export class JsonEditor extends BenchElement {
       await bench.choose(JSON.parse(typed) as Recipe);
       return true;
     } catch (error) {
-      const message = messageOf(error);
+      const { message, path } = faultOf(error);
       this.fault = message;
-      this.#select(typed, lineOfFault(typed, message));
+      this.#select(typed, lineOfFault(typed, path));
       return false;
     }
   }

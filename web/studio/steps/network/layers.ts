@@ -9,6 +9,7 @@ import { icon } from "../../shared/icons.ts";
 import { field, iconButton, listOf } from "../../shared/parts.ts";
 import { control, settingStyles, settings, settingsIn } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
+import { isFaultWithin } from "../../state/faults.ts";
 import { canKeepShape, keepingShape, refitted, withAnotherLayer } from "../../state/layers.ts";
 import { faultAt } from "../../state/messages.ts";
 import { type Layer, layersOf, type Path, placeOf } from "../../state/recipe.ts";
@@ -145,7 +146,7 @@ export class Layers extends BenchElement {
     };
     return html`<li>
       <span class="mark" aria-hidden="true">${number}</span>
-      <div class="layer ${faultAt(bench.fault, path, true) ? "faulty" : ""}" role="group" aria-label="Layer ${number}">
+      <div class="layer ${isFaultWithin(bench.fault, path) ? "faulty" : ""}" role="group" aria-label="Layer ${number}">
         <div class="spread">
           <strong>${list.keeps ? html`<span class="muted">${number}</span> ` : nothing}${titleOf(layer.type)} ${last && !list.keeps ? html`<span class="badge">output</span>` : nothing}</strong>
           <span class="note size">

@@ -7,8 +7,9 @@ import { icon } from "../../shared/icons.ts";
 import { type Choice, heading, menu, refusal } from "../../shared/parts.ts";
 import { settingStyles, settings } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
+import { isFaultWithin } from "../../state/faults.ts";
 import { presetsFor } from "../../state/load.ts";
-import { dataSettings, pick } from "../../state/recipe.ts";
+import { dataSettings, layersOf, pick } from "../../state/recipe.ts";
 import "./json.ts";
 import type { JsonEditor } from "./json.ts";
 import "./layers.ts";
@@ -18,6 +19,11 @@ const editors = [
   ["json", "JSON"],
 ] as const;
 
+const provisional = html`<p class="provisional" role="status">
+  <strong>This network is provisional.</strong> Training begins by trying a few networks on the
+  training rows, and goes on with the best. Change a layer or the optimiser to train this one instead.
+</p>`;
+
 /** The layers, and how they are trained. */
 @customElement("studio-network")
 export class Network extends BenchElement {
@@ -25,6 +31,7 @@ export class Network extends BenchElement {
     pageStyles,
     settingStyles,
     css`
+      .provisional { padding: 10px 14px; border-radius: 10px; background: var(--tint); }
       .pair { align-items: start; }
       .training h3 { margin-bottom: 12px; }
       .training > .rare { border-top: 1px solid var(--n-border); }
@@ -62,17 +69,20 @@ export class Network extends BenchElement {
       if (await applied()) this.editor = next;
     };
     const train = async () => (await applied()) && studio.train();
-    const inPlace = editor === "form" && /^layers\[/.test(bench.fault ?? "");
+    const inPlace =
+      editor === "form" &&
+      layersOf(bench.recipe).some((_, index) => isFaultWithin(bench.fault, ["layers", index]));
     return html`<div class="stack">
       ${heading(
         "Shape the network",
         "Good settings are filled in. Change any of them.",
-        html`<button class="quiet" aria-disabled=${!bench.canUndo} @click=${() => bench.undo()}>${icon("undo")}Undo</button>
+        html`<button class="quiet" aria-disabled=${!bench.draft.canUndo} @click=${() => bench.undo()}>${icon("undo")}Undo</button>
           ${this.#startingPoints()}
           ${segmented("Editor", editors, editor, choose)}
           <button class="primary" ?disabled=${Boolean(bench.fault)} @click=${train}>${icon("play")}Train</button>`,
       )}
       ${inPlace ? nothing : refusal(bench)}
+      ${bench.plan?.provisional ? provisional : nothing}
       <studio-json ?hidden=${editor !== "json"} .studio=${studio}></studio-json>
       ${
         editor === "form"

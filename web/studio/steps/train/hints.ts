@@ -30,12 +30,7 @@ export class Hints extends View<Hint[]> {
       progress,
       history: await run.history(),
       statistics: costly ? undefined : await run.statistics(),
-      scores:
-        done && run.rows.validation
-          ? await run.scores("validation")
-          : done
-            ? (await run.report()).train
-            : undefined,
+      report: done ? await run.report() : undefined,
       stopsEarly: Boolean(valueAt(run.recipe, ["earlyStopping"])),
     });
   }

@@ -92,8 +92,8 @@ export class Train extends BenchElement {
 
   /** The results that suit the data, the most telling first. */
   #results(): Choice<Result>[] {
-    const { plan, shownRun } = this.bench;
-    const inputs = shownRun?.signature.columns ?? [];
+    const { plan, runner } = this.bench;
+    const inputs = runner.shown?.signature.columns ?? [];
     const numbers = inputs.filter(({ type }) => type === "number");
     const boundary: Choice<Result> = ["boundary", "Map"];
     const errors: Choice<Result> = ["errors", plan?.task === "regression" ? "Fit" : "Confusion"];
@@ -103,7 +103,8 @@ export class Train extends BenchElement {
   }
 
   #result() {
-    const { shownRun: run, plan } = this.bench;
+    const { runner, plan } = this.bench;
+    const run = runner.shown;
     // Settings are tuned against what is seen here, so the test rows wait for the next step.
     const rows = plan?.rows.validation ? "validation" : "train";
     const results = this.#results();
@@ -139,14 +140,15 @@ export class Train extends BenchElement {
       this.measure = measure;
     };
     return html`<section class="card curves">
-      <netling-curves plain heading="" show=${this.measure} .source=${this.bench.shownRun}>
+      <netling-curves plain heading="" show=${this.measure} .source=${this.bench.runner.shown}>
         <div slot="tools" class="first">${segmented("Curve", measures, this.measure, choose)}</div>
       </netling-curves>
     </section>`;
   }
 
   #more() {
-    const { shownRun: run, data } = this.bench;
+    const { runner, data } = this.bench;
+    const run = runner.shown;
     const details: Choice<Detail>[] = [
       ["health", "Weights by layer"],
       data?.kind === "images"
@@ -188,7 +190,7 @@ export class Train extends BenchElement {
 
   override render() {
     const { bench, studio } = this;
-    const { shownRun: run } = bench;
+    const run = bench.runner.shown;
 
     const judge = html`<a class="button" href="#judge">Judge it ${icon("next")}</a>`;
     return html`<h2 class="visually-hidden">Train</h2>

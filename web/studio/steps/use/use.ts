@@ -3,9 +3,9 @@ import { customElement, state } from "lit/decorators.js";
 import { foldsKind } from "../../../elements/folds/kind.ts";
 import { resultsOn } from "../../../elements/shared/derived.ts";
 import { formatNumber } from "../../../elements/shared/format.ts";
-import { messageOf } from "../../../elements/shared/mistakes.ts";
+import { faultOf } from "../../../elements/shared/mistakes.ts";
 import { isRun, readsDigits, type Source } from "../../../elements/shared/source.ts";
-import type { History, Model, ReadOptions, Run } from "../../../engine/index.ts";
+import type { ErrorDetails, History, Model, ReadOptions, Run } from "../../../engine/index.ts";
 import { type Contents, saveAs, stem } from "../../shared/download.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
@@ -13,8 +13,9 @@ import { fileButton, heading, problem } from "../../shared/parts.ts";
 import { readingFields } from "../../shared/reading.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { untrained } from "../../shared/untrained.ts";
+import { isAboutReading } from "../../state/faults.ts";
 import { openModel } from "../../state/intake.ts";
-import { inWords, namesReading } from "../../state/messages.ts";
+import { inWords, phrasesOf } from "../../state/messages.ts";
 import { keptAs, reportOf } from "../../state/results.ts";
 import { keptForm } from "./form.ts";
 import "./share.ts";
@@ -58,7 +59,7 @@ export class Use extends BenchElement {
     files: File[];
     read: ReadOptions;
     notes?: string[];
-    fault?: string;
+    fault?: ErrorDetails;
   };
 
   get #source(): Source | undefined {
@@ -98,14 +99,14 @@ export class Use extends BenchElement {
       saveAs(`${stem(name)}-predictions.csv`, csv);
       this.scoring = { name, files, read, notes };
     } catch (error) {
-      this.scoring = { name, files, read, fault: messageOf(error) };
+      this.scoring = { name, files, read, fault: faultOf(error) };
     }
   }
 
   #scoreCard(source: Source) {
     const { name, files = [], read = {}, notes, fault } = this.scoring ?? {};
-    const doubted =
-      Object.keys(read).length > 0 || [fault ?? "", ...(notes ?? [])].some(namesReading);
+    const named = (notes ?? []).flatMap(phrasesOf).some(({ path }) => path?.[0] === "options");
+    const doubted = Object.keys(read).length > 0 || isAboutReading(fault) || named;
     const reread = (change: ReadOptions) => this.#score(source, files, { ...read, ...change });
     const table = source.signature.columns.length > 0;
     const working = Boolean(name && !notes && !fault);
@@ -122,7 +123,7 @@ export class Use extends BenchElement {
         ${working ? `Scoring ${name}…` : html`The predictions for ${name} are in your downloads.<ul class="notes">${notes?.map((note) => html`<li>${inWords(note)}</li>`)}</ul>`}
       </div>
       ${problem(fault && inWords(fault))}
-      ${doubted ? html`<strong>Score it again, read another way</strong>${readingFields(read, reread)}` : nothing}
+      ${table && name ? html`<details ?open=${doubted}><summary>Score it again, read another way</summary>${readingFields(read, reread)}</details>` : nothing}
     </section>`;
   }
 
