@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,7 @@ struct BagInput {
   int choices = 0;  ///< Its indices run from 0 to below this.
   BagEmbedding embedding{};
   double length = 1;  ///< How many indices a training row has, on average.
+  std::string name{};
 };
 
 /// What a network is told of its inputs. A bare shape says nothing more of them.
@@ -46,6 +48,13 @@ struct Inputs {
   Shape shape;
   std::vector<NumberInput> numbers;  ///< By place; none unless they were fitted for embedding.
   std::vector<BagInput> bags;
+
+  /// How many weights one network has in the bags' embeddings.
+  [[nodiscard]] std::int64_t embedded_weights() const {
+    std::int64_t count = 0;
+    for (const BagInput& bag : bags) count += std::int64_t{bag.choices} * bag.embedding.width;
+    return count;
+  }
 };
 
 }  // namespace netling

@@ -21,6 +21,8 @@ struct LayerPlan {
   const char* type = "";
   std::vector<int> path{};  ///< Its index in the recipe's list, and then in each list further in.
   std::vector<LayerPlan> layers{};
+  /// Of the first layer: the multiply-adds that it takes to embed a row's bags for it.
+  double bag_cost = 0;
 
   /// Which starts its parameters' names: `layers.2.layers.0`.
   [[nodiscard]] std::string name() const;

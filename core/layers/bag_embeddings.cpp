@@ -18,7 +18,10 @@ Value embed_bags(Graph& graph, Value list, std::span<const BagInput> bags) {
         {"Give them a smaller width, maxTerms or maxCategories."});
   }
   graph.groups.push_back({.is_sparse = true});
-  for (const auto& [column, choices, embedding, length] : bags) {
+  for (const auto& [column, choices, embedding, length, name] : bags) {
+    for (int part = 1; part <= embedding.width; ++part) {
+      graph.embedding_names.push_back(join({name, " embedding ", part}));
+    }
     // A table starts at 0, so an index says nothing until its rows have taught it something.
     Parameter table(join({"embeddings.", column, ".weight"}), {embedding.width, choices},
                     Parameter::Kind::weights);

@@ -33,6 +33,9 @@ Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& regist
                 {"Add a dense layer after it."});
   }
   graph.loss = read_loss(recipe["loss"], last);
+  for (const BagInput& bag : inputs.bags) {
+    graph.plan.front().bag_cost += element_cost * bag.length * bag.embedding.width;
+  }
   graph.place_parameters();
   if (graph.training_floats() > limits::working_bytes / 4) {
     layers.refuse({"training these layers would take more than the limit of ",

@@ -79,6 +79,7 @@ Model Model::load(std::string_view bytes, const Context& context) {
       missing += count_parameters(
           plan_network(encoder.inputs(), recipe.network, context.registry, member));
     }
+    missing += recipe.members * encoder.inputs().embedded_weights();
     for (const Tensor& tensor : file.tensors) missing -= std::ssize(tensor.values);
     if (missing > 0) {
       refuse(code::bad_model, {"The model file is corrupt: it lacks ", missing, " weights."});

@@ -26,8 +26,9 @@ std::vector<LayerPlan> plan_layers(const Recipe& recipe, const Encoder& encoder,
         {"Set it to ", classes,
          classes == 2 ? " or 1." : " with softmax, or set task to \"regression\" for a number."});
   }
-  if (const std::int64_t all = recipe.members * count_parameters(layers);
-      all > limits::parameters) {
+  const std::int64_t each = count_parameters(layers) + encoder.inputs().embedded_weights();
+  if (const std::int64_t all = recipe.members * each;
+      recipe.members > 1 && all > limits::parameters) {
     refuse_at(
         code::over_limit, {"members"},
         {"together they have ", all, " parameters, and the limit is ", limits::parameters, "."},

@@ -59,6 +59,11 @@ std::uint32_t fingerprint(const TrainingData& data) {
     examples.unpack(row, inputs.data());
     std::ranges::for_each(inputs, add_number);
   }
+  for (const Bags& bags : examples.bags) {
+    for (const Row row : sample) {
+      for (const Nonzeros::Entry entry : bags[row]) add(entry.index);
+    }
+  }
   add_rows(examples.bytes);
   add_rows(examples.targets);
   return hash;

@@ -21,7 +21,7 @@ std::vector<Row> spread_sample(std::span<const Row> rows, double limit) {
 double row_cost(const std::vector<LayerPlan>& layers) {
   double cost = 500;  // fetching the row and scoring it take as long as this many
   for (const LayerPlan& layer : layers) {
-    cost += static_cast<double>(layer.parameters) * layer.output.pixels();
+    cost += static_cast<double>(layer.parameters) * layer.output.pixels() + layer.bag_cost;
   }
   return cost;
 }

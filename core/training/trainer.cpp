@@ -60,12 +60,15 @@ Trainer::Trainer(Network& network, const Examples& examples, std::span<const Row
   }
   gradients_.resize(network.graph().learned_size());
   if (averaging_ > 0) {
+    // Embedding tables come last. They are left out, or each step would pass over all of them.
+    const ParameterGroup& last = network.graph().groups.back();
     average_.assign(network.parameters().begin(),
-                    network.parameters().begin() + network.graph().learned_size());
+                    network.parameters().begin() + (last.is_sparse ? last.first : last.end));
   }
   for (const LayerPlan& layer : network.graph().plan) {
     cost_per_row_ += static_cast<double>(layer.parameters * layer.output.pixels() +
-                                         2 * element_cost * layer.output.size());
+                                         2 * element_cost * layer.output.size()) +
+                     layer.bag_cost;
   }
   configure(recipe);
 }

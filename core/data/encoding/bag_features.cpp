@@ -72,7 +72,7 @@ BagInput bag_input(const Feature& feature, int column) {
   const int known =
       is_text ? feature.vocabulary->size() : static_cast<int>(feature.categories.size());
   return {column, std::max(known, 1),  // no tensor may be empty
-          feature.embedding, feature.bag_length};
+          feature.embedding, feature.bag_length, feature.name};
 }
 
 }  // namespace netling
