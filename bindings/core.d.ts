@@ -148,6 +148,13 @@ export interface Core {
   outcomes(id: number, part: Part, options: { limit?: number; inputs?: boolean }): Outcomes;
   holdModelOf(modelId: number, id: number, folds: Folds | undefined): void;
 
+  // loans.cpp
+  /** Empty when there is no member to lend. */
+  lend(id: number, workers: number): Uint8Array;
+  trainLoan(id: number, loan: Uint8Array, seconds: number): Uint8Array;
+  takeBack(id: number, loan: Uint8Array): void;
+  recall(id: number): void;
+
   // recipes.cpp
   schema(): Record<string, unknown>;
   plan(data: number, recipe: string, options: CoreRunOptions): Plan;

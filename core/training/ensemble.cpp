@@ -22,6 +22,7 @@ Ensemble::Ensemble(Model& model, const TrainingData& data)
   for (int index = 0; index < count; ++index) {
     members_.push_back(std::make_unique<Member>(model, index, data, rows_.members[index]));
   }
+  recall();
 }
 
 const Member& Ensemble::leader() const {
@@ -47,19 +48,36 @@ const std::optional<Divergence>& Ensemble::divergence() const {
   return first().divergence();
 }
 
+std::optional<std::int64_t> Ensemble::step_here() const {
+  std::optional<std::int64_t> least;
+  for (std::size_t index = 0; index < members_.size(); ++index) {
+    const std::int64_t own = members_[index]->position().step;
+    if (loans_[index] == 0 && members_[index]->is_active())
+      least = std::min(own, least.value_or(own));
+  }
+  return least;
+}
+
 bool Ensemble::advance_to(std::int64_t last, const TimeLimit& limit) {
-  const auto is_behind = [&](const auto& member) { return member->is_behind(last); };
+  const auto count = static_cast<int>(members_.size());
+  const auto has_work = [&] {
+    for (int index = 0; index < count; ++index) {
+      if (loans_[index] == 0 && members_[index]->is_behind(last)) return true;
+    }
+    return false;
+  };
   bool has_worked = false;
-  for (double used = 0; used < 1 && std::ranges::any_of(members_, is_behind);) {
+  for (double used = 0; used < 1 && has_work();) {
     has_worked = true;
-    const std::int64_t from = step();
+    const std::int64_t from = step_here().value_or(0);
     const std::int64_t to = limit.is_set() ? std::min(last, from + pace_) : last;
-    run_jobs(pool_, static_cast<int>(members_.size()),
-             [&](int index) { members_[index]->advance_to(to, limit.is_set()); });
+    run_jobs(pool_, count, [&](int index) {
+      if (loans_[index] == 0) members_[index]->advance_to(to, limit.is_set());
+    });
 
     // The clock is read every eighth to half of a slice, however long a step takes.
     const double before = std::exchange(used, limit.share_used());
-    const std::int64_t taken = step() - from;
+    const std::int64_t taken = std::min(step_here().value_or(to), to) - from;
     if (limit.is_set() && taken == pace_ && used - before < 0.125) pace_ *= 2;
     if (taken > 1 && used - before > 0.5) pace_ = taken / 2;
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "training/member.h"
@@ -33,7 +34,16 @@ class Ensemble {
   /// The mean of the epochs that early stopping kept.
   [[nodiscard]] Measure kept_epoch() const;
 
-  /// Brings every member to step `last`, as far as the time allows. Returns whether any had work.
+  /// The number of the loan (loans.h) that a member is away on, or 0 for one that trains here.
+  [[nodiscard]] std::int64_t loan_of(int member) const { return loans_.at(member); }
+  void set_loan(int member, std::int64_t loan) { loans_.at(member) = loan; }
+  /// Trains all members here again, from where they were when they were lent.
+  void recall() { loans_.assign(members_.size(), 0); }
+  /// The step of the slowest member that is here and has not stopped.
+  [[nodiscard]] std::optional<std::int64_t> step_here() const;
+
+  /// Brings every member here to step `last`, as far as the time allows. Returns whether any had
+  /// work.
   bool advance_to(std::int64_t last, const TimeLimit& limit);
   /// Looks at the clock after every step again, as steps may now take longer.
   void reset_pace() { pace_ = 1; }
@@ -44,6 +54,7 @@ class Ensemble {
   EnsembleRows rows_;
   ThreadPool* pool_;
   std::vector<std::unique_ptr<Member>> members_;
+  std::vector<std::int64_t> loans_;
   std::int64_t pace_ = 1;  // steps between looks at the clock
 };
 

@@ -42,6 +42,7 @@ class Member {
   Member(const Member&) = delete;
   Member& operator=(const Member&) = delete;
 
+  [[nodiscard]] const Network& network() const { return network_; }
   [[nodiscard]] bool is_active() const { return !is_done_ && !divergence_; }
   [[nodiscard]] const std::optional<Divergence>& divergence() const { return divergence_; }
   [[nodiscard]] const Position& position() const { return trainer_.position(); }

@@ -51,7 +51,7 @@ bool Training::advance(std::int64_t steps, double seconds) {
   if (is_choosing_ && (steps <= 0 || !advance_choice(limit))) return true;
   const std::int64_t from = course_->ensemble.step();
   advance_to(from + std::clamp<std::int64_t>(steps, 0, std::int64_t{1} << 62), limit);
-  return course_->ensemble.is_active();
+  return course_->ensemble.step_here().has_value();
 }
 
 void Training::advance_to(std::int64_t step, const TimeLimit& limit) {
@@ -72,7 +72,10 @@ Trace Training::trace(std::span<const Row> rows, bool apply) {
                   : " is not in the data, or has no target."},
            {}, {"options.rows"});
   }
-  if (apply) choose();
+  if (apply) {
+    choose();
+    course_->ensemble.recall();
+  }
   Member& first = ensemble().first();
   advance_to(course_->ensemble.step(), no_limit);
   if (!apply || !first.is_active()) return first.trace(rows, false);
@@ -94,6 +97,7 @@ void Training::set(const LiveValues& values, std::optional<double> threshold) {
   changed.threshold = threshold;
   check_class_settings(changed, data_.setup.encoder.labels());
 
+  course.ensemble.recall();
   if (!is_empty(values)) {
     for (const auto& member : members) member->check(with_values(changed, values));
     for (const auto& member : members) member->forget_divergence();
@@ -129,6 +133,7 @@ void Training::take_up_edits() {
   if (course.edits == course.model.edits()) return;
   course.edits = course.model.edits();
   course.departures.edited = true;
+  course.ensemble.recall();
   course.evaluator.forget();
   for (const auto& member : course.ensemble.members()) member->take_up_edits();
   // A network that someone has edited is the one to train.

@@ -25,8 +25,8 @@ export function collectErrors(page: Page): string[] {
 }
 
 /** Ends the engine's worker without a word, as a browser that is short of memory does. */
-export async function endWorker(page: Page): Promise<void> {
-  const worker = page.workers()[0] ?? (await page.waitForEvent("worker"));
+export async function endWorker(page: Page, index = 0): Promise<void> {
+  const worker = page.workers()[index] ?? (await page.waitForEvent("worker"));
   await worker.evaluate("void setTimeout(close)");
 }
 

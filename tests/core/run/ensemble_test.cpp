@@ -4,7 +4,7 @@
 
 #include "netling.h"
 #include "run/support.h"
-#include "training/training.h"
+#include "training/loans.h"
 
 namespace netling::run_tests {
 namespace {
@@ -125,6 +125,35 @@ TEST_CASE("an ensemble is the same however it is sliced, resumed or saved") {
   CHECK(loaded.predict(data).classes == whole.current().predict(data).classes);
   CHECK(loaded.tensors().front().name == "layers.0.weight");
   CHECK(loaded.tensors().back().name == "members.3.layers.1.bias");
+}
+
+TEST_CASE("members that train on loan end in the same bits, and a recalled loan changes nothing") {
+  const Dataset data = made_up_table();
+  Run whole(data, ensemble_recipe("side"));
+  whole.advance(3);
+  whole.set({{"learningRate", 0.05}});
+  whole.advance();
+
+  Run home(data, ensemble_recipe("side"));
+  home.advance(3);
+  Run copy = Run::resume(data, home.checkpoint());
+  const std::string recalled =
+      train_loan(copy.training(), lend_members(home.training(), 2), Run::no_time_limit);
+  home.set({{"learningRate", 0.05}});
+  take_back(home.training(), recalled);
+
+  copy = Run::resume(data, home.checkpoint());
+  int loans = 0;
+  for (std::string loan; !(loan = lend_members(home.training(), 2)).empty(); ++loans) {
+    // The last loan takes its members to their end, while the run waits for them.
+    const bool is_last = loans == 3;
+    CHECK(home.advance(is_last ? Run::all_steps : 2) == !is_last);
+    CHECK(home.progress()["state"] == "paused");
+    take_back(home.training(), train_loan(copy.training(), loan, is_last ? Run::no_time_limit : 0));
+  }
+  CHECK(loans == 4);
+  CHECK(weights_of(home) == weights_of(whole));
+  CHECK(home.report() == whole.report());
 }
 
 TEST_CASE("a search's trial of an ensemble has the validation scores of the whole") {

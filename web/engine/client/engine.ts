@@ -85,6 +85,10 @@ export async function homeWorker(): Promise<Connection> {
   return (await engine()).home;
 }
 
+export async function hasThreads(): Promise<boolean> {
+  return (await engineInfo()).threads > 1;
+}
+
 /** Starts up to `count` more workers, as far as cores are free. The caller closes them. */
 export async function startHelpers(count: number, work: (helper: Connection) => void) {
   const { home } = await engine();

@@ -11,6 +11,7 @@ import { checkOptions, memberIn, wrongArgument } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
 import { idOn, withData } from "./data.ts";
 import { homeWorker } from "./engine.ts";
+import { lendMembers } from "./lending.ts";
 import { modelOf } from "./model.ts";
 import { keep } from "./origin.ts";
 import { questions } from "./predictor.ts";
@@ -27,6 +28,9 @@ export function commonSetup({ threads, resume }: RunOptions) {
   return { threads, resume: resume && keep(resume) };
 }
 
+/** Seconds of training after which other workers are worth starting. */
+const lendsAfter = 0.1;
+
 /** A run as its caller sees it. The training itself is in worker/run.ts. */
 export class RunHandle extends EventTarget implements Run {
   recipe!: Recipe;
@@ -37,6 +41,8 @@ export class RunHandle extends EventTarget implements Run {
   /** Data that was loaded for this run alone, and goes with it. */
   owned: Data[] = [];
   private worker!: Connection;
+  /** Ends the lending of members, which lasts while the run is running by one recipe. */
+  private lending?: AbortController;
   private readonly resource: Resource<"run">;
 
   constructor(private setup: RunSetup) {
@@ -57,7 +63,29 @@ export class RunHandle extends EventTarget implements Run {
 
   private hear(news: Partial<RunDescription>): void {
     Object.assign(this, news);
+    const { state, seconds } = this.progress;
+    if (state !== "running" || news.recipe) this.stopLending();
+    else if (!this.lending && seconds > lendsAfter) this.startLending();
     this.dispatchEvent(new CustomEvent("progress", { detail: this.progress }));
+  }
+
+  private startLending(): void {
+    const { members = 1 } = this.recipe;
+    if (members === 1) return;
+    this.lending = new AbortController();
+    const { signal } = this.lending;
+    const copyIn = async (helper: Connection, resume: Uint8Array) => {
+      const copy = new RunHandle({ ...this.setup, recipe: "{}", resume, threads: 1 });
+      signal.addEventListener("abort", () => copy.dispose());
+      return (await copy.open(helper)).call;
+    };
+    const lender = { members, threads: this.setup.threads, call: this.call, copyIn };
+    lendMembers(lender, signal).catch(() => {});
+  }
+
+  private stopLending(): void {
+    this.lending?.abort();
+    this.lending = undefined;
   }
 
   private readonly session: Session<HeldRun> = (work) => {
@@ -84,6 +112,7 @@ export class RunHandle extends EventTarget implements Run {
 
   async start(options: { stepsPerSecond?: number } = {}): Promise<void> {
     checkOptions(options, ["stepsPerSecond"]);
+    this.stopLending(); // A paced run lends nothing, and may now be going on at full speed.
     const started = this.call("start", options.stepsPerSecond);
     // While this call is open, the run is not collected, Node stays up, and a crash is noticed.
     this.settled();
@@ -122,6 +151,7 @@ export class RunHandle extends EventTarget implements Run {
   }
 
   dispose(): void {
+    this.stopLending();
     this.resource.stopListening();
     if (this.worker) this.call("pause").catch(() => {});
     this.resource.dispose();

@@ -22,6 +22,8 @@ export class Player {
   private creditTime = 0;
   private wake?: () => void;
   private looping = false;
+  /** Whether all that is left to train is on loan to other workers. */
+  private isWaiting = false;
   private seconds = 0;
   /** Examples trained in `seconds`. A resumed run has more than these. */
   private examples = 0;
@@ -41,6 +43,10 @@ export class Player {
     return { ...position, state, seconds, examplesPerSecond };
   }
 
+  get isAtFullSpeed(): boolean {
+    return this.running && this.stepsPerSecond === Infinity && this.lastStep === Infinity;
+  }
+
   /** What is left of a number of steps that the run is still taking. */
   get stepsOwed(): number {
     const left = this.lastStep - this.position.step;
@@ -52,6 +58,14 @@ export class Player {
     this.position = core.progress(this.id);
     if (this.position.step === 0) this.seconds = this.examples = 0;
     if (this.isOver) this.stop();
+  }
+
+  /** Takes note of steps that other workers took. */
+  countOthers(): void {
+    const before = this.position;
+    this.position = core.progress(this.id);
+    this.examples += Math.max(0, this.position.examples - before.examples);
+    this.wake?.();
   }
 
   get isOver(): boolean {
@@ -80,7 +94,7 @@ export class Player {
   advance(steps: number): number {
     const before = this.position;
     const start = performance.now();
-    core.advance(this.id, steps, slice);
+    this.isWaiting = !core.advance(this.id, steps, slice);
     if (before.stage !== "choosing") this.seconds += (performance.now() - start) / 1000;
     this.position = core.progress(this.id);
     if (this.seconds > 0) this.examples += Math.max(0, this.position.examples - before.examples);
@@ -104,6 +118,12 @@ export class Player {
         resolve();
       };
     });
+  }
+
+  private async waitForOthers(): Promise<void> {
+    const start = performance.now();
+    await this.sleep(frame);
+    this.seconds += (performance.now() - start) / 1000;
   }
 
   private async loop(): Promise<void> {
@@ -131,6 +151,7 @@ export class Player {
           this.onProgress();
         }
         if (wait > 0) await this.sleep(Math.max(wait, frame));
+        else if (this.isWaiting) await this.waitForOthers();
       }
     } finally {
       const wasStopped = !this.running;

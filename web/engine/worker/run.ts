@@ -21,6 +21,7 @@ export type RunDescription = Pick<Run, "recipe" | "signature" | "rows" | "headli
 /** A run in this worker. Each change to it is announced before the call that made it returns. */
 export class HeldRun extends HeldPredictor {
   private readonly player = new Player(this.id, () => this.announce());
+  private hasLent = false;
   private wasChoosing = this.player.progress.stage === "choosing";
 
   static async create(id: number, { recipe, resume, ...options }: RunArguments): Promise<HeldRun> {
@@ -59,6 +60,7 @@ export class HeldRun extends HeldPredictor {
 
   private play(stepsPerSecond: number, steps?: number): void {
     this.player.play(stepsPerSecond, steps);
+    if (!this.player.isAtFullSpeed) this.recall();
     this.player.playing.catch((error) => {
       const { path, remedy } = error ?? {};
       const failure = { state: "failed", message: messageOf(error), path, remedy };
@@ -90,6 +92,7 @@ export class HeldRun extends HeldPredictor {
   pause(): void {
     if (this.player.progress.state !== "running") return;
     this.player.stop();
+    this.recall();
     this.announce();
   }
 
@@ -98,6 +101,7 @@ export class HeldRun extends HeldPredictor {
       throw new NetlingError("bad-argument", `Steps must be a whole number from 0, not ${count}.`);
     }
     const steps = count + this.player.stepsOwed;
+    this.recall();
     // Most calls fit into one slice, and then the run is never seen running.
     const left = steps && steps - this.player.advance(steps);
     this.player.stop();
@@ -183,6 +187,28 @@ export class HeldRun extends HeldPredictor {
       core.holdModelOf(id, this.id, folds);
       return new HeldModel(id).pack();
     });
+  }
+
+  /** Some members for another worker to train, unless the run is paced or has none to spare. */
+  lend(workers: number) {
+    if (!this.player.isAtFullSpeed) return undefined;
+    const loan = core.lend(this.id, workers);
+    this.hasLent ||= loan.length > 0;
+    return loan.length > 0 ? loan : undefined;
+  }
+
+  trainLoan(loan: Uint8Array, seconds: number) {
+    return core.trainLoan(this.id, loan, seconds);
+  }
+
+  takeBack(loan: Uint8Array): void {
+    core.takeBack(this.id, loan);
+    this.player.countOthers();
+  }
+
+  recall(): void {
+    if (this.hasLent) core.recall(this.id);
+    this.hasLent = false;
   }
 
   beginSearch() {
