@@ -5,15 +5,17 @@
 #include <limits>
 
 #include "graph/batch.h"
+#include "model/decoding.h"
 
 namespace netling {
 namespace {
 
-/// The sum that softmax, or else sigmoid, turns into `probability`.
-float sum_behind(float probability, bool is_softmax) {
-  const float own = std::max(probability, std::numeric_limits<float>::min());
+/// The sum that softmax, or else sigmoid, turns into `probability`, which counts as at least
+/// `least`.
+float sum_behind(float probability, bool is_softmax, float least) {
+  const float own = std::max(probability, least);
   // Float32 cannot tell a smaller complement from 0.
-  return std::log(is_softmax ? own : own / std::max(1 - probability, 3e-8F));
+  return std::log(is_softmax ? own : own / std::max({1 - probability, least, 3e-8F}));
 }
 
 }  // namespace
@@ -24,6 +26,8 @@ double joint_loss(const Loss& loss, std::span<const float> outputs, float temper
   const auto width = static_cast<int>(outputs.size() / rows.size());
   // Several sigmoids are tempered only as shares of their total, which their loss is not about.
   const float divisor = loss.type->per_row || width == 1 ? temperature : 1;
+  const float least = width == 1 && temperature > 1 ? Decoding::least_probability
+                                                    : std::numeric_limits<float>::min();
   Buffer values(static_cast<std::size_t>(batch) * padded(width));
   Buffer gradient(values.size());
   Buffer targets(static_cast<std::size_t>(batch) * width);
@@ -39,7 +43,7 @@ double joint_loss(const Loss& loss, std::span<const float> outputs, float temper
     for (int row = 0; row < std::ssize(some); ++row) {
       for (int column = 0; column < width; ++column, ++next) {
         matrix.at(row, column) =
-            loss.takes_sums() ? sum_behind(*next, loss.type->per_row) / divisor : *next;
+            loss.takes_sums() ? sum_behind(*next, loss.type->per_row, least) / divisor : *next;
       }
     }
     answers.load(examples, some);

@@ -125,7 +125,8 @@ void Evaluator::choose_temperature() {
       !data_.class_weights.empty()) {
     return;
   }
-  const float best = best_temperature(whole(Part::validation), rows_.validated > 1);
+  const float best = best_temperature(whole(Part::validation), model_.network().output_size(),
+                                      rows_.validated > 1);
   if (best == 1) return;
   model_.set_temperature(best);
   outcomes_ = {};
