@@ -17,8 +17,14 @@ export function statedType({ recipe, chosen }: Workbench, name: string): unknown
 
 export function setEncoding(bench: Workbench, name: string, encode: unknown) {
   const type = statedType(bench, name);
-  const entry = type ? { ...entryOf(bench.chosen, name), type, encode } : encode;
-  return bench.edit([["columns", name], entry]);
+  const entry = entryOf(bench.chosen, name);
+  // An embedding has other settings than one-hot inputs have, and a text others again.
+  const kinds = [encode, entryOf(bench.recipe, name).encode];
+  if (encode !== "ignore" && kinds.some((kind) => kind === "text" || kind === "embedding")) {
+    return bench.edit([["columns", name], { ...pick(entry, ["flagMissing"]), encode }]);
+  }
+  const own = type === "text" && encode !== "ignore" ? undefined : type;
+  return bench.edit([["columns", name], own ? { ...entry, type, encode } : encode]);
 }
 
 export function setType(bench: Workbench, name: string, type: unknown, used: boolean) {

@@ -26,6 +26,8 @@ const valueLabels = new Map([
   ["raw", "Input, as it is"],
   ["oneHot", "Input, one-hot"],
   ["binary", "Input, 0 or 1"],
+  ["embedding", "Input, embedded"],
+  ["text", "Input, by its words"],
   ["ignore", "Ignored"],
   ["dmy", "Day first"],
   ["mdy", "Month first"],

@@ -19,7 +19,10 @@ import { labelOf } from "../../state/vocabulary.ts";
 import { setTargets } from "./target.ts";
 
 /** The encodings that a column of the other kind cannot have. */
-const unsuited = { quantity: ["oneHot", "binary"], category: ["standardize", "raw"] };
+const unsuited = {
+  quantity: ["oneHot", "binary", "embedding", "text"],
+  category: ["standardize", "raw"],
+};
 
 /** Each column: what it holds, and what the network does with it. */
 @customElement("studio-columns")
@@ -128,7 +131,7 @@ export class Columns extends BenchElement {
     // The resolved entry has the settings that apply to its type; only `base` can be absent.
     const applies = (key: string) =>
       key === "base"
-        ? valueAt(entry, ["type"]) === "category"
+        ? ["oneHot", "binary"].includes(String(valueAt(entry, ["encode"])))
         : key !== "type" && key !== "encode" && valueAt(entry, [key]) !== undefined;
     const detailed = used && !isTarget && !bench.needsTarget;
     const open = detailed && this.opened === name;

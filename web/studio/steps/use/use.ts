@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { foldsKind } from "../../../elements/folds/kind.ts";
+import { contentsOf } from "../../../elements/shared/contents.ts";
 import { resultsOn } from "../../../elements/shared/derived.ts";
 import { formatNumber } from "../../../elements/shared/format.ts";
 import { faultOf } from "../../../elements/shared/mistakes.ts";
@@ -164,6 +165,7 @@ export class Use extends BenchElement {
         )}
         ${isRun(source) ? button("History", "The learning curves as CSV", "-history.csv", () => source.history().then(historyCsv)) : nothing}
       </div>
+      <p class="note">${contentsOf(source.signature)}</p>
     </section>`;
   }
 
