@@ -33,7 +33,14 @@ export interface Plan {
   /** The name of each encoded input of a table, and the first few encoded training rows. */
   inputNames: string[];
   encoded: number[][];
+  /** Those of one member, without its embeddings. */
   layers: LayerSize[];
+  /** The weights of all members, with their embeddings. */
+  parameters: number;
+  /** Multiply-adds of the forward pass in a whole training, if nothing stops early. */
+  work: number;
+  /** What each effort would train, for a table whose layers are left to Netling. */
+  efforts?: Record<NonNullable<Recipe["effort"]>, { members: number; work: number }>;
   notes: string[];
 }
 

@@ -26,15 +26,6 @@ Problem pose_problem(const Dataset& data, const StatedRecipe& given, const RunOp
   return {data, recipe, options.fold};
 }
 
-Workload workload_of(const Setup& setup) {
-  return {.inputs = setup.encoder.inputs(),
-          .classes = static_cast<int>(setup.encoder.labels().size()),
-          .targets = static_cast<int>(setup.encoder.targets().size()),
-          .train_rows = static_cast<double>(setup.split.train.size()),
-          .has_validation = !setup.split.validation.empty(),
-          .is_forecast = setup.problem.is_forecast()};
-}
-
 /// Of two classes, the one with under a tenth of the rows. Otherwise -1.
 int find_rare_class(const Problem& problem) {
   const std::span<const std::uint32_t> counts = problem.class_counts();
@@ -55,7 +46,7 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
       encoder(problem.fit(split.train)),
       rare_class(find_rare_class(problem)) {
   const Registry& registry = options.context.registry;
-  candidates = default_recipes(given, workload_of(*this), registry);
+  candidates = default_recipes(given, workload(), registry);
   // The members of an ensemble find rows to stop on among the training rows, but not in the past.
   const bool holds_own_rows = candidates[0].recipe.members > 1 && !problem.is_forecast();
   if (candidates[0].recipe.early_stopping && !holds_own_rows &&
@@ -70,7 +61,7 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
     std::ranges::merge(split.train, std::exchange(split.validation, {}), all.begin());
     split.train = std::move(all);
     encoder = problem.fit(split.train);
-    candidates = default_recipes(given, workload_of(*this), registry);
+    candidates = default_recipes(given, workload(), registry);
   }
   // One that is fitted alike stays, for its notes.
   if (options.encoder && options.encoder->to_json() != encoder.to_json()) {
@@ -85,6 +76,15 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
   }
   for (Candidate& candidate : candidates) candidate.recipe.data = problem.settings();
   if (options.test && !options.fold) separate_test = encoder.encode_with_answers(*options.test);
+}
+
+Workload Setup::workload() const {
+  return {.inputs = encoder.inputs(),
+          .classes = static_cast<int>(encoder.labels().size()),
+          .targets = static_cast<int>(encoder.targets().size()),
+          .train_rows = static_cast<double>(split.train.size()),
+          .has_validation = !split.validation.empty(),
+          .is_forecast = problem.is_forecast()};
 }
 
 std::vector<std::string> Setup::notes() const {

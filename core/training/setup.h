@@ -39,6 +39,7 @@ struct Setup {
   std::vector<Candidate> candidates;
   std::optional<Encoded> separate_test;
 
+  [[nodiscard]] Workload workload() const;
   /// What reading and preparing the data dropped, changed or noticed.
   [[nodiscard]] std::vector<std::string> notes() const;
   [[nodiscard]] RowCounts row_counts() const;

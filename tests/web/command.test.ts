@@ -118,6 +118,12 @@ describe("train", () => {
     });
   });
 
+  test("the effort is a flag, and one that is unknown is refused with the nearest", async () => {
+    const printed = await json(...sides, "--effort", "quick", "--print-recipe");
+    expect(printed).toMatchObject({ effort: "quick" });
+    expect((await netling(...sides, "--effort", "quik")).stderr).toContain('Did you mean "quick"?');
+  });
+
   test("a printed recipe trains to the same scores, also as PowerShell saves it", async () => {
     const { stdout } = await netling(...sides, "--print-recipe");
     write("printed.json", Buffer.from(`\ufeff${stdout}`, "utf16le"));

@@ -30,6 +30,7 @@ interface Options extends ReadOptions {
   test?: string;
   testLabels?: string;
   seed?: number;
+  effort?: string;
   epochs?: number;
   folds?: number;
   refit?: boolean;
@@ -80,8 +81,14 @@ async function readRecipe(path: string, data: Data): Promise<Recipe> {
 }
 
 /** The recipe's settings that were given as flags. */
-function flagSettings({ target, task, seed, epochs }: Options): Recipe {
-  const settings = { target: target?.length === 1 ? target[0] : target, task, seed, epochs };
+function flagSettings({ target, task, seed, effort, epochs }: Options): Recipe {
+  const settings = {
+    target: target?.length === 1 ? target[0] : target,
+    task,
+    seed,
+    effort,
+    epochs,
+  };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }
 

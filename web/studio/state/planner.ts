@@ -9,6 +9,9 @@ export class Planner {
   /** The separate test set of that plan. */
   test?: Data;
 
+  /** Of that recipe before any network was decided. */
+  efforts?: Plan["efforts"];
+
   constructor(private readonly loaded: Loaded) {}
 
   /**
@@ -17,9 +20,11 @@ export class Planner {
    */
   async update(recipe: Recipe, decided?: Recipe): Promise<void> {
     const { data, test } = this.loaded;
-    const planned = await planWithTest(data as Data, recipe, test);
-    if (planned.plan.provisional && decided) return this.update(pinned(recipe, decided));
+    const planOf = (stated: Recipe) => planWithTest(data as Data, stated, test);
+    const open = await planOf(recipe);
+    const planned = open.plan.provisional && decided ? await planOf(pinned(recipe, decided)) : open;
     ({ plan: this.plan, test: this.test } = planned);
+    this.efforts = open.plan.efforts;
   }
 
   createRun(recipe: Recipe | undefined, resume?: Uint8Array): Promise<Run> {

@@ -1,6 +1,7 @@
 import { faultOf } from "../../elements/shared/mistakes.ts";
 import {
   type Data,
+  engineInfo,
   type PresetInfo,
   type ReadOptions,
   type Recipe,
@@ -23,6 +24,7 @@ import {
 } from "./project.ts";
 import { same } from "./recipe.ts";
 import type { Schema } from "./schema.ts";
+import { Speed } from "./speed.ts";
 import { learnSettings } from "./vocabulary.ts";
 import { Workbench } from "./workbench.ts";
 
@@ -78,6 +80,13 @@ export class Studio extends EventTarget {
   score?: (files: File[]) => unknown;
 
   readonly #changed = () => void this.dispatchEvent(new Event("change"));
+  readonly #benchChanged = () => {
+    const { plan, run, busy, data } = this.bench ?? {};
+    // Convolutions run at another speed than a table's layers.
+    if (plan && run && !busy && data?.kind === "table") this.speed.measure(plan, run.progress);
+    this.#changed();
+  };
+  readonly speed = new Speed();
   readonly library = new Library(this.#changed);
   #switching: Promise<unknown> = Promise.resolve();
   /** The open project as it will be, while its data is being made again. */
@@ -165,6 +174,7 @@ export class Studio extends EventTarget {
       if (!this.schema.properties) {
         this.schema = await recipeSchema();
         learnSettings(this.schema);
+        this.speed.threads = (await engineInfo()).threads;
       }
       const key = "files" in project.source ? project.source.files : undefined;
       const added = await opening.files?.(signal);
@@ -178,7 +188,7 @@ export class Studio extends EventTarget {
       project.name = this.library.freeName(project);
       if (loaded.model) project.chosen = loaded.model.recipe;
       const kept = key && added ? await this.library.addFiles(key, added) : files;
-      const bench = new Workbench(project, loaded, this.library, this.#changed);
+      const bench = new Workbench(project, loaded, this.library, this.#benchChanged);
       await this.#replace(bench, opening, kept);
       await opening.opened?.(bench);
       return true;

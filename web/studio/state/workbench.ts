@@ -18,7 +18,7 @@ import { editLive } from "./live.ts";
 import { findPreset, type Loaded, release } from "./load.ts";
 import { Planner } from "./planner.ts";
 import { type Project, recipeOf } from "./project.ts";
-import { dataSettings, same } from "./recipe.ts";
+import { dataSettings, pick, same } from "./recipe.ts";
 import { openResults } from "./results.ts";
 import type { Runner } from "./runner.ts";
 import { Training } from "./training.ts";
@@ -85,6 +85,10 @@ export class Workbench {
 
   get plan(): Plan | undefined {
     return this.#planner.plan;
+  }
+
+  get efforts(): Plan["efforts"] {
+    return this.#planner.efforts;
   }
 
   get test(): Data | undefined {
@@ -215,6 +219,14 @@ export class Workbench {
     if (this.plan?.provisional) return shapes ? this.plan.recipe : undefined;
     const preparing = !this.#training.wanted && keys.every((key) => dataSettings.includes(key));
     return this.plan && !preparing ? this.project.resolved : undefined;
+  }
+
+  /** Leaves the network and its training to Netling, in place of any that were stated. */
+  chooseEffort(effort: Recipe["effort"]) {
+    return this.rewrite(async (chosen) => {
+      const kept = chosen.layers ? pick(chosen, [...dataSettings, "seed"]) : chosen;
+      return { ...kept, effort };
+    });
   }
 
   /** Replaces the recipe with one that takes time to work out from it. Later edits wait for it. */

@@ -3,6 +3,7 @@ import { customElement, state } from "lit/decorators.js";
 import { formatCount, formatNumber, plural } from "../../../elements/shared/format.ts";
 import { segmented } from "../../../elements/shared/widgets.ts";
 import type { ColumnSummary, Data, Plan } from "../../../engine/index.ts";
+import { effortMenu } from "../../shared/effort.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
 import { inputSwitches } from "../../shared/inputs.ts";
@@ -170,6 +171,7 @@ export class DataStep extends BenchElement {
         bench.needsTarget
           ? nothing
           : html`<a class="button" href="#network">See the network</a>
+              ${effortMenu(studio, bench)}
               <button class="primary" ?disabled=${Boolean(fault)} @click=${() => studio.train()}>${icon("play")}Train</button>`,
       )}
       ${refusal(bench)}

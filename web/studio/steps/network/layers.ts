@@ -186,17 +186,20 @@ export class Layers extends BenchElement {
       sizes: plan?.layers ?? [],
     };
     const images = (plan?.inputShape.length ?? 0) > 1;
-    const parameters = plan?.layers.reduce((sum, layer) => sum + layer.parameters, 0);
+    const { members = 1 } = plan?.recipe ?? {};
+    const inLayers = list.sizes.reduce((sum, layer) => sum + layer.parameters, 0);
+    const embedded = plan && !fault ? Math.round(plan.parameters / members) - inLayers : 0;
+    const whole = members > 1 ? `in all ${members} networks` : "in all";
     return html`<section class="card stack">
       <div class="spread">
         <h3 id="layers" tabindex="-1">Layers</h3>
-        <span class="note">${parameters && !fault ? `${plural(parameters, "parameter")} in all` : nothing}</span>
+        <span class="note">${plan && !fault ? `${plural(plan.parameters, "parameter")} ${whole}` : nothing}</span>
       </div>
       <ol>
         <li>
           <span class="mark">${icon(images ? "images" : "table")}</span>
           <div class="layer inputs">
-            <div class="spread"><strong>Inputs</strong><span class="note size">${plan && sizeOf(plan.inputShape)}</span></div>
+            <div class="spread"><strong>Inputs</strong><span class="note size">${plan && sizeOf(plan.inputShape)}${embedded > 0 ? ` · ${plural(embedded, "parameter")} in embeddings` : nothing}</span></div>
             ${plan?.inputNames.length ? html`<p class="note">${listOf(plan.inputNames)}</p>` : nothing}
           </div>
         </li>

@@ -2,6 +2,7 @@ import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { segmented } from "../../../elements/shared/widgets.ts";
 import type { Recipe } from "../../../engine/index.ts";
+import { effortMenu } from "../../shared/effort.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
 import { type Choice, heading, menu, refusal } from "../../shared/parts.ts";
@@ -10,6 +11,7 @@ import { pageStyles } from "../../shared/styles.ts";
 import { isFaultWithin } from "../../state/faults.ts";
 import { presetsFor } from "../../state/load.ts";
 import { dataSettings, layersOf, pick } from "../../state/recipe.ts";
+import type { Workbench } from "../../state/workbench.ts";
 import "./json.ts";
 import type { JsonEditor } from "./json.ts";
 import "./layers.ts";
@@ -19,10 +21,19 @@ const editors = [
   ["json", "JSON"],
 ] as const;
 
-const provisional = html`<p class="provisional" role="status">
+const provisional = html`<p class="notice" role="status">
   <strong>This network is provisional.</strong> Training begins by trying a few networks on the
   training rows, and goes on with the best. Change a layer or the optimiser to train this one instead.
 </p>`;
+
+function ensemble(bench: Workbench) {
+  const { members = 1 } = bench.plan?.recipe ?? {};
+  if (members === 1) return nothing;
+  return html`<div class="notice spread">
+    <p><strong>This is an ensemble of ${members} networks.</strong> Each has these layers, and their answers are averaged.</p>
+    <button class="small" @click=${() => bench.edit([["members"], 1])}>Train only one</button>
+  </div>`;
+}
 
 /** The layers, and how they are trained. */
 @customElement("studio-network")
@@ -31,9 +42,9 @@ export class Network extends BenchElement {
     pageStyles,
     settingStyles,
     css`
-      .provisional { padding: 10px 14px; border-radius: 10px; background: var(--tint); }
+      .notice { padding: 10px 14px; border-radius: 10px; background: var(--tint); }
       .pair { align-items: start; }
-      .training h3 { margin-bottom: 12px; }
+      .training > .spread { margin-bottom: 12px; }
       .training > .rare { border-top: 1px solid var(--n-border); }
     `,
   ];
@@ -61,7 +72,7 @@ export class Network extends BenchElement {
 
   override render() {
     const { bench, studio } = this;
-    const elsewhere = [...dataSettings, "layers", "earlierSettings", "version"];
+    const elsewhere = [...dataSettings, "layers", "effort", "earlierSettings", "version"];
     const { editor } = this;
     // What has been typed as JSON is applied before it goes out of sight.
     const applied = () => (this.renderRoot.querySelector("studio-json") as JsonEditor).apply();
@@ -83,13 +94,14 @@ export class Network extends BenchElement {
       )}
       ${inPlace ? nothing : refusal(bench)}
       ${bench.plan?.provisional ? provisional : nothing}
+      ${ensemble(bench)}
       <studio-json ?hidden=${editor !== "json"} .studio=${studio}></studio-json>
       ${
         editor === "form"
           ? html`<div class="pair">
               <studio-layers .studio=${studio}></studio-layers>
               <section class="card training">
-                <h3>Training</h3>
+                <div class="spread"><h3>Training</h3>${effortMenu(studio, bench)}</div>
                 ${settings(bench, studio.schema, [], (key) => !elsewhere.includes(key))}
               </section>
             </div>`

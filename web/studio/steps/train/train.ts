@@ -3,6 +3,7 @@ import { customElement, state } from "lit/decorators.js";
 import { plural } from "../../../elements/shared/format.ts";
 import { segmented } from "../../../elements/shared/widgets.ts";
 import { type EngineInfo, engineInfo } from "../../../engine/index.ts";
+import { effortMenu } from "../../shared/effort.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
 import { inputSwitches } from "../../shared/inputs.ts";
@@ -12,6 +13,7 @@ import { refitted } from "../../state/layers.ts";
 import { type Layer, layersOf } from "../../state/recipe.ts";
 import "./health.ts";
 import "./hints.ts";
+import "./score.ts";
 import { layerCount, quickSettings } from "./settings.ts";
 
 type Result = "boundary" | "errors" | "examples";
@@ -37,6 +39,7 @@ export class Train extends BenchElement {
       .controls { position: relative; grid-area: controls; gap: 10px; }
       .controls > .button { position: absolute; top: 12px; right: 16px; }
       netling-controls::part(status) { flex-basis: 100%; }
+      studio-score { flex: 1 0 auto; min-width: 1px; min-height: 20px; align-items: end; }
       .settings { display: grid; grid-template-columns: repeat(auto-fit, minmax(76px, 1fr)); gap: 8px; }
       @media (pointer: fine) { .settings select { min-height: 30px; padding-left: 8px; font-size: 13px; } }
       .settings span { font-size: 12px; }
@@ -191,16 +194,17 @@ export class Train extends BenchElement {
   override render() {
     const { bench, studio } = this;
     const run = bench.runner.shown;
-
+    const effort = effortMenu(studio, bench);
     const judge = html`<a class="button" href="#judge">Judge it ${icon("next")}</a>`;
     return html`<h2 class="visually-hidden">Train</h2>
       <div class="bench">
         <section class="card stack controls">
           <div class="play stack">
             <netling-controls plain ?inert=${Boolean(bench.fault)} .source=${run}></netling-controls>
+            ${effort === nothing ? nothing : html`<div class="spread">${effort}<studio-score plain .source=${run}></studio-score></div>`}
             ${refusal(bench)}
           </div>
-          ${run?.progress.state === "done" ? judge : nothing}
+          ${run?.progress.step && ["done", "paused"].includes(run.progress.state) ? judge : nothing}
           <div class="settings">${quickSettings(studio, bench)}</div>
         </section>
         <section class="card network">

@@ -1,0 +1,31 @@
+import { nothing } from "lit";
+import { titleOf } from "../../elements/shared/names.ts";
+import type { Recipe } from "../../engine/index.ts";
+import { namedValues } from "../state/schema.ts";
+import { roughly } from "../state/speed.ts";
+import type { Studio } from "../state/studio.ts";
+import type { Workbench } from "../state/workbench.ts";
+import { type Choice, menu } from "./parts.ts";
+
+type Effort = NonNullable<Recipe["effort"]>;
+
+/** How much time to spend on a table, with what each choice will take. Toys have their own networks. */
+export function effortMenu({ schema, speed }: Studio, bench: Workbench) {
+  const { plan, data, preset, chosen } = bench;
+  if (!plan || data?.kind !== "table" || preset?.kind === "toy") return nothing;
+  const timed = (label: string, { work, members }: { work: number; members?: number }) =>
+    `${label}: ${roughly(speed.secondsFor(work, members))}`;
+  const efforts = namedValues(schema.properties?.effort) as Effort[];
+  const choices = efforts.map((effort): Choice<Effort | undefined> => {
+    const [label, size] = [`${titleOf(effort)} effort`, bench.efforts?.[effort]];
+    return [effort, size ? timed(label, size) : label];
+  });
+  if (chosen.layers) {
+    choices.unshift([undefined, timed("This network", { ...plan, ...plan.recipe })]);
+  }
+  const current = chosen.layers ? undefined : (bench.recipe.effort ?? "standard");
+  return menu(choices, current, (effort) => effort && bench.chooseEffort(effort), {
+    id: "effort",
+    label: "Effort",
+  });
+}
