@@ -14,7 +14,7 @@ endfunction()
 
 set(lean_layers "dense dropout")
 
-lean_from(bindings "boundary data model objects run lean/lean")
+lean_from(bindings "boundary data model objects run lean/lean lean/numbers")
 lean_from(core/common "fields json schema settings tensor text")
 lean_from(core/compute "activations gather losses narrow nonzeros product thread_pool update")
 lean_from(core/data "categories cells characters chosen_rows dataset distinct encoder json_fields")
@@ -78,6 +78,7 @@ foreach(simd plain relaxed)
       -Oz
       -fno-rtti
       -sMALLOC=emmalloc
+      -Wl,--wrap=snprintf
       -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
       # A missing function becomes one that stops the binary. Missing data still fails the link.
       -sERROR_ON_UNDEFINED_SYMBOLS=0

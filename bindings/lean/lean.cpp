@@ -1,23 +1,8 @@
 // What the lean binaries have in place of larger code. cmake/lean.cmake describes them.
 
-#include <emscripten/em_js.h>
-
-#include <cstring>
-
 #include "../boundary.h"
 #include "common/error.h"
 #include "data/reading/numbers.h"
-
-// clang-format off
-EM_JS_DEPS(netling_lean, "$UTF8ToString");
-EM_JS(double, netling_number, (const char* text), { return Number(UTF8ToString(text >>> 0)); })
-// clang-format on
-
-/// As in ../strtod.cpp. Both round correctly, and JavaScript needs no table of powers.
-extern "C" double __wrap_strtod(const char* text, char** end) {
-  if (end != nullptr) *end = const_cast<char*>(text + std::strlen(text));
-  return netling_number(text);
-}
 
 namespace netling {
 

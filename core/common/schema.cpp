@@ -10,9 +10,7 @@
 namespace netling {
 namespace {
 
-[[noreturn]] void complain(const std::string& place, TextParts problem, TextParts remedy = {}) {
-  refuse_at(code::bad_recipe, {place.empty() ? "recipe" : place.c_str()}, problem, remedy);
-}
+const char* path_of(const std::string& place) { return place.empty() ? "recipe" : place.c_str(); }
 
 std::string inside(const std::string& place, const std::string& key) {
   return place.empty() ? key : join({place, ".", key});
@@ -73,9 +71,9 @@ std::string expected(const Json& schema) {
   return words;
 }
 
-[[noreturn]] void complain_of_type(const Json& value, const Json& schema,
-                                   const std::string& place) {
-  complain(place, {"expected ", expected(schema), ", but got ", shown(value), "."});
+[[noreturn]] void refuse_type(const Json& value, const Json& schema, const std::string& place) {
+  refuse_at(code::bad_recipe, {path_of(place)},
+            {"expected ", expected(schema), ", but got ", shown(value), "."});
 }
 
 void check_allowed(const Json& value, const Json& schema, const std::string& place) {
@@ -86,15 +84,17 @@ void check_allowed(const Json& value, const Json& schema, const std::string& pla
     if (choice == value) return;
     if (choice.is_string()) names.push_back(choice);
   }
-  if (!value.is_string()) complain_of_type(value, schema, place);
-  complain(place, {shown(value), " is not known."}, {suggest(value.get<std::string>(), names)});
+  if (!value.is_string()) refuse_type(value, schema, place);
+  refuse_at(code::bad_recipe, {path_of(place)}, {shown(value), " is not known."},
+            {suggest(value.get<std::string>(), names)});
 }
 
 Json resolve_number(const Json& value, const Json& schema, const std::string& place) {
   const double number = value;
   const auto check = [&](const char* key, const char* words, bool (*holds)(double, double)) {
     if (schema.contains(key) && !holds(number, schema[key])) {
-      complain(place, {"must be ", words, schema[key].get<double>(), ", but is ", number, "."});
+      refuse_at(code::bad_recipe, {path_of(place)},
+                {"must be ", words, schema[key].get<double>(), ", but is ", number, "."});
     }
   };
   check("minimum", "at least ", [](double a, double b) { return a >= b; });
@@ -104,9 +104,10 @@ Json resolve_number(const Json& value, const Json& schema, const std::string& pl
 
   const bool whole = schema.contains("type") && schema["type"] == "integer";
   // Settings become float32, and whole numbers must survive JavaScript.
-  if (!(std::abs(number) <= (whole ? 0x1p53 : 3.4e38))) complain(place, {number, " is too large."});
+  if (!(std::abs(number) <= (whole ? 0x1p53 : 3.4e38)))
+    refuse_at(code::bad_recipe, {path_of(place)}, {number, " is too large."});
   if (!whole) return value;
-  if (number != std::trunc(number)) complain_of_type(value, schema, place);
+  if (number != std::trunc(number)) refuse_type(value, schema, place);
   return static_cast<std::int64_t>(number);
 }
 
@@ -116,12 +117,14 @@ Json resolve_within(const Json& value, const Json& schema, const std::string& pl
 Json resolve_list(const Json& value, const Json& schema, const std::string& place,
                   const Json& root) {
   if (schema.contains("minItems") && value.size() < schema["minItems"].get<std::size_t>()) {
-    complain(place, {"has ", value.size(), " entries, but needs at least ",
-                     shown(schema["minItems"]), "."});
+    refuse_at(
+        code::bad_recipe, {path_of(place)},
+        {"has ", value.size(), " entries, but needs at least ", shown(schema["minItems"]), "."});
   }
   if (schema.contains("maxItems") && value.size() > schema["maxItems"].get<std::size_t>()) {
-    complain(place, {"has ", value.size(), " entries, but takes at most ",
-                     shown(schema["maxItems"]), "."});
+    refuse_at(
+        code::bad_recipe, {path_of(place)},
+        {"has ", value.size(), " entries, but takes at most ", shown(schema["maxItems"]), "."});
   }
   if (!schema.contains("items")) return value;
   Json list = Json::array();
@@ -149,7 +152,8 @@ Json resolve_object(const Json& value, const Json& schema, const std::string& pl
       for (auto known = properties.begin(); known != properties.end(); ++known) {
         names.push_back(known.key());
       }
-      complain(at, {"there is no such setting."}, {suggest(entry.key(), names)});
+      refuse_at(code::bad_recipe, {path_of(at)}, {"there is no such setting."},
+                {suggest(entry.key(), names)});
     }
     others[entry.key()] = resolve_within(*entry, schema["additionalProperties"], at, root);
   }
@@ -159,8 +163,8 @@ Json resolve_object(const Json& value, const Json& schema, const std::string& pl
     for (const Json& name : schema["required"]) {
       const auto& key = name.get_ref<const std::string&>();
       if (!value.contains(key) && !properties[key].contains("default")) {
-        complain(inside(place, key), {"is missing."},
-                 {"It takes ", expected(properties[key]), "."});
+        refuse_at(code::bad_recipe, {inside(place, key)}, {"is missing."},
+                  {"It takes ", expected(properties[key]), "."});
       }
     }
   }
@@ -185,7 +189,8 @@ Json resolve_choice(Json value, const Json& schema, const std::string& place, co
   }
   if (!value.contains("type")) {
     if (!schema.contains("default")) {
-      complain(inside(place, "type"), {"is missing."}, {"It takes ", expected(types), "."});
+      refuse_at(code::bad_recipe, {inside(place, "type")}, {"is missing."},
+                {"It takes ", expected(types), "."});
     }
     value["type"] = schema["default"]["type"];
   }
@@ -212,7 +217,7 @@ Json resolve_within(const Json& value, const Json& schema, const std::string& pl
   if (schema.contains("$ref")) {
     return resolve_within(value, referred_to(schema["$ref"], root), place, root);
   }
-  if (!has_type(value, schema)) complain_of_type(value, schema, place);
+  if (!has_type(value, schema)) refuse_type(value, schema, place);
   if (schema.contains("anyOf")) {
     for (const Json& choice : schema["anyOf"]) {
       if (has_type(value, choice)) return resolve_within(value, choice, place, root);

@@ -81,7 +81,7 @@ const calls = ["core", "bindings", "web/engine", "web/elements"]
   .filter((file) => /\.(cpp|ts)$/.test(file))
   .flatMap((file) => {
     const source = readFileSync(join(root, file), "utf8");
-    const makers = /\b(refuse|refuse_at|complain|refusal|wrongOption|mistake|(?:Netling)?Error)\(/g;
+    const makers = /\b(refuse|refuse_at|refusal|wrongOption|mistake|(?:Netling)?Error)\(/g;
     return Array.from(source.matchAll(makers), ({ 0: call, 1: name, index }) => {
       const given = argumentsAt(source, index + call.length - 1);
       const isFirst = name === "mistake" || given.length === 1 || given[0]?.startsWith("{");
