@@ -42,8 +42,8 @@ test("each effort's size is that of its own plan", async () => {
   }
 });
 
-test("the studio's estimate follows a measured speed, and the threads that members share", () => {
-  const speed = new Speed();
+test("the studio's estimate follows a measured speed, and the cores that members share", () => {
+  const speed = new Speed(3);
   const planned = {
     work: 1e9,
     recipe: { members: 4, epochs: 10 },
@@ -52,6 +52,5 @@ test("the studio's estimate follows a measured speed, and the threads that membe
   speed.measure(planned, { seconds: 1, examplesPerSecond: 1000 });
   expect(roughly(speed.secondsFor(1e9, 4))).toBe("about 40 s");
   expect(roughly(speed.secondsFor(6e9, 4))).toBe("about 4 min");
-  speed.threads = 3;
-  expect(roughly(speed.secondsFor(1e9, 4))).toBe("about 20 s");
+  expect(roughly(speed.secondsFor(0.75e9, 3))).toBe("about 20 s");
 });

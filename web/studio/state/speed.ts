@@ -6,14 +6,15 @@ const shortestMeasured = 0.5;
 
 /** Estimates times. It starts from the speed of an ordinary computer, and learns this one's. */
 export class Speed {
-  /** The members of an ensemble train side by side on this many threads. */
-  threads = 1;
-  /** A plan's `work` that one thread does in a second. The start is that of default ensembles. */
+  /** A plan's `work` that one core does in a second. The start is that of default ensembles. */
   #rate = 3e9;
 
-  /** For `work` that is shared among `members`, who take turns if there are too few threads. */
+  /** The members of an ensemble train side by side, on threads or in workers. */
+  constructor(private readonly cores: number) {}
+
+  /** For `work` that is shared among `members`, who take turns if there are too few cores. */
   secondsFor(work: number, members = 1): number {
-    return ((work / members) * Math.ceil(members / this.threads)) / this.#rate;
+    return ((work / members) * Math.ceil(members / this.cores)) / this.#rate;
   }
 
   /** Takes note of a training of `plan`. */

@@ -1,7 +1,6 @@
 import { faultOf } from "../../elements/shared/mistakes.ts";
 import {
   type Data,
-  engineInfo,
   type PresetInfo,
   type ReadOptions,
   type Recipe,
@@ -86,7 +85,7 @@ export class Studio extends EventTarget {
     if (plan && run && !busy && data?.kind === "table") this.speed.measure(plan, run.progress);
     this.#changed();
   };
-  readonly speed = new Speed();
+  readonly speed = new Speed(navigator.hardwareConcurrency ?? 1);
   readonly library = new Library(this.#changed);
   #switching: Promise<unknown> = Promise.resolve();
   /** The open project as it will be, while its data is being made again. */
@@ -174,7 +173,6 @@ export class Studio extends EventTarget {
       if (!this.schema.properties) {
         this.schema = await recipeSchema();
         learnSettings(this.schema);
-        this.speed.threads = (await engineInfo()).threads;
       }
       const key = "files" in project.source ? project.source.files : undefined;
       const added = await opening.files?.(signal);
