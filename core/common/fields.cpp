@@ -42,7 +42,7 @@ Json from_number(double number) {
 
 std::int64_t to_count(const Json& json) {
   const double number = json;
-  if (!(number >= 0 && number <= 0x1p53) || number != std::trunc(number)) {
+  if (number < 0 || number > 0x1p53 || number != std::trunc(number)) {
     refuse(code::bad_argument, {number, " is not a count."});
   }
   return static_cast<std::int64_t>(number);

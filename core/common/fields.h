@@ -65,10 +65,8 @@ concept Enum = std::is_enum_v<Value>;
 
 /// JSON has no word for a number that overflowed, so any such is left out.
 template <class Value>
-inline constexpr bool may_be_absent =
-    std::is_same_v<Value, Measure> || std::is_same_v<Value, double>;
-template <class Value>
-inline constexpr bool may_be_absent<std::optional<Value>> = true;
+concept MayBeAbsent = std::is_same_v<Value, Measure> || std::is_same_v<Value, double> ||
+                      requires(Value value) { value.has_value(); };
 
 template <class Value>
 Value absent() {
@@ -134,7 +132,7 @@ Value read_json(const Json& json) {
     std::string_view names = Value::field_names;
     const auto read = [&]<class Field>(Field& field) {
       const std::string name = fields::take_name(names);
-      const bool is_absent = fields::may_be_absent<Field> && !json.contains(name);
+      const bool is_absent = fields::MayBeAbsent<Field> && !json.contains(name);
       field = is_absent ? fields::absent<Field>() : read_json<Field>(json.at(name));
     };
     value.visit_fields([&](auto&... each) { (read(each), ...); });

@@ -90,6 +90,7 @@ double Network::evaluate(const Examples& examples, std::span<const Row> rows,
 
 std::vector<Tensor> Network::activations(const Examples& examples, std::span<const Row> rows) {
   std::vector<const LayerPlan*> layers;
+  layers.reserve(graph_.plan.size());
   for (const LayerPlan& layer : graph_.plan) layers.push_back(&layer);
   for (const LayerPlan* layer : all_layers(graph_.plan)) {
     if (layer->path.size() > 1) layers.push_back(layer);

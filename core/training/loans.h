@@ -16,9 +16,9 @@ namespace netling {
 std::string lend_members(Training& training, int workers);
 
 /// In a copy of the run: trains a loan's members for about `seconds`, and gives the loan back.
-std::string train_loan(Training& copy, std::string_view loan, double seconds);
+std::string train_loan(Training& copy, std::string_view bytes, double seconds);
 
 /// Passes over a loan that has been recalled.
-void take_back(Training& training, std::string_view loan);
+void take_back(Training& training, std::string_view bytes);
 
 }  // namespace netling

@@ -256,7 +256,7 @@ void note_drift(std::span<const Feature> features, std::span<const FeatureValues
         ++missing;
       } else if (number < feature.scaling.min || number > feature.scaling.max) {
         ++outside;
-        if (feature.scaling.tamed(number) != number) ++wild;
+        if (feature.scaling.clipped(number) != number) ++wild;
       }
     }
     const auto mention = [&](Mentions& list, std::size_t count, double usual) {

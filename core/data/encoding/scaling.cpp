@@ -124,7 +124,7 @@ ScalingFit fit_scaling(std::span<const double> numbers, std::span<const Row> row
   // The sums run in the rows' order, which no library's way of partitioning can change.
   double sum = 0;
   for (const Row row : rows) {
-    if (!std::isnan(numbers[row])) sum += scaling.tamed(numbers[row]) - fit.median;
+    if (!std::isnan(numbers[row])) sum += scaling.clipped(numbers[row]) - fit.median;
   }
   const auto count = static_cast<double>(present.size());
   fit.mean = fit.median + sum / count;
@@ -136,7 +136,7 @@ ScalingFit fit_scaling(std::span<const double> numbers, std::span<const Row> row
   const double unit = std::ldexp(1, exponent);
   double squares = 0;
   for (const Row row : rows) {
-    const double offset = (scaling.tamed(numbers[row]) - fit.mean) / unit;
+    const double offset = (scaling.clipped(numbers[row]) - fit.mean) / unit;
     if (!std::isnan(offset)) squares += offset * offset;
   }
   scaling.center = fit.mean;

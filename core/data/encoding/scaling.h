@@ -21,12 +21,12 @@ struct Scaling {
   double center = 0;
   double scale = 1;
 
-  [[nodiscard]] double tamed(double number) const {
+  [[nodiscard]] double clipped(double number) const {
     if (!clips) return number;
     return number < low ? min : number > high ? max : number;
   }
   [[nodiscard]] float scaled(double number) const {
-    return finite_float((tamed(number) - center) / scale);
+    return finite_float((clipped(number) - center) / scale);
   }
 };
 

@@ -118,7 +118,8 @@ class GroupSearch {
           cell, [](char letter) { return id_separators.find(letter) != std::string_view::npos; });
       for (int parts = 1; parts <= std::min<std::ptrdiff_t>(cuts, 3); ++parts) {
         Groups groups = with_codes({Groups::Kind::prefix, {index}, parts}, *state_);
-        const auto distinct = static_cast<std::size_t>(std::ranges::max(groups.codes) + 1);
+        const auto distinct =
+            static_cast<std::size_t>(std::int64_t{std::ranges::max(groups.codes)} + 1);
         if (3 * distinct > 2 * table_->rows) break;
         if (share_of_target({.codes = groups.codes}, distinct) > 0.25) offer(std::move(groups));
       }

@@ -72,7 +72,7 @@ class FeatureFitter {
     for (const double number : values.numbers()) {
       if (std::isnan(number)) {
         ++missing;
-      } else if (!plan.range && fit.scaling.tamed(number) != number && wild++ == 0) {
+      } else if (!plan.range && fit.scaling.clipped(number) != number && wild++ == 0) {
         first_wild = row;
       }
       ++row;

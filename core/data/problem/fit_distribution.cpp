@@ -19,16 +19,16 @@ struct SortedColumn {
   SortedColumn(std::span<const double> numbers, const Scaling& scaling,
                std::span<const Row> sample) {
     std::vector<Row> present;
-    std::vector<double> tamed;
+    std::vector<double> clipped;
     for (const Row row : sample) {
       if (std::isnan(numbers[row])) continue;
       present.push_back(row);
-      tamed.push_back(scaling.tamed(numbers[row]));
+      clipped.push_back(scaling.clipped(numbers[row]));
     }
-    for (const Row at : rising_order(tamed)) {
-      if (values.empty() || tamed[at] != values.back()) starts.push_back(values.size());
+    for (const Row at : rising_order(clipped)) {
+      if (values.empty() || clipped[at] != values.back()) starts.push_back(values.size());
       rows.push_back(present[at]);
-      values.push_back(tamed[at]);
+      values.push_back(clipped[at]);
     }
     starts.push_back(values.size());
   }

@@ -135,8 +135,9 @@ class ArffReader final : public RowSource {
     };
     for (line = trimmed(line.substr(1)); !line.starts_with('}');) {
       const double index = plain_number(take_arff_value(line, " \t"));
-      if (!(index >= static_cast<double>(next) &&
-            index < static_cast<double>(attributes_.size()))) {
+      const bool is_in_order =
+          index >= static_cast<double>(next) && index < static_cast<double>(attributes_.size());
+      if (!is_in_order) {
         fail("the indexes of attributes, in order");
       }
       fill_to(static_cast<std::size_t>(index));

@@ -72,7 +72,8 @@ void CellNotes::add(const Column& column, const Convention& convention,
   constexpr double first_sure = -365;
   constexpr double end_sure = 21'915;
   for (Row row = 0, tries = 0; row < days.size() && tries < rows_looked_at; ++row) {
-    if (!(days[row] < first_sure || days[row] >= end_sure)) continue;
+    const bool is_unsure = days[row] < first_sure || days[row] >= end_sure;
+    if (!is_unsure) continue;
     ++tries;
     if (!read_date(column.cells[row]).has_short_year) continue;
     centuries_.add(

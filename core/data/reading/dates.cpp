@@ -120,7 +120,7 @@ class DateScanner {
     const int sign = peek() == '-' ? -1 : 1;
     take("+-");
     const DateField hours = digits();
-    if (hours.digits != 2 && hours.digits != 4 && !(is_utc && hours.digits == 1)) return no_number;
+    if (hours.digits != 2 && hours.digits != 4 && (!is_utc || hours.digits != 1)) return no_number;
     const int minutes = hours.digits == 4 ? hours.value % 100 : take(":") ? digits().value : 0;
     // A name after the offset says the same again.
     if (rest_.ends_with(')') || rest_.ends_with(']')) rest_ = {};

@@ -138,8 +138,8 @@ TEST_CASE("titles, totals and footers are no rows") {
            plain + "\nSource: offices in Oslo, Rome, Bern, Graz, 2020\n1. Rounded, in part, to "
                    "tens, twice\n",
            plain + "Total,15,110\n\nNote: made up,,\n",
-           "city | a | b\n-----+---+---\nOslo | 1 | 10\nBergen | 2 | 25\nRome | 4 | 30\nBari | 8 | "
-           "45\n(4 rows)\n",
+           std::string("city | a | b\n-----+---+---\nOslo | 1 | 10\nBergen | 2 | 25\n") +
+               "Rome | 4 | 30\nBari | 8 | 45\n(4 rows)\n",
            "|city|a|b|\n|:---|---|--:|\n|Oslo|1|10|\n|Bergen|2|25|\n|Rome|4|30|\n|Bari|8|45|\n",
            "city a b\nOslo 1 10\nBergen 2 25\nRome 4 30\nBari 8 45\n\n[4 rows x 3 columns]\n",
        }) {
