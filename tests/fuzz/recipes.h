@@ -50,6 +50,10 @@ inline const std::vector<Sample>& samples() {
           {"type":"conv2d","filters":2,"kernel":3,"activation":"relu"},{"type":"batchNorm"},
           {"type":"maxPool2d","size":2},{"type":"flatten"},
           {"type":"dense","units":3,"activation":"softmax"}]})")},
+        {table, Json::parse(R"({"target":"y","epochs":2,"members":3,"averaging":0.5,"temperature":2,
+          "earlyStopping":true,"split":{"validation":0.2},"embeddings":{"numbers":"piecewiseLinear"},
+          "layers":[{"type":"dense","units":2},{"type":"residual","layers":[{"type":"layerNorm"},
+          {"type":"dense","units":2}]},{"type":"dense","units":1,"activation":"sigmoid"}]})")},
         {texts, Json::parse(R"({"target":"y","epochs":2,"columns":{"kind":"embedding",
           "a":{"type":"text","width":3,"maxTerms":12}},
           "layers":[{"type":"dense","units":1,"activation":"sigmoid"}]})")}};
