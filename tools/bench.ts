@@ -1,9 +1,10 @@
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command, Option } from "@commander-js/extra-typings";
-import { benchDefaults, benchSuite } from "../tests/bench/defaults.ts";
+import { benchDefaults } from "../tests/bench/defaults.ts";
 import { benchFeatures, interfaces } from "../tests/bench/features/index.ts";
 import { sizes } from "../tests/bench/features/inputs.ts";
 import { benchFigures, figures } from "../tests/bench/figures.ts";
+import { benchQuality, efforts } from "../tests/bench/quality.ts";
 import { openStage } from "../tests/bench/stage.ts";
 import { benchStudio } from "../tests/bench/studio.ts";
 import { benchTraining, peers } from "../tests/bench/training.ts";
@@ -27,7 +28,9 @@ const command = new Command("npm run bench --")
   )
   .addOption(new Option("--sizes <sizes...>", "of the features' inputs").choices(keys(sizes)))
   .option("--defaults [tables]", "how often the defaults judge made-up tables right", Number)
-  .option("--suite <folder>", "the defaults' test errors on the tables that its suite.json lists")
+  .option("--quality <folder>", "test errors and times on the tables that its suite.json lists")
+  .addOption(new Option("--efforts <efforts...>", "only these, for --quality").choices(efforts))
+  .option("--seeds <count>", "runs of each table, for --quality", Number, 3)
   .option("--studio", "how well the studio answers while it works")
   .option("--firefox", "in Firefox, not Chromium")
   .option("--plain", "with the plain-SIMD binary")
@@ -58,7 +61,14 @@ export async function main(args: string[]): Promise<void> {
   if (options.defaults) {
     return benchDefaults(options.defaults === true ? 20 : options.defaults, options.match);
   }
-  if (options.suite) return benchSuite(options.suite, options.match);
+  if (options.quality) {
+    return benchQuality(options.quality, {
+      match: options.match,
+      efforts: options.efforts ?? efforts,
+      seeds: options.seeds,
+      alone: options.alone === true,
+    });
+  }
   if (options.studio) return benchStudio();
   const stage = await openStage(options.firefox ? "firefox" : "chromium", contest.peers.length > 0);
   console.log(`${stage.browser}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);

@@ -32,6 +32,8 @@ const environments = {
     "pandas=3.0.6",
     "openpyxl=3.1.5",
   ],
+  // The peers of `npm run bench -- --quality`.
+  boosting: ["catboost=1.2.10", "lightgbm=4.7.0", "scikit-learn=1.9", "python=3.12"],
 };
 
 function findInstaller(): string {
