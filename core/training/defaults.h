@@ -18,6 +18,21 @@ struct Workload {
   bool is_forecast = false;
 };
 
+/// Under this many training rows nothing can be compared, and the rows are to be fitted.
+inline constexpr double fewest_compared_rows = 30;
+
+/// What suits a network. These values are for one of which nothing is known.
+struct TrainingNeeds {
+  double rate = 0.01;
+  double epochs = 300;  ///< At most.
+  bool stops_early = true;
+  bool calibrates = false;
+};
+
+/// Fills in the optimiser, batches and epochs that are not stated. `cost` is the row_cost().
+void choose_training(Recipe& recipe, const StatedSettings& stated, const Workload& workload,
+                     double cost, const TrainingNeeds& needs);
+
 struct Candidate {
   Recipe recipe;
   /// Multiplies its error when candidates are compared: an extreme choice must win clearly.

@@ -37,7 +37,11 @@ const cases: [wanted: string, data: Parameters<typeof plan>[0], recipe: Recipe][
   ],
   ["“Clip target”", withColumn((index) => (index % 70 ? index % 7 : 9999)), side],
   ["“Test the latest by”: ", rows, { target: "sum", split: { time: "side" } }],
-  ["“Early stopping” to “Off”", rows, { ...side, split: { validation: 0 }, earlyStopping: true }],
+  [
+    "“Early stopping” to “Off”",
+    rows,
+    { ...side, members: 1, split: { validation: 0 }, earlyStopping: true },
+  ],
   ["to “Mutation”", rows, { ...side, layers: [{ type: "dense", units: 1, activation: "step" }] }],
   [
     'Column "extra": “Input, 0 or 1” is for two values, but it has 3. Use “Input, one-hot”.',
