@@ -189,7 +189,9 @@ describe("predict and export", () => {
   });
 
   test("writes what the API exports", async () => {
-    await netling("export", "side.model", "--onnx", "side.onnx", "--pytorch", "side.py");
+    const outputs = ["--onnx", "side.onnx", "--pytorch", "side.py"];
+    const { stderr } = await netling("export", "side.model", ...outputs);
+    expect(stderr).toContain("holds no rows, but it does hold column names; class names;");
     const model = await loadModel(read("side.model"));
     expect(new Uint8Array(read("side.onnx"))).toEqual(await model.toOnnx());
     expect(String(read("side.py"))).toBe(await model.toPyTorch());

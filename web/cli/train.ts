@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { contentsOf } from "../elements/shared/contents.ts";
 import {
   configureEngine,
   createRun,
@@ -152,7 +153,7 @@ export async function trainModel(file: string | undefined, options: Options): Pr
   const [summary, bytes] = await Promise.all([model.summary(), out && model.save()]);
   beforeStopping(undefined);
   const saved = out && bytes && (await writeOrRescue(out, bytes));
-  if (saved) say(`Saved the model as ${saved}`);
+  if (saved) say(`Saved the model as ${saved}\n${contentsOf(model.signature)}`);
   if (options.printRecipe) printJson(model.report.recipe);
   else if (options.json) printJson(model.report);
   else print(summary);

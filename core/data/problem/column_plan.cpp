@@ -200,7 +200,7 @@ void plan_embedding(ColumnPlan& plan, const PlanContext& context, const Json& en
   // Every class has to be told from the others through these few numbers.
   const std::size_t width = std::clamp<std::size_t>((context.outputs + 1) / 2 * 4, 8, 32);
   plan.embedding = {static_cast<int>(number_at(entry, "width", static_cast<double>(width))),
-                    number_at(entry, "dropout", plan.is_embedded ? 0.1 : 0.7)};
+                    number_at(entry, "dropout", plan.is_embedded ? 0.1 : 0.8)};
   put_number(resolved, "width", plan.embedding.width);
   put_number(resolved, "dropout", plan.embedding.dropout);
 }

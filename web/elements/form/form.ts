@@ -40,7 +40,7 @@ export class Form extends View<Answer> {
       .field { align-content: start; }
       .field:has([type="datetime-local"]) { grid-column: span 2; }
       .field:has(textarea) { grid-column: 1 / -1; }
-      textarea { box-sizing: border-box; width: 100%; resize: vertical; }
+      textarea { box-sizing: border-box; width: 100%; padding-block: 6px; resize: vertical; }
       .field small { color: var(--n-danger); font-size: 12px; }
       .answer { display: grid; flex: 1 1 210px; align-content: start; gap: 8px; padding: 12px 14px; border-radius: var(--n-radius); background: var(--n-surface); }
     `,
