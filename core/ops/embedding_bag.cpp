@@ -87,7 +87,8 @@ template <int Vecs>
       int& place = touched->places[entry.index];
       if (place == TouchedRows::untouched) {
         touched->rows[place = touched->count++] = entry.index;
-        for (int vec = 0; vec < Vecs; ++vec) simd::store(sums + (place * Vecs + vec) * lanes, {});
+        for (int vec = 0; vec < Vecs; ++vec)
+          simd::store(sums + (place * Vecs + vec) * lanes, simd::Vec{});
       }
       row = place;
     }
