@@ -1,5 +1,5 @@
 import type { RowObject } from "./data.ts";
-import type { Task } from "./report.ts";
+import type { Task } from "./results.ts";
 
 /** A column that a model reads, with what a form needs. Dates are days since 1970. */
 export interface InputColumn {

@@ -6,8 +6,8 @@ const shortestMeasured = 0.5;
 
 /** Estimates times. It starts from the speed of an ordinary computer, and learns this one's. */
 export class Speed {
-  /** A plan's `work` that one core does in a second. The start is that of default ensembles. */
-  #rate = 3e9;
+  /** A plan's `work` that one core does in a second. Default ensembles gave 2e9 to 15e9 in Chromium. */
+  #rate = 7e9;
 
   /** The members of an ensemble train side by side, on threads or in workers. */
   constructor(private readonly cores: number) {}
