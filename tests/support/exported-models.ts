@@ -143,7 +143,6 @@ const onReviews: ExportCase = {
     columns: { liked: "ignore", review: { type: "text", width: 35 }, shop: "embedding" },
     embeddings: {},
     members: 2,
-    embeddings: {},
     layers: [dense(4, "tanh"), dense(1)],
   } as Recipe,
   rows: [
