@@ -23,7 +23,7 @@ struct Budget {
 
 const Budget& budget_of(Effort effort) {
   static constexpr std::array<Budget, 3> budgets{
-      {{3, 4, 0.5, 550}, {4, 8, 1, 700}, {6, 12, 1.25, 1200}}};
+      {{3, 4, 0.5, 550}, {4, 8, 1, 700}, {8, 16, 1.25, 1200}}};
   return budgets[static_cast<std::size_t>(effort)];
 }
 
