@@ -101,6 +101,11 @@ Recipe large_network(const StatedRecipe& given, const Workload& workload, const 
   const double cost = resolve_network(recipe, workload, registry);
   if (!stated.batch_size) recipe.batch_size = batch_size_for(workload);
   if (!stated.epochs) recipe.epochs = epochs_for(workload, budget, cost);
+  if (stated.optimizer && !stated.epochs) {
+    // The steps were tuned at a rate of 0.02, and a lower one needs more.
+    const double slower = std::sqrt(0.02 / recipe.optimizer.learning_rate);
+    recipe.epochs = std::round(recipe.epochs * std::clamp(slower, 1.0, 4.0));
+  }
   if (!stated.optimizer) {
     choose_optimizer(recipe, workload);
     if (!stated.schedule) {
@@ -136,8 +141,10 @@ std::vector<Candidate> table_recipes(const StatedRecipe& given, const Workload& 
   const double rows = workload.train_rows;
   const Effort effort = given.recipe.effort.value_or(Effort::standard);
   const Budget& budget = budget_of(effort);
+  // Plain gradient descent barely moves the large network in the steps that it gets.
+  const bool is_adaptive = given.recipe.optimizer.beta2 || given.recipe.optimizer.smoothing;
   std::vector<Candidate> candidates =
-      rows < (workload.is_forecast ? fewest_forecast_rows : fewest_stopped_rows)
+      !is_adaptive || rows < (workload.is_forecast ? fewest_forecast_rows : fewest_stopped_rows)
           ? small_networks(given, workload, registry)
           : std::vector<Candidate>{{large_network(given, workload, budget, registry)}};
   if (rows < fewest_compared_rows) return candidates;

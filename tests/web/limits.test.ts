@@ -50,7 +50,20 @@ const refusals: Record<string, Attempt[]> = {
     onTable("classes.csv", {}),
     (api) => api.loadData({ x: new Float32Array(1), y: Int32Array.of(2 ** 31 - 1), shape: [1] }),
   ],
-  Categories: [onTable("small.csv", { columns: { c0: { maxCategories: 2 ** 32 } } })],
+  Categories: [
+    (api) =>
+      api.train(
+        Array.from({ length: 40_000 }, (_, row) => ({ kind: `k${row}`, y: row % 2 })),
+        {
+          target: "y",
+          columns: { kind: { encode: "oneHot", minCount: 1, maxCategories: 50_000 } },
+        },
+      ),
+  ],
+  "Embedded categories": [onTable("small.csv", { columns: { c0: { maxCategories: 2 ** 32 } } })],
+  Terms: [onTable("small.csv", { columns: { c0: { type: "text", maxTerms: 2 ** 32 } } })],
+  "Numbers in one": [onTable("small.csv", { columns: { c0: { type: "text", width: 257 } } })],
+  Members: [onTable("small.csv", { members: 65 })],
   Inputs: [onTable("inputs.csv", { derived: ["product"] })],
   Nesting: [
     load("deep.json"),
@@ -124,7 +137,7 @@ describe.runIf(process.platform === "linux")("under caps on memory and time", ()
     });
   });
 
-  test.each(limits.filter(({ what }) => !what.startsWith("Threads")))(
+  test.each(limits.filter(({ what }) => !what.includes("not refused")))(
     "$what",
     async ({ what, number }) => {
       const attempts =

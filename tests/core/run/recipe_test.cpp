@@ -106,7 +106,7 @@ TEST_CASE("a recipe gets what it states, and a fitting rest") {
   CHECK(stated["l2"] == 0);
   CHECK(stated["schedule"] == check_recipe({})["schedule"]);
 
-  for (const char* optimizer : {"sgd", "nesterov", "mutation"}) {
+  for (const std::string optimizer : {"sgd", "nesterov", "adam", "mutation"}) {
     CAPTURE(optimizer);
     const Json recipe = with(target_only("side"), {{"optimizer", {{"type", optimizer}}}});
     CHECK(finished_run(data, recipe).scores(Part::test)["accuracy"] > 0.75);

@@ -49,12 +49,12 @@ TEST_CASE("a table's default spends more at each effort, and no faster than the 
 
 TEST_CASE("a table's default keeps what is stated") {
   const Recipe recipe = table_default(10'000, R"({"effort": "best", "members": 1, "epochs": 7,
-      "batchSize": "all", "embeddings": {"numbers": "none"}, "optimizer": {"type": "sgd"}})");
+      "batchSize": "all", "embeddings": {"numbers": "none"}, "optimizer": {"type": "rmsprop"}})");
   CHECK(recipe.members == 1);
   CHECK(recipe.epochs == 7);
   CHECK(recipe.batch_size == all_rows);
   CHECK(recipe.network["embeddings"]["numbers"] == "none");
-  CHECK(recipe.optimizer.type == "sgd");
+  CHECK(recipe.optimizer.type == "rmsprop");
   // The epochs run in full, so a penalty takes the place of stopping.
   CHECK(!recipe.early_stopping);
   CHECK(recipe.l1 > 0);
