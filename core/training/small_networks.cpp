@@ -87,6 +87,11 @@ Recipe small_network(const StatedRecipe& given, const Workload& workload, const 
 
 }  // namespace
 
+Recipe sparse_network(const StatedRecipe& given, const Workload& workload,
+                      const Registry& registry) {
+  return small_network(given, workload, shallow, registry);
+}
+
 std::vector<Candidate> small_networks(const StatedRecipe& given, const Workload& workload,
                                       const Registry& registry) {
   std::vector<Candidate> candidates;

@@ -11,4 +11,8 @@ namespace netling {
 std::vector<Candidate> small_networks(const StatedRecipe& given, const Workload& workload,
                                       const Registry& registry);
 
+/// The one of those whose penalty silences useless inputs.
+Recipe sparse_network(const StatedRecipe& given, const Workload& workload,
+                      const Registry& registry);
+
 }  // namespace netling

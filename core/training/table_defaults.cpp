@@ -134,6 +134,19 @@ Recipe large_network(const StatedRecipe& given, const Workload& workload, const 
   return recipe;
 }
 
+/// With many inputs for its rows, a network learns their noise unless a penalty silences the
+/// useless ones. Such a network is worse where all inputs count, so it must win clearly.
+std::vector<Candidate> large_networks(const StatedRecipe& given, const Workload& workload,
+                                      const Budget& budget, const Registry& registry) {
+  std::vector<Candidate> candidates{{large_network(given, workload, budget, registry)}};
+  const int inputs = workload.inputs.shape.size();
+  const bool is_wide = inputs >= 30 && 8.0 * inputs >= workload.train_rows;
+  if (is_wide && workload.inputs.bags.empty() && !given.stated.l1 && !given.stated.optimizer) {
+    candidates.push_back({sparse_network(given, workload, registry), 1.3});
+  }
+  return candidates;
+}
+
 }  // namespace
 
 std::vector<Candidate> table_recipes(const StatedRecipe& given, const Workload& workload,
@@ -146,7 +159,7 @@ std::vector<Candidate> table_recipes(const StatedRecipe& given, const Workload& 
   std::vector<Candidate> candidates =
       !is_adaptive || rows < (workload.is_forecast ? fewest_forecast_rows : fewest_stopped_rows)
           ? small_networks(given, workload, registry)
-          : std::vector<Candidate>{{large_network(given, workload, budget, registry)}};
+          : large_networks(given, workload, budget, registry);
   if (rows < fewest_compared_rows) return candidates;
   for (Candidate& candidate : candidates) {
     candidate.recipe.effort = effort;
