@@ -69,9 +69,7 @@ test("the manifest describes every tag", () => {
 test("every link and picture in the shipped manual leads to a shipped file", () => {
   const pages = filesUnder(installed).filter((file) => file.endsWith(".md"));
   const targets = pages.flatMap((page) => {
-    const prose = readFileSync(page, "utf8")
-      .replaceAll(/```.*?```/gs, "")
-      .replace(/^```.*?^```$/gms, "");
+    const prose = readFileSync(page, "utf8").replace(/^ *```.*?^ *```$/gms, "");
     const links = prose.match(/(?<=\]\()(?!https?:)[^)#]+/g) ?? [];
     return links.map((link) => join(dirname(page), link));
   });
