@@ -30,6 +30,7 @@ function figureOf(report: Report | undefined, part: "train" | "validation", meas
 function momentOf(report: Report | undefined, overlaid: boolean): string {
   if (!report) return overlaid ? ", and at each run's kept epoch" : "";
   if (report.edited) return ", and as edited";
+  if ((report.recipe.members ?? 1) > 1) return " for the mean member, and now for the ensemble";
   return report.bestEpoch
     ? `, and at epoch ${report.bestEpoch}, which was kept`
     : ", and as it is now";
