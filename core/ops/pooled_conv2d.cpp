@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "compute/product.h"
 #include "compute/simd.h"
 
 namespace netling::ops {
