@@ -8,7 +8,7 @@ import { gzip } from "node:zlib";
 import sources from "./sources.json" with { type: "json" };
 
 type Name = keyof typeof sources;
-type Source = (typeof sources)[Name];
+type Source = (typeof sources)[Name][number];
 
 /** A package's file, once it is known to be the one that was pinned. */
 export async function readSource({ package: name, path, sha256 }: Source): Promise<Buffer> {
@@ -35,11 +35,30 @@ function penguinsCsv(json: Buffer): string {
   return `${[header, ...rows].join("\n")}\n`;
 }
 
+/** The different names that have only the letters a to z, in lower case and in order. */
+function nameList(lists: Buffer): string {
+  const names = new Set(lists.toString().toLowerCase().split("\n"));
+  const plain = [...names].filter((name) => /^[a-z]+$/.test(name));
+  return `${plain.sort().join("\n")}\n`;
+}
+
+/** One paragraph a line, so that what a network writes wraps to fit its page. */
+function unwrapped(book: Buffer): string {
+  return book.toString().replace(/(?<=\S) *\n *(?=\S)/g, " ");
+}
+
+const conversions: Partial<Record<Name, (bytes: Buffer) => string>> = {
+  "penguins.csv": penguinsCsv,
+  "names.txt": nameList,
+  "moby-dick.txt.gz": unwrapped,
+};
+
 /** Writes one of the shipped files into `outDir`. */
 export async function buildDataset(name: Name, outDir: string): Promise<void> {
-  const bytes = await readSource(sources[name]);
-  const contents = name.endsWith(".gz") ? await promisify(gzip)(bytes) : penguinsCsv(bytes);
-  await writeFile(join(outDir, name), contents);
+  const bytes = Buffer.concat(await Promise.all(sources[name].map(readSource)));
+  const contents = conversions[name]?.(bytes) ?? bytes;
+  const packed = name.endsWith(".gz") ? await promisify(gzip)(contents) : contents;
+  await writeFile(join(outDir, name), packed);
 }
 
 export async function buildDatasets(outDir: string): Promise<void> {

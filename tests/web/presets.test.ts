@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { loadData, loadPreset, type Model, presets, type Recipe, train } from "netling";
 import { expect, test } from "vitest";
 import { readSource } from "../../datasets/build.ts";
-import sources from "../../datasets/sources.json" with { type: "json" };
 import { distDir, filesUnder } from "../../tools/setup/paths.ts";
 import { atRisk, customer } from "../support/churn.ts";
 import { refusal } from "../support/engine.ts";
@@ -133,6 +132,6 @@ test("MNIST's stated download is its real one", () => {
 });
 
 test("a source file with another checksum stops the build", async () => {
-  const changed = { ...sources["penguins.csv"], sha256: "0".repeat(64) };
+  const changed = { package: "vega-datasets", path: "data/penguins.json", sha256: "0".repeat(64) };
   await expect(readSource(changed)).rejects.toThrow(/checksum/);
 });
