@@ -25,9 +25,11 @@ export type NetworkOperation =
   /** Weight, bias. It has a `combine` for each unit, and without `connections` all of those. */
   | { kind: "wiredLinear"; combine: string[]; connections?: number[][] }
   /** Weight, bias. */
-  | ({ kind: "conv2d"; padding: number } & Window)
+  | ({ kind: "conv2d"; padding: number; groups: number } & Window)
   | ({ kind: "maxPool2d" } & Window)
   | ({ kind: "averagePool2d" } & Window)
+  /** It gives a list. */
+  | { kind: "globalAveragePool2d" }
   /** Weight, bias, running mean, running variance. */
   | { kind: "batchNorm"; momentum: number; epsilon: number }
   /** Weight, bias. It is over the first axis of the shape. */
@@ -59,7 +61,7 @@ export type NetworkOperation =
   | { kind: "dropout"; rate: number }
   | { kind: "add" }
   | { kind: "flatten" }
-  /** Adds as many zeros on each side of an image as its shape needs. */
+  /** Surrounds an image with the zeros that its shape needs. An odd one goes below and to the right. */
   | { kind: "pad" };
 
 /** The steps of core/model/decoding.h. */

@@ -123,8 +123,16 @@ export type Layer =
       kernel?: number;
       /** How many pixels a filter moves at a time. Default: 1. */
       stride?: number;
-      /** Pixels of zeros added on each side. Default: 0. */
-      padding?: number;
+      /**
+       * Pixels of zeros added on each side. With "same", only the stride shrinks the image.
+       * Default: 0.
+       */
+      padding?: number | "same";
+      /**
+       * Splits the channels and the filters into this many separate convolutions. One for
+       * each channel is depthwise. Default: 1.
+       */
+      groups?: number;
       /**
        * Turns a unit's sum into its output: one name, or one for each unit. Default:
        * "linear".
@@ -173,6 +181,9 @@ export type Layer =
       size?: number;
       /** How many pixels the window moves at a time. Its size if absent. */
       stride?: number;
+    }
+  | {
+      type: "globalAveragePool2d";
     }
   | {
       type: "flatten";

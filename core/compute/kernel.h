@@ -40,13 +40,9 @@ template <int Times, class Act>
 template <int Rows, int Vecs>
 using Tile = std::array<std::array<simd::Vec, Vecs>, Rows>;
 
-/// start + left × right, for one tile. Each step broadcasts one number from each row of the left
-/// operand, so that operand can be laid out in any way: `left(row, step)` reads it. `right(step)`
-/// is called first and points to a row, and `start` may be `from_zero`. Steps are numbers or places
-/// in a list, and every sum runs in their order, whatever the tile. The loop holds `Copies` steps.
-template <int Rows, int Vecs, int Copies = 1, class Step, class Left, class Right>
-[[gnu::always_inline]] inline Tile<Rows, Vecs> sum_tile(Step step, Step end, Left left, Right right,
-                                                        Strided start) {
+/// The tile at the start of a matrix, which may be `from_zero`.
+template <int Rows, int Vecs>
+[[gnu::always_inline]] inline Tile<Rows, Vecs> load_tile(Strided start) {
   Tile<Rows, Vecs> sums{};
   if (start.data != nullptr) {
 #pragma GCC unroll 10
@@ -56,6 +52,17 @@ template <int Rows, int Vecs, int Copies = 1, class Step, class Left, class Righ
         sums[row][vec] = simd::load(start.row(row) + vec * lanes);
     }
   }
+  return sums;
+}
+
+/// start + left × right, for one tile. Each step broadcasts one number from each row of the left
+/// operand, so that operand can be laid out in any way: `left(row, step)` reads it. `right(step)`
+/// is called first and points to a row, and `start` may be `from_zero`. Steps are numbers or places
+/// in a list, and every sum runs in their order, whatever the tile. The loop holds `Copies` steps.
+template <int Rows, int Vecs, int Copies = 1, class Step, class Left, class Right>
+[[gnu::always_inline]] inline Tile<Rows, Vecs> sum_tile(Step step, Step end, Left left, Right right,
+                                                        Strided start) {
+  Tile<Rows, Vecs> sums = load_tile<Rows, Vecs>(start);
   const auto take_step = [&]() __attribute__((always_inline)) {
     const auto factors = right(step);
 #pragma GCC unroll 10

@@ -10,13 +10,15 @@
 namespace netling {
 namespace {
 
-/// Whether a value is an image with a border, which only the convolution after it takes.
+/// Whether a value is an image with an even border, which only the convolution after it takes.
 bool pads_convolution(const Graph& graph, Value value, const std::vector<int>& uses) {
   const auto is = [&](Value one, std::string_view kind) {
     return graph.nodes[one].operation && graph.nodes[one].operation->kind() == kind;
   };
+  const Node& node = graph.nodes[value];
   return uses[value] == 1 && is(value, "pad") && is(value + 1, "conv2d") &&
-         graph.nodes[value + 1].inputs.front() == value;
+         graph.nodes[value + 1].inputs.front() == value &&
+         (node.layout.shape.width - node.operation->input.shape.width) % 2 == 0;
 }
 
 const char* kind_of(Decoding::Step step) {

@@ -23,13 +23,14 @@ class PooledConv2d final : public Conv2d {
     for (Scratch& scratch : state->scratch) {
       scratch.sums.resize(static_cast<std::size_t>(windows_at_once()) * area() * panels().width(0));
       if (!room.has_backward) continue;
-      scratch.lists.reserve(panels().columns, std::max(most_listed, group_size(room.rows)));
+      scratch.lists.reserve(panels().columns, std::max(most_listed, images_in_part(room.rows)));
     }
     if (room.has_backward)
       state->winners.resize(static_cast<std::size_t>(room.rows) * output.stride());
     return state;
   }
 
+  [[nodiscard]] bool applies_activations() const override { return false; }
   [[nodiscard]] Shared with_max_pooling(Window /*window*/, Layout /*pooled*/) const override {
     return nullptr;
   }
@@ -37,7 +38,7 @@ class PooledConv2d final : public Conv2d {
   void forward(const Pass& pass, const Flow& flow) const override {
     PooledState& state = flow.state<PooledState>();
     const int most = windows_at_once();
-    pass.pool->run({pass.rows, output.shape.pixels(), most, cost(pass, state)}, [&](Piece piece) {
+    pass.pool->run({pass.rows, output.shape.pixels(), most, pass.rows * cost()}, [&](Piece piece) {
       const int row = piece.part * flow.output.stride;
       for (int first = piece.first; first < piece.end; first += most) {
         const int windows = std::min(most, piece.end - first);
@@ -69,6 +70,8 @@ class PooledConv2d final : public Conv2d {
   };
 
   [[nodiscard]] int area() const { return window_.size * window_.size; }
+  [[nodiscard]] std::int64_t cost() const override { return Conv2d::cost() * area(); }
+  [[nodiscard]] int gradient_size() const override { return transposed_size(); }
   /// About 96 positions, which are whole register tiles and 12 KB.
   [[nodiscard]] int windows_at_once() const { return std::max(96 / area(), 1); }
 
@@ -141,11 +144,10 @@ class PooledConv2d final : public Conv2d {
     });
   }
 
-  void sum_groups(const Flow& flow, Strided sums, int groups) const override {
-    sum_rows(sums, groups, transposed_size(), nullptr, sums.data);
+  void set_weight_gradient(const Flow& flow, float* total) const override {
     each_weight(flow.state<State>(),
-                [sums, gradient = flow.gradients[0]](int index, int transposed) {
-                  gradient[index] = sums.data[transposed];
+                [total, gradient = flow.gradients[0]](int index, int transposed) {
+                  gradient[index] = total[transposed];
                 });
   }
 

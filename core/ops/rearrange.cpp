@@ -8,7 +8,6 @@ namespace {
 class Rearrange final : public Operation {
  public:
   struct Steps {
-    int origin = 0;
     int y = 0;
     int x = 0;
     int channel = 1;
@@ -28,7 +27,7 @@ class Rearrange final : public Operation {
   }
 
  private:
-  [[nodiscard]] Steps own_steps() const { return {0, input.at(1, 0), input.pitch, 1}; }
+  [[nodiscard]] Steps own_steps() const { return {input.at(1, 0), input.pitch, 1}; }
 
   void copy(const Pass& pass, const Matrix& source, Steps read, const Matrix& target,
             Steps write) const {
@@ -40,8 +39,8 @@ class Rearrange final : public Operation {
       for (int row = piece.first; row < piece.end; ++row) {
         for (int y = 0; y < shape.height; ++y) {
           for (int channel = 0; channel < shape.channels; ++channel) {
-            const float* in = from.row(row) + read.origin + y * read.y + channel * read.channel;
-            float* out = to.row(row) + write.origin + y * write.y + channel * write.channel;
+            const float* in = from.row(row) + y * read.y + channel * read.channel;
+            float* out = to.row(row) + y * write.y + channel * write.channel;
             for (int x = 0; x < shape.width; ++x) out[x * write.x] = in[x * read.x];
           }
         }
@@ -53,29 +52,18 @@ class Rearrange final : public Operation {
   Steps steps_;
 };
 
-/// Copies the image into `output`, `border` pixels from its top and left.
-Operation::Shared place_image(const char* kind, Layout input, Layout output, int border) {
-  const Rearrange::Steps steps{output.at(border, border), output.at(1, 0), output.pitch, 1};
-  return std::make_shared<Rearrange>(kind, input, output, steps);
-}
-
 }  // namespace
 
 Operation::Shared flatten(Layout input) {
   const Shape shape = input.shape;
   return std::make_shared<Rearrange>("flatten", input, Layout::aligned(Shape::flat(shape.size())),
-                                     Rearrange::Steps{0, shape.width, 1, shape.pixels()});
-}
-
-Operation::Shared pad(Layout input, int border) {
-  Layout output = input;
-  output.shape.height += 2 * border;
-  output.shape.width += 2 * border;
-  return place_image("pad", input, output, border);
+                                     Rearrange::Steps{shape.width, 1, shape.pixels()});
 }
 
 Operation::Shared align(Layout input) {
-  return place_image("align", input, Layout::aligned(input.shape), 0);
+  const Layout output = Layout::aligned(input.shape);
+  return std::make_shared<Rearrange>("align", input, output,
+                                     Rearrange::Steps{output.at(1, 0), output.pitch, 1});
 }
 
 }  // namespace netling::ops

@@ -9,9 +9,6 @@ namespace netling::ops {
 /// Makes an image a list in PyTorch's order: by channel, then row, then column.
 Operation::Shared flatten(Layout input);
 
-/// Surrounds an image with `border` pixels of zeros.
-Operation::Shared pad(Layout input, int border);
-
 /// Gives each pixel of an image whole vectors.
 Operation::Shared align(Layout input);
 

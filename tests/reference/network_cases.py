@@ -172,6 +172,28 @@ TOPICS = {
             settings={"optimizer": optimizer("adam", 0.003), "l2": 0.01},
         ),
     },
+    "grouped_conv2d": {
+        "depthwise": on_images(conv(6, 1), conv(6, 3, groups=6), shape=(5, 4, 2)),
+        "depthwise, on the data": on_images(conv(3, 2, groups=3), shape=(4, 3, 3)),
+        "depthwise, in two panels with a stride": on_images(
+            conv(37, 1), conv(37, 2, groups=37, stride=2), conv(2, 1), shape=(4, 5, 1)
+        ),
+        "two filters a channel": on_images(conv(5, 1), conv(10, 2, groups=5), shape=(3, 3, 1)),
+        "groups of whole vectors": on_images(conv(8, 1), conv(8, 2, groups=2), shape=(3, 3, 1)),
+        "groups of half vectors, with a stride": on_images(
+            conv(6, 1), conv(18, 2, groups=3, stride=2, padding=1), conv(2, 1), shape=(3, 4, 1)
+        ),
+        "same padding": on_images(
+            conv(2, 3, padding="same"),
+            conv(2, 4, padding="same"),
+            conv(2, 3, padding="same", stride=2),
+            shape=(5, 4, 1),
+        ),
+    },
+    "global_average_pool2d": {
+        "after a layer": on_images(conv(5, 2), layer("globalAveragePool2d"), shape=(4, 3, 2)),
+        "on the data": on_images(layer("globalAveragePool2d"), shape=(2, 3, 3)),
+    },
     "pool2d": {
         f"{kind}, {name}": case
         for kind in ["maxPool2d", "averagePool2d"]

@@ -59,9 +59,12 @@ def module_for(layer, x):
         case "dense":
             return nn.Linear(x[0].numel(), layer["units"])
         case "conv2d":
-            return nn.Conv2d(
-                x.shape[1], settings.pop("filters"), settings.pop("kernel"), **settings
-            )
+            kernel = settings.pop("kernel")
+            if settings.get("padding") == "same" and "stride" in settings:  # which PyTorch lacks
+                settings["padding"] = kernel // 2
+            return nn.Conv2d(x.shape[1], settings.pop("filters"), kernel, **settings)
+        case "globalAveragePool2d":
+            return nn.Sequential(nn.AdaptiveAvgPool2d(1), nn.Flatten())
         case "maxPool2d":
             return nn.MaxPool2d(layer["size"], layer.get("stride"))
         case "averagePool2d":

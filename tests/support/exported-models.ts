@@ -185,6 +185,17 @@ export const exportCases: Record<string, ExportCase> = {
       dense(3, "softmax"),
     ],
   ),
+  "grouped-convolutions": onArrays(
+    [9, 8, 3],
+    [
+      { type: "conv2d", filters: 6, groups: 3, padding: "same", activation: "tanh" },
+      { type: "conv2d", filters: 8, groups: 2, kernel: 2, padding: "same", activation: "tanh" },
+      { type: "conv2d", filters: 8, padding: "same", activation: "relu" },
+      { type: "conv2d", filters: 8, groups: 8, kernel: 4, stride: 2, padding: "same" },
+      { type: "globalAveragePool2d" },
+      dense(3, "softmax"),
+    ],
+  ),
   "two-classes": onCustomers(
     "leaves",
     [dense(6), { type: "batchNorm", activation: "gelu" }, dense(1, "sigmoid")],

@@ -8,6 +8,7 @@ const spellings: Record<string, string> = {
   binaryCrossEntropy: "Binary cross-entropy",
   crossEntropy: "Cross-entropy",
   conv2d: "Convolution",
+  globalAveragePool2d: "Global average pooling",
   gelu: "GELU",
   group: "Keep together by",
   init: "Initial weights",

@@ -102,9 +102,12 @@ export const onnxOperations: Translations<NetworkOperation | DecodingOperation, 
     graph.op("Conv", [x, ...parameters], {
       ...overWindow(node),
       pads: Array(4).fill(node.padding),
+      group: node.groups,
     }),
   maxPool2d: (node, { graph, x }) => graph.op("MaxPool", [x], overWindow(node)),
   averagePool2d: (node, { graph, x }) => graph.op("AveragePool", [x], overWindow(node)),
+  globalAveragePool2d: (_, { graph, x }) =>
+    graph.op("Flatten", [graph.op("GlobalAveragePool", [x])]),
   batchNorm: ({ epsilon }, { graph, x, parameters }) =>
     graph.op("BatchNormalization", [x, ...parameters], { epsilon: { float: epsilon } }),
   layerNorm,
@@ -129,8 +132,9 @@ export const onnxOperations: Translations<NetworkOperation | DecodingOperation, 
   add: (_, { graph, inputs }) => graph.op("Add", inputs),
   flatten: (_, { graph, x }) => graph.op("Flatten", [x]),
   pad({ shape }, { graph, x, takes }) {
-    const before = [0, ...shape.map((size, at) => (size - (takes[at] as number)) / 2)];
-    return graph.op("Pad", [x, graph.integers([...before, ...before])]);
+    const halves = [0, ...shape.map((size, at) => (size - (takes[at] as number)) / 2)];
+    const pads = [...halves.map(Math.floor), ...halves.map(Math.ceil)];
+    return graph.op("Pad", [x, graph.integers(pads)]);
   },
 
   twoClasses(_, { graph, x }) {

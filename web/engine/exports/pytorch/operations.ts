@@ -70,8 +70,8 @@ export const networkOperations: Translations<NetworkOperation, NetworkContext> =
     module(call("nn.Linear", ...takes, ...shape), weightAndBias) ??
     call("F.linear", x, ...parameters()),
   wiredLinear,
-  conv2d({ shape, size, stride, padding }, { x, takes, module, parameters }) {
-    const steps = `stride=${stride}, padding=${padding}`;
+  conv2d({ shape, size, stride, padding, groups }, { x, takes, module, parameters }) {
+    const steps = `stride=${stride}, padding=${padding}${groups > 1 ? `, groups=${groups}` : ""}`;
     return (
       module(`nn.Conv2d(${takes[0]}, ${shape[0]}, ${size}, ${steps})`, weightAndBias) ??
       call("F.conv2d", x, ...parameters(), steps)
@@ -79,6 +79,7 @@ export const networkOperations: Translations<NetworkOperation, NetworkContext> =
   },
   maxPool2d: pool("nn.MaxPool2d", "F.max_pool2d"),
   averagePool2d: pool("nn.AvgPool2d", "F.avg_pool2d"),
+  globalAveragePool2d: (_, { x }) => `${x}.mean(dim=(2, 3))`,
   batchNorm: ({ shape, epsilon, momentum }, { onlyModule }) =>
     onlyModule(
       `nn.BatchNorm${shape.length > 1 ? 2 : 1}d(${shape[0]}, eps=${epsilon}, momentum=${momentum})`,
@@ -115,8 +116,10 @@ export const networkOperations: Translations<NetworkOperation, NetworkContext> =
     module(`nn.Dropout(${rate})`) ?? call("F.dropout", x, rate, "self.training"),
   add: (_, { inputs }) => inputs.join(" + "),
   flatten: (_, { x, module }) => module("nn.Flatten()") ?? `${x}.flatten(1)`,
-  pad: ({ shape }, { x, takes }) =>
-    `F.pad(${x}, [${((shape[1] as number) - (takes[1] as number)) / 2}] * 4)`,
+  pad({ shape }, { x, takes }) {
+    const half = ((shape[1] as number) - (takes[1] as number)) / 2;
+    return `F.pad(${x}, ${list([Math.floor(half), Math.ceil(half)])} * 2)`;
+  },
 };
 
 /** These may read `metadata`. */
