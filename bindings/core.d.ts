@@ -33,8 +33,9 @@ export interface Tensor {
 
 export interface Predictions {
   classes: Int32Array;
-  /** `[row][label]` probabilities, or `[row][target]` values. */
-  values: Float32Array | Float64Array;
+  /** `[row][target]`, and `[row][label]`. Each is empty where the task has none. */
+  values: Float64Array;
+  probabilities: Float32Array;
   /** The name of each picture's file. Empty for other data. */
   files: string[];
 }

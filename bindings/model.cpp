@@ -48,8 +48,8 @@ val predict_rows(int id, int data) {
   const Predictions predictions = model_at(id).predict(data_at(data));
   val result = val::object();
   result.set("classes", to_array(predictions.classes));
-  result.set("values", predictions.values.empty() ? to_array(predictions.probabilities)
-                                                  : to_array(predictions.values));
+  result.set("values", to_array(predictions.values));
+  result.set("probabilities", to_array(predictions.probabilities));
   result.set("files", to_js(Json(data_at(data).files())));
   return result;
 }

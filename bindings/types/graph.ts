@@ -69,15 +69,18 @@ export type DecodingOperation =
   | { kind: "twoClasses" }
   | { kind: "shares" }
   | { kind: "unscale" }
+  | { kind: "clamp" }
   | { kind: "mean" }
   | { kind: "floor"; least: number }
-  | { kind: "temperature"; temperature: number };
+  | { kind: "temperature"; temperature: number }
+  | { kind: "labelTemperature"; least: number; temperature: number };
 
-/** The second of two labels from `threshold` on, or else the likeliest. It is the last node. */
-export interface LabelOperation {
-  kind: "label";
-  threshold?: number;
-}
+/** It is the last node. */
+export type LabelOperation =
+  /** The second of two labels from `threshold` on, or else the likeliest. */
+  | { kind: "label"; threshold?: number }
+  /** For each of several labels, whether it reaches its threshold. */
+  | { kind: "labels"; thresholds: number[] };
 
 export type Operation = InputOperation | NetworkOperation | DecodingOperation | LabelOperation;
 

@@ -29,6 +29,7 @@ export interface LayerSize {
 export interface Signature {
   task: Task;
   targets: string[];
+  /** What has a probability: the classes, or the targets of `multiLabel`. */
   labels: string[];
   /** The columns of a table model; empty for other models. */
   columns: InputColumn[];

@@ -193,10 +193,13 @@ export type Layer =
 export interface Recipe {
   /** The version of the recipe format. Default: 1. */
   version?: number;
-  /** The column to predict, or several for regression. */
+  /** The column to predict, or several. */
   target?: string | string[];
-  /** Whether the target is a class or a number. */
-  task?: "classification" | "regression";
+  /**
+   * Whether the target is a class, a number, or several labels that are each a yes or a
+   * no.
+   */
+  task?: "classification" | "regression" | "multiLabel";
   /** Of two classes, the one to find. */
   positive?: string | number | boolean;
   /** Standardize a regression target for training. */
@@ -430,10 +433,11 @@ export interface Recipe {
    */
   classWeights?: "none" | "balanced" | Record<string, number>;
   /**
-   * The probability from which the positive class is answered. Auto is 0.5, or the best
-   * F1 on the validation rows when a class is under 10%. Default: "auto".
+   * The probability from which the positive class, or each of several labels, is
+   * answered. Auto is 0.5, or the best F1 on the validation rows when a class is under
+   * 10%. Default: "auto".
    */
-  threshold?: "auto" | number;
+  threshold?: "auto" | number | Record<string, number>;
   /**
    * Above 1 it makes the probabilities less sure, and below 1 surer. Auto takes what
    * suits the validation rows. Default: 1.

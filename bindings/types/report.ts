@@ -50,7 +50,7 @@ export interface History {
   epoch: Float64Array;
   loss: Float64Array;
   validationLoss: Float64Array;
-  /** Accuracy, or R² for regression. */
+  /** Accuracy, R² for regression, or the mean F1 of several labels. */
   score: Float64Array;
   validationScore: Float64Array;
   /** With `mutation`: the loss of the change tried, beside the best in `loss`. */
@@ -61,7 +61,7 @@ export interface History {
 export interface Outcomes {
   /** Indexes into the data, or into the separate test set for its part. */
   rows: Uint32Array;
-  /** Indexes into `labels`, or `[row][target]` values in the targets' own units. */
+  /** Indexes into `labels`, or `[row][target]` values: in the targets' own units, or 0 and 1. */
   actual: Float64Array;
   predicted: Float64Array;
   /** `[row][label]`; empty for regression. */

@@ -2,6 +2,8 @@
 
 import type { Recipe } from "./recipe.ts";
 
+export type Task = "classification" | "regression" | "multiLabel";
+
 export interface ClassScores {
   label: string;
   precision: number;
@@ -20,6 +22,7 @@ export interface MacroScores {
 /** The scores of plain answers, which come without a network. */
 export interface AnswerScores {
   accuracy?: number;
+  f1?: number;
   averagePrecision?: number;
   r2?: number;
   rmse?: number;
@@ -51,8 +54,12 @@ export interface SeasonScores {
  */
 export interface Scores {
   loss: number;
+  /** With several labels, the share of rows in which every one is right. */
   accuracy?: number;
-  /** With two classes these three are the positive class's, and with more the macro means. */
+  /**
+   * With two classes these three are the positive class's. With more, or several labels,
+   * they are the macro means.
+   */
   precision?: number;
   recall?: number;
   f1?: number;
@@ -60,6 +67,12 @@ export interface Scores {
   auc?: number;
   averagePrecision?: number;
   macro?: MacroScores;
+  /**
+   * With several labels: of all their answers together, and the share of those that are
+   * wrong.
+   */
+  micro?: MacroScores;
+  hammingLoss?: number;
   classes?: ClassScores[];
   /** Rows are the actual classes and columns the predicted, in the order of `labels`. */
   confusion?: number[][];
@@ -93,11 +106,9 @@ export interface Curves {
   precision: number[];
 }
 
-export type Task = "classification" | "regression";
-
 export type Part = "train" | "validation" | "test";
 
-export type Headline = "accuracy" | "averagePrecision" | "r2";
+export type Headline = "accuracy" | "averagePrecision" | "r2" | "f1";
 
 /** The number of rows in each part. */
 export interface RowCounts {
@@ -123,6 +134,8 @@ export interface Report {
   labels?: string[];
   positive?: string;
   threshold?: number;
+  /** For several labels: the probability from which each is answered. */
+  thresholds?: Record<string, number>;
   /** Where it is not 1: above 1 it made the probabilities less sure, and below 1 surer. */
   temperature?: number;
   /**

@@ -17,5 +17,5 @@ export interface LiveSettings {
   l1?: number;
   l2?: number;
   epochs?: number;
-  threshold?: number;
+  threshold?: number | Record<string, number>;
 }

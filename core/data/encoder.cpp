@@ -4,9 +4,11 @@
 #include <cmath>
 
 #include "common/error.h"
+#include "common/fields.h"
 #include "common/limits.h"
 #include "data/categories.h"
 #include "data/encoding/bag_features.h"
+#include "data/encoding/flags.h"
 #include "data/encoding/matching.h"
 #include "data/encoding/state.h"
 #include "data/json_fields.h"
@@ -53,23 +55,6 @@ Dataset under_names_of(std::span<const Feature> features, const Dataset& data) {
   }
   add_note(store->table.notes, {"Matched the array's columns to the model's by their order."});
   return Dataset(store);
-}
-
-/// The column that holds a target: by name, or else among the answers that came with arrays.
-const Column& answer_column(const Table& table, const Encoder::State& state, std::size_t target) {
-  if (table.answer_columns == state.targets.size()) {
-    return table.columns[table.columns.size() - table.answer_columns + target];
-  }
-  if (table.columns.empty())
-    refuse(code::bad_data, {"These rows have no labels to score against."});
-  const std::string& name = state.targets[target].name;
-  const int index = ColumnFinder(table).find(name);
-  if (index < 0) {
-    refuse(code::unknown_column,
-           {"The test set has no column ", in_quotes(name), ", which is the target."},
-           {"Rows without their answers can be predicted, but not scored."});
-  }
-  return table.columns[index];
 }
 
 void encode_classes(const Table& table, const Encoder::State& state, Encoded& encoded) {
@@ -143,6 +128,22 @@ Json input_column(const Feature& feature) {
 
 }  // namespace
 
+const Column& answer_column(const Table& table, const Encoder::State& state, std::size_t target) {
+  if (table.answer_columns == state.targets.size()) {
+    return table.columns[table.columns.size() - table.answer_columns + target];
+  }
+  if (table.columns.empty())
+    refuse(code::bad_data, {"These rows have no labels to score against."});
+  const std::string& name = state.targets[target].name;
+  const int index = ColumnFinder(table).find(name);
+  if (index < 0) {
+    refuse(code::unknown_column,
+           {"The test set has no column ", in_quotes(name), ", which is the target."},
+           {"Rows without their answers can be predicted, but not scored."});
+  }
+  return table.columns[index];
+}
+
 Examples Encoded::examples() const {
   Examples view =
       source ? source->inputs() : Examples{.shape = shape, .values = values, .widths = widths};
@@ -158,6 +159,9 @@ Examples Encoded::examples() const {
 Task Encoder::task() const { return state_->task; }
 const std::vector<std::string>& Encoder::targets() const { return state_->target_names; }
 const std::vector<std::string>& Encoder::labels() const { return state_->labels; }
+const std::vector<std::string>& Encoder::probability_names() const {
+  return task() == Task::multi_label ? targets() : labels();
+}
 Shape Encoder::shape() const { return state_->shape; }
 const std::vector<std::string>& Encoder::notes() const { return state_->notes; }
 
@@ -200,9 +204,9 @@ Json Encoder::signature() const {
                                                           : join({first, "·", second}));
   }
   Json signature;
-  put_text(signature, "task", task_name(task()));
+  put_text(signature, "task", name_of(task()));
   put_texts(signature, "targets", targets());
-  put_texts(signature, "labels", labels());
+  put_texts(signature, "labels", probability_names());
   put(signature, "columns", std::move(columns));
   put(signature, "inputShape", shape_json(shape()));
   put_texts(signature, "inputNames", names);
@@ -234,6 +238,8 @@ Encoded Encoder::encode_with_answers(const Dataset& data) const {
   Encoded encoded = encode(data);
   if (task() == Task::classification) {
     encode_classes(data.table(), *state_, encoded);
+  } else if (task() == Task::multi_label) {
+    encode_flags(data.table(), *state_, encoded);
   } else {
     encode_values(data.table(), *state_, encoded);
   }
@@ -263,10 +269,6 @@ Encoder::Swap Encoder::swapper(const Dataset& data, std::span<const Row> rows) c
 double Encoder::unscale(int target, float output) const {
   const Scaling& scaling = state_->targets[target].scaling;
   return scaling.center + scaling.scale * output;
-}
-
-const char* task_name(Task task) {
-  return task == Task::classification ? "classification" : "regression";
 }
 
 }  // namespace netling

@@ -15,10 +15,8 @@
 
 namespace netling {
 
-enum class Task : std::uint8_t { classification, regression };
-
-/// `classification` or `regression`.
-const char* task_name(Task task);
+enum class Task : std::uint8_t { classification, regression, multi_label };
+constexpr const char* names_of(Task /*task*/) { return "classification, regression, multiLabel"; }
 
 /// A data set as a network reads it. Every row is there, under the data set's own index.
 struct Encoded {
@@ -27,7 +25,7 @@ struct Encoded {
 
   /// With answers: the rows that have one. The other rows' classes and targets are 0.
   std::vector<Row> answered;
-  /// With answers, for regression: [row][target] in the targets' own units.
+  /// With answers that are not classes: [row][target] in the targets' own units.
   std::vector<double> actual;
   /// For a file other than the training file: how it was read, and where it is unlike that one.
   std::vector<std::string> notes;
@@ -58,8 +56,10 @@ class Encoder {
 
   [[nodiscard]] Task task() const;
   [[nodiscard]] const std::vector<std::string>& targets() const;
-  /// The classes; none for regression. Of two classes, the second is always the positive one.
+  /// The classes, which only classification has. Of two, the second is always the positive one.
   [[nodiscard]] const std::vector<std::string>& labels() const;
+  /// What an answer has a probability for: each class, or each target of multiLabel.
+  [[nodiscard]] const std::vector<std::string>& probability_names() const;
   /// One encoded row's shape.
   [[nodiscard]] Shape shape() const;
   /// That shape and what lies in it, to build a network on.

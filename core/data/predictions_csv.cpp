@@ -64,7 +64,7 @@ void append_header(std::string& csv, std::span<const Column* const> columns,
   for (const std::string& target : encoder.targets()) {
     append_new(encoder.targets().size() == 1 ? "prediction" : "prediction_" + target);
   }
-  for (const std::string& label : encoder.labels()) append_new("probability_" + label);
+  for (const std::string& label : encoder.probability_names()) append_new("probability_" + label);
   csv.back() = '\n';
 }
 
@@ -74,7 +74,8 @@ std::string predictions_csv(const Dataset& data, const Encoder& encoder,
                             std::span<const double> values, std::span<const std::int32_t> classes) {
   const Table& table = data.table();
   const std::size_t width = values.size() / table.rows;
-  const int digits = classes.empty() ? 9 : 7;  // float32 has seven; an offset can add to them
+  // Float32 has seven, and an offset can add to them.
+  const int digits = encoder.probability_names().empty() ? 9 : 7;
   std::size_t bytes = table.rows * (table.columns.size() + 14 * width + 8);
   for (const Column& column : table.columns) bytes += column.cells.bytes();
   std::string csv;

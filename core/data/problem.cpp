@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/error.h"
+#include "common/fields.h"
 #include "common/schema.h"
 #include "data/json_fields.h"
 #include "data/problem/state.h"
@@ -83,7 +84,7 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
   if (const Json* seed = field(recipe, "seed"); seed != nullptr && seed->is_number_integer()) {
     state->splitter.seed = seed->get<std::uint64_t>();
   }
-  state->target = choose_target(table, checked, state->settings, state->notes);
+  state->target = choose_target(table, checked, recipe, state->settings, state->notes);
   put_flag(state->settings, "matchCase", state->match_case);
 
   state->reasons.resize(table.columns.size());
@@ -149,9 +150,9 @@ Json Problem::describe() const {
     columns.push_back(summarize_column(table.columns[index], types[index], state_->reasons[index]));
   }
   Json plan;
-  put_text(plan, "task", task_name(target.task));
+  put_text(plan, "task", name_of(target.task));
   put(plan, "columns", std::move(columns));
-  if (target.task == Task::regression) return plan;
+  if (target.labels.empty()) return plan;
   Json classes = Json::array();
   for (std::size_t label = 0; label < target.labels.size(); ++label) {
     classes.push_back(summarize_class(target.labels[label], target.counts[label]));

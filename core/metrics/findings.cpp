@@ -24,14 +24,15 @@ std::string quote_some(const std::vector<std::string>& labels) {
 }
 
 void add_class_findings(const std::vector<ClassScores>& classes,
-                        const std::vector<std::vector<double>>& confusion, const std::string& rows,
+                        std::span<const std::vector<double>> confusion, const std::string& rows,
                         std::vector<std::string>& notes) {
   std::vector<std::string> absent;
   std::vector<std::string> never_predicted;
   for (std::size_t label = 0; label < classes.size(); ++label) {
     if (classes[label].support == 0) {
       absent.push_back(classes[label].label);
-    } else if (std::ranges::none_of(confusion, [&](const auto& line) { return line[label] > 0; })) {
+    } else if (!confusion.empty() &&
+               std::ranges::none_of(confusion, [&](const auto& line) { return line[label] > 0; })) {
       never_predicted.push_back(classes[label].label);
     }
   }
@@ -61,16 +62,17 @@ double distance_from_chance(const Scores& scores, const AnswerScores& baseline, 
   double classes = 0;
   for (const ClassScores& one : *scores.classes) {
     const double share = one.support / rows;
-    if (share == 0) continue;
+    if (share == 0 || share == 1) continue;
     variances += 1 / (12 * cases * share * (1 - share));
     ++classes;
   }
-  return (scores.auc - 0.5) / std::sqrt(variances / classes / (classes - 1));
+  return (scores.auc - 0.5) / std::sqrt(variances / classes / std::max(classes - 1, 1.0));
 }
 
 template <class Any>
 Measure leading_score(const Any& scores, Headline headline) {
   if (headline == Headline::r2) return scores.r2;
+  if (headline == Headline::f1) return scores.f1;
   return headline == Headline::accuracy ? scores.accuracy : scores.average_precision;
 }
 
@@ -146,8 +148,11 @@ void add_findings(Report& report, double cases) {
                             "Cross-validation gives steadier ones."}));
     }
   }
-  if (scores.classes && scores.confusion) {
-    add_class_findings(*scores.classes, *scores.confusion, judged.name, notes);
+  if (scores.classes) {
+    add_class_findings(
+        *scores.classes,
+        scores.confusion ? *scores.confusion : std::span<const std::vector<double>>(), judged.name,
+        notes);
   }
   compare_with_baselines(report, judged);
 }

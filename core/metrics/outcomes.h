@@ -12,10 +12,15 @@ namespace netling {
 struct Decision {
   int positive = -1;      ///< With two classes, the one that the threshold is for.
   float threshold = 0.5;  ///< The positive class is answered at this probability and above.
+  std::vector<float> label_thresholds{};  ///< For several labels, unless all have `threshold`.
+
+  [[nodiscard]] float threshold_of(std::size_t label) const {
+    return label_thresholds.empty() ? threshold : label_thresholds[label];
+  }
 };
 
 /// A model's answers for some rows. Classification fills `classes` and `probabilities`, and
-/// regression fills `values`.
+/// regression fills `values`. Several labels have `probabilities`, and `values` of 0 or 1.
 struct Predictions {
   std::size_t count = 0;
   std::size_t width = 0;              ///< The number of labels, or of targets.

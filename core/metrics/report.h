@@ -15,14 +15,12 @@ namespace netling {
 /// A recipe as it leaves the core.
 using RecipeJson = Json;
 
-constexpr const char* names_of(Task /*task*/) { return "classification, regression"; }
-
 enum class Part : std::uint8_t { train, validation, test };
 constexpr const char* names_of(Part /*part*/) { return "train, validation, test"; }
 inline constexpr std::array all_parts{Part::train, Part::validation, Part::test};
 
-enum class Headline : std::uint8_t { accuracy, average_precision, r2 };
-constexpr const char* names_of(Headline /*score*/) { return "accuracy, averagePrecision, r2"; }
+enum class Headline : std::uint8_t { accuracy, average_precision, r2, f1 };
+constexpr const char* names_of(Headline /*score*/) { return "accuracy, averagePrecision, r2, f1"; }
 
 /// The number of rows in each part.
 struct RowCounts {
@@ -46,6 +44,8 @@ struct Report {
   std::optional<std::vector<std::string>> labels;
   std::optional<std::string> positive;
   Measure threshold;
+  /// For several labels: the probability from which each is answered.
+  std::optional<Named<double>> thresholds;
   /// Where it is not 1: above 1 it made the probabilities less sure, and below 1 surer.
   Measure temperature;
   /// True when the model was trained again on all rows, and the held-out scores predate that.
@@ -62,8 +62,8 @@ struct Report {
   Measure best_epoch;
   std::vector<std::string> notes;
   NETLING_FIELDS(task, rows, train, validation, test, folds, headline, beats_guessing, labels,
-                 positive, threshold, temperature, refit, edited, outdated, recipe, epochs,
-                 best_epoch, notes)
+                 positive, threshold, thresholds, temperature, refit, edited, outdated, recipe,
+                 epochs, best_epoch, notes)
 
   /// Null for a part without rows.
   [[nodiscard]] const Scores* scores(Part part) const {

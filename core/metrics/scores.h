@@ -32,11 +32,12 @@ struct MacroScores {
 /// The scores of plain answers, which come without a network.
 struct AnswerScores {
   Measure accuracy;
+  Measure f1;
   Measure average_precision;
   Measure r2;
   Measure rmse;
   Measure mae;
-  NETLING_FIELDS(accuracy, average_precision, r2, rmse, mae)
+  NETLING_FIELDS(accuracy, f1, average_precision, r2, rmse, mae)
 };
 
 struct TargetScores {
@@ -60,8 +61,10 @@ struct SeasonScores {
 /// Scores on one set of rows, by scikit-learn's definitions. One that is undefined is absent.
 struct Scores {
   double loss = 0;
+  /// With several labels, the share of rows in which every one is right.
   Measure accuracy;
-  /// With two classes these three are the positive class's, and with more the macro means.
+  /// With two classes these three are the positive class's. With more, or several labels, they are
+  /// the macro means.
   Measure precision;
   Measure recall;
   Measure f1;
@@ -69,6 +72,9 @@ struct Scores {
   Measure auc;
   Measure average_precision;
   std::optional<MacroScores> macro;
+  /// With several labels: of all their answers together, and the share of those that are wrong.
+  std::optional<MacroScores> micro;
+  Measure hamming_loss;
   std::optional<std::vector<ClassScores>> classes;
   /// Rows are the actual classes and columns the predicted, in the order of `labels`.
   std::optional<std::vector<std::vector<double>>> confusion;
@@ -83,8 +89,9 @@ struct Scores {
   std::optional<SeasonScores> last_season;
   /// Set when only this many of the rows were scored.
   Measure sampled;
-  NETLING_FIELDS(loss, accuracy, precision, recall, f1, auc, average_precision, macro, classes,
-                 confusion, r2, rmse, mae, targets, baseline, last_season, sampled)
+  NETLING_FIELDS(loss, accuracy, precision, recall, f1, auc, average_precision, macro, micro,
+                 hamming_loss, classes, confusion, r2, rmse, mae, targets, baseline, last_season,
+                 sampled)
 };
 
 /// Each score's mean and deviation over the folds that have it.
@@ -107,7 +114,7 @@ Scores regression_scores(const Outcomes& outcomes, std::span<const std::string> 
 /// Of other `answers` to the same rows: classes or values.
 AnswerScores answer_scores(Outcomes outcomes, std::span<const double> answers);
 
-/// Accuracy, or the targets' mean R² (NaN when undefined): the one score of the training curves.
+/// Accuracy, or the targets' mean R² (NaN when undefined).
 double main_score(const Outcomes& outcomes);
 
 /// Supports and confusion matrices are averaged like the rest.

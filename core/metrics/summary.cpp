@@ -60,16 +60,9 @@ std::string figure(Measure value) {
 }
 
 /// The lines of the table of scores.
-constexpr std::array score_titles{"Average precision",
-                                  "Recall",
-                                  "Precision",
-                                  "F1",
-                                  "Accuracy",
-                                  "AUC",
-                                  "R²",
-                                  "RMSE",
-                                  "MAE",
-                                  "Loss"};
+constexpr std::array score_titles{
+    "Average precision", "Recall",       "Precision", "F1",   "Accuracy", "AUC",
+    "Micro F1",          "Hamming loss", "R²",        "RMSE", "MAE",      "Loss"};
 using ScoreColumn = std::array<Measure, score_titles.size()>;
 
 ScoreColumn column_of(const Scores& scores) {
@@ -79,6 +72,8 @@ ScoreColumn column_of(const Scores& scores) {
           scores.f1,
           scores.accuracy,
           scores.auc,
+          scores.micro ? Measure(scores.micro->f1) : Measure(),
+          scores.hamming_loss,
           scores.r2,
           scores.rmse,
           scores.mae,
@@ -86,8 +81,9 @@ ScoreColumn column_of(const Scores& scores) {
 }
 
 template <class Plain>
-ScoreColumn plain_column(const Plain& scores, Measure average_precision = {}) {
-  return {average_precision, {}, {}, {}, scores.accuracy, {}, scores.r2, scores.rmse, scores.mae};
+ScoreColumn plain_column(const Plain& scores, Measure average_precision = {}, Measure f1 = {}) {
+  return {average_precision, {},          {},        f1, scores.accuracy, {}, {}, {},
+          scores.r2,         scores.rmse, scores.mae};
 }
 
 std::string score_table(const Report& report, const Scores& judged) {
@@ -105,7 +101,7 @@ std::string score_table(const Report& report, const Scores& judged) {
     if (const Scores* scores = report.scores(part)) add_column(name_of(part), column_of(*scores));
   }
   if (const auto& guessing = judged.baseline) {
-    add_column("guessing", plain_column(*guessing, guessing->average_precision));
+    add_column("guessing", plain_column(*guessing, guessing->average_precision, guessing->f1));
   }
   if (const auto& season = judged.last_season) {
     add_column(join({"last ", printable(season->season)}), plain_column(*season));
@@ -118,20 +114,24 @@ std::string score_table(const Report& report, const Scores& judged) {
     std::swap(lines[1], lines[5]);
     std::swap(lines[2], lines[3]);
   }
+  if (report.headline == Headline::f1) {
+    std::swap(lines[1], lines[4]);
+    std::swap(lines[2], lines[3]);
+    lines[5][0] = "All labels right";
+  }
   std::erase_if(lines, [](const Line& line) {
     return std::all_of(line.begin() + 1, line.end(), [](const auto& cell) { return cell.empty(); });
   });
   return lay_out(lines);
 }
 
-std::string class_table(const std::vector<ClassScores>& classes, Part part) {
-  std::vector<Line> lines{
-      {join({"Class (", name_of(part), ")"}), "precision", "recall", "F1", "rows"}};
+std::vector<Line> class_lines(const std::vector<ClassScores>& classes, const std::string& title) {
+  std::vector<Line> lines{{title, "precision", "recall", "F1", "rows"}};
   for (const ClassScores& one : classes) {
     lines.push_back({one.label, figure(one.precision), figure(one.recall), figure(one.f1),
                      join({one.support})});
   }
-  return lay_out(lines);
+  return lines;
 }
 
 std::string confusion_table(const std::vector<ClassScores>& classes,
@@ -147,6 +147,17 @@ std::string confusion_table(const std::vector<ClassScores>& classes,
   return lay_out(lines);
 }
 
+std::string label_table(const std::vector<ClassScores>& labels, const Named<double>& thresholds,
+                        Part part) {
+  std::vector<Line> lines = class_lines(labels, join({"Label (", name_of(part), ")"}));
+  if (thresholds.items.size() != labels.size()) return lay_out(lines);
+  lines[0].emplace_back("threshold");
+  for (std::size_t at = 0; at < labels.size(); ++at) {
+    lines[at + 1].push_back(figure(thresholds.items[at].second));
+  }
+  return lay_out(lines);
+}
+
 std::string target_table(const Named<TargetScores>& targets, Part part) {
   std::vector<Line> lines{{join({"Target (", name_of(part), ")"}), "R²", "RMSE", "MAE"}};
   for (const auto& [name, scores] : targets.items) {
@@ -155,22 +166,37 @@ std::string target_table(const Named<TargetScores>& targets, Part part) {
   return lay_out(lines);
 }
 
+const char* title_of(Task task) {
+  switch (task) {
+    case Task::regression:
+      return "Regression";
+    case Task::multi_label:
+      return "Several labels";
+    case Task::classification:
+      break;
+  }
+  return "Classification";
+}
+
 }  // namespace
 
 std::string summarise_report(const Report& report) {
   const Part part = report.judged_part();
   const Scores& judged = *report.scores(part);
   const RowCounts& rows = report.rows;
-  std::string text =
-      join({report.task == Task::regression ? "Regression" : "Classification", " on ", rows.train,
-            " training, ", rows.validation, " validation and ", rows.test, " test rows, after ",
-            report.epochs, report.epochs == 1 ? " epoch.\n" : " epochs.\n"});
+  std::string text = join({title_of(report.task), " on ", rows.train, " training, ",
+                           rows.validation, " validation and ", rows.test, " test rows, after ",
+                           report.epochs, report.epochs == 1 ? " epoch.\n" : " epochs.\n"});
   if (report.positive) {
     text += join({"The positive class is \"", printable(*report.positive),
                   "\", answered from a probability of ", report.threshold.value, ".\n"});
   }
   text += score_table(report, judged);
-  if (judged.classes) text += class_table(*judged.classes, part);
+  if (judged.classes) {
+    text += report.thresholds
+                ? label_table(*judged.classes, *report.thresholds, part)
+                : lay_out(class_lines(*judged.classes, join({"Class (", name_of(part), ")"})));
+  }
   if (judged.classes && judged.confusion)
     text += confusion_table(*judged.classes, *judged.confusion);
   if (judged.targets) text += target_table(*judged.targets, part);

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "tasks/multi_label.h"
+
 namespace netling {
 namespace {
 
@@ -54,24 +56,17 @@ void temper(std::span<float> probabilities, float temperature) {
 Decoding::Decoding(std::span<const Graph* const> members, Encoder encoder, float temperature)
     : encoder_(std::move(encoder)), temperature_(temperature) {
   assert(!members.empty() && temperature > 0);
-  const bool classifies = encoder_.task() == Task::classification;
+  const TaskType& task = task_type(encoder_.task());
   for (const Graph* graph : members) {
     Member& member = each_.emplace_back(Member{graph->output().shape.size()});
     const Operation::Shared& last = graph->nodes.back().operation;
-    if (!classifies) {
-      member.steps.push_back(Step::unscale);
-    } else if (member.outputs == 1) {
-      member.steps.push_back(Step::two_classes);
-    } else if (!last || last->kind() != "softmax") {
-      member.steps.push_back(Step::shares);
-    }
+    const auto step = task.member_step(member.outputs, last && last->kind() == "softmax");
+    if (step) member.steps.push_back(*step);
   }
   if (members.size() > 1) joint_.push_back(Step::mean);
+  if (temperature == 1) return;
   const auto has_one_output = [](const Member& member) { return member.outputs == 1; };
-  if (classifies && temperature > 1 && std::ranges::any_of(each_, has_one_output)) {
-    joint_.push_back(Step::floor);
-  }
-  if (classifies && temperature != 1) joint_.push_back(Step::temperature);
+  task.add_tempering(joint_, temperature, std::ranges::any_of(each_, has_one_output));
 }
 
 Predictions Decoding::decode_member(int member, std::vector<float> outputs) const {
@@ -106,6 +101,10 @@ void Decoding::take(Step step, Predictions& predictions) const {
       return;
     case Step::unscale:
       return to_own_units(predictions, encoder_);
+    case Step::clamp:
+      return clamp_labels(predictions.probabilities);
+    case Step::label_temperature:
+      return temper_labels(predictions.probabilities, temperature_);
     case Step::mean:  // of the sums that decode() took
       for (float& sum : predictions.probabilities) sum /= static_cast<float>(each_.size());
       for (double& sum : predictions.values) sum /= static_cast<double>(each_.size());

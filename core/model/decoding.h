@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
@@ -8,6 +7,7 @@
 #include "data/encoder.h"
 #include "graph/graph.h"
 #include "metrics/outcomes.h"
+#include "tasks/task_type.h"
 
 namespace netling {
 
@@ -15,19 +15,7 @@ namespace netling {
 /// the core runs and the exports translate.
 class Decoding {
  public:
-  enum class Step : std::uint8_t {
-    two_classes,  ///< One output p, clamped to 0 and 1, becomes (1 − p, p).
-    shares,   ///< max(output, 0) over its row's sum. If that is 0, the largest output takes all.
-    unscale,  ///< Each output goes back to its target's own units.
-    mean,     ///< Over the members.
-    floor,    ///< Each probability is raised to `least_probability`.
-    temperature,  ///< p^(1/T) over its row's sum.
-  };
-
-  /// A float near 1 keeps little of 1 − p, and a temperature above 1 would magnify that rounding,
-  /// or leave a 0 as it is. So before one, a single output counts as no surer than this, on either
-  /// side.
-  static constexpr float least_probability = 1e-6F;
+  using Step = DecodingStep;
 
   /// Gives one member's outputs, [rows][outputs].
   using OutputsOf = std::function<std::vector<float>(int member)>;

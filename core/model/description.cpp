@@ -29,6 +29,10 @@ const char* kind_of(Decoding::Step step) {
       return "shares";
     case Decoding::Step::unscale:
       return "unscale";
+    case Decoding::Step::clamp:
+      return "clamp";
+    case Decoding::Step::label_temperature:
+      return "labelTemperature";
     case Decoding::Step::mean:
       return "mean";
     case Decoding::Step::floor:
@@ -86,14 +90,16 @@ class Description {
   /// Appends steps of decoding, the first of which takes `sources`, and gives the last one's value.
   int add_steps(std::span<const Decoding::Step> steps, std::vector<int> sources) {
     const Encoder& encoder = decoding_.encoder();
-    const std::size_t width =
-        (encoder.task() == Task::regression ? encoder.targets() : encoder.labels()).size();
+    const std::size_t width = std::max(encoder.targets().size(), encoder.labels().size());
     for (const Decoding::Step step : steps) {
       sources = {add(kind_of(step), sources, Shape::flat(std::max(static_cast<int>(width), 1)))};
       const Attributes attributes(nodes.back());
-      if (step == Decoding::Step::floor) attributes.set("least", Decoding::least_probability);
-      if (step == Decoding::Step::temperature)
+      const bool tempers_labels = step == Decoding::Step::label_temperature;
+      if (step == Decoding::Step::floor || tempers_labels)
+        attributes.set("least", least_probability);
+      if (step == Decoding::Step::temperature || tempers_labels) {
         attributes.set("temperature", decoding_.temperature());
+      }
     }
     return sources.front();
   }
@@ -146,7 +152,14 @@ Json describe_model(std::span<const Graph* const> members, const Decoding& decod
     decoded.push_back(description.add_steps(decoding.member_steps(member), {outputs}));
   }
   const int answer = description.add_steps(decoding.joint_steps(), decoded);
-  if (decoding.encoder().task() == Task::classification) {
+  const Encoder& encoder = decoding.encoder();
+  if (const std::size_t count = encoder.probability_names().size();
+      encoder.labels().empty() && count > 0) {
+    description.add("labels", {answer}, Shape::flat(static_cast<int>(count)));
+    for (std::size_t label = 0; label < count; ++label) {
+      description.nodes.back()["thresholds"].push_back(double{decision.threshold_of(label)});
+    }
+  } else if (count > 0) {
     description.add("label", {answer}, Shape::flat(1));
     if (decision.positive >= 0) description.nodes.back()["threshold"] = double{decision.threshold};
   }

@@ -24,10 +24,12 @@ double joint_loss(const Loss& loss, std::span<const float> outputs, float temper
                   const Examples& examples, std::span<const Row> rows) {
   constexpr int batch = 64;
   const auto width = static_cast<int>(outputs.size() / rows.size());
-  // Several sigmoids are tempered only as shares of their total, which their loss is not about.
-  const float divisor = loss.type->per_row || width == 1 ? temperature : 1;
-  const float least = width == 1 && temperature > 1 ? Decoding::least_probability
-                                                    : std::numeric_limits<float>::min();
+  // The sigmoids of several classes are tempered only as shares of their total, which their loss is
+  // not about.
+  const bool are_separate = width == 1 || examples.classes.empty();
+  const float divisor = loss.type->per_row || are_separate ? temperature : 1;
+  const float least =
+      are_separate && temperature > 1 ? least_probability : std::numeric_limits<float>::min();
   Buffer values(static_cast<std::size_t>(batch) * padded(width));
   Buffer gradient(values.size());
   Buffer targets(static_cast<std::size_t>(batch) * width);

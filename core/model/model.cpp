@@ -16,6 +16,7 @@
 #include "model/joint_loss.h"
 #include "model/model_plan.h"
 #include "network/neurons.h"
+#include "tasks/multi_label.h"
 
 namespace netling {
 namespace {
@@ -34,6 +35,22 @@ void check_answer_size(std::size_t rows, double numbers_a_row) {
             limits::working_bytes, "."},
            {"Give fewer rows at a time."});
   }
+}
+
+/// Each row's values, and then its probabilities.
+std::vector<double> numbers_by_row(const Predictions& predictions) {
+  std::vector<double> numbers;
+  numbers.reserve(predictions.values.size() + predictions.probabilities.size());
+  for (std::size_t row = 0; row < predictions.count; ++row) {
+    const auto add = [&](const auto& all) {
+      if (all.empty()) return;
+      const auto* own = &all[row * predictions.width];
+      numbers.insert(numbers.end(), own, own + predictions.width);
+    };
+    add(predictions.values);
+    add(predictions.probabilities);
+  }
+  return numbers;
 }
 
 }  // namespace
@@ -64,6 +81,9 @@ void Model::set_recipe(Recipe recipe) {
   recipe_ = write_recipe(recipe);
   settings_ = std::move(recipe);
   set_threshold(static_cast<float>(settings_.threshold.value_or(0.5)));
+  const std::optional<Named<double>>& by_label = settings_.label_thresholds;
+  set_label_thresholds(by_label ? label_thresholds(*by_label, encoder_.targets())
+                                : std::vector<float>());
   set_temperature(static_cast<float>(settings_.temperature.value_or(1)));
 }
 
@@ -88,6 +108,10 @@ Model Model::load(std::string_view bytes, const Context& context) {
     model.emplace(std::move(recipe), std::move(encoder), context);
     model->load_tensors(file.tensors);
     if (model->decision().positive >= 0) model->set_threshold(file.parts.at("threshold"));
+    if (file.parts.contains("thresholds")) {
+      const auto each = read_json<Named<double>>(file.parts["thresholds"]);
+      model->set_label_thresholds(label_thresholds(each, model->encoder().targets()));
+    }
     const float temperature = file.parts.value("temperature", 1.0F);
     if (!std::isnormal(temperature) || temperature < 0) {
       refuse(code::bad_model, {"The model file is corrupt: its temperature is not above 0."});
@@ -111,8 +135,11 @@ ModelFile Model::to_file() const {
   ModelFile file;
   file.parts["recipe"] = recipe_;
   file.parts["encoder"] = encoder_.to_json();
-  file.parts["labels"] = encoder_.labels();
+  file.parts["labels"] = encoder_.probability_names();
   if (decision().positive >= 0) file.parts["threshold"] = decision().threshold;
+  if (encoder_.task() == Task::multi_label) {
+    file.parts["thresholds"] = as_json(named_thresholds(decision(), encoder_.targets()));
+  }
   if (answering_.temperature != 1) file.parts["temperature"] = answering_.temperature;
   file.parts["report"] = report_;
   file.tensors = tensors();
@@ -194,7 +221,7 @@ Outcomes Model::answer(const Examples& examples, std::span<const Row> rows, cons
 
   Outcomes outcomes;
   outcomes.predicted = Decoding(graphs(how), encoder_, how.temperature).decode(outputs_of);
-  outcomes.predicted.decide(how.decision);
+  task().decide(outcomes.predicted, how.decision);
   outcomes.loss = has_joint_loss && !rows.empty()
                       ? joint_loss(first.graph().loss, mean, how.temperature, examples, rows)
                       : losses[0];
@@ -212,10 +239,9 @@ Predictions Model::predict(const Dataset& data) { return predict(encoder_.encode
 
 ScoredFile Model::score(const Dataset& data) {
   Encoded encoded = encoder_.encode(data);
-  Predictions predictions = predict(encoded);
-  std::vector<double>& values = predictions.values;
-  values.insert(values.end(), predictions.probabilities.begin(), predictions.probabilities.end());
-  return {predictions_csv(data, encoder_, values, predictions.classes), std::move(encoded.notes)};
+  const Predictions predictions = predict(encoded);
+  return {predictions_csv(data, encoder_, numbers_by_row(predictions), predictions.classes),
+          std::move(encoded.notes)};
 }
 
 std::vector<Tensor> Model::activations(const Dataset& data, int member) {
@@ -228,7 +254,8 @@ Surface Model::surface(const Json& request) {
   Predictions predictions = predict(grid);
   Surface surface;
   surface.values = std::move(predictions.probabilities);
-  surface.values.insert(surface.values.end(), predictions.values.begin(), predictions.values.end());
+  if (surface.values.empty())
+    surface.values.assign(predictions.values.begin(), predictions.values.end());
   if (request.contains("neurons") && request["neurons"] == true) {
     const std::vector<Row> rows = every_row(grid.count);
     surface.inputs = unpack_inputs(grid, rows);
@@ -238,19 +265,9 @@ Surface Model::surface(const Json& request) {
 }
 
 Outcomes Model::evaluate(const Encoded& encoded, std::span<const Row> rows, const Answering& how) {
-  const Examples examples = encoded.examples();
-  Outcomes outcomes = answer(examples, rows, how);
+  Outcomes outcomes = answer(encoded.examples(), rows, how);
   outcomes.rows.assign(rows.begin(), rows.end());
-  if (encoder_.task() == Task::classification) {
-    outcomes.classes.resize(rows.size());
-    for (std::size_t i = 0; i < rows.size(); ++i) outcomes.classes[i] = examples.classes[rows[i]];
-    return outcomes;
-  }
-  const std::size_t size = outcomes.predicted.width;
-  outcomes.values.resize(rows.size() * size);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    std::copy_n(&encoded.actual[rows[i] * size], size, &outcomes.values[i * size]);
-  }
+  task().add_answers(outcomes, encoded);
   return outcomes;
 }
 

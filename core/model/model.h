@@ -17,6 +17,7 @@
 #include "model/model_file.h"
 #include "model/recipe.h"
 #include "network/network.h"
+#include "tasks/task_type.h"
 
 namespace netling {
 
@@ -67,6 +68,7 @@ class Model {
   void set_recipe(Recipe recipe);
 
   [[nodiscard]] const Encoder& encoder() const { return encoder_; }
+  [[nodiscard]] const TaskType& task() const { return task_type(encoder_.task()); }
   [[nodiscard]] const Context& context() const { return context_; }
   [[nodiscard]] int members() const { return static_cast<int>(networks_.size()); }
   /// Refuses a member that it does not have.
@@ -84,6 +86,9 @@ class Model {
   [[nodiscard]] const Answering& answering() const { return answering_; }
   [[nodiscard]] const Decision& decision() const { return answering_.decision; }
   void set_threshold(float threshold) { answering_.decision.threshold = threshold; }
+  void set_label_thresholds(std::vector<float> each) {
+    answering_.decision.label_thresholds = std::move(each);
+  }
   void set_temperature(float temperature) { answering_.temperature = temperature; }
 
   /// A `Report`, as its file holds it, or null.

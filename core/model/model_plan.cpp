@@ -3,6 +3,7 @@
 #include "common/error.h"
 #include "common/limits.h"
 #include "network/network.h"
+#include "tasks/task_type.h"
 
 namespace netling {
 
@@ -10,22 +11,8 @@ std::vector<LayerPlan> plan_layers(const Recipe& recipe, const Encoder& encoder,
                                    const Registry& registry) {
   std::vector<LayerPlan> layers = plan_network(encoder.inputs(), recipe.network, registry);
   const auto outputs = static_cast<std::size_t>(layers.back().output.size());
-  const std::size_t classes = encoder.labels().size();
-  const std::size_t targets = encoder.targets().size();
-  const std::string place = join({"layers[", layers.size() - 1, "].units"});
-  if (classes == 0 && outputs != targets) {
-    refuse_at(
-        code::bad_recipe, {place},
-        {"the output layer has ", outputs, ", but regression needs one unit for each target."},
-        {"Set it to ", targets, ", or set task to \"classification\"."});
-  }
-  if (classes > 0 && outputs != classes && (classes != 2 || outputs != 1)) {
-    refuse_at(
-        code::bad_recipe, {place},
-        {"the output layer has ", outputs, ", but the target has ", classes, " classes."},
-        {"Set it to ", classes,
-         classes == 2 ? " or 1." : " with softmax, or set task to \"regression\" for a number."});
-  }
+  task_type(encoder.task())
+      .check_outputs(encoder, outputs, join({"layers[", layers.size() - 1, "].units"}));
   const std::int64_t each = count_parameters(layers) + encoder.inputs().embedded_weights();
   if (const std::int64_t all = recipe.members * each;
       recipe.members > 1 && all > limits::parameters) {

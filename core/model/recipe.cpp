@@ -92,6 +92,8 @@ Recipe read_recipe(const Json& checked) {
   recipe.class_weights.are_balanced = weights == "balanced";
   if (weights.is_object()) recipe.class_weights.by_label = read_json<Named<double>>(weights);
   recipe.threshold = number_at(checked, "threshold");
+  if (checked["threshold"].is_object())
+    recipe.label_thresholds = read_json<Named<double>>(checked["threshold"]);
   recipe.temperature = number_at(checked, "temperature");
   recipe.seed = checked.at("seed");
   if (!checked.contains("earlierSettings")) return recipe;
@@ -121,7 +123,8 @@ Json write_recipe(const Recipe& recipe) {
   const ClassWeights& weights = recipe.class_weights;
   json["classWeights"] = weights.by_label ? as_json(weights.by_label)
                                           : Json(weights.are_balanced ? "balanced" : "none");
-  json["threshold"] = number_or(recipe.threshold, "auto");
+  json["threshold"] = recipe.label_thresholds ? as_json(recipe.label_thresholds)
+                                              : number_or(recipe.threshold, "auto");
   json["temperature"] = number_or(recipe.temperature, "auto");
   json["seed"] = recipe.seed;
   for (const EarlierSettings& entry : recipe.earlier_settings) {

@@ -95,6 +95,7 @@ struct Recipe {
   ClassWeights class_weights{};
   std::optional<double> threshold{};  ///< These two are absent for `"auto"`.
   std::optional<double> temperature = 1;
+  std::optional<Named<double>> label_thresholds{};  ///< A `threshold` that is given by label.
   std::int64_t seed = 1;
   std::vector<EarlierSettings> earlier_settings{};
 

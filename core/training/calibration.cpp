@@ -34,8 +34,7 @@ float best_temperature(const Outcomes& outcomes, int outputs, bool is_average) {
   constexpr std::array softer{1.1F, 1.25F, 1.5F, 1.75F, 2.F, 2.5F, 3.F, 4.F, 5.F, 7.F, 10.F, 20.F};
   constexpr std::array surer{0.95F, 0.9F, 0.85F, 0.8F, 0.75F, 0.7F, 0.6F, 0.5F};
   std::vector<float> logs = outcomes.predicted.probabilities;
-  const float floor =
-      outputs == 1 ? Decoding::least_probability : std::numeric_limits<float>::min();
+  const float floor = outputs == 1 ? least_probability : std::numeric_limits<float>::min();
   for (float& one : logs) one = std::log(std::max(one, floor));
   float best = 1;
   const double plain = loss_at(outcomes, logs, 1);

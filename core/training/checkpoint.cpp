@@ -147,7 +147,7 @@ std::unique_ptr<Training> resume_checkpoint(const Dataset& data, std::string_vie
   }
   read_parts([&] { resume_members(*training, file); });
   if (asked.stated.epochs && asked.recipe.epochs > training->recipe().epochs) {
-    training->set({.epochs = asked.recipe.epochs}, training->recipe().threshold);
+    training->set({.epochs = asked.recipe.epochs}, training->recipe());
   }
   return training;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "metrics/scores.h"
 #include "training/sampling.h"
 
 namespace netling {
@@ -25,12 +24,13 @@ constexpr double examples_per_unwatched_row = 64;
 }  // namespace
 
 CurveRecorder::CurveRecorder(std::span<const Row> train, std::span<const Row> validation,
-                             double cost, bool watched, Evaluate evaluate)
+                             double cost, bool watched, const TaskType& task, Evaluate evaluate)
     : train_(train),
       train_sample_(spread_sample(train, std::clamp(sample_work / cost, 32.0, 512.0))),
       validation_sample_(spread_sample(validation, std::clamp(sample_work / cost, 32.0, 2048.0))),
       cost_(cost),
       watched_(watched),
+      task_(task),
       evaluate_(std::move(evaluate)) {}
 
 bool CurveRecorder::is_due(std::int64_t examples) const {
@@ -49,7 +49,7 @@ void CurveRecorder::add_point(HistoryPoint point, std::int64_t examples, bool is
     const std::vector<Row> sample =
         is_last && watched_ ? spread_sample(train_, 8 * static_cast<double>(train_sample_.size()))
                             : train_sample_;
-    point.score = static_cast<float>(main_score(evaluate_(sample)));
+    point.score = static_cast<float>(task_.curve_score(evaluate_(sample)));
     if (!validation_sample_.empty()) add_validation(point, evaluate_(validation_sample_));
   }
   history.add_point(point);
@@ -60,9 +60,9 @@ void CurveRecorder::rewind(double epoch, std::int64_t examples) {
   measured_at = examples;
 }
 
-void add_validation(HistoryPoint& point, const Outcomes& outcomes) {
+void CurveRecorder::add_validation(HistoryPoint& point, const Outcomes& outcomes) const {
   point.validation_loss = static_cast<float>(outcomes.loss);
-  point.validation_score = static_cast<float>(main_score(outcomes));
+  point.validation_score = static_cast<float>(task_.curve_score(outcomes));
 }
 
 }  // namespace netling

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "metrics/outcomes.h"
+#include "tasks/task_type.h"
 #include "training/history.h"
 
 namespace netling {
@@ -18,10 +18,12 @@ class CurveRecorder {
 
   /// `validation` is empty where early stopping measures those rows. `cost` is the row_cost().
   CurveRecorder(std::span<const Row> train, std::span<const Row> validation, double cost,
-                bool watched, Evaluate evaluate);
+                bool watched, const TaskType& task, Evaluate evaluate);
 
   /// Adds `point`, after `examples` in all, with scores if they are due or it is the last.
   void add_point(HistoryPoint point, std::int64_t examples, bool is_last);
+  /// Puts the loss and score of validation rows into a point.
+  void add_validation(HistoryPoint& point, const Outcomes& outcomes) const;
   /// Forgets what came after this position.
   void rewind(double epoch, std::int64_t examples);
 
@@ -36,10 +38,8 @@ class CurveRecorder {
   std::vector<Row> validation_sample_;
   double cost_;
   bool watched_;
+  const TaskType& task_;
   Evaluate evaluate_;
 };
-
-/// Puts the loss and score of validation rows into a point.
-void add_validation(HistoryPoint& point, const Outcomes& outcomes);
 
 }  // namespace netling

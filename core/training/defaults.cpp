@@ -37,7 +37,8 @@ void choose_training(Recipe& recipe, const StatedSettings& stated, const Workloa
   if (!stated.early_stopping && workload.has_validation && needs.stops_early) {
     recipe.early_stopping = StoppingSettings();
   }
-  if (!stated.temperature && needs.calibrates && workload.classes > 0) recipe.temperature.reset();
+  if (!stated.temperature && needs.calibrates && workload.has_probabilities())
+    recipe.temperature.reset();
 
   // The work allowed, in multiply-adds of the forward pass, takes about a second for a table of
   // 10,000 rows and 20 seconds for images, on one browser thread.

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "data/encoder.h"
 #include "data/inputs.h"
 #include "layers/registry.h"
 #include "model/recipe.h"
@@ -11,11 +12,14 @@ namespace netling {
 /// The sizes that the defaults follow from.
 struct Workload {
   Inputs inputs;
-  int classes = 0;  ///< 0 for regression.
+  Task task = Task::classification;
+  int classes = 0;  ///< 0 for any task but classification.
   int targets = 1;
   double train_rows = 0;
   bool has_validation = false;
   bool is_forecast = false;
+
+  [[nodiscard]] bool has_probabilities() const { return task != Task::regression; }
 };
 
 /// Under this many training rows nothing can be compared, and the rows are to be fitted.

@@ -4,14 +4,12 @@
 #include <cmath>
 
 #include "common/error.h"
+#include "metrics/label_scores.h"
 #include "training/calibration.h"
 #include "training/sampling.h"
 
 namespace netling {
 namespace {
-
-/// With fewer validation rows of a rare class, the training rows help to choose its threshold.
-constexpr std::ptrdiff_t enough_events = 10;
 
 std::optional<SeasonScores> score_last_season(const Problem& problem, const Outcomes& outcomes) {
   const std::optional<LastSeason> season = problem.last_season(outcomes.rows);
@@ -52,7 +50,7 @@ Outcomes Evaluator::evaluate(Part part, std::span<const Row> rows, const Answeri
 Outcomes& Evaluator::whole(Part part) {
   std::optional<Outcomes>& outcomes = outcomes_[static_cast<std::size_t>(part)];
   if (!outcomes) return outcomes.emplace(evaluate(part, data_.rows_of(part), answering(part)));
-  outcomes->predicted.decide(model_.decision());
+  model_.task().decide(outcomes->predicted, model_.decision());
   return *outcomes;
 }
 
@@ -64,10 +62,8 @@ Outcomes Evaluator::outcomes(Part part, std::size_t limit) {
 
 Scores Evaluator::scores_of(const Outcomes& outcomes) const {
   const Encoder& encoder = model_.encoder();
-  if (encoder.task() == Task::classification) {
-    const auto commonest = std::ranges::max_element(data_.class_rows) - data_.class_rows.begin();
-    return classification_scores(outcomes, encoder.labels(), model_.decision().positive,
-                                 static_cast<int>(commonest));
+  if (!data_.class_rows.empty()) {
+    return model_.task().scores(outcomes, encoder, model_.decision(), data_.class_rows);
   }
   const std::vector<Row>& train = data_.setup.split.train;
   std::vector<double> means(encoder.targets().size());
@@ -77,17 +73,17 @@ Scores Evaluator::scores_of(const Outcomes& outcomes) const {
     }
   }
   for (double& mean : means) mean /= static_cast<double>(train.size());
-  return regression_scores(outcomes, encoder.targets(), means);
+  return model_.task().scores(outcomes, encoder, model_.decision(), means);
 }
 
 Scores Evaluator::scores(Part part, std::optional<float> threshold) {
   Outcomes& outcomes = whole(part);
   if (threshold) {
-    if (model_.decision().positive < 0 || std::isnan(*threshold)) {
-      refuse(code::bad_argument, {"A threshold is a number, for a target with two classes."}, {},
-             {"options.threshold"});
+    if ((model_.decision().positive < 0 && !has_several_labels()) || std::isnan(*threshold)) {
+      refuse(code::bad_argument, {"A threshold is a number, for two classes or several labels."},
+             {}, {"options.threshold"});
     }
-    outcomes.predicted.decide({model_.decision().positive, *threshold});
+    model_.task().decide(outcomes.predicted, {model_.decision().positive, *threshold});
   }
   Scores scores = scores_of(outcomes);
   const Problem& problem = data_.setup.problem;
@@ -106,7 +102,7 @@ Scores Evaluator::sampled_scores(std::size_t rows) {
 }
 
 Curves Evaluator::curves(Part part, const std::optional<std::string>& label) {
-  const std::vector<std::string>& labels = model_.encoder().labels();
+  const std::vector<std::string>& labels = model_.encoder().probability_names();
   if (labels.empty()) refuse(code::bad_argument, {"ROC curves need classes, not a number."});
   auto chosen = labels.begin() + std::max(model_.decision().positive, 0);
   if (label) {
@@ -116,24 +112,30 @@ Curves Evaluator::curves(Part part, const std::optional<std::string>& label) {
              {suggest(*label, labels)}, {"options.label"});
     }
   }
-  return Curve(whole(part), static_cast<int>(chosen - labels.begin())).thinned();
+  const auto index = static_cast<int>(chosen - labels.begin());
+  if (has_several_labels()) return Curve(as_two_classes(whole(part), index), 1).thinned();
+  return Curve(whole(part), index).thinned();
 }
 
 void Evaluator::choose_temperature() {
   // Class weights skew the probabilities on purpose.
-  if (data_.setup.split.validation.empty() || data_.class_rows.empty() ||
+  if (data_.setup.split.validation.empty() || model_.encoder().probability_names().empty() ||
       !data_.class_weights.empty()) {
     return;
   }
-  const float best = best_temperature(whole(Part::validation), model_.network().output_size(),
-                                      rows_.validated > 1);
+  const float best = has_several_labels()
+                         ? label_temperature()
+                         : best_temperature(whole(Part::validation), model_.network().output_size(),
+                                            rows_.validated > 1);
   if (best == 1) return;
   model_.set_temperature(best);
   outcomes_ = {};
 }
 
 bool Evaluator::chooses_threshold() const {
-  return data_.setup.rare_class >= 0 && !model_.settings().threshold;
+  const Recipe& recipe = model_.settings();
+  return !recipe.threshold && !recipe.label_thresholds &&
+         (data_.setup.rare_class >= 0 || has_several_labels());
 }
 
 std::ptrdiff_t Evaluator::count_rare(std::span<const Row> rows) const {
@@ -145,12 +147,11 @@ bool Evaluator::holds_out_training_rows() const {
   return rows_.validated < model_.members() && !rows_.members.back().held_out.empty();
 }
 
-void Evaluator::choose_threshold() {
-  const std::vector<Row>& validation = data_.setup.split.validation;
+Outcomes Evaluator::threshold_outcomes(std::ptrdiff_t events) {
   Outcomes outcomes;
   // A best F1 among two or three events is chance. On 48 made-up tables with 1 to 5% of events, the
   // training rows' help closed two fifths of the gap to the best F1 that any threshold gives.
-  if (count_rare(validation) < enough_events) {
+  if (events < enough_events) {
     if (holds_out_training_rows()) {
       Answering alone = model_.answering();
       alone.count = 1;
@@ -161,9 +162,14 @@ void Evaluator::choose_threshold() {
       outcomes = whole(Part::train);
     }
   }
-  if (!validation.empty()) outcomes.append(whole(Part::validation));
+  if (!data_.setup.split.validation.empty()) outcomes.append(whole(Part::validation));
+  return outcomes;
+}
+
+void Evaluator::choose_threshold() {
+  if (has_several_labels()) return choose_label_thresholds();
   const int rare = data_.setup.rare_class;
-  const Curve curve(outcomes, rare);
+  const Curve curve(threshold_outcomes(count_rare(data_.setup.split.validation)), rare);
   if (curve.positives() == 0) return;
   const float best = curve.best_threshold();
   model_.set_threshold(rare == 1 ? best : std::nextafter(1 - best, 1.0F));
@@ -171,6 +177,7 @@ void Evaluator::choose_threshold() {
 
 std::optional<std::string> Evaluator::threshold_note() const {
   if (!chooses_threshold()) return {};
+  if (has_several_labels()) return label_threshold_note();
   const Setup& setup = data_.setup;
   const std::string& label = setup.encoder.labels()[setup.rare_class];
   std::ptrdiff_t count = count_rare(setup.split.validation);

@@ -40,6 +40,9 @@ class Evaluator {
   [[nodiscard]] std::optional<std::string> threshold_note() const;
 
  private:
+  /// With fewer validation rows of a rare class, the training rows help to choose its threshold.
+  static constexpr std::ptrdiff_t enough_events = 10;
+
   Outcomes evaluate(Part part, std::span<const Row> rows, const Answering& how);
   /// The outcomes of a whole part, kept until forget().
   Outcomes& whole(Part part);
@@ -47,10 +50,20 @@ class Evaluator {
 
   void choose_temperature();
   [[nodiscard]] bool chooses_threshold() const;
+  /// What a threshold is chosen on, when the validation rows hold so many `events` of a rare class.
+  Outcomes threshold_outcomes(std::ptrdiff_t events);
   void choose_threshold();
   [[nodiscard]] std::ptrdiff_t count_rare(std::span<const Row> rows) const;
   /// Whether members hold out some of the training rows.
   [[nodiscard]] bool holds_out_training_rows() const;
+
+  // The same choices for several labels, in label_thresholds.cpp.
+  [[nodiscard]] bool has_several_labels() const {
+    return model_.encoder().task() == Task::multi_label;
+  }
+  float label_temperature();
+  void choose_label_thresholds();
+  [[nodiscard]] std::optional<std::string> label_threshold_note() const;
 
   Model& model_;
   const TrainingData& data_;

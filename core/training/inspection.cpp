@@ -102,7 +102,7 @@ std::vector<Importance> permutation_importance(Training& training) {
   std::vector<std::int32_t> classes;
   std::vector<float> targets;
   for (const Row row : sample) {
-    if (encoder.task() == Task::classification) {
+    if (!data.examples.classes.empty()) {
       classes.push_back(data.examples.classes[row]);
     } else {
       const auto own = data.examples.targets.subspan(row * outputs, outputs);

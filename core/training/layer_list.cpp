@@ -4,7 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "data/json_fields.h"
 #include "network/network.h"
+#include "tasks/task_type.h"
 #include "training/sampling.h"
 
 namespace netling {
@@ -43,14 +45,10 @@ void add_image_layers(Json& layers, Shape image) {
 }
 
 void set_layers(Recipe& recipe, Json hidden, const Workload& workload) {
-  const Json loss = recipe.network.value("loss", Json());
-  const bool separate = loss == "binaryCrossEntropy";
-  if (loss == "crossEntropy" || (workload.classes > 2 && !separate)) {
-    add_dense(hidden, std::max(workload.classes, workload.targets), "softmax");
-  } else {
-    add_dense(hidden, workload.classes > 2 ? workload.classes : workload.targets,
-              workload.classes > 0 || separate ? "sigmoid" : "linear");
-  }
+  const auto [units, activation] =
+      task_type(workload.task)
+          .output_layer(workload.classes, workload.targets, text_at(recipe.network, "loss"));
+  add_dense(hidden, units, activation);
   recipe.network["layers"] = std::move(hidden);
 }
 

@@ -38,7 +38,8 @@ Member::Member(Model& model, int index, const TrainingData& data, const MemberRo
       stopping_(stopping_for(model.settings(), rows)),
       guard_(trainer_, stopping_, data.options.watched),
       curves_(rows.train, stopping_ ? std::span<const Row>() : rows.held_out, cost_,
-              data.options.watched, [this](std::span<const Row> some) { return evaluate(some); }) {
+              data.options.watched, model.task(),
+              [this](std::span<const Row> some) { return evaluate(some); }) {
   // A batch size that cannot work is refused now, and not on the way.
   const Recipe& recipe = model.settings();
   for (std::size_t i = 0; i < recipe.earlier_settings.size(); ++i) {
@@ -119,8 +120,8 @@ void Member::record(double loss, std::int64_t before, bool at_point) {
 
 Outcomes Member::evaluate(std::span<const Row> rows) {
   // A chosen threshold is only brought up to date on request, which must not alter the curves.
-  Decision decision = model_.decision();
-  decision.threshold = static_cast<float>(model_.settings().threshold.value_or(0.5));
+  const Decision decision{model_.decision().positive,
+                          static_cast<float>(model_.settings().threshold.value_or(0.5))};
   return model_.evaluate(data_.encoded, rows, {.first = index_, .decision = decision});
 }
 
@@ -139,7 +140,7 @@ void Member::validate_some() {
   const bool is_last = position().epoch >= epochs_ || stopping_->out_of_patience();
   if (is_last || std::isnan(curves_.history.open_loss())) {
     HistoryPoint point = open_point();
-    add_validation(point, outcomes);
+    curves_.add_validation(point, outcomes);
     curves_.history.add_point(point);
   }
   follow_recipe();

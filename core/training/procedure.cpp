@@ -16,6 +16,7 @@ Recipe refit_recipe(const Training& training, const Report& report) {
   recipe.data["split"]["validation"] = 0;
   recipe.data["split"]["test"] = 0;
   if (report.threshold.is_defined()) recipe.threshold = report.threshold;
+  recipe.label_thresholds = report.thresholds;
   recipe.temperature = report.temperature.is_defined() ? report.temperature.value : 1;
   // The members of an ensemble cover all rows between them, and can still be stopped on their own.
   if (recipe.members > 1 && !training.data().setup.problem.is_forecast()) return recipe;

@@ -6,6 +6,7 @@
 
 #include "common/limits.h"
 #include "metrics/findings.h"
+#include "tasks/multi_label.h"
 #include "training/sampling.h"
 
 namespace netling {
@@ -71,12 +72,14 @@ Report make_report(Training& training) {
   if (report.rows.test > 0) report.test = evaluator.scores(Part::test);
   report.headline = setup.headline();
 
-  const std::vector<std::string>& labels = setup.encoder.labels();
+  const std::vector<std::string>& labels = setup.encoder.probability_names();
   if (!labels.empty()) report.labels = labels;
   if (const Decision& decision = model.decision(); decision.positive >= 0) {
     report.positive = labels[decision.positive];
     report.threshold = decision.threshold;
   }
+  if (report.task == Task::multi_label)
+    report.thresholds = named_thresholds(model.decision(), labels);
   if (const float temperature = model.answering().temperature; temperature != 1) {
     // Through text, so that 1.1 in float32 reads as 1.1.
     report.temperature = std::strtod(join({temperature}).c_str(), nullptr);

@@ -51,7 +51,7 @@ Json Run::trace(std::span<const Row> rows, bool apply) {
 
 void Run::set(const Json& settings) {
   const Recipe changed = read_recipe(with_live_settings(recipe(), settings));
-  training_->set(read_live_values(settings), changed.threshold);
+  training_->set(read_live_values(settings), changed);
 }
 
 void Run::replay() { training_->replay(); }

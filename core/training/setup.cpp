@@ -5,6 +5,7 @@
 
 #include "common/error.h"
 #include "model/model_plan.h"
+#include "tasks/multi_label.h"
 #include "training/choice.h"
 #include "training/trainer.h"
 
@@ -69,7 +70,7 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
   }
   plan_layers(candidates[0].recipe, encoder, registry);
   check_trainable(candidates[0].recipe);
-  check_class_settings(candidates[0].recipe, encoder.labels());
+  check_class_settings(candidates[0].recipe, encoder);
 
   if (candidates.size() > 1 && !can_compare(candidates, encoder, split.train.size())) {
     candidates.resize(1);
@@ -80,6 +81,7 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
 
 Workload Setup::workload() const {
   return {.inputs = encoder.inputs(),
+          .task = encoder.task(),
           .classes = static_cast<int>(encoder.labels().size()),
           .targets = static_cast<int>(encoder.targets().size()),
           .train_rows = static_cast<double>(split.train.size()),
@@ -112,18 +114,21 @@ RowCounts Setup::row_counts() const {
   return {count(Part::train), count(Part::validation), count(Part::test)};
 }
 
-Headline Setup::headline() const {
-  if (encoder.labels().empty()) return Headline::r2;
-  return rare_class >= 0 ? Headline::average_precision : Headline::accuracy;
-}
+Headline Setup::headline() const { return task_type(encoder.task()).headline(rare_class >= 0); }
 
-void check_class_settings(const Recipe& recipe, const std::vector<std::string>& labels) {
-  const std::string has =
-      labels.empty() ? "is a number" : join({"has ", labels.size(), " classes"});
-  if (recipe.threshold && labels.size() != 2) {
+void check_class_settings(const Recipe& recipe, const Encoder& encoder) {
+  const std::vector<std::string>& labels = encoder.labels();
+  const bool has_several = encoder.task() == Task::multi_label;
+  const std::string has = has_several      ? "is several labels"
+                          : labels.empty() ? "is a number"
+                                           : join({"has ", labels.size(), " classes"});
+  if (!has_several && (recipe.label_thresholds || (recipe.threshold && labels.size() != 2))) {
     refuse_at(code::bad_recipe, {"threshold"},
-              {"is for a target with two classes, but this one ", has, "."}, {"Leave it out."});
+              {recipe.threshold ? "is for a target with two classes" : "by label is for multiLabel",
+               ", but this one ", has, "."},
+              {"Leave it out."});
   }
+  if (recipe.label_thresholds) label_thresholds(*recipe.label_thresholds, encoder.targets());
   if (!labels.empty()) {
     if (!recipe.class_weights.by_label) return;
     for (const auto& [label, weight] : recipe.class_weights.by_label->items) {
@@ -131,9 +136,10 @@ void check_class_settings(const Recipe& recipe, const std::vector<std::string>& 
       refuse_at(code::bad_recipe, {"classWeights.", label}, {"the target has no such class."},
                 {suggest(label, labels)});
     }
-  } else if (recipe.class_weights.are_used() || recipe.temperature.value_or(1) != 1) {
+  } else if (recipe.class_weights.are_used() ||
+             (!has_several && recipe.temperature.value_or(1) != 1)) {
     refuse_at(code::bad_recipe, {recipe.class_weights.are_used() ? "classWeights" : "temperature"},
-              {"is for classes, but the target is a number."}, {"Leave it out."});
+              {"is for classes, but the target ", has, "."}, {"Leave it out."});
   }
 }
 

@@ -51,6 +51,6 @@ struct Setup {
 };
 
 /// Refuses a `threshold`, `temperature` or `classWeights` about classes that the target lacks.
-void check_class_settings(const Recipe& recipe, const std::vector<std::string>& labels);
+void check_class_settings(const Recipe& recipe, const Encoder& encoder);
 
 }  // namespace netling

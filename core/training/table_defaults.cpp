@@ -130,7 +130,7 @@ Recipe large_network(const StatedRecipe& given, const Workload& workload, const 
     const double steps = recipe.epochs * std::max(rows / recipe.batch_size, 1.0);
     recipe.averaging = 1 - rounded(std::min(20 / steps, 0.1));
   }
-  if (!stated.temperature && workload.classes > 0) recipe.temperature.reset();
+  if (!stated.temperature && workload.has_probabilities()) recipe.temperature.reset();
   return recipe;
 }
 

@@ -89,13 +89,14 @@ Trace Training::trace(std::span<const Row> rows, bool apply) {
   return trace;
 }
 
-void Training::set(const LiveValues& values, std::optional<double> threshold) {
+void Training::set(const LiveValues& values, const Recipe& thresholds) {
   choose();
   Course& course = *course_;
   const auto& members = course.ensemble.members();
   Recipe changed = recipe();
-  changed.threshold = threshold;
-  check_class_settings(changed, data_.setup.encoder.labels());
+  changed.threshold = thresholds.threshold;
+  changed.label_thresholds = thresholds.label_thresholds;
+  check_class_settings(changed, data_.setup.encoder);
 
   course.ensemble.recall();
   if (!is_empty(values)) {

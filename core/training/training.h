@@ -32,8 +32,8 @@ class Training {
   /// Ends the choice among candidates now, if it is still open.
   void choose();
   Trace trace(std::span<const Row> rows, bool apply);
-  /// `threshold` is the recipe's from now on.
-  void set(const LiveValues& values, std::optional<double> threshold);
+  /// The recipe also takes the threshold, or those by label, of `thresholds`.
+  void set(const LiveValues& values, const Recipe& thresholds);
   void replay();
 
   [[nodiscard]] const TrainingData& data() const { return data_; }

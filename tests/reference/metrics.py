@@ -99,6 +99,47 @@ def regression(name, scales, offset):
     }
 
 
+def multi_label(name, shares, rows, thresholds):
+    actual = (random.random((rows, len(shares))) < shares) * 1
+    sums = 3 * actual - 2 + random.normal(size=actual.shape) * 1.5
+    probabilities = np.round(64 / (1 + np.exp(-sums))) / 64
+    predicted = (probabilities >= thresholds) * 1
+    ranked = [label for label in range(len(shares)) if 0 < actual[:, label].sum() < rows]
+    guessed = np.tile((np.array(shares) > 0.5) * 1, (rows, 1))
+    each = metrics.precision_recall_fscore_support(actual, predicted, average=None, zero_division=0)
+
+    def over_labels(score, columns):
+        return score(actual[:, ranked], columns[:, ranked], average="macro")
+
+    return {
+        "name": name,
+        "shares": shares,
+        "thresholds": thresholds,
+        "actual": actual,
+        "probabilities": probabilities,
+        "scores": {
+            "accuracy": metrics.accuracy_score(actual, predicted),
+            **retrieval(actual, predicted, average="macro"),
+            "auc": over_labels(metrics.roc_auc_score, probabilities),
+            "averagePrecision": over_labels(metrics.average_precision_score, probabilities),
+            "macro": retrieval(actual, predicted, average="macro"),
+            "micro": retrieval(actual, predicted, average="micro"),
+            "hammingLoss": metrics.hamming_loss(actual, predicted),
+            "classes": [
+                dict(zip(("precision", "recall", "f1", "support"), one, strict=True))
+                for one in zip(*each, strict=True)
+            ],
+            "baseline": {
+                "accuracy": metrics.accuracy_score(actual, guessed),
+                "f1": retrieval(actual, guessed, average="macro")["f1"],
+                "averagePrecision": over_labels(
+                    metrics.average_precision_score, np.ones_like(probabilities)
+                ),
+            },
+        },
+    }
+
+
 cases = {
     "scikitLearn": sklearn.__version__,
     "classification": [
@@ -111,6 +152,10 @@ cases = {
     "regression": [
         regression("one target far from zero", [2.0], 1e6),
         regression("three targets of different sizes", [1.0, 50.0, 0.1], 0),
+    ],
+    "multiLabel": [
+        multi_label("three labels", [0.7, 0.4, 0.1], 50, [0.5, 0.5, 0.25]),
+        multi_label("one label is absent and one never answered", [0.5, 0, 0.3], 30, [0.5, 0.5, 2]),
     ],
 }
 text = json.dumps(cases, default=lambda array: array.tolist(), separators=(",", ":"))

@@ -167,6 +167,13 @@ function embedding(numbers: string): ExportCase {
 
 const ensemble = { members: 4, averaging: 0.9, earlyStopping: true };
 
+function severalLabels(): ExportCase {
+  const more = { ...ensemble, temperature: 1.5, threshold: { member: 0.3 } };
+  const { recipe } = onCustomers(["member", "busy"], [dense(5, "relu"), dense(2, "sigmoid")], more);
+  const data = customers.map((row) => ({ ...row, busy: Number((row.visits as number) > 0) }));
+  return { data, recipe, rows: newCustomers };
+}
+
 export const exportCases: Record<string, ExportCase> = {
   "piecewise-linear": embedding("piecewiseLinear"),
   periodic: embedding("periodic"),
@@ -209,6 +216,7 @@ export const exportCases: Record<string, ExportCase> = {
     ],
     columns: { spend: "ignore", leaves: "ignore", tier: "ignore", serial: "ignore" },
   }),
+  "several-labels": severalLabels(),
   "one-target": onCustomers("cost", [dense(5, "relu"), dense(1)]),
   "mixed-neurons": onArrays(
     [3],
@@ -293,7 +301,7 @@ export function differences(actual: Prediction[], expected: Prediction[]): strin
       ([key, number]) =>
         Math.abs((given.get(key) as number) - number) <= 1e-4 * Math.max(1, Math.abs(number)),
     );
-    if (agrees && got.label === wanted.label) return [];
+    if (agrees && got.label === wanted.label && `${got.labels}` === `${wanted.labels}`) return [];
     return [`row ${row}: ${JSON.stringify(got)}, not ${JSON.stringify(wanted)}`];
   });
 }

@@ -98,11 +98,17 @@ export async function runOnnx(onnx: Uint8Array, rows: Table | EncodedRows) {
   await session.release();
 
   const [numbers, labels] = outputNames.map((name) => results[name]) as [Tensor, Tensor?];
-  const keys: string[] = JSON.parse(metadata[labels ? "labels" : "targets"] ?? "");
+  const keys: string[] = JSON.parse(
+    metadata[labels?.type === "string" ? "labels" : "targets"] ?? "",
+  );
   expect(numbers.dims[1]).toBe(keys.length);
   const predictions = Array.from({ length: numbers.dims[0] ?? 0 }, (_, row): Prediction => {
     const at = (column: number) => numbers.data[row * keys.length + column] as number;
     const keyed = Object.fromEntries(keys.map((key, column) => [key, at(column)]));
+    if (labels?.type === "int64") {
+      const isOn = (_: string, column: number) => labels.data[row * keys.length + column];
+      return { labels: keys.filter(isOn), probabilities: keyed };
+    }
     if (labels) return { label: labels.data[row] as string, probabilities: keyed };
     return keys.length > 1 ? { values: keyed } : { value: at(0) };
   });

@@ -17,6 +17,7 @@ const layers = [
   "core/layers/",
   "core/network/",
   "core/metrics/",
+  "core/tasks/",
   "core/model/",
   "core/training/",
   "core/",

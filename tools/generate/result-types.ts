@@ -8,6 +8,7 @@ import { docComment, formatted } from "./source.ts";
 
 /** Every struct with NETLING_FIELDS in these headers is written, and every enum with names. */
 const headers = [
+  "data/encoder.h",
   "metrics/scores.h",
   "metrics/curve.h",
   "metrics/report.h",

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "common/error.h"
+#include "common/fields.h"
 #include "common/limits.h"
 #include "data/encoding/bag_features.h"
 #include "data/encoding/state.h"
@@ -312,7 +313,7 @@ Json Encoder::to_json() const {
     derived.push_back(std::move(json));
   }
   Json json;
-  put_text(json, "task", task_name(task()));
+  put_text(json, "task", name_of(task()));
   put(json, "shape", shape_json(shape()));
   put_flag(json, "matchCase", state_->match_case);
   put(json, "columns", features_json(state_->features));
@@ -334,8 +335,8 @@ Json Encoder::to_json() const {
 Encoder Encoder::from_json(const Json& json) {
   const StoredObject stored(json);
   const auto state = std::make_shared<State>();
-  const bool classifies = stored.text("task", "classification regression") == "classification";
-  state->task = classifies ? Task::classification : Task::regression;
+  state->task = read_json<Task>(stored.text("task", "classification regression multiLabel"));
+  const bool classifies = state->task == Task::classification;
   state->match_case = stored.flag("matchCase");
 
   std::vector<int> sizes;
@@ -366,7 +367,9 @@ Encoder Encoder::from_json(const Json& json) {
 
   for (const Json& target : stored.list("targets", classifies ? 1 : limits::columns)) {
     const Feature& feature = state->targets.emplace_back(feature_from(target, state->match_case));
-    expect_in_encoder(classifies != feature.is_numeric() && !feature.has_bags(), "targets");
+    expect_in_encoder(
+        feature.is_numeric() == (state->task == Task::regression) && !feature.has_bags(),
+        "targets");
     state->target_names.push_back(feature.name);
   }
   expect_in_encoder(!state->targets.empty(), "targets");

@@ -29,4 +29,7 @@ struct Encoder::State {
   Notes notes;  ///< Of fitting; a model file keeps them in its report.
 };
 
+/// The column that holds a target: by name, or else among the answers that came with arrays.
+const Column& answer_column(const Table& table, const Encoder::State& state, std::size_t target);
+
 }  // namespace netling

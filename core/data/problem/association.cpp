@@ -132,8 +132,11 @@ std::vector<Variable> target_variables(const Table& table, const Target& target)
   if (target.task == Task::classification) return {{.codes = target.classes}};
   std::vector<Variable> targets;
   targets.reserve(target.columns.size());
-  for (const int index : target.columns)
-    targets.push_back({.numbers = table.columns[index].numbers});
+  for (std::size_t at = 0; at < target.columns.size(); ++at) {
+    targets.push_back(target.flags.empty()
+                          ? Variable{.numbers = table.columns[target.columns[at]].numbers}
+                          : Variable{.codes = target.flags[at]});
+  }
   return targets;
 }
 

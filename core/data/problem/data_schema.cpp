@@ -9,10 +9,10 @@ std::string schema_text() {
   constexpr std::string_view clip = R"([{"type": "boolean"},
     {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}])";
   return join({R"json({
-"target": {"description": "The column to predict, or several for regression.",
+"target": {"description": "The column to predict, or several.",
   "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}, "minItems": 1}]},
-"task": {"description": "Whether the target is a class or a number.",
-  "enum": ["classification", "regression"]},
+"task": {"description": "Whether the target is a class, a number, or several labels that are each a yes or a no.",
+  "enum": ["classification", "regression", "multiLabel"]},
 "positive": {"description": "Of two classes, the one to find.", "advanced": true,
   "anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}]},
 "scaleTarget": {"description": "Standardize a regression target for training.", "advanced": true,

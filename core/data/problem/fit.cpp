@@ -179,7 +179,7 @@ Encoder Problem::fit(std::span<const Row> train) const {
   for (const int index : problem.target.columns) {
     const Column& column = problem.table().columns[index];
     state->target_names.push_back(column.name);
-    if (state->task == Task::classification) {
+    if (state->task != Task::regression) {
       Feature& target = state->targets.emplace_back();
       target.name = column.name;
       target.type = ColumnType::category;

@@ -37,7 +37,8 @@ bool gives_away(const Problem::State& state, Variable target, const Column& colu
   if (state.target.task == Task::regression) return near < 0.1 * chance;
   // Numbers must step from each class to the next. Petal width, a strong but honest input to iris,
   // leaves 7% of the gaps.
-  if (column.is_numeric()) near -= static_cast<double>(state.target.labels.size() - 1);
+  if (column.is_numeric())
+    near -= static_cast<double>(std::max<std::size_t>(state.target.labels.size(), 2) - 1);
   return chance >= 6 && near <= 0.02 * chance;
 }
 

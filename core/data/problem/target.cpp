@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "common/error.h"
+#include "common/fields.h"
 #include "common/limits.h"
 #include "data/categories.h"
 #include "data/json_fields.h"
 #include "data/problem/association.h"
 #include "data/problem/infer_task.h"
+#include "data/problem/several_targets.h"
 #include "data/problem/usage.h"
 #include "data/reading/numbers.h"
 
@@ -184,7 +186,7 @@ void note_missing_targets(const Target& target, const Table& table, Notes& notes
   add_note(notes, {"Left out ", counted(table.rows - target.rows.size(), "row"),
                    " without a target, the first at ", table.place(first.value_or(0)), "."});
   marks.note(notes, "In the target, these count as missing: ",
-             target.task == Task::regression
+             target.task != Task::classification
                  ? "."
                  : ". To keep one as a class, list the marks that do mean missing (missing).");
 }
@@ -218,7 +220,8 @@ std::string spelling_of(const Json& value) {
   return value.is_number() ? number_text(value.get<double>()) : text_of(value);
 }
 
-Target choose_target(const Table& table, const Json& recipe, Json& settings, Notes& notes) {
+Target choose_target(const Table& table, const Json& recipe, const Json& whole, Json& settings,
+                     Notes& notes) {
   Target target;
   target.columns = target_columns(table, field(recipe, "target"));
   std::vector<std::string> names;
@@ -233,30 +236,32 @@ Target choose_target(const Table& table, const Json& recipe, Json& settings, Not
   }
 
   if (const Json* task = field(recipe, "task")) {
-    target.task = text_of(*task) == "regression" ? Task::regression : Task::classification;
+    target.task = read_json<Task>(*task);
   } else {
-    target.task = names.size() > 1 ? Task::regression : infer_task(table, target.columns[0], notes);
+    target.task = names.size() > 1 ? infer_several(table, target, whole)
+                                   : infer_task(table, target.columns[0], notes);
   }
   if (names.size() > 1) {
     if (target.task == Task::classification) {
       refuse_at(code::bad_recipe, {"target"},
                 {"classification takes one column, but there are ", names.size(), "."},
-                {"Name one, or set task to \"regression\"."});
+                {"Name one, or set task to \"multiLabel\" or \"regression\"."});
     }
     put_texts(settings, "target", names);
   } else if (table.answer_columns == 0 || field(recipe, "target") != nullptr) {
     put_text(settings, "target", names[0]);
   }
-  put_text(settings, "task", task_name(target.task));
+  put_text(settings, "task", name_of(target.task));
 
   if (target.task == Task::classification) {
     find_classes(target, table, recipe, notes);
     if (target.labels.size() == 2) put_text(settings, "positive", target.labels[1]);
+  } else if (field(recipe, "positive") != nullptr) {
+    refuse_at(code::bad_recipe, {"positive"},
+              {"is for two classes, but the task is ", name_of(target.task), "."}, {"Remove it."});
+  } else if (target.task == Task::multi_label) {
+    find_labels(target, table, notes);
   } else {
-    if (field(recipe, "positive") != nullptr) {
-      refuse_at(code::bad_recipe, {"positive"}, {"is for two classes, but the task is regression."},
-                {"Remove it."});
-    }
     find_values(target, table);
     target.scales = flag_at(recipe, "scaleTarget", true);
     target.clips = target.scales && target.rows.size() >= few_rows;

@@ -23,6 +23,9 @@ struct Target {
   std::vector<std::int32_t> classes{};  ///< For each of the table's rows; negative where missing.
   std::vector<std::uint32_t> counts{};  ///< For each label.
 
+  // Several labels. Their `classes` serve only to split the rows evenly.
+  std::vector<std::vector<std::int32_t>> flags{};  ///< [label][row]; negative where missing.
+
   // Regression.
   bool scales = true;
   bool clips = true;
@@ -30,8 +33,9 @@ struct Target {
 };
 
 /// Reads the recipe's `target`, `task`, `positive`, `scaleTarget` and `clipTarget`, and writes them
-/// to `settings` with their defaults.
-Target choose_target(const Table& table, const Json& recipe, Json& settings, Notes& notes);
+/// to `settings` with their defaults. `whole` is the recipe with its network.
+Target choose_target(const Table& table, const Json& recipe, const Json& whole, Json& settings,
+                     Notes& notes);
 
 /// The range of a `clip` or `clipTarget` that is a list, and the setting again.
 std::optional<Range> stated_range(const Json& setting, std::string_view place);

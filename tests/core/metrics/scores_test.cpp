@@ -1,8 +1,10 @@
 #include "metrics/scores.h"
 
 #include "metrics/curve.h"
+#include "metrics/label_scores.h"
 #include "metrics/summary.h"
 #include "run/support.h"
+#include "tasks/task_type.h"
 
 namespace netling::run_tests {
 namespace {
@@ -90,6 +92,25 @@ TEST_CASE("regression scores are scikit-learn's") {
     const std::vector<double> means = example["means"];
     check_numbers(as_json(regression_scores(outcomes, targets, means)), example["scores"]);
     check_numbers({{"r2", main_score(outcomes)}}, {{"r2", example["scores"]["r2"]}});
+  }
+}
+
+TEST_CASE("the scores of several labels are scikit-learn's") {
+  const Json cases = scikit_learn()["multiLabel"];
+  REQUIRE(cases.size() == 2);
+  for (const Json& example : cases) {
+    CAPTURE(example["name"]);
+    Outcomes outcomes;
+    outcomes.rows.resize(example["actual"].size());
+    outcomes.values = flattened<double>(example["actual"]);
+    outcomes.predicted.probabilities = flattened<float>(example["probabilities"]);
+    outcomes.predicted.count = outcomes.rows.size();
+    outcomes.predicted.width = 3;
+    multi_label_task().decide(outcomes.predicted, {.label_thresholds = example["thresholds"]});
+    const std::vector<std::string> labels{"a", "b", "c"};
+    const std::vector<double> shares = example["shares"];
+    check_numbers(as_json(label_scores(outcomes, labels, shares)), example["scores"]);
+    check_numbers({{"f1", mean_f1(outcomes)}}, {{"f1", example["scores"]["f1"]}});
   }
 }
 

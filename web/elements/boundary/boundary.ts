@@ -103,7 +103,9 @@ export class Boundary extends View<Shown> {
   #value = 0;
 
   protected get defaultHeading(): string {
-    return this.source?.signature.task === "regression" ? "Predicted values" : "Decision boundary";
+    const { task, targets } = this.source?.signature ?? {};
+    if (task === "multiLabel") return `Probability of ${targets?.[0]}`;
+    return task === "regression" ? "Predicted values" : "Decision boundary";
   }
 
   protected override sourceReplaced(): void {
@@ -151,7 +153,7 @@ export class Boundary extends View<Shown> {
       points.length > 0
         ? points.map(({ actual }) => actual)
         : [...values].filter((_, at) => at % targets.length === 0);
-    const range = task === "regression" ? extent(known()) : undefined;
+    const range = task === "classification" ? undefined : extent(known());
     return { axes, points, field: { values, range, threshold: await thresholdOf(source) } };
   }
 

@@ -5,6 +5,7 @@ import { className } from "../shared/colours.ts";
 import { define } from "../shared/define.ts";
 import { formatNumber, formatPercent, formatScore } from "../shared/format.ts";
 import { choices, NothingToShow } from "../shared/mistakes.ts";
+import { curveScoreName } from "../shared/names.ts";
 import { isRun, isRunning, type Source, settingsOf } from "../shared/source.ts";
 import { View } from "../shared/view.ts";
 import { Chart, chartStyles, type Drawing, type Line } from "./chart.ts";
@@ -23,7 +24,11 @@ interface Shown {
 
 function figureOf(report: Report | undefined, part: "train" | "validation", measure: Measure) {
   const scores = report?.[part];
-  return measure === "loss" ? scores?.loss : (scores?.accuracy ?? scores?.r2);
+  return measure === "loss"
+    ? scores?.loss
+    : scores?.micro
+      ? scores.f1
+      : (scores?.accuracy ?? scores?.r2);
 }
 
 /** What the figures are of, when they are not of the curves' last points. */
@@ -205,7 +210,7 @@ export class Curves extends View<Shown> {
     const unit = settings?.optimizer.type === "mutation" ? "change" : "epoch";
     const charts = choices("show", this.show, measures).map((measure) => {
       const percent = measure === "score" && task === "classification";
-      const name = measure === "loss" ? "Loss" : percent ? "Accuracy" : task ? "R²" : "Score";
+      const name = measure === "loss" ? "Loss" : task ? curveScoreName(task) : "Score";
       const format = measure === "loss" ? formatNumber : percent ? formatPercent : formatScore;
       const lines = this.#lines(measure, task, shown);
       this.#drawings.set(measure, {

@@ -16,13 +16,17 @@ const mostSearched = 20_000;
 function worstFirst({ rows, actual, predicted, probabilities }: Outcomes): number[] {
   const classes = probabilities.length / rows.length;
   const width = actual.length / rows.length;
-  const badness = Float64Array.from(rows, (_, at) =>
-    classes > 0
-      ? -(probabilities[at * classes + (actual[at] ?? 0)] ?? 0)
-      : Math.abs((actual[at * width] ?? 0) - (predicted[at * width] ?? 0)),
-  );
+  const placesIn = (at: number) => Array.from({ length: width }, (_, each) => at * width + each);
+  // Several labels have a probability for each answer, and the one furthest from the truth counts.
+  const badness = Float64Array.from(rows, (_, at) => {
+    if (classes > width) return -(probabilities[at * classes + (actual[at] ?? 0)] ?? 0);
+    if (classes === 0) return Math.abs((actual[at * width] ?? 0) - (predicted[at * width] ?? 0));
+    return Math.max(
+      ...placesIn(at).map((place) => Math.abs((actual[place] ?? 0) - (probabilities[place] ?? 0))),
+    );
+  });
   return [...rows.keys()]
-    .filter((at) => actual[at * width] !== predicted[at * width])
+    .filter((at) => placesIn(at).some((place) => actual[place] !== predicted[place]))
     .sort((a, b) => (badness[b] ?? 0) - (badness[a] ?? 0));
 }
 

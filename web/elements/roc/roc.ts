@@ -19,7 +19,12 @@ interface Shown {
   /** The threshold that the network uses, and the one that `scores` are for. */
   used: number;
   threshold: number;
+  /** The recipe's `threshold` that would adopt it. */
+  setting: number | Record<string, number>;
 }
+
+const hasSeveral = ({ signature }: Source) => signature.task === "multiLabel";
+const isPair = (source: Source) => !hasSeveral(source) && source.signature.labels.length === 2;
 
 /** Two decimals, as the slider has, or more for one that the engine chose between its stops. */
 function formatThreshold(threshold: number): string {
@@ -76,18 +81,21 @@ export class Roc extends ResultsView<Shown> {
   }
 
   protected override check(source: Source): void {
-    needTask(needRun(source), "classification");
+    needTask(needRun(source), "classification", "multiLabel");
   }
 
   protected async requestPart(source: Source, part: Part): Promise<Shown> {
     const run = needRun(source);
     const { labels } = run.signature;
-    const index = labels.length === 2 ? 1 : Math.max(0, labels.indexOf(this.label ?? ""));
-    const curves = await run.curves(part, { label: labels[index] });
-    const used = await thresholdOf(run);
+    const index = isPair(run) ? 1 : Math.max(0, labels.indexOf(this.label ?? ""));
+    const label = labels[index] ?? "";
+    const curves = await run.curves(part, { label });
+    const byLabel = hasSeveral(run) ? (await run.report()).thresholds : undefined;
+    const used = byLabel?.[label] ?? (await thresholdOf(run));
     const threshold = this.threshold ?? used;
-    const scores = await run.scores(part, labels.length === 2 ? { threshold } : {});
-    return { curves, index, scores, used, threshold };
+    const scores = await run.scores(part, isPair(run) ? { threshold } : {});
+    const setting = byLabel ? { ...byLabel, [label]: threshold } : threshold;
+    return { curves, index, scores, used, threshold, setting };
   }
 
   protected content(shown: Shown & { part: Part }, source: Source) {
@@ -97,7 +105,7 @@ export class Roc extends ResultsView<Shown> {
       (value) => (value ?? Number.POSITIVE_INFINITY) >= threshold,
     );
     // A long curve is thinned, so the counts at its nearest point can be off by a few rows.
-    const exact = names.length === 2 ? scores.confusion?.map((row) => row[1]) : undefined;
+    const exact = isPair(source) ? scores.confusion?.map((row) => row[1]) : undefined;
     const [alarms = 0, found = 0] = exact ?? [curves.falsePositives[at], curves.truePositives[at]];
     const [positives, negatives] = [
       curves.truePositives.at(-1) ?? 0,
@@ -112,13 +120,13 @@ export class Roc extends ResultsView<Shown> {
     ];
     const roc = this.kind === "roc";
     const area = roc ? "Area under the curve" : "Average precision";
-    if (names.length === 2)
-      facts.push([area, formatScore(roc ? scores.auc : scores.averagePrecision)]);
+    if (isPair(source)) facts.push([area, formatScore(roc ? scores.auc : scores.averagePrecision)]);
     const slide = ({ target }: { target: HTMLInputElement }) => {
       this.threshold = target.valueAsNumber;
     };
     const chooseClass = (name: string) => {
       this.label = source.signature.labels[names.indexOf(name)];
+      if (hasSeveral(source)) this.threshold = undefined;
     };
     return html`<div class="sides">
       ${this.#plot(curves, at, positives / (positives + negatives), facts)}
@@ -126,19 +134,19 @@ export class Roc extends ResultsView<Shown> {
         ${segmented("Curve", kinds, this.kind, (kind) => {
           this.kind = kind;
         })}
-        ${names.length > 2 ? menu("Class, against the rest", names, names[index] ?? "", chooseClass) : nothing}
+        ${isPair(source) ? nothing : menu(hasSeveral(source) ? "Label" : "Class, against the rest", names, names[index] ?? "", chooseClass)}
         <label class="field"><span>Answer “${names[index]}” from a probability of <b>${formatThreshold(threshold)}</b></span>
           <input type="range" min="0.01" max="0.99" step="0.01" .value=${String(this.threshold ?? threshold)} @input=${slide}></label>
         <table><tbody>${facts.map(([name, value]) => html`<tr><th scope="row">${name}</th><td class="number">${value}</td></tr>`)}</tbody></table>
-        ${names.length === 2 ? this.#adoption(needRun(source), shown) : nothing}
+        ${isPair(source) || hasSeveral(source) ? this.#adoption(needRun(source), shown) : nothing}
       </div>
     </div>${this.caption(part, source)}`;
   }
 
-  #adoption(run: Run, { part, threshold, used }: Shown & { part: Part }) {
+  #adoption(run: Run, { part, threshold, used, setting }: Shown & { part: Part }) {
     if (Math.fround(threshold) === Math.fround(used)) return nothing;
     if (part !== "test") {
-      return html`<button @click=${() => this.act(() => run.set({ threshold }))}>Use this threshold</button>`;
+      return html`<button @click=${() => this.act(() => run.set({ threshold: setting }))}>Use this threshold</button>`;
     }
     return html`<p class="note">The network still uses ${formatThreshold(used)}. To change that, choose on the
       ${run.rows.validation > 0 ? "validation" : "training"} rows: a choice made on test rows would flatter their scores.</p>`;

@@ -80,7 +80,7 @@ function table(headings: string[], rows: string[][], footer?: string[]) {
   </table></div>`;
 }
 
-function classTable({ classes, macro }: Scores, names: string[]) {
+function classTable({ classes, macro, micro }: Scores, names: string[]) {
   if (!classes) return undefined;
   const cells = ({ precision, recall, f1 }: NonNullable<Scores["macro"]>) => [
     formatPercent(precision),
@@ -93,7 +93,7 @@ function classTable({ classes, macro }: Scores, names: string[]) {
     formatCount(scores.support),
   ]);
   return table(
-    ["Class", "Precision", "Recall", "F1", "Rows"],
+    [micro ? "Label" : "Class", "Precision", "Recall", "F1", "Rows"],
     rows,
     macro && ["Mean", ...cells(macro), ""],
   );

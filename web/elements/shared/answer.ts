@@ -25,18 +25,22 @@ export function answer(prediction: Answer | undefined, source: Source) {
     name: names[index],
     share: probabilities?.[key],
   }));
+  const chosen = prediction?.labels ?? (label === undefined ? undefined : [label]);
+  const said = chosen && shares.flatMap(({ key, name }) => (chosen.includes(key) ? name : []));
+  const isSeveral = task === "multiLabel";
   const likely =
     shares.length > 10
       ? shares.sort((a, b) => (b.share ?? 0) - (a.share ?? 0)).slice(0, 5)
       : shares;
   const rule =
-    labels.length === 2 && threshold !== 0.5
+    !isSeveral && labels.length === 2 && threshold !== 0.5
       ? `“${names[1]}” from ${formatPercent(threshold)} up`
       : "";
-  return html`<div role="status">${figure(source.signature.columns.length > 0 ? `Predicted ${targets[0]}` : "The network's answer", shares.find(({ key }) => key === label)?.name ?? html`<span class="unknown">?</span>`, untrained || rule)}</div>
+  const title = `Predicted ${isSeveral ? "labels" : targets[0]}`;
+  return html`<div role="status">${figure(source.signature.columns.length > 0 ? title : "The network's answer", said ? said.join(", ") || "None" : html`<span class="unknown">?</span>`, untrained || rule)}</div>
     <div class="bars">${likely.map(
       ({ key, name, share }) => html`<span>${name}</span>
-        ${meter(share ?? 0, key === label ? undefined : "var(--n-muted)")}
+        ${meter(share ?? 0, chosen?.includes(key) ? undefined : "var(--n-muted)")}
         <span class="number">${share === undefined ? "" : formatPercent(share)}</span>`,
     )}</div>`;
 }

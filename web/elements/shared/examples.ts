@@ -33,19 +33,23 @@ export async function readExamples(run: Run, part: Part, outcomes: Outcomes, pic
   const size = (pixels?.length ?? 0) / picked.length;
   const names = classNames(run);
   const width = outcomes.actual.length / outcomes.rows.length;
-  const say = (values: Float64Array, at: number) =>
-    names[values[at] ?? -1] ??
-    [...values.subarray(at * width, (at + 1) * width)]
-      .map((value) => formatNumber(value, 4))
-      .join("; ");
+  const isClass = run.signature.task === "classification";
+  const say = (all: Float64Array, at: number) => {
+    const values = [...all.subarray(at * width, (at + 1) * width)];
+    if (isClass) return names[values[0] ?? 0] ?? "";
+    if (names.length > 0) return names.filter((_, label) => values[label]).join(", ") || "none";
+    return values.map((value) => formatNumber(value, 4)).join("; ");
+  };
 
   return picked.map(
     (at, place): Example => ({
       index: indexes[place] ?? 0,
       actual: say(outcomes.actual, at),
       predicted: say(outcomes.predicted, at),
-      confidence: outcomes.probabilities[at * names.length + (outcomes.predicted[at] ?? 0)],
-      wrong: names.length > 0 && outcomes.actual[at] !== outcomes.predicted[at],
+      confidence: isClass
+        ? outcomes.probabilities[at * names.length + (outcomes.predicted[at] ?? 0)]
+        : undefined,
+      wrong: names.length > 0 && say(outcomes.actual, at) !== say(outcomes.predicted, at),
       row: rows?.[place],
       pixels: pixels?.subarray(place * size, (place + 1) * size),
     }),
@@ -70,14 +74,14 @@ function gallery(examples: Example[], run: Run, alike: boolean) {
 
 function table(examples: Example[], run: Run, alike: boolean) {
   const columns = run.signature.columns.slice(0, mostColumns);
-  const classes = run.signature.task === "classification";
+  const classes = run.signature.labels.length > 0;
   const align = (number: boolean) => (number ? "number" : "");
   const cell = (text: string, type: string) =>
     html`<td class=${align(type === "number")} title=${type === "number" ? nothing : text}>${text}</td>`;
   const answers = ({ actual, predicted, confidence, wrong }: Example) => html`
     <td class=${align(!classes)} title=${actual}>${actual}</td>
     <td class=${align(!classes)} title=${predicted}><b>${predicted}</b>
-      ${classes ? html`<span class="note">${formatPercent(confidence, 0)}</span>` : nothing}
+      ${confidence !== undefined ? html`<span class="note">${formatPercent(confidence, 0)}</span>` : nothing}
       ${wrong ? html`<span class="truth">wrong</span>` : nothing}</td>`;
   return html`<div class="scroll examples" part="examples" role="group" aria-label="Examples" tabindex="0"><table>
     <thead><tr><th>Row</th>${alike ? html`<th class="number">How sure</th>` : html`<th class=${align(!classes)}>Actual</th><th class=${align(!classes)}>Predicted</th>`}

@@ -12,6 +12,7 @@ export const measures = {
   auc: measure("AUC", formatScore),
   averagePrecision: measure("Average precision", formatScore),
   recall: measure("Recall", formatPercent),
+  f1: measure("F1", formatScore),
   r2: measure("R²", formatScore),
   rmse: measure("RMSE", formatNumber),
   mae: measure("MAE", formatNumber),
@@ -27,8 +28,10 @@ export function headlineOf(source: Source): string {
 /** The scores to read first. When one of two classes is rare, accuracy says little. */
 export function leadingMeasures(scores: Scores, headline?: string): MeasureKey[] {
   const keys: MeasureKey[] =
-    headline === "averagePrecision"
-      ? ["averagePrecision", "recall", "auc"]
-      : ["accuracy", "auc", "r2", "rmse", "mae"];
+    headline === "f1"
+      ? ["f1", "averagePrecision", "auc"]
+      : headline === "averagePrecision"
+        ? ["averagePrecision", "recall", "auc"]
+        : ["accuracy", "auc", "r2", "rmse", "mae"];
   return keys.filter((key) => scores[key] !== undefined);
 }

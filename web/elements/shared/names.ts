@@ -46,3 +46,8 @@ export function sameName(wanted: string, names: readonly string[]): string | und
   const same = names.filter((name) => plain(name) === plain(wanted));
   return same.length === 1 ? same[0] : undefined;
 }
+
+/** The score of a task's training curves. */
+export function curveScoreName(task?: string): string {
+  return task === "regression" ? "R²" : task === "multiLabel" ? "F1" : "Accuracy";
+}

@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
-import type { Part, Scores } from "../../engine/index.ts";
+import type { Part, Scores, Task } from "../../engine/index.ts";
 import { formatCount, formatNumber, plural } from "./format.ts";
 import { choice, NothingToShow } from "./mistakes.ts";
 import { partNames } from "./names.ts";
@@ -24,12 +24,17 @@ export async function requestScores(source: Source, part: Part): Promise<Scores>
   return isRun(source) ? source.scores(part) : (source.report[part] ?? source.report.train);
 }
 
-export function needTask(source: Source, task: "classification" | "regression"): void {
-  if (source.signature.task === task) return;
+const predicted: Record<string, string> = {
+  classification: "classes",
+  regression: "numbers",
+  multiLabel: "several labels",
+};
+
+export function needTask(source: Source, task: Task, ...others: Task[]): void {
+  const own = source.signature.task;
+  if (own === task || others.includes(own)) return;
   throw new NothingToShow(
-    task === "regression"
-      ? "This view is for predicting numbers, and this network predicts classes."
-      : "This view is for predicting classes, and this network predicts numbers.",
+    `This view is for predicting ${predicted[task]}, and this network predicts ${predicted[own]}.`,
   );
 }
 

@@ -23,7 +23,7 @@ export function defaultViews(source: Source): string[] {
     const mutates = settingsOf(source).optimizer.type === "mutation";
     return ["controls", "network", "boundary", "curves", ...(mutates ? ["stepper"] : [])];
   }
-  const errors = task === "regression" ? "fit" : "confusion";
+  const errors = task === "regression" ? "fit" : task === "multiLabel" ? "roc" : "confusion";
   return ["controls", "curves", "scores", errors, ...(image ? ["predictions"] : []), ...use];
 }
 

@@ -6,18 +6,24 @@ import type { Session } from "./resource.ts";
 
 type Predictions = Awaited<ReturnType<HeldPredictor["predict"]>>;
 
-function toObjects({ values, classes, task, keys }: Predictions): Prediction[] {
-  const isRegression = task === "regression";
+function toObjects({ values, probabilities, classes, keys }: Predictions): Prediction[] {
   const width = keys.length || 1;
   // Copying a template keeps a label such as "__proto__" an ordinary key.
   const template = Object.fromEntries(keys.map((key) => [key, 0]));
-  return Array.from({ length: values.length / width }, (_, row) => {
-    if (isRegression && width === 1) return { value: values[row] };
-    const keyed = { ...template };
-    for (let i = 0; i < width; i++) keyed[keys[i] as string] = values[row * width + i] as number;
-    return isRegression
-      ? { values: keyed }
-      : { label: keys[classes[row] as number], probabilities: keyed };
+  return Array.from({ length: (values.length || probabilities.length) / width }, (_, row) => {
+    const keyed = (numbers: ArrayLike<number>) => {
+      const own = { ...template };
+      for (let i = 0; i < width; i++) own[keys[i] as string] = numbers[row * width + i] as number;
+      return own;
+    };
+    if (classes.length > 0) {
+      return { label: keys[classes[row] as number], probabilities: keyed(probabilities) };
+    }
+    if (probabilities.length > 0) {
+      const labels = keys.filter((_, at) => values[row * width + at]);
+      return { labels, values: keyed(values), probabilities: keyed(probabilities) };
+    }
+    return width === 1 ? { value: values[row] } : { values: keyed(values) };
   });
 }
 

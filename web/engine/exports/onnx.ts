@@ -4,7 +4,7 @@ import { encodeColumns, inputType } from "./onnx/columns.ts";
 import { Graph } from "./onnx/graph.ts";
 import { type Context, onnxOperations } from "./onnx/operations.ts";
 import { textLists, textRule } from "./onnx/text.ts";
-import { inputShape, type Translations, tensorName, translate } from "./operations.ts";
+import { inputShape, type NodeOf, type Translations, tensorName, translate } from "./operations.ts";
 import { clockUnit, type Encoder, readStoredModel, stopwatchUnit, twoFieldUnit } from "./stored.ts";
 
 function unitNote(column: Encoder["columns"][number], input: string): string | false {
@@ -79,7 +79,7 @@ function takeArrays(graph: Graph, encoder: Encoder): string {
   return shape.length > 1 ? graph.op("Transpose", [scaled], { perm: [0, 3, 1, 2] }) : scaled;
 }
 
-function toLabel({ threshold }: LabelOperation, { graph, encoder, x }: Context): string {
+function toLabel({ threshold }: NodeOf<"label">, { graph, encoder, x }: Context): string {
   const index = () => {
     if (threshold === undefined) return graph.op("ArgMax", [x], { axis: 1 });
     const positive = graph.op("Gather", [x, graph.integers([1])], { axis: 1 });
@@ -93,12 +93,14 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
   const { encoder, tensor } = readStoredModel(file);
   const last = nodes.at(-1) as GraphNode;
   const threshold = last.kind === "label" ? last.threshold : undefined;
+  const decides = last.kind === "label" || last.kind === "labels";
+  const targets = encoder.targets.map(({ name }) => name);
 
   // Names are claimed in the order of who may keep theirs.
   const graph = new Graph();
-  const answer = graph.claim(last.kind === "label" ? "probabilities" : "value");
+  const answer = graph.claim(decides ? "probabilities" : "value");
   const names = claimInputNames(graph, encoder);
-  const label = last.kind === "label" ? graph.claim("label") : undefined;
+  const label = decides ? graph.claim(last.kind) : undefined;
 
   const table = names.length > 0 ? encodeColumns(graph, encoder, names, words) : undefined;
   const ends: Translations<InputOperation | LabelOperation, Context> = {
@@ -112,6 +114,8 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
       return input;
     },
     label: toLabel,
+    labels: ({ thresholds }, { x }) =>
+      graph.toInteger(graph.op("GreaterOrEqual", [x, graph.floats(thresholds)])),
   };
   const translations = { ...ends, ...onnxOperations };
   const values: string[] = [];
@@ -127,8 +131,14 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
 
   const notes = notesFor(encoder, names);
   const result = values.at(-1) as string;
-  if (label) {
-    const probabilities = values[last.inputs[0] as number] as string;
+  const probabilities = values[last.inputs[0] as number] as string;
+  if (label && last.kind === "labels") {
+    graph.output(answer, probabilities, "float", [targets.length]);
+    graph.output(label, result, "int64", [targets.length]);
+    notes.push(
+      `"${answer}" and "${label}", which is 0 or 1, are in the order of the metadata's "targets".`,
+    );
+  } else if (label) {
     graph.output(answer, probabilities, "float", [encoder.labels.length]);
     graph.output(label, result, "string", [1]);
     notes.push(`"${answer}" is in the order of the metadata's "labels"; "${label}" is the answer.`);
@@ -151,8 +161,9 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
   return graph.finish(notes.join("\n"), {
     notes: notes.join("\n"),
     inputs: JSON.stringify(inputs),
-    targets: JSON.stringify(encoder.targets.map(({ name }) => name)),
+    targets: JSON.stringify(targets),
     labels: JSON.stringify(encoder.labels),
     ...(threshold !== undefined && { threshold: String(threshold) }),
+    ...(last.kind === "labels" && { thresholds: JSON.stringify(last.thresholds) }),
   });
 }

@@ -27,7 +27,7 @@ const load = `def load(path):
         names = [name for name in file.keys() if name.partition(".")[0] in starts]
         weights = {name: file.get_tensor(name) for name in names}
     network.load_state_dict(weights)
-    parts = ("recipe", "encoder", "labels", "threshold", "temperature")
+    parts = ("recipe", "encoder", "labels", "threshold", "thresholds", "temperature")
     return network.eval(), {part: json.loads(stored[part]) for part in parts if part in stored}`;
 
 const main = `if __name__ == "__main__":
@@ -57,6 +57,24 @@ function labelLines(hasThreshold: boolean): string[] {
   ];
 }
 
+const severalLabelLines = [
+  `labels = metadata["labels"]`,
+  `chosen = (answers >= torch.tensor([metadata["thresholds"][name] for name in labels])).long()`,
+  `return [`,
+  `    {`,
+  `        "labels": [name for name, flag in zip(labels, flags) if flag],`,
+  `        "values": dict(zip(labels, flags)),`,
+  `        "probabilities": dict(zip(labels, row)),`,
+  `    }`,
+  `    for flags, row in zip(chosen.tolist(), answers.tolist())`,
+  `]`,
+];
+
+function answerLines(last: GraphNode, encoder: Encoder): string[] {
+  if (last.kind === "labels") return severalLabelLines;
+  return last.kind === "label" ? labelLines(last.threshold !== undefined) : valueLines(encoder);
+}
+
 /** Turns a model into a Python script that rebuilds its networks and loads its file. */
 export function toPyTorch(file: Uint8Array, nodes: GraphNode[], words: Spellings): string {
   const model = readStoredModel(file);
@@ -69,9 +87,7 @@ export function toPyTorch(file: Uint8Array, nodes: GraphNode[], words: Spellings
   // First, as they refuse what cannot be exported.
   const [classes, decode] = [networkClasses(script), decodeFunction(script)];
   const { columns, shape } = model.encoder;
-  const last = nodes.at(-1) as GraphNode;
-  const answering =
-    last.kind === "label" ? labelLines(last.threshold !== undefined) : valueLines(model.encoder);
+  const answering = answerLines(nodes.at(-1) as GraphNode, model.encoder);
   const isTable = columns.length > 0;
   const imports = `${heading}
 

@@ -1,5 +1,7 @@
 // A model file as the exports read it. The engine has just written it, so nothing is checked here.
 
+import type { Task } from "../../../bindings/types/results.ts";
+
 /** The encoder's parts are described in docs/model-file.md. A slot of −1 sets no input. */
 export interface CategoryColumn {
   name: string;
@@ -58,7 +60,7 @@ export interface TextColumn {
 export type Column = CategoryColumn | NumberColumn | TextColumn;
 
 export interface Encoder {
-  task: "classification" | "regression";
+  task: Task;
   shape: number[];
   matchCase: boolean;
   columns: Column[];

@@ -5,11 +5,15 @@ import type { Recipe } from "../../../bindings/types/recipe.ts";
 import type { Report } from "../../../bindings/types/report.ts";
 import type { Data, DataSource } from "./data.ts";
 
-/** A class with `probabilities` by label, one `value`, or several `values` by column. */
+/**
+ * A class with `probabilities` by label, one `value`, or several `values` by column. Several labels
+ * have `probabilities`, `values` of 0 or 1, and the list of `labels` that are 1.
+ */
 export interface Prediction {
   /** The name of a picture's file. */
   file?: string;
   label?: string;
+  labels?: string[];
   probabilities?: Record<string, number>;
   value?: number;
   values?: Record<string, number>;

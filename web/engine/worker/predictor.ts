@@ -44,12 +44,8 @@ export class HeldPredictor {
   predict(rows: Rows) {
     return this.withRows(rows, (data) => {
       this.signature ??= core.signature(this.id);
-      const { task, targets, labels } = this.signature;
-      return {
-        ...core.predict(this.id, data),
-        task,
-        keys: task === "regression" ? targets : labels,
-      };
+      const { targets, labels } = this.signature;
+      return { ...core.predict(this.id, data), keys: labels.length > 0 ? labels : targets };
     });
   }
 

@@ -24,7 +24,7 @@ export function questionOf({
 }: Pick<Report, "recipe" | "task" | "headline">) {
   const target = targetsOf(recipe).join(", ") || "the label";
   const rare = headline === "averagePrecision" ? ", of which one is rare" : "";
-  return `Predicting ${target}, as ${task === "regression" ? "a number" : `classes${rare}`}`;
+  return `Predicting ${target}, as ${task === "regression" ? "a number" : task === "multiLabel" ? "labels" : `classes${rare}`}`;
 }
 
 export function byQuestion(runs: KeptRun[]): Map<string, KeptRun[]> {

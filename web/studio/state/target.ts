@@ -66,7 +66,7 @@ export async function withFittingOutput(recipe: Recipe, data: Data, before?: Pla
   const sameAnswers = before && same(answersOf(before), answersOf(usual));
   const fitted = without(recipe, [
     ...(sameAnswers ? [] : ["loss"]),
-    ...(usual.task === "regression" ? ["classWeights"] : []),
+    ...(usual.task !== "classification" ? ["classWeights"] : []),
   ]);
   let layers = layersOf(recipe);
   if (!layers.length) return fitted;

@@ -155,6 +155,12 @@ export const onnxOperations: Translations<NetworkOperation | DecodingOperation, 
     const scaled = graph.op("Mul", [x, graph.floats(targets.map(({ scale }) => scale))]);
     return graph.op("Add", [scaled, graph.floats(targets.map(({ center }) => center))]);
   },
+  clamp: (_, { graph, x }) => graph.op("Clip", [x, 0, 1]),
+  labelTemperature({ least, temperature }, { graph, x }) {
+    const [yes, no] = [x, graph.op("Sub", [1, x])].map((side) => graph.op("Max", [side, least]));
+    const logit = graph.op("Log", [graph.op("Div", [yes as string, no as string])]);
+    return graph.op("Sigmoid", [graph.op("Div", [logit, temperature])]);
+  },
   mean: (_, { graph, inputs }) => graph.op("Div", [graph.op("Sum", inputs), inputs.length]),
   floor: ({ least }, { graph, x }) => graph.op("Max", [x, least]),
   temperature({ temperature }, { graph, x }) {

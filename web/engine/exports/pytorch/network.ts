@@ -21,6 +21,8 @@ function placesOf(nodes: GraphNode[], test: (node: GraphNode) => boolean): numbe
 
 const inputsOf = (nodes: GraphNode[]) => placesOf(nodes, ({ inputs }) => inputs.length === 0);
 
+const decides = ({ kind }: GraphNode) => kind === "label" || kind === "labels";
+
 /** For each network, the place of its outputs. */
 function outputsOf(nodes: GraphNode[]): number[] {
   const outputs: number[] = [];
@@ -136,14 +138,13 @@ export function decodeFunction(script: Script): string {
   const outputs = outputsOf(nodes);
   const held = new Map(outputs.map((value, at) => [value, outputs.length > 1 ? `x[${at}]` : "x"]));
   const lines = [...nodes.entries()].flatMap(([value, node]) => {
-    if (node.member !== undefined || node.inputs.length === 0 || node.kind === "label") return [];
+    if (node.member !== undefined || node.inputs.length === 0 || decides(node)) return [];
     const inputs = node.inputs.map((input) => held.get(input) as string);
     held.set(value, inputs.length > 1 ? "x" : (inputs[0] as string));
     const context = contextOf(script, node, inputs);
     return [`${held.get(value)} = ${translate(decodingOperations, node, context)}`];
   });
-  const gives =
-    nodes.at(-1)?.kind === "label" ? "probability of each label" : "value of each target";
+  const gives = nodes.some(decides) ? "probability of each label" : "value of each target";
   const start =
     outputs.length > 1
       ? [`"""The ${gives}, from network.each()."""`, "x = list(x)"]

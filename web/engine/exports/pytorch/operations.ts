@@ -127,6 +127,9 @@ export const decodingOperations: Translations<DecodingOperation, Context> = {
   twoClasses: (_, { x, use }) => call(use("two_classes"), x),
   shares: (_, { x, use }) => call(use("shares"), x),
   unscale: (_, { x, use }) => call(use("unscale"), x, 'metadata["encoder"]["targets"]'),
+  clamp: (_, { x }) => `${x}.clamp(0, 1)`,
+  labelTemperature: ({ least }, { x }) =>
+    `torch.sigmoid((${x}.clamp(min=${least}) / (1 - ${x}).clamp(min=${least})).log() / metadata.get("temperature", 1))`,
   mean: (_, { inputs }) => `torch.stack(${list(inputs)}).mean(dim=0)`,
   floor: ({ least }, { x }) => `${x}.clamp(min=${least})`,
   // p ** (1 / T) over its row's sum.

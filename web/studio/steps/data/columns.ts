@@ -104,12 +104,18 @@ export class Columns extends BenchElement {
     if (!isTarget) uses.add(encoding);
     const choices = [...uses].map((value): Choice<unknown> => [value, labelOf(value)]);
     choices.push(["target", "The target"]);
-    if (bench.plan?.task === "regression" && type === "number" && !isTarget) {
+    // Whether two values are a yes and a no is for the engine to say.
+    const areLabels = [name, ...targets].every(
+      (own) => bench.data?.columns.find((column) => column.name === own)?.distinct === 2,
+    );
+    const areNumbers = bench.plan?.task === "regression" && type === "number";
+    if (bench.plan && !isTarget && (areLabels || areNumbers)) {
       choices.push(["another", "Another target"]);
     }
     const choose = async (use: unknown) => {
       if (use === "target") return setTargets(studio, [name]);
-      if (use === "another") return setTargets(studio, [...targets, name], "regression");
+      if (use === "another")
+        return setTargets(studio, [...targets, name], areNumbers ? "regression" : "multiLabel");
       const others = targets.filter((target) => target !== name);
       if (isTarget) await setTargets(studio, others);
       return setEncoding(bench, name, use);

@@ -96,6 +96,9 @@ function balance(bench: Workbench, plan: Plan) {
     }));
     return html`${bars(items, classes.length > 3 ? undefined : total)}${rest > 0 ? html`<p class="note">And ${formatCount(rest)} more classes.</p>` : nothing}`;
   }
+  if (plan.task === "multiLabel") {
+    return html`<p class="note">Each is a yes or a no, and a row may have any number of them.</p>`;
+  }
   const column = plan.columns.find(({ name }) => name === targetsOf(plan.recipe)[0]);
   if (!column?.histogram) return nothing;
   return html`<div class="values">
@@ -114,6 +117,7 @@ export function targetCard(studio: Studio, bench: Workbench) {
     ["classification", "Classification"],
     ["regression", "Regression"],
   ];
+  if (targets.length > 1) tasks.splice(0, 1, ["multiLabel", "Several labels"]);
   if (!valueAt(recipe, ["task"])) tasks.unshift([undefined, "Automatic"]);
   const labels = plan?.classes?.map(({ label }): Choice<unknown> => [label, label]) ?? [];
   const positive = String(valueAt(recipe, ["positive"]));

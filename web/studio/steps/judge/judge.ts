@@ -61,6 +61,7 @@ export class Judge extends BenchElement {
       ? html`<studio-importance .studio=${studio}></studio-importance>`
       : nothing;
     const classes = run.signature.task === "classification";
+    const roc = html`<netling-roc rows=${rows} .source=${run}></netling-roc>`;
     return html`
       ${heading(
         "How good is it?",
@@ -77,14 +78,16 @@ export class Judge extends BenchElement {
         ${
           classes
             ? html`<netling-confusion rows=${rows} .source=${run}></netling-confusion>`
-            : html`<netling-fit rows=${rows} .source=${run}></netling-fit>`
+            : run.signature.task === "multiLabel"
+              ? roc
+              : html`<netling-fit rows=${rows} .source=${run}></netling-fit>`
         }
       </div>
       ${state === "done" ? notesCard(reportOf(run)?.notes) : nothing}
       <netling-predictions mistakes heading="Its answers" count=${table ? 8 : 30} rows=${rows} .source=${run}></netling-predictions>
       <div class="cards">
         ${classes ? importance : nothing}
-        ${classes ? html`<netling-roc rows=${rows} .source=${run}></netling-roc>` : nothing}
+        ${classes ? roc : nothing}
         ${this.#folds(run)}
       </div>`;
   }

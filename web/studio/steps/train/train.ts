@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { plural } from "../../../elements/shared/format.ts";
+import { curveScoreName } from "../../../elements/shared/names.ts";
 import { segmented } from "../../../elements/shared/widgets.ts";
 import { type EngineInfo, engineInfo } from "../../../engine/index.ts";
 import { effortMenu } from "../../shared/effort.ts";
@@ -99,7 +100,10 @@ export class Train extends BenchElement {
     const inputs = runner.shown?.signature.columns ?? [];
     const numbers = inputs.filter(({ type }) => type === "number");
     const boundary: Choice<Result> = ["boundary", "Map"];
-    const errors: Choice<Result> = ["errors", plan?.task === "regression" ? "Fit" : "Confusion"];
+    const errors: Choice<Result> = [
+      "errors",
+      plan?.task === "regression" ? "Fit" : plan?.task === "multiLabel" ? "Labels" : "Confusion",
+    ];
     if (this.bench.data?.kind === "images") return [["examples", "Answers"], errors];
     if (numbers.length < 2) return [errors];
     return inputs.length === 2 ? [boundary, errors] : [errors, boundary];
@@ -119,7 +123,9 @@ export class Train extends BenchElement {
       errors: () =>
         plan?.task === "regression"
           ? html`<netling-fit plain heading="" rows=${rows} .source=${run}></netling-fit>`
-          : html`<netling-confusion plain heading="" rows=${rows} .source=${run}></netling-confusion>`,
+          : plan?.task === "multiLabel"
+            ? html`<netling-scores plain heading="" show="classes" rows=${rows} .source=${run}></netling-scores>`
+            : html`<netling-confusion plain heading="" rows=${rows} .source=${run}></netling-confusion>`,
     };
     const choose = (result?: Result) => {
       this.result = result;
@@ -134,7 +140,7 @@ export class Train extends BenchElement {
   }
 
   #curves() {
-    const score = this.bench.plan?.task === "regression" ? "R²" : "Accuracy";
+    const score = curveScoreName(this.bench.plan?.task);
     const measures = [
       ["loss", "Loss"],
       ["score", score],
