@@ -11,6 +11,7 @@ file(
   CONFIGURE_DEPENDS
   core/ops/*.cpp
   core/graph/batch.cpp
+  core/graph/executor_sequences.cpp
   core/graph/parameter.cpp
   core/training/mutation.cpp
   core/training/optimizer.cpp

@@ -25,7 +25,8 @@ inline constexpr std::int64_t json_keys = columns + 1'000;
 /// Of a name such as `outer.inner` in JSON rows. Each inner name holds a copy of the outer ones.
 inline constexpr std::int64_t nested_name_bytes = 1'000;
 inline constexpr std::int64_t layers = 100;
-inline constexpr std::int64_t members = 64;  // of an ensemble
+inline constexpr std::int64_t attended_steps = 4'096;  // of a sequence that attention reads
+inline constexpr std::int64_t members = 64;            // of an ensemble
 /// That a recipe records. Each change copies the record, so a longer one would slow a run.
 inline constexpr std::int64_t setting_changes = 1'000;
 inline constexpr std::int64_t parameters = 30'000'000;

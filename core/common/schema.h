@@ -17,7 +17,7 @@ namespace netling {
 /// (objects told apart by the `const` of their `type` property) and, for a list's items, `$ref`
 /// (a pointer into `schema` itself). `examples` lists known names of
 /// a string that is checked elsewhere, `advanced: true` marks a rarely used setting, and
-/// `images: true` a layer that is only for images.
+/// `images: true` and `sequences: true` a layer that is only for those.
 Json resolve(const Json& value, const Json& schema, const std::string& place);
 
 }  // namespace netling

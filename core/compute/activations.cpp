@@ -37,6 +37,11 @@ struct Relu : Rising {
   static Vec slope_at_output(Vec output) { return simd::keep(output > 0, simd::splat(1)); }
 };
 
+struct SquaredRelu : Rising {
+  static Vec output(Vec sum) { return Relu::output(sum) * Relu::output(sum); }
+  static Vec slope_at_output(Vec output) { return 2 * simd::sqrt(output); }
+};
+
 struct LeakyRelu : Rising {
   static constexpr float leak = 0.01F;
   static Vec output(Vec sum) { return simd::max(sum, leak * sum); }
@@ -104,6 +109,7 @@ std::span<const NamedActivation> built_in_activations() {
       {"linear", &built_in<Linear>},
       {"leakyRelu", &built_in<LeakyRelu>},
       {"gelu", &built_in<Gelu>},
+      {"squaredRelu", &built_in<SquaredRelu>},
       {"gaussian", &built_in<Gaussian>},
       {"step", &built_in<Step>},
   });

@@ -14,6 +14,13 @@ inline constexpr int lanes = 4;
 constexpr int divide_up(int count, int size) { return (count + size - 1) / size; }
 constexpr int padded(int count) { return (count + lanes - 1) & -lanes; }
 
+/// The stride for rows of `size` floats. Long rows take an odd number of cache lines, so that a
+/// column of them spreads over the cache's sets.
+constexpr int spread_stride(int size) {
+  constexpr int line = 16;
+  return padded(size) < 7 * line ? padded(size) : (divide_up(size, line) | 1) * line;
+}
+
 /// Rows of floats, `stride` apart: what a kernel takes, beside the counts that it loops over.
 struct Strided {
   float* data = nullptr;

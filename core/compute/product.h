@@ -9,7 +9,7 @@ namespace netling {
 struct Product {
   int rows = 0;
   int depth = 0;
-  int columns = 0;  ///< Whole vectors, and at most a panel.
+  int columns = 0;  ///< Whole vectors, and with lists at most a panel.
   Strided right;    ///< [depth][columns]
   Strided start;    ///< Biases with a stride of 0, `out` itself to add to it, or from_zero.
   Strided out;      ///< [rows][columns]

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "data/bags.h"
 
@@ -12,21 +13,33 @@ namespace netling {
 /// The index of one row of a data set.
 using Row = std::uint32_t;
 
-/// The shape of one example: a list of `channels` numbers, or an image stored pixel by pixel
-/// (height, width, channels).
+/// The shape of one example: a list of `channels` numbers, an image stored pixel by pixel (height,
+/// width, channels), or a sequence of up to `steps` lists.
 struct Shape {
   int height = 1;
   int width = 1;
   int channels = 0;
   bool is_image = false;
+  int steps = 0;
 
   static Shape flat(int size) { return {1, 1, size, false}; }
   static Shape image(int height, int width, int channels) {
     return {height, width, channels, true};
   }
+  static Shape sequence(int steps, int features) { return {1, 1, features, false, steps}; }
 
+  [[nodiscard]] bool is_sequence() const { return steps > 0; }
   [[nodiscard]] int pixels() const { return height * width; }
-  [[nodiscard]] int size() const { return pixels() * channels; }
+  /// The most rows that one example takes in a matrix: one for each step.
+  [[nodiscard]] int rows() const { return std::max(steps, 1); }
+  [[nodiscard]] int size() const { return rows() * pixels() * channels; }
+  /// A list of `size` numbers or, if this is a sequence, such a list at each of its steps.
+  [[nodiscard]] Shape with_units(int size) const { return {1, 1, size, false, steps}; }
+  /// As PyTorch has it: [units], [channels, height, width] or [steps, features].
+  [[nodiscard]] std::vector<int> sizes() const {
+    if (is_image) return {channels, height, width};
+    return is_sequence() ? std::vector{steps, channels} : std::vector{channels};
+  }
   bool operator==(const Shape&) const = default;
 };
 
@@ -51,6 +64,18 @@ struct Examples {
   // The answers are in one of these two, or in neither when only predicting.
   std::span<const std::int32_t> classes{};  ///< [count]. With one output, class 1 is "on".
   std::span<const float> targets{};         ///< [count][outputs of the network].
+
+  // For sequences, whose inputs are [count][steps][features].
+  std::span<const std::uint16_t> tokens{};  ///< If set, it holds them, in place of `values`.
+  /// If set, [count]: how many steps each row has. One that has none is given one step of zeros.
+  std::span<const std::int32_t> lengths{};
+  /// If set, [count]: the step at which each row begins. Rows may then lie anywhere, and overlap.
+  std::span<const std::uint32_t> starts{};
+
+  [[nodiscard]] int length(Row row) const { return lengths.empty() ? shape.steps : lengths[row]; }
+  [[nodiscard]] std::size_t start(Row row) const {
+    return starts.empty() ? std::size_t{row} * shape.steps : starts[row];
+  }
 
   /// One number of `values` or `bytes`, before its row's factor.
   [[nodiscard]] float operator[](std::size_t index) const {

@@ -48,6 +48,10 @@ struct Inputs {
   Shape shape;
   std::vector<NumberInput> numbers;  ///< By place; none unless they were fitted for embedding.
   std::vector<BagInput> bags;
+  /// If set, the input is a sequence with one index at each step, from 0 to below this.
+  int choices = 0;
+  /// Whether the network answers at each step with what comes next, and so must not look ahead.
+  bool predicts_next = false;
 
   /// How many weights one network has in the bags' embeddings.
   [[nodiscard]] std::int64_t embedded_weights() const {

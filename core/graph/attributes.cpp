@@ -37,6 +37,8 @@ void Attributes::set(const char* name, std::span<const float> values) const {
   for (const float value : values) list.push_back(shortest_decimal(value));
 }
 
+void Attributes::set_flag(const char* name, bool value) const { (*object_)[name] = value; }
+
 void Attributes::append(const char* name, std::string_view value) const {
   (*object_)[name].push_back(value);
 }

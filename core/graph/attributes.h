@@ -20,6 +20,7 @@ class Attributes {
   void set(const char* name, std::string_view value) const;
   void set(const char* name, std::span<const int> values) const;
   void set(const char* name, std::span<const float> values) const;
+  void set_flag(const char* name, bool value) const;
 
   /// These two add an entry to a list.
   void append(const char* name, std::string_view value) const;

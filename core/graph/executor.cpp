@@ -26,8 +26,12 @@ class SumGradients final : public Operation {
       return add_vectors(flow.gradients[1].data(), sums.data(), sums.data(),
                          static_cast<int>(sums.size()));
     }
-    float* const sums = flow.input_gradient().top(pass.rows).data;
-    add_vectors(part.top(pass.rows).data, sums, sums, pass.rows * part.stride);
+    const Work work{.count = pass.rows, .cost = element_cost * pass.rows * part.stride};
+    pass.pool->run(work, [&](Piece piece) {
+      float* const sums = flow.input_gradient().block(piece.first, piece.count()).data;
+      add_vectors(part.block(piece.first, piece.count()).data, sums, sums,
+                  piece.count() * part.stride);
+    });
   }
 };
 
@@ -55,7 +59,12 @@ Executor::Executor(const Graph& graph, const Options& options)
   assert(std::ssize(options.parameters) >= graph.block_size());
   assert(!options.trains || std::ssize(options.gradients) >= graph.learned_size());
   const MemoryPlan plan(graph, nodes_, options.trains);
-  require_memory(graph, plan.floats_per_row, capacity_);
+  std::int64_t floats_per_row = plan.floats_per_row;
+  for (const Node& node : nodes_) {
+    if (!options.trains || !node.operation) continue;
+    floats_per_row += node.operation->workspace_floats() * node.layout.shape.rows();
+  }
+  require_memory(graph, floats_per_row, capacity_);
   const int rows = padded(capacity_);
   memory_.resize(plan.floats_per_row * rows);
   // Steps point into it, so it has room from the start for a sum at each input and parameter.
@@ -65,6 +74,8 @@ Executor::Executor(const Graph& graph, const Options& options)
   flows_.resize(nodes_.size());
 
   if (std::ranges::any_of(nodes_, [](const Node& node) { return node.layout.is_bag; })) bind_bags();
+  const auto is_sequence = [](const Node& node) { return node.layout.shape.is_sequence(); };
+  if (std::ranges::any_of(nodes_, is_sequence)) bind_sequences(options);
 
   const Value loss_input = graph.loss_input();
   std::vector<int> uses_left =
@@ -81,7 +92,8 @@ Executor::Executor(const Graph& graph, const Options& options)
     const bool has_backward = !flow.output_gradient.empty() && value <= loss_input;
     if (!node.skips_forward) (value <= loss_input ? forward_ : finish_).push_back(step);
     if (has_backward && !node.skips_backward) backward_.push_back(step);
-    workspaces_.push_back(node.operation->reserve({.rows = capacity_,
+    const int each = node.operation->input.shape.rows();
+    workspaces_.push_back(node.operation->reserve({.rows = capacity_ * each,
                                                    .threads = options.threads,
                                                    .has_backward = has_backward,
                                                    .passes_back = !flow.input_gradient().empty(),
@@ -92,34 +104,38 @@ Executor::Executor(const Graph& graph, const Options& options)
   std::ranges::reverse(backward_);
 
   const Matrix& outputs = values(loss_input);
+  const int each = graph.output().shape.rows();
   answers = {graph.loss,
              outputs,
-             matrix_at(plan.loss_gradient, outputs.stride),
-             {matrix_at(plan.targets, 0).data, rows, graph.output().shape.channels, rows},
-             matrix_at(plan.row_weights, 1).data};
+             matrix_at(plan.loss_gradient, outputs.stride, each),
+             {matrix_at(plan.targets, 0, each).data, outputs.rows, graph.output().shape.channels,
+              outputs.rows},
+             matrix_at(plan.row_weights, 1, each).data};
 }
 
 Executor::Executor(Executor&& other) noexcept = default;
 Executor::~Executor() = default;
 
-Matrix Executor::matrix_at(MemoryPlan::Place place, int stride) {
+Matrix Executor::matrix_at(MemoryPlan::Place place, int stride, int each) {
   if (place == MemoryPlan::nowhere) return {};
   const int rows = padded(capacity_);
-  return {memory_.data() + place * rows, stride, rows, stride};
+  return {memory_.data() + place * rows, stride, rows * each, stride};
 }
 
 void Executor::bind_values(const MemoryPlan& plan, Value value) {
   const Node& node = nodes_[value];
   const MemoryPlan::Places& places = plan.places[value];
   Flow& flow = flows_[value];
-  flow.output = matrix_at(places.value, node.layout.stride());
-  flow.output_gradient = matrix_at(places.gradient, node.layout.stride());
+  flow.output = matrix_at(places.value, node.layout.stride(), node.layout.shape.rows());
+  flow.output_gradient = matrix_at(places.gradient, node.layout.stride(), node.layout.shape.rows());
   for (std::size_t at = 0; at < node.inputs.size(); ++at) {
     const Flow& source = flows_[node.inputs[at]];
     flow.inputs[at] = source.output;
-    flow.input_gradients[at] = matrix_at(places.input_gradients[at], source.output.stride);
+    flow.input_gradients[at] = matrix_at(places.input_gradients[at], source.output.stride,
+                                         nodes_[node.inputs[at]].layout.shape.rows());
     if (flow.input_gradients[at].data == source.output_gradient.data) continue;
     Flow& sum = add_sum();
+    if (nodes_[node.inputs[at]].layout.shape.is_sequence()) sum.sequences = sequences_;
     sum.input_gradients[0] = source.output_gradient;
     sum.output_gradient = flow.input_gradients[at];
   }

@@ -23,7 +23,8 @@ class Executor {
     /// Blocks, which must outlive the executor.
     std::span<float> parameters{};
     std::span<float> gradients{};
-    bool trains = false;  ///< If not, it has no backward pass and takes no gradients.
+    bool trains = false;     ///< If not, it has no backward pass and takes no gradients.
+    bool continues = false;  ///< As Sequences::is_continued.
   };
 
   /// Refuses more memory than the limit, before taking any.
@@ -39,21 +40,37 @@ class Executor {
             Value input = 0) const {
     assert(nodes_[input].inputs.empty() && std::ssize(rows) <= capacity_);
     assert(examples.shape.size() == nodes_[input].layout.shape.size());
+    if (examples.shape.is_sequence()) return load_sequences(examples, rows, values(input));
     load_inputs(pool, examples, rows, values(input));
     if (!bags_.empty()) load_bags(examples, rows);
+  }
+
+  /// For a graph with sequences: where those of the batch lie.
+  [[nodiscard]] const Sequences& sequences() const { return *sequences_; }
+  /// For a caller that writes a batch of sequences into values() itself.
+  void set_lengths(std::span<const int> lengths, int earlier_steps = 0) const;
+  /// Writes a value's first `rows` examples in PyTorch's order, and returns where they end. A
+  /// sequence is filled up with zeros.
+  float* copy_out(Value value, int rows, float* to) const {
+    const Layout& layout = nodes_[value].layout;
+    if (layout.shape.is_sequence()) return copy_sequences(value, rows, to);
+    return netling::copy_out(values(value), layout, rows, to);
   }
 
   /// Runs the nodes up to where the loss starts.
   void forward(const Pass& pass) const {
     assert(pass.rows <= capacity_);
+    if (sequences_) return run_on_steps(forward_, &Operation::forward, pass);
     for (const Step& step : forward_) step.operation->forward(pass, *step.flow);
   }
   /// Follows answers.loss(), and leaves each parameter's gradient, summed over its uses.
   void backward(const Pass& pass) const {
+    if (sequences_) return run_on_steps(backward_, &Operation::backward, pass);
     for (const Step& step : backward_) step.operation->backward(pass, *step.flow);
   }
   /// Runs the output activation that forward() left out, if any. It may overwrite the sums.
   void finish(const Pass& pass) const {
+    if (sequences_) return run_on_steps(finish_, &Operation::forward, pass);
     for (const Step& step : finish_) step.operation->forward(pass, *step.flow);
   }
 
@@ -71,7 +88,14 @@ class Executor {
     const Flow* flow = nullptr;
   };
 
-  [[nodiscard]] Matrix matrix_at(MemoryPlan::Place place, int stride);
+  using Direction = void (Operation::*)(const Pass&, const Flow&) const;
+
+  /// `each` is the rows that one example has in it.
+  [[nodiscard]] Matrix matrix_at(MemoryPlan::Place place, int stride, int each);
+  void bind_sequences(const Options& options);
+  void load_sequences(const Examples& examples, std::span<const Row> rows, const Matrix& to) const;
+  float* copy_sequences(Value value, int rows, float* to) const;
+  void run_on_steps(std::span<const Step> steps, Direction direction, const Pass& pass) const;
   void bind_bags();
   void load_bags(const Examples& examples, std::span<const Row> rows) const;
   void bind_values(const MemoryPlan& plan, Value value);
@@ -84,6 +108,7 @@ class Executor {
   std::vector<Node> nodes_;
   Buffer memory_;
   std::span<Nonzeros::List> bags_;  // [input that is a bag][capacity_], in a workspace
+  Sequences* sequences_ = nullptr;  // in a workspace, if any value is a sequence
   std::vector<Flow> flows_;         // for each node, and then for each sum of gradients
   std::vector<std::unique_ptr<Workspace>> workspaces_;
   std::unique_ptr<SharedLists> lists_ = std::make_unique<SharedLists>();

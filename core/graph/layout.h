@@ -7,6 +7,7 @@ namespace netling {
 
 /// The type of a value: what one example holds, and how it lies in a row of a matrix. That is pixel
 /// by pixel, with `pitch` floats for each. Padding holds anything finite, and its gradient is 0.
+/// A sequence takes a row for each of its steps (graph/sequences.h).
 struct Layout {
   Shape shape;
   int pitch = 0;
@@ -29,13 +30,8 @@ struct Layout {
 
   [[nodiscard]] int at(int y, int x) const { return (y * shape.width + x) * pitch; }
 
-  /// From one example to the next. Long rows take an odd number of cache lines, so that a column
-  /// of them spreads over the cache's sets.
-  [[nodiscard]] int stride() const {
-    constexpr int line = 16;
-    const int size = padded(shape.pixels() * pitch);
-    return size < 7 * line ? size : (divide_up(size, line) | 1) * line;
-  }
+  /// From one row to the next.
+  [[nodiscard]] int stride() const { return spread_stride(shape.pixels() * pitch); }
 
   bool operator==(const Layout&) const = default;
 };

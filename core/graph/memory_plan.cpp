@@ -6,8 +6,11 @@ namespace netling {
 
 MemoryPlan::MemoryPlan(const Graph& graph, std::span<const Node> nodes, bool trains)
     : places(nodes.size()) {
-  const auto take = [&](int floats) {
+  const auto take = [&](std::int64_t floats) {
     return std::exchange(floats_per_row, floats_per_row + floats);
+  };
+  const auto take_for = [&](const Layout& layout) {
+    return take(std::int64_t{layout.stride()} * layout.shape.rows());
   };
   const std::vector<int> has_gradient = graph.find_gradients();
   const Value loss_input = graph.loss_input();
@@ -21,23 +24,22 @@ MemoryPlan::MemoryPlan(const Graph& graph, std::span<const Node> nodes, bool tra
       const Value input = node.inputs[at];
       if (places[input].gradient == nowhere) continue;
       own.input_gradients[at] =
-          --uses_left[input] > 0 ? take(nodes[input].layout.stride()) : places[input].gradient;
+          --uses_left[input] > 0 ? take_for(nodes[input].layout) : places[input].gradient;
     }
     if (node.is_in_place || node.is_view()) {
       own.value = places[node.inputs.front()].value;
       own.gradient = own.input_gradients.front();
     } else {
-      own.value = take(node.layout.stride());
-      if (trains && has_gradient[value] != 0) own.gradient = take(node.layout.stride());
+      own.value = take_for(node.layout);
+      if (trains && has_gradient[value] != 0) own.gradient = take_for(node.layout);
     }
   }
 
   // The loss always writes a gradient, and its targets lie by column.
-  const int outputs = graph.output().stride();
   loss_gradient = places[loss_input].gradient;
-  if (loss_gradient == nowhere) loss_gradient = take(outputs);
-  targets = take(outputs);
-  row_weights = take(1);
+  if (loss_gradient == nowhere) loss_gradient = take_for(graph.output());
+  targets = take_for(graph.output());
+  row_weights = take(graph.output().shape.rows());
 }
 
 }  // namespace netling

@@ -10,7 +10,7 @@
 namespace netling {
 
 /// Where each value and gradient of a batch lies in one buffer. A place counts the floats that one
-/// row takes in all the matrices before it, so the plan holds for any number of rows.
+/// example takes in all the matrices before it, so the plan holds for any number of rows.
 struct MemoryPlan {
   using Place = std::int64_t;
   static constexpr Place nowhere = -1;

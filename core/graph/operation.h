@@ -14,12 +14,14 @@
 #include "compute/update.h"
 #include "graph/attributes.h"
 #include "graph/layout.h"
+#include "graph/sequences.h"
 
 namespace netling {
 
 /// What all operations share during one pass over a batch.
 struct Pass {
   ThreadPool* pool = nullptr;
+  /// The examples. An operation whose first input is a sequence is told all their steps instead.
   int rows = 0;
   bool training = false;
   std::uint64_t seed = 0;
@@ -60,7 +62,8 @@ struct Workspace {
   virtual ~Workspace() = default;
 };
 
-/// All the memory that one use of an operation works on. Matrices have a row for each example.
+/// All the memory that one use of an operation works on. Matrices have a row for each example, or
+/// for each step.
 struct Flow {
   static constexpr int most_inputs = 3;
   static constexpr int most_parameters = 4;
@@ -70,6 +73,7 @@ struct Flow {
   std::array<Matrix, most_inputs> input_gradients{};  ///< Empty where nothing before it learns.
   /// For each example, where the value or one of its inputs is a bag.
   std::span<Nonzeros::List> bags;
+  const Sequences* sequences = nullptr;  ///< Of the batch, if the first input is a sequence.
   Matrix output;
   Matrix output_gradient;
   Parameters parameters{};
@@ -125,6 +129,8 @@ class Operation {
   [[nodiscard]] virtual std::unique_ptr<Workspace> reserve(const Room& /*room*/) const {
     return nullptr;
   }
+  /// The floats that reserve() takes for each row in training, if they are many.
+  [[nodiscard]] virtual std::int64_t workspace_floats() const { return 0; }
   virtual void forward(const Pass& pass, const Flow& flow) const = 0;
   /// Follows forward() on the same batch. It sets gradients: the executor adds up those of a value
   /// or parameter that has several uses.
@@ -132,6 +138,10 @@ class Operation {
 
   /// Whether it cannot learn from batches of one row.
   [[nodiscard]] virtual bool compares_rows() const { return false; }
+  /// Whether what it gives for a step depends on later steps.
+  [[nodiscard]] virtual bool looks_ahead() const { return false; }
+  /// Whether a sequence that it takes in parts can be no longer in all than `input.shape.steps`.
+  [[nodiscard]] virtual bool limits_steps() const { return false; }
   /// Sets to 0 what must stay 0 in its first parameter, or in anything laid out like it.
   virtual void constrain(std::span<float> /*numbers*/) const {}
 

@@ -20,6 +20,7 @@ struct Initial {
   std::vector<float> given{};  ///< or these values, in PyTorch's order.
 
   static Initial ones() { return {.low = 1, .high = 1}; }
+  static Initial within(float bound) { return {.low = -bound, .high = bound}; }
 };
 
 /// A named view into the network's one block of parameters.

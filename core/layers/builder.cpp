@@ -8,6 +8,7 @@
 #include "layers/bag_embeddings.h"
 #include "layers/losses.h"
 #include "layers/number_embeddings.h"
+#include "layers/sequences.h"
 #include "ops/rearrange.h"
 
 namespace netling {
@@ -21,14 +22,16 @@ Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& regist
   Builder::require_room(layers, input);
   Graph graph;
   Value first = graph.add_input(Layout::compact(input));
+  graph.nodes[first].layout.choices = inputs.choices;
   if (recipe.has("embeddings")) {
     first = embed_numbers(graph, first, inputs.numbers, recipe["embeddings"]["numbers"], member);
   }
   if (!inputs.bags.empty()) first = embed_bags(graph, first, inputs.bags);
-  Builder(graph, first, registry).build(layers);
+  Builder(graph, first, registry, inputs.predicts_next).build(layers);
 
   const Settings last = layers[layers.size() - 1];
-  if (graph.output().shape.is_image || graph.plan.back().parameters == 0) {
+  if (graph.output().shape.is_image ||
+      (graph.plan.back().parameters == 0 && last.type() != "dense")) {
     last.refuse({"the last layer gives the answer, which ", last.type(), " cannot do."},
                 {"Add a dense layer after it."});
   }
@@ -59,6 +62,9 @@ void Builder::build(const Settings& layers) {
     if (outer != nullptr) layer.path = outer->path;
     layer.path.push_back(index);
     layer_ = &layer;
+    if (outer == nullptr && index == layers.size() - 1 && layout().shape.is_sequence()) {
+      pool_for_answer(*this);
+    }
     build_layer(layers[index]);
     if (outer != nullptr) outer->parameters += layer.parameters;
     (outer != nullptr ? outer->layers : graph_.plan).push_back(std::move(layer));
@@ -73,7 +79,9 @@ void Builder::build_layer(const Settings& settings) {
   if (found == types.end()) settings.refuse({"there is no layer named \"", settings.type(), "\"."});
   const LayerType& type = **found;
   const bool was_image = layout().shape.is_image;
+  if (graph_.nodes.front().layout.shape.is_sequence()) require_numbers(*this, settings);
   type.build(*this, settings);
+  if (predicts_next_) require_causal(*this, settings, layer_->first);
   if (type.has_activation) activate(*this, settings["activation"]);
   if (parameter_count_ > limits::parameters) {
     settings.refuse({"with this layer the network has ", parameter_count_,
@@ -120,7 +128,7 @@ void Builder::require_image(const Settings& settings, int side) const {
   const Shape shape = layout().shape;
   if (!shape.is_image) {
     settings.refuse(
-        {settings.type(), " needs an image, but ", source_, " gives ", shape.channels, " numbers."},
+        {settings.type(), " needs an image, but ", source_, " gives ", shape_in_words(shape), "."},
         {advice_});
   }
   if (shape.height < side || shape.width < side) {
@@ -133,11 +141,24 @@ void Builder::require_image(const Settings& settings, int side) const {
 void Builder::require_room(const Settings& settings, Shape shape) {
   // A batch is at least one vector of rows, and holds each number and its gradient.
   constexpr double most = double{limits::working_bytes} / (2 * lanes * sizeof(float));
-  if (static_cast<double>(shape.height) * shape.width * (shape.channels + lanes - 1.0) > most) {
-    settings.refuse({"one example would take ", shape.height, "×", shape.width, "×", shape.channels,
-                     " numbers here, and the limit is ", most, "."},
-                    {"Use smaller images, fewer filters or a stride."}, code::over_limit);
+  const double lists = static_cast<double>(shape.height) * shape.width * shape.rows();
+  if (lists * (shape.channels + lanes - 1.0) <= most) return;
+  if (shape.is_sequence()) {
+    settings.refuse({"one example would take ", shape.steps, " steps of ", shape.channels,
+                     " numbers here, and the limit is ", most, " numbers."},
+                    {"Use shorter sequences or fewer units."}, code::over_limit);
   }
+  settings.refuse({"one example would take ", shape.height, "×", shape.width, "×", shape.channels,
+                   " numbers here, and the limit is ", most, "."},
+                  {"Use smaller images, fewer filters or a stride."}, code::over_limit);
+}
+
+std::string shape_in_words(Shape shape) {
+  if (shape.is_image) {
+    return join({"an image of ", shape.height, "×", shape.width, "×", shape.channels});
+  }
+  return join({shape.channels, shape.channels == 1 ? " number" : " numbers",
+               shape.is_sequence() ? " at each step" : ""});
 }
 
 }  // namespace netling

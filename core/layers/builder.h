@@ -29,6 +29,8 @@ struct LayerType {
   bool has_activation = false;
   /// Menus list the layers by this, and then by the names of their files.
   int rank = last_rank;
+  /// More properties for its schema, which other layers have too.
+  const char* shared_settings = nullptr;
 };
 
 /// Every layer: `NAME_type` of each layers/types/NAME.cpp. The build writes this function.
@@ -38,12 +40,16 @@ std::span<const LayerType* const> layer_types();
 /// no buffers. The members of an ensemble, counted from 0, may differ in how they embed `inputs`.
 Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& registry, int member = 0);
 
+/// For messages: `8 numbers at each step`.
+std::string shape_in_words(Shape shape);
+
 /// What a layer appends its operations to. It has a current value, which is at first the layer's
 /// input, and in the end its output.
 class Builder {
  public:
-  Builder(Graph& graph, Value input, const Registry& registry)
-      : graph_(graph), registry_(registry), value_(input) {}
+  /// `predicts_next` is as in Inputs.
+  Builder(Graph& graph, Value input, const Registry& registry, bool predicts_next = false)
+      : graph_(graph), registry_(registry), value_(input), predicts_next_(predicts_next) {}
 
   /// Appends a list of layers, which is the recipe's or a part of the current layer.
   void build(const Settings& layers);
@@ -51,6 +57,10 @@ class Builder {
   [[nodiscard]] Value value() const { return value_; }
   [[nodiscard]] Layout layout() const { return graph_.nodes[value_].layout; }
   [[nodiscard]] const Registry& registry() const { return registry_; }
+  [[nodiscard]] const Graph& graph() const { return graph_; }
+  [[nodiscard]] bool predicts_next() const { return predicts_next_; }
+  /// What gives the current value, for messages.
+  [[nodiscard]] const std::string& source() const { return source_; }
   /// A number that no other layer has, for its random choices.
   [[nodiscard]] int stream() const { return stream_; }
 
@@ -78,6 +88,7 @@ class Builder {
   const Registry& registry_;
   Value value_;
   LayerPlan* layer_ = nullptr;  // the innermost that is being built
+  bool predicts_next_;
   int stream_ = 0;
   int layer_count_ = 0;
   std::int64_t parameter_count_ = 0;

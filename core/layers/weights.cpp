@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/limits.h"
+#include "layers/tied.h"
 
 namespace netling {
 namespace {
@@ -27,10 +28,14 @@ void append_given(const Settings& list, std::span<const int> shape, std::vector<
 
 /// Xavier: variance 2 / (fan in + fan out). He: 2 / fan in.
 Initial scaled_to_fans(std::string_view name, double fan_in, double fan_out) {
+  if (name == "zeros") return {};
   const double variance = 2 / (name.starts_with("he") ? fan_in : fan_in + fan_out);
   if (name.ends_with("Normal")) return {.deviation = static_cast<float>(std::sqrt(variance))};
-  const auto bound = static_cast<float>(std::sqrt(3 * variance));
-  return {.low = -bound, .high = bound};
+  return Initial::within(static_cast<float>(std::sqrt(3 * variance)));
+}
+
+double count_of(const std::vector<int>& shape) {
+  return std::reduce(shape.begin(), shape.end(), 1.0, std::multiplies<double>());
 }
 
 }  // namespace
@@ -40,7 +45,7 @@ const char* initial_weights_schema() {
   "init": {"default": "xavierUniform", "advanced": true,
     "description": "How the weights start. Biases start at 0, or in the range if one is given.",
     "anyOf": [
-      {"type": "string", "enum": ["xavierUniform", "xavierNormal", "heUniform", "heNormal"]},
+      {"type": "string", "enum": ["xavierUniform", "xavierNormal", "heUniform", "heNormal", "zeros"]},
       {"type": "object", "properties": {
         "min": {"type": "number", "minimum": -1e6, "maximum": 1e6, "default": -1,
           "description": "The low end of a uniform range."},
@@ -53,15 +58,23 @@ const char* initial_weights_schema() {
 })";
 }
 
-std::vector<int> weights_and_biases(Builder& builder, const Settings& settings,
-                                    const std::vector<int>& shape, std::string_view prefix) {
-  const double count = std::reduce(shape.begin(), shape.end(), 1.0, std::multiplies<double>());
-  if (count > limits::parameters) {
+int add_weights(Builder& builder, const Settings& settings, std::string_view name,
+                const std::vector<int>& shape, Initial initial) {
+  if (const double count = count_of(shape); count > limits::parameters) {
     settings.refuse(
         {"this layer would have ", count, " weights, and the limit is ", limits::parameters, "."},
         {"Make it or the layer before it smaller."}, code::over_limit);
   }
+  return builder.parameter(name, shape, Parameter::Kind::weights, std::move(initial));
+}
 
+bool has_biases(const Settings& settings) {
+  return !settings.has("bias") || settings["bias"].flag();
+}
+
+std::vector<int> weights_and_biases(Builder& builder, const Settings& settings,
+                                    const std::vector<int>& shape, std::string_view prefix) {
+  const double count = count_of(shape);
   Initial weights;
   Initial biases;
   if (!settings.has("init")) {
@@ -75,17 +88,28 @@ std::vector<int> weights_and_biases(Builder& builder, const Settings& settings,
   if (settings.has("weights")) append_given(settings["weights"], shape, weights.given);
   if (settings.has("biases")) append_given(settings["biases"], {shape.data(), 1}, biases.given);
 
-  return {builder.parameter(join({prefix, "weight"}), shape, Parameter::Kind::weights,
-                            std::move(weights)),
-          builder.parameter(join({prefix, "bias"}), {shape[0]}, Parameter::Kind::unpenalised,
-                            std::move(biases))};
+  std::vector parameters{
+      settings.has("tied") && settings["tied"].flag()
+          ? embedding_table(builder, settings, shape)
+          : add_weights(builder, settings, join({prefix, "weight"}), shape, std::move(weights))};
+  if (has_biases(settings)) {
+    parameters.push_back(builder.parameter(join({prefix, "bias"}), {shape[0]},
+                                           Parameter::Kind::unpenalised, std::move(biases)));
+  } else if (settings.has("biases")) {
+    settings["biases"].refuse({"this layer has no biases."},
+                              {"Remove these, or set bias to true."});
+  }
+  return parameters;
 }
 
-std::vector<int> scales_and_shifts(Builder& builder, std::string_view prefix) {
-  const std::vector shape{builder.layout().shape.channels};
-  return {builder.parameter(join({prefix, "weight"}), shape, Parameter::Kind::unpenalised,
-                            Initial::ones()),
-          builder.parameter(join({prefix, "bias"}), shape, Parameter::Kind::unpenalised)};
+std::vector<int> scales_and_shifts(Builder& builder, std::string_view prefix, bool has_shifts) {
+  const auto add = [&](const char* name, Initial initial) {
+    return builder.parameter(join({prefix, name}), {builder.layout().shape.channels},
+                             Parameter::Kind::unpenalised, std::move(initial));
+  };
+  std::vector parameters{add("weight", Initial::ones())};
+  if (has_shifts) parameters.push_back(add("bias", {}));
+  return parameters;
 }
 
 }  // namespace netling

@@ -108,8 +108,7 @@ class Description {
     Json& entry = nodes.emplace_back();
     entry["kind"] = kind;
     entry["inputs"] = sources;
-    entry["shape"] = shape.is_image ? std::vector{shape.channels, shape.height, shape.width}
-                                    : std::vector{shape.channels};
+    entry["shape"] = shape.sizes();
     entry["parameters"] = Json::array();
     return static_cast<int>(nodes.size()) - 1;
   }

@@ -38,6 +38,7 @@ Json describe_layers(const std::vector<LayerPlan>& layers) {
       entry["shape"].push_back(layer.output.height);
       entry["shape"].push_back(layer.output.width);
     }
+    if (layer.output.is_sequence()) entry["shape"].push_back(layer.output.steps);
     entry["shape"].push_back(layer.output.channels);
     entry["parameters"] = layer.parameters;
     if (!layer.layers.empty()) entry["layers"] = describe_layers(layer.layers);

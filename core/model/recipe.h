@@ -22,13 +22,17 @@ struct OptimizerSettings {
   std::optional<double> beta2{};
   std::optional<double> smoothing{};
   std::optional<double> epsilon{};
-  NETLING_FIELDS(type, learning_rate, momentum, weight_decay, beta1, beta2, smoothing, epsilon)
+  std::optional<double> embedding_factor{};
+  std::optional<double> output_factor{};
+  std::optional<double> vector_factor{};
+  NETLING_FIELDS(type, learning_rate, momentum, weight_decay, beta1, beta2, smoothing, epsilon,
+                 embedding_factor, output_factor, vector_factor)
 
   [[nodiscard]] bool mutates() const { return type == "mutation"; }
 };
 
-enum class ScheduleType : std::uint8_t { constant, step, cosine };
-constexpr const char* names_of(ScheduleType /*type*/) { return "constant, step, cosine"; }
+enum class ScheduleType : std::uint8_t { constant, step, cosine, linear };
+constexpr const char* names_of(ScheduleType /*type*/) { return "constant, step, cosine, linear"; }
 
 struct ScheduleSettings {
   ScheduleType type = ScheduleType::constant;
@@ -36,7 +40,11 @@ struct ScheduleSettings {
   std::optional<double> factor{};
   std::optional<double> floor{};
   double warmup = 0;
-  NETLING_FIELDS(type, every, factor, floor, warmup)
+  std::optional<double> hold{};
+  NETLING_FIELDS(type, every, factor, floor, warmup, hold)
+
+  /// Whether the rates follow from the number of epochs.
+  [[nodiscard]] bool spans_epochs() const { return floor.has_value(); }
 };
 
 struct StoppingSettings {

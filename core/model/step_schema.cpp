@@ -15,13 +15,18 @@ constexpr const char* step_choices = R"({
     "nesterov": ["Momentum that looks one step ahead.", {"learningRate": 0.01, "momentum": 0.9}],
     "rmsprop": ["Divides each gradient by its recent size.",
       {"learningRate": 0.001, "smoothing": 0.99, "epsilon": 1e-8}],
+    "muon": ["Takes orthogonal steps in the hidden layers, and Adam's elsewhere.",
+      {"learningRate": 0.02, "momentum": 0.95, "weightDecay": 0, "embeddingFactor": 1.2,
+       "outputFactor": 0.24, "vectorFactor": 0.24, "beta1": 0.9, "beta2": 0.95, "epsilon": 1e-8}],
     "mutation": ["Changes one weight at random by up to the rate, and keeps what helps.",
       {"learningRate": 1}]},
   "schedule": {
     "constant": ["The rate stays as it is.", {"warmup": 0}],
     "step": ["The rate drops at even intervals.", {"every": 10, "factor": 0.5, "warmup": 0}],
     "cosine": ["The rate falls along half a cosine wave until the last epoch.",
-      {"floor": 0, "warmup": 0}]}})";
+      {"floor": 0, "warmup": 0}],
+    "linear": ["The rate holds, and then falls in a straight line until the last epoch.",
+      {"hold": 0.3, "floor": 0, "warmup": 0}]}})";
 
 constexpr const char* step_choice_settings = R"({
   "learningRate": {"exclusiveMinimum": 0, "maximum": 1e30, "description": "The size of each step."},
@@ -37,6 +42,14 @@ constexpr const char* step_choice_settings = R"({
     "description": "How slowly the mean of the squared gradients moves."},
   "epsilon": {"minimum": 1e-12, "maximum": 1, "advanced": true,
     "description": "Keeps the step finite where gradients are 0."},
+  "embeddingFactor": {"minimum": 0, "maximum": 1e6, "advanced": true,
+    "description": "Multiplies the rate for embeddings."},
+  "outputFactor": {"minimum": 0, "maximum": 1e6, "advanced": true,
+    "description": "Multiplies the rate for the output layer."},
+  "vectorFactor": {"minimum": 0, "maximum": 1e6, "advanced": true,
+    "description": "Multiplies the rate for biases and the weights of norms."},
+  "hold": {"minimum": 0, "exclusiveMaximum": 1,
+    "description": "The share of the epochs before the rate falls."},
   "warmup": {"minimum": 0, "description": "Epochs over which the rate first rises from 0."},
   "every": {"exclusiveMinimum": 0, "description": "Epochs between drops."},
   "factor": {"exclusiveMinimum": 0, "maximum": 1, "description": "Each drop multiplies by this."},

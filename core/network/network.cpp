@@ -83,7 +83,7 @@ double Network::evaluate(const Examples& examples, std::span<const Row> rows,
                  total += static_cast<double>(executor.answers.loss()) * run.rows;
                }
                executor.finish(run);
-               next = copy_out(executor.values(graph_.last()), graph_.output(), run.rows, next);
+               next = executor.copy_out(graph_.last(), run.rows, next);
              });
   return total / static_cast<double>(rows.size());
 }
@@ -108,19 +108,15 @@ std::vector<Tensor> Network::activations(const Examples& examples, std::span<con
   std::vector<float*> next;
   for (const LayerPlan* layer : layers) {
     const Shape shape = layer->output;
-    tensors.push_back({layer->name(),
-                       shape.is_image
-                           ? std::vector{count, shape.channels, shape.height, shape.width}
-                           : std::vector{count, shape.channels},
-                       std::vector<float>(rows.size() * shape.size())});
+    std::vector sizes = shape.sizes();
+    sizes.insert(sizes.begin(), count);
+    tensors.push_back({layer->name(), sizes, std::vector<float>(rows.size() * shape.size())});
     next.push_back(tensors.back().values.data());
   }
   each_batch(viewer_, examples, rows, [&](Executor& executor, const Pass& run, auto /*some*/) {
     executor.finish(run);
     for (std::size_t layer = 0; layer < next.size(); ++layer) {
-      const Value value = layers[layer]->value;
-      next[layer] =
-          copy_out(executor.values(value), graph_.nodes[value].layout, run.rows, next[layer]);
+      next[layer] = executor.copy_out(layers[layer]->value, run.rows, next[layer]);
     }
   });
   return tensors;

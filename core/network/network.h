@@ -47,8 +47,8 @@ class Network {
   /// Predicts, and returns the mean loss, without class weights or penalties.
   double evaluate(const Examples& examples, std::span<const Row> rows, std::span<float> outputs);
 
-  /// What each of the recipe's layers gives for `rows`: [rows, units], or [rows, channels, height,
-  /// width]. The layers within them follow, and all are named as `layers.1.layers.0` is.
+  /// What each of the recipe's layers gives for `rows`: the rows, and then Shape::sizes().
+  /// The layers within them follow, and all are named as `layers.1.layers.0` is.
   std::vector<Tensor> activations(const Examples& examples, std::span<const Row> rows);
 
   /// `layers.N.weight` and `.bias`; for batchNorm also `.running_mean` and `.running_var`. An

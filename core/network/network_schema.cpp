@@ -32,6 +32,7 @@ Json layer_schema(const LayerType& type) {
   Json properties;
   properties["type"]["const"] = type.name;
   properties.update(schema["properties"]);
+  if (type.shared_settings != nullptr) properties.update(Json::parse(type.shared_settings));
   if (type.has_activation) {
     properties["activation"] = Json::parse(activation_schema);
     properties["activation"]["anyOf"][0]["examples"] = Registry().activation_names();

@@ -29,6 +29,7 @@ Neurons::Neurons(Network& network) : network_(network) {
     if (layer->output.is_image && layer->type != std::string_view("dropout")) {
       refuse_layer(*layer, " works on images");
     }
+    if (graph.nodes.front().layout.shape.is_sequence()) refuse_layer(*layer, " works on sequences");
   }
   // For each value, the layer of neurons that it comes from.
   std::vector<int> origins(graph.nodes.size());

@@ -1,5 +1,6 @@
 #include "ops/layer_norm.h"
 
+#include <array>
 #include <cassert>
 #include <cmath>
 
@@ -10,12 +11,15 @@ namespace {
 
 class LayerNorm final : public Operation {
  public:
-  LayerNorm(Layout layout, double epsilon)
-      : Operation(layout, layout), epsilon_(static_cast<float>(epsilon)) {
+  /// Without `centres`, the mean is taken to be 0.
+  LayerNorm(Layout layout, double epsilon, bool centres)
+      : Operation(layout, layout), epsilon_(static_cast<float>(epsilon)), centres_(centres) {
     assert(layout == Layout::aligned(layout.shape));
   }
 
-  [[nodiscard]] std::string_view kind() const override { return "layerNorm"; }
+  [[nodiscard]] std::string_view kind() const override {
+    return centres_ ? "layerNorm" : "rmsNorm";
+  }
   void describe(const Attributes& attributes) const override {
     attributes.set("epsilon", epsilon_);
   }
@@ -23,6 +27,11 @@ class LayerNorm final : public Operation {
   [[nodiscard]] std::unique_ptr<Workspace> reserve(const Room& room) const override {
     auto state = std::make_unique<State>();
     state->spreads.resize(static_cast<std::size_t>(room.rows) * input.shape.pixels());
+    for (const Name name : {weight, bias}) {
+      const std::span<const float> learned = room.flow->parameters[name];
+      if (learned.empty()) state->constants[name].assign(input.pitch, name == weight ? 1 : 0);
+      state->parameters[name] = learned.empty() ? state->constants[name].data() : learned.data();
+    }
     return state;
   }
 
@@ -30,16 +39,17 @@ class LayerNorm final : public Operation {
     each_pixel(pass, [&](int row, int pixel) {
       const float* const from = numbers(flow.input(), row, pixel);
       float* const to = numbers(flow.output, row, pixel);
-      const float mean = mean_of([=](int at) { return simd::load(from + at); });
+      const float mean = centres_ ? mean_of([=](int at) { return simd::load(from + at); }) : 0;
       const float variance = mean_of([=](int at) {
         const Vec distance = simd::load(from + at) - mean;
         return distance * distance;
       });
       const Spread spread =
           spread_of(flow, row, pixel) = {mean, 1 / std::sqrt(variance + epsilon_)};
-      for (int at = 0; at < input.pitch; at += lanes) {
-        simd::store(to + at,
-                    spread.normalise(from + at) * get(flow, weight, at) + get(flow, bias, at));
+      const auto [weights, biases] = flow.state<State>().parameters;
+      for (int at = 0, end = input.pitch; at < end; at += lanes) {
+        simd::store(to + at, spread.normalise(from + at) * simd::load(weights + at) +
+                                 simd::load(biases + at));
       }
     });
   }
@@ -66,7 +76,9 @@ class LayerNorm final : public Operation {
   };
 
   struct State final : Workspace {
-    std::vector<Spread> spreads;  // [rows][pixels]
+    std::vector<Spread> spreads;      // [rows][pixels]
+    std::array<Buffer, 2> constants;  // that stand in for absent parameters
+    std::array<const float*, 2> parameters{};
   };
 
   /// With n the normalised input, and g the output's gradient times the weight:
@@ -75,17 +87,20 @@ class LayerNorm final : public Operation {
     each_pixel(pass, [&](int row, int pixel) {
       const Spread spread = spread_of(flow, row, pixel);
       const float* const from = numbers(flow.input(), row, pixel);
-      const auto gradient = [&, given = numbers(flow.output_gradient, row, pixel)](int at) {
-        return simd::load(given + at) * get(flow, weight, at);
+      const auto gradient = [weights = flow.state<State>().parameters[weight],
+                             given = numbers(flow.output_gradient, row, pixel)](int at) {
+        return simd::load(given + at) * simd::load(weights + at);
       };
-      const float shift = mean_of(gradient);
+      const float shift = centres_ ? mean_of(gradient) : 0;
       const float tilt =
           mean_of([&](int at) { return gradient(at) * spread.normalise(from + at); });
       float* const to = numbers(flow.input_gradient(), row, pixel);
-      for (int at = 0; at < input.pitch; at += lanes) {
+      const int last = input.pitch - lanes;
+      for (int at = 0; at <= last; at += lanes) {
         const Vec centred = gradient(at) - shift - spread.normalise(from + at) * tilt;
-        simd::store(to + at, without_padding(at, centred * spread.inverse_deviation));
+        simd::store(to + at, centred * spread.inverse_deviation);
       }
+      simd::store(to + last, without_padding(last, simd::load(to + last)));
     });
   }
 
@@ -109,16 +124,13 @@ class LayerNorm final : public Operation {
           by_bias += row_by_bias;
         }
         simd::store(&flow.gradients[weight][at], without_padding(at, by_weight));
-        simd::store(&flow.gradients[bias][at], by_bias);
+        if (!flow.gradients[bias].empty()) simd::store(&flow.gradients[bias][at], by_bias);
       }
     });
   }
 
   [[nodiscard]] std::int64_t cost(const Pass& pass) const {
     return 2 * element_cost * pass.rows * input.stride();
-  }
-  [[nodiscard]] static Vec get(const Flow& flow, Name name, int channel) {
-    return simd::load(&flow.parameters[name][channel]);
   }
   [[nodiscard]] float* numbers(const Matrix& matrix, int row, int pixel) const {
     return matrix.block(row, 1, pixel * input.pitch, input.pitch).data;
@@ -150,12 +162,17 @@ class LayerNorm final : public Operation {
   }
 
   float epsilon_;
+  bool centres_;
 };
 
 }  // namespace
 
 Operation::Shared layer_norm(Layout layout, double epsilon) {
-  return std::make_shared<LayerNorm>(layout, epsilon);
+  return std::make_shared<LayerNorm>(layout, epsilon, true);
+}
+
+Operation::Shared rms_norm(Layout layout, double epsilon) {
+  return std::make_shared<LayerNorm>(layout, epsilon, false);
 }
 
 }  // namespace netling::ops

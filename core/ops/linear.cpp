@@ -18,8 +18,10 @@ constexpr int least_fused_weights = 4096;
 
 }  // namespace
 
-Linear::Linear(Layout input, int units)
-    : Operation(input, Layout::aligned(Shape::flat(units))), panels_{input.shape.channels, units} {
+Linear::Linear(Layout input, int units, bool has_biases)
+    : Operation(input, Layout::aligned(input.shape.with_units(units))),
+      panels_{input.shape.channels, units},
+      has_biases_(has_biases) {
   assert(!input.shape.is_image);
 }
 
@@ -27,11 +29,11 @@ bool Linear::applies_update() const { return panels_.size() >= least_fused_weigh
 
 Operation::Shared Linear::specialised(bool passes_back) const {
   const auto [inputs, units] = panels_;
-  if (inputs <= Narrow::most_inputs && units <= Narrow::most_units) {
+  if (has_biases_ && inputs <= Narrow::most_inputs && units <= Narrow::most_units) {
     return std::make_shared<NarrowLinear>(input, units);
   }
   if (passes_back && inputs >= 8 * Panels::full_width && units <= 4 * Panels::full_width) {
-    return std::make_shared<TaperingLinear>(input, units);
+    return std::make_shared<TaperingLinear>(input, units, has_biases_);
   }
   return nullptr;
 }
@@ -44,7 +46,7 @@ std::unique_ptr<Workspace> Linear::reserve(const Room& room) const {
 
 void Linear::prepare(State& state, const Room& room) const {
   assert(std::ssize(room.flow->parameters[0]) == panels_.size());
-  assert(std::ssize(room.flow->parameters[1]) == output.pitch);
+  assert(std::ssize(room.flow->parameters[1]) == (has_biases_ ? output.pitch : 0));
   state.shared = room.lists;
   state.sparse_inputs = SparseOperand(panels_);
   state.sparse_inputs.reserve(room, state.input_lists);
@@ -69,7 +71,7 @@ Product Linear::sums_of(const Flow& flow, const Matrix& sums, Piece piece) const
       .depth = panels_.depth,
       .columns = width,
       .right = panels_.matrix(flow.parameters[0].data(), piece.part),
-      .start = {&flow.parameters[1][column], 0},
+      .start = has_biases_ ? Strided{&flow.parameters[1][column], 0} : from_zero,
       .out = sums.block(piece.first, piece.count(), column, width),
   };
 }
@@ -145,7 +147,7 @@ void Linear::find_weight_gradient(const Pass& pass, const Flow& flow, Piece piec
   const int column = piece.part * Panels::full_width;
   const int width = panels_.width(piece.part);
   const Strided sum_gradient = flow.output_gradient.block(0, pass.rows, column, width);
-  if (piece.first == 0) {
+  if (has_biases_ && piece.first == 0) {
     sum_rows(sum_gradient, pass.rows, width, nullptr, &flow.gradients[1][column]);
   }
 

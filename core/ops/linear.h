@@ -7,10 +7,11 @@
 
 namespace netling::ops {
 
-/// sums = inputs × weights + biases, on a list. Its parameters are the weights and the biases.
+/// sums = inputs × weights + biases, on a list or on each step of a sequence. Its parameters are
+/// the weights and, if it has them, the biases.
 class Linear : public Operation {
  public:
-  Linear(Layout input, int units);
+  Linear(Layout input, int units, bool has_biases = true);
 
   [[nodiscard]] std::string_view kind() const override { return "linear"; }
 
@@ -59,6 +60,7 @@ class Linear : public Operation {
   void find_weight_gradient(const Pass& pass, const Flow& flow, Piece piece) const;
 
   Panels panels_;  // the weights, [inputs][units]
+  bool has_biases_;
 };
 
 }  // namespace netling::ops

@@ -80,7 +80,7 @@ Recipe with_change(const Recipe& recipe, const LiveValues& values, const Moment&
 
     const std::optional<double> old = last_values(recipe_after(recipe, used)).*setting;
     const bool only_moves_end = is_epochs && !recipe.early_stopping &&
-                                recipe.schedule.type != ScheduleType::cosine && *value >= now.epoch;
+                                !recipe.schedule.spans_epochs() && *value >= now.epoch;
     if (now.examples > 0 && old != value && !only_moves_end) ended.values.*setting = old;
   }
   const std::size_t passed = entries_ended_by(recipe, now.examples, now.rows);

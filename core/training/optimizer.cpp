@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "ops/embedding_bag.h"
+#include "training/muon.h"
 
 namespace netling {
 namespace {
@@ -38,12 +39,14 @@ Optimizer::Optimizer(const Graph& graph, Buffer& parameters, const Recipe& recip
   update_.parameters = parameters.data();
   if (has_mean) update_.mean = state_.data();
   if (has_square) update_.square = state_.data() + mean_size;
+  if (recipe.optimizer.type == "muon") muon_ = Muon::create(graph);
   configure(recipe);
 }
 
 void Optimizer::configure(const Recipe& recipe) {
   const OptimizerSettings& optimizer = recipe.optimizer;
   assert(rule_of(optimizer) == update_.rule);
+  if (muon_) muon_->configure(optimizer);
   beta1_ = {beta1_of(optimizer).value_or(0)};
   beta2_ = {beta2_of(optimizer).value_or(0)};
   update_.beta1 = static_cast<float>(beta1_.base);
@@ -72,6 +75,7 @@ double Optimizer::Power::to(std::int64_t wanted) {
 }
 
 void Optimizer::prepare(std::int64_t step, float rate) {
+  rate_ = rate;
   const ParameterGroup* group = graph_.groups.data();
   for (Update& update : updates_) {
     update.flushes = (step + 1) % Update::flush_interval == 0;
@@ -87,8 +91,9 @@ void Optimizer::prepare(std::int64_t step, float rate) {
   }
 }
 
-void Optimizer::apply(std::span<float> gradients, bool after_fused) const {
+void Optimizer::apply(ThreadPool& pool, std::span<float> gradients, bool after_fused) const {
   if (clip_norm_ > 0) clip(gradients);
+  if (muon_) return muon_->apply(pool, updates_, rate_, gradients);
   const Update* update = updates_.data();
   for (const ParameterGroup& group : graph_.groups) {
     if (group.is_sparse) {

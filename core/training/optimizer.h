@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,8 @@
 #include "model/recipe.h"
 
 namespace netling {
+
+class Muon;
 
 /// A gradient optimiser's settings and state. The rules themselves are in compute/update.
 class Optimizer {
@@ -22,13 +25,13 @@ class Optimizer {
 
   /// Works out the updates for step number `step`, from 0, at this rate.
   void prepare(std::int64_t step, float rate);
-  /// For Pass::updates. Null with clipping, which needs every gradient before any update.
+  /// For Pass::updates. Null with clipping or Muon, which need whole gradients before any update.
   [[nodiscard]] const Update* fused_updates() const {
-    return clip_norm_ > 0 ? nullptr : updates_.data();
+    return clip_norm_ > 0 || muon_ ? nullptr : updates_.data();
   }
   /// Clips the gradients and updates the parameters: all, or those that a pass with
   /// fused_updates() has left.
-  void apply(std::span<float> gradients, bool after_fused) const;
+  void apply(ThreadPool& pool, std::span<float> gradients, bool after_fused) const;
 
   /// The blocks of state, one after another.
   [[nodiscard]] std::span<float> state() { return state_; }
@@ -61,6 +64,8 @@ class Optimizer {
   Power beta1_;
   Power beta2_;
   Buffer state_;
+  float rate_ = 0;
+  std::shared_ptr<Muon> muon_;
 };
 
 }  // namespace netling

@@ -24,7 +24,12 @@ Recipe refit_recipe(const Training& training, const Report& report) {
   recipe.early_stopping.reset();
   if (!report.best_epoch.is_defined()) return recipe;
   double epochs = report.best_epoch;
-  if (recipe.schedule.type == ScheduleType::cosine) {
+  if (recipe.schedule.type == ScheduleType::linear) {
+    // The whole of a shorter schedule has the same sum of rates as the part that was trained.
+    const double hold = recipe.schedule.hold.value_or(0);
+    const double falling = std::max(epochs - hold * recipe.epochs, 0.0);
+    epochs = (2 * epochs - falling * falling / ((1 - hold) * recipe.epochs)) / (1 + hold);
+  } else if (recipe.schedule.type == ScheduleType::cosine) {
     // The whole of a shorter cosine has the same sum of rates as the part that was trained.
     const double period = recipe.epochs / std::numbers::pi;
     epochs += period * std::sin(epochs / period);

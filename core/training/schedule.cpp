@@ -19,6 +19,10 @@ float Schedule::rate(double from, double to) const {
     const double floor = settings_.floor.value_or(0);
     const double done = from < epochs_ ? (from - warmup) / (epochs_ - warmup) : 1;
     share = floor + (1 - floor) * (1 + std::cos(std::numbers::pi * done)) / 2;
+  } else if (settings_.type == ScheduleType::linear) {
+    const double start = std::max(warmup, settings_.hold.value_or(0) * epochs_);
+    const double done = from < epochs_ ? std::max(from - start, 0.0) / (epochs_ - start) : 1;
+    share = 1 - (1 - settings_.floor.value_or(0)) * done;
   }
   return static_cast<float>(rate_ * share);
 }

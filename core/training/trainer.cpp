@@ -66,9 +66,10 @@ Trainer::Trainer(Network& network, const Examples& examples, std::span<const Row
                     network.parameters().begin() + (last.is_sparse ? last.first : last.end));
   }
   for (const LayerPlan& layer : network.graph().plan) {
-    cost_per_row_ += static_cast<double>(layer.parameters * layer.output.pixels() +
-                                         2 * element_cost * layer.output.size()) +
-                     layer.bag_cost;
+    cost_per_row_ +=
+        static_cast<double>(layer.parameters * layer.output.pixels() * layer.output.rows() +
+                            2 * element_cost * layer.output.size()) +
+        layer.bag_cost;
   }
   configure(recipe);
 }
@@ -191,7 +192,7 @@ float Trainer::step(Pass& run) {
   optimizer_->prepare(position_.step, learning_rate());
   run.updates = optimizer_->fused_updates();
   const float loss = find_gradients(*executor_, run);
-  optimizer_->apply(gradients_, run.updates != nullptr);
+  optimizer_->apply(*run.pool, gradients_, run.updates != nullptr);
   return loss;
 }
 
@@ -276,7 +277,7 @@ Trace Trainer::trace(std::span<const Row> rows, bool apply) {
     optimizer_->prepare(position_.step, rate);
     loss = find_gradients(executor, run);
     gradients = gradients_;
-    optimizer_->apply(gradients_, false);
+    optimizer_->apply(*run.pool, gradients_, false);
   } else {
     executor.forward(run);
     loss = executor.answers.loss();

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 @dataclass
 class Case:
     layers: list
-    shape: tuple = (5,)  # of one example: (inputs,) or (height, width, channels)
+    shape: tuple = (5,)  # of one example: (inputs,), (steps, features) or (height, width, channels)
+    choices: int = 0  # if set, each step is an index below this
     rows: int = 23
     classes: int = 0  # 0 for regression
     class_weights: list | None = None
@@ -56,6 +57,14 @@ def optimizer(kind, rate, **more):
 
 def on_images(*layers, shape=(7, 6, 3), **more):
     return Case([*layers, dense(3, "softmax")], shape, rows=10, classes=3, **more)
+
+
+def on_steps(*layers, shape=(6, 3), pool="mean", **more):
+    return Case([*layers, layer("timePool", take=pool), dense(2)], shape, rows=10, **more)
+
+
+def on_text(*layers, **settings):
+    return Case(list(layers), (7, 1), choices=5, rows=10, classes=5, settings=settings)
 
 
 def trained(**settings):
@@ -324,10 +333,102 @@ TOPICS = {
             optimizer=OPTIMIZERS["momentum"], clipNorm=0.2, l1=0.01, l2=0.1
         ),
     },
+    "steps": {
+        **{
+            f"pooling by the {take}": on_steps(dense(5, "tanh"), pool=take)
+            for take in ("mean", "max", "last", "first")
+        },
+        "flatten": Case([dense(5, "tanh"), layer("flatten"), dense(2)], (6, 3), rows=10),
+        "lookBack": on_steps(dense(2), layer("lookBack", steps=3), dense(5, "tanh")),
+        "wide, without biases": on_steps(
+            dense(37, "squaredRelu", bias=False), dense(33, "tanh", bias=False)
+        ),
+        "rmsNorm": on_steps(dense(5), layer("rmsNorm"), layer("rmsNorm", scale=False)),
+        "layerNorm without biases": on_steps(dense(5), layer("layerNorm", bias=False)),
+        "embedding and positions": on_text(
+            layer("embedding", units=6),
+            layer("positions"),
+            dense(3, "tanh"),
+            layer("timePool"),
+            dense(5, "softmax"),
+        ),
+    },
+    "recurrence": {
+        **{
+            f"{kind} of {units}": on_steps(layer(kind, units=units), pool=pool)
+            for kind in ("rnn", "gru", "lstm")
+            for units, pool in ((1, "mean"), (11, "last"))
+        },
+        "one on another": on_steps(layer("lstm", units=4), layer("gru", units=8)),
+    },
+    "attention": {
+        "one head": on_steps(layer("attention", heads=1, rotary=False)),
+        "rotary, with heads of three": on_steps(dense(6), layer("attention", heads=2)),
+        "many steps": on_steps(
+            dense(8), layer("attention", heads=2, queryKeyNorm=True), shape=(19, 2)
+        ),
+        "many steps, causal": on_steps(
+            dense(10), layer("attention", heads=2, causal=True, bias=False), shape=(35, 2)
+        ),
+        "a transformer": on_steps(dense(8), layer("transformer", heads=2, expansion=2)),
+        "nanoGPT": on_text(
+            layer("embedding", units=8),
+            layer("positions"),
+            *[layer("transformer", heads=2, causal=True, rotary=False, bias=False)] * 2,
+            layer("layerNorm", bias=False),
+            layer("timePool", take="last"),
+            dense(5, "softmax", tied=True, bias=False),
+            optimizer=optimizer("adamw", 0.003, weightDecay=0.1, beta1=0.9, beta2=0.99),
+            clipNorm=1,
+        ),
+    },
+    "muon": {
+        "tall and wide matrices": Case(
+            [dense(37, "tanh"), dense(35, "tanh"), dense(6, "tanh"), dense(2)],
+            rows=60,
+            settings={"optimizer": optimizer("muon", 0.005), "batchSize": 60},
+        ),
+        "a transformer with squared ReLU": on_text(
+            layer("embedding", units=8),
+            layer(
+                "transformer",
+                heads=2,
+                causal=True,
+                queryKeyNorm=True,
+                bias=False,
+                norm="rmsNorm",
+                normWeights=False,
+                between="squaredRelu",
+            ),
+            layer("rmsNorm", scale=False),
+            layer("timePool"),
+            dense(5, "softmax"),
+            optimizer=optimizer("muon", 0.005),
+            batchSize=10,
+        ),
+        "all set": on_text(
+            layer("embedding", units=3),
+            layer("gru", units=4),
+            layer("timePool"),
+            dense(5, "softmax"),
+            optimizer=optimizer(
+                "muon",
+                0.01,
+                momentum=0.8,
+                weightDecay=0.5,
+                embeddingFactor=2,
+                outputFactor=0.5,
+                vectorFactor=0.1,
+                epsilon=0.001,
+            ),
+        ),
+    },
     "schedule": {
         "constant with warm-up": scheduled("constant", warmup=1.5),
         "step": scheduled("step", every=2, factor=0.3),
         "step with warm-up": scheduled("step", every=0.75, factor=0.5, warmup=1),
+        "linear": scheduled("linear", hold=0.3),
+        "linear with warm-up and a floor": scheduled("linear", hold=0.4, warmup=1, floor=0.1),
         "cosine": scheduled("cosine"),
         "cosine with warm-up and a floor": scheduled("cosine", warmup=1, floor=0.1),
     },

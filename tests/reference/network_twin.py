@@ -1,5 +1,7 @@
 """A recipe's network, loss, optimiser and schedule, made of PyTorch's own parts."""
 
+from unittest.mock import patch
+
 import torch
 from torch import nn
 from torch.nn import functional as F
@@ -10,11 +12,12 @@ ACTIVATIONS = {
     "relu": F.relu,
     "leakyRelu": F.leaky_relu,
     "gelu": F.gelu,
+    "squaredRelu": lambda x: F.relu(x).square(),
     "tanh": torch.tanh,
     "sigmoid": torch.sigmoid,
     "gaussian": lambda x: torch.exp(-x),
     "step": lambda x: torch.heaviside(x.detach(), x.new_ones(1)),
-    "softmax": lambda x: F.softmax(x, dim=1),
+    "softmax": lambda x: F.softmax(x, dim=-1),
     "softplus": F.softplus,  # in the C++ tests' own registry
 }
 
@@ -159,9 +162,37 @@ def mean_loss(loss, network, x, answers, class_weights=None):
     return (each if weight is None else each * weight).mean()
 
 
+class MuonWithAdam(torch.optim.Optimizer):
+    """PyTorch's Muon for the hidden matrices, and its AdamW for the rest."""
+
+    def __init__(self, settings, network):
+        rate, decay = settings["learningRate"], settings.get("weightDecay", 0)
+        tables = [m.weight for m in network.modules() if isinstance(m, nn.Embedding)]
+        output = [p for p in network.layers[-1].parameters() if p.dim() > 1]
+        hidden = [p for p in network.weights() if not any(p is each for each in tables + output)]
+        vectors = [p for p in network.parameters() if p.dim() == 1]
+        self.muon = torch.optim.Muon(hidden, rate, decay, settings.get("momentum", 0.95))
+        groups = [
+            {"params": tables, "lr": rate * settings.get("embeddingFactor", 1.2)},
+            {"params": output, "lr": rate * settings.get("outputFactor", 0.24)},
+            {"params": vectors, "lr": rate * settings.get("vectorFactor", 0.24), "weight_decay": 0},
+        ]
+        epsilon = settings.get("epsilon", 1e-8)
+        self.adam = torch.optim.AdamW(groups, betas=(0.9, 0.95), eps=epsilon, weight_decay=decay)
+        super().__init__(self.muon.param_groups + self.adam.param_groups, {})
+
+    def step(self):
+        # It iterates in bfloat16, for the sake of graphics cards.
+        with patch.object(torch.Tensor, "bfloat16", lambda x: x.clone()):
+            self.muon.step()
+        self.adam.step()
+
+
 def optimizer_for(recipe, network):
     """`l2` is PyTorch's `weight_decay`, which AdamW gives another meaning."""
     name = recipe["optimizer"]["type"]
+    if name == "muon":
+        return MuonWithAdam(recipe["optimizer"], network)
     settings = renamed(recipe["optimizer"])
     if "beta1" in settings:
         settings["betas"] = settings.pop("beta1"), settings.pop("beta2")
@@ -186,6 +217,13 @@ def scheduler_for(recipe, optimizer, steps_per_epoch):
         floor = schedule.get("floor", 0) * recipe["optimizer"]["learningRate"]
         steps = recipe["epochs"] * steps_per_epoch - warmup
         main = lr_scheduler.CosineAnnealingLR(optimizer, steps, floor)
+    elif schedule["type"] == "linear":
+        steps = recipe["epochs"] * steps_per_epoch
+        held = round(schedule["hold"] * steps) - warmup
+        floor, falling = schedule.get("floor", 0), steps - warmup - held
+        main = lr_scheduler.LambdaLR(
+            optimizer, lambda step: 1 - (1 - floor) * max(step - held, 0) / falling
+        )
     else:
         main = lr_scheduler.ConstantLR(optimizer, 1)
     if not warmup:

@@ -17,6 +17,7 @@ import torch
 from network_cases import TOPICS
 from network_twin import Network, mean_loss, optimizer_for, scheduler_for
 from safetensors.torch import save_file
+from sequence_twin import SequenceNetwork
 
 ROUNDING = 2e-6  # of 1 + |value|; a fifth of the tolerance in tests/core/support/pytorch.cpp
 
@@ -66,12 +67,26 @@ def observe(case, network, x, answers, dtype):
     return seen | state(network, "trained.")
 
 
+def as_sequences(case, inputs):
+    """The first row has all its steps, the second has one, and the others have any number."""
+    rows, steps, _ = inputs.shape
+    if case.choices:
+        inputs = torch.randint(case.choices, inputs.shape).float()
+    lengths = torch.cat([torch.tensor([steps, 1]), torch.randint(1, steps + 1, (rows - 2,))])
+    inputs[torch.arange(steps) >= lengths[:, None]] = torch.nan
+    return inputs
+
+
 def values_of(name, case):
     torch.manual_seed(zlib.crc32(name.encode()))
     inputs = torch.randn(case.rows, *case.shape) * case.scale
     inputs[torch.rand_like(inputs) < case.zeros] = 0
     x = inputs.permute(0, 3, 1, 2) if inputs.dim() == 4 else inputs
-    network = Network(case.layers, x)
+    if inputs.dim() == 3:
+        inputs = x = as_sequences(case, inputs)
+        network = SequenceNetwork(case.layers, x, case.choices)
+    else:
+        network = Network(case.layers, x)
     if case.classes:
         answers = torch.randint(case.classes, (case.rows,))
     else:
@@ -82,6 +97,8 @@ def values_of(name, case):
         error = ((rounded - exact[key]).abs() / (1 + exact[key].abs())).max()
         assert error < ROUNDING, f"{name}: float32 alone moves {key} by {error:.1e}"
     given = {"inputs": inputs, "classes" if case.classes else "targets": answers}
+    if case.choices:
+        given["choices"] = torch.tensor([case.choices])
     if case.class_weights:
         given["class_weights"] = torch.tensor(case.class_weights)
     return given | state(network, "start.") | exact

@@ -44,12 +44,18 @@ void build_dense(Builder& builder, const Settings& settings) {
   builder.flatten();
   const Layout input = builder.layout();
   const int units = settings["units"].whole();
+  Builder::require_room(settings, input.shape.with_units(units));
   const std::vector<int> parameters =
       weights_and_biases(builder, settings, {units, input.shape.channels});
   const bool is_wired = settings.has("connections") || settings["combine"].is_list() ||
                         builder.registry().input_function(settings["combine"]);
+  const bool is_plain = !input.shape.is_sequence() && has_biases(settings);
+  if (is_wired && !is_plain) {
+    settings.refuse({"connections and combine are for layers with biases, on a list."},
+                    {"Remove them."});
+  }
   builder.apply(is_wired ? wired_linear(builder, settings, units)
-                         : std::make_shared<ops::Linear>(input, units),
+                         : std::make_shared<ops::Linear>(input, units, has_biases(settings)),
                 parameters);
 }
 
@@ -58,11 +64,14 @@ void build_dense(Builder& builder, const Settings& settings) {
 extern const LayerType dense_type{
     .name = "dense",
     .schema = R"({
-  "description": "Neurons that each see every input. It flattens an image by itself.",
+  "description": "Neurons that each see every input. It flattens an image, and takes each step of a sequence alone.",
   "required": ["units"],
   "properties": {
     "units": {"type": "integer", "minimum": 1, "maximum": 100000, "examples": [8],
       "description": "The number of neurons."},
+    "bias": {"type": "boolean", "advanced": true, "description": "With false, it has no biases."},
+    "tied": {"type": "boolean", "advanced": true,
+      "description": "With true, it shares the weights of the embedding layer."},
     "combine": {"default": "weightedSum", "advanced": true,
       "description": "How a neuron combines its inputs: one name, or one for each neuron.",
       "anyOf": [{"type": "string", "examples": ["weightedSum", "squaredDistance"]},

@@ -15,7 +15,7 @@ void build_layer_norm(Builder& builder, const Settings& settings) {
   }
   builder.align();
   builder.apply(ops::layer_norm(builder.layout(), settings["epsilon"].precise()),
-                scales_and_shifts(builder));
+                scales_and_shifts(builder, "", has_biases(settings)));
 }
 
 }  // namespace
@@ -23,8 +23,9 @@ void build_layer_norm(Builder& builder, const Settings& settings) {
 extern const LayerType layer_norm_type{
     .name = "layerNorm",
     .schema = R"({
-  "description": "Gives the units of each example, or the channels of each pixel, mean 0 and deviation 1.",
+  "description": "Gives the units of each example or step, or the channels of each pixel, mean 0 and deviation 1.",
   "properties": {
+    "bias": {"type": "boolean", "advanced": true, "description": "With false, it has no biases."},
     "epsilon": {"type": "number", "minimum": 1e-12, "maximum": 1, "default": 1e-5,
       "advanced": true, "description": "Added to the variance, so that it is never 0."}}})",
     .build = build_layer_norm,

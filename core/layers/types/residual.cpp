@@ -6,11 +6,6 @@
 namespace netling {
 namespace {
 
-std::string shape_in_words(Shape shape) {
-  if (!shape.is_image) return join({shape.channels, shape.channels == 1 ? " number" : " numbers"});
-  return join({"an image of ", shape.height, "×", shape.width, "×", shape.channels});
-}
-
 void build_residual(Builder& builder, const Settings& settings) {
   builder.align();
   const Value input = builder.value();
@@ -20,7 +15,9 @@ void build_residual(Builder& builder, const Settings& settings) {
     const std::string remedy =
         shape.is_image ? join({"Keep the image's size with padding, and end with ", shape.channels,
                                " filters."})
-                       : join({"End its layers with a dense layer of ", shape.channels, " units."});
+        : shape.steps != builder.layout().shape.steps
+            ? "Move what pools or flattens the steps out of it."
+            : join({"End its layers with a dense layer of ", shape.channels, " units."});
     settings.refuse(
         {"residual adds what its layers give to what they take, but they take ",
          shape_in_words(shape), " and give ", shape_in_words(builder.layout().shape), "."},

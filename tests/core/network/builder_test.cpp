@@ -22,7 +22,9 @@ std::string test_file_of(std::string_view name) {
 
 /// A layer as the studio's menu adds it: only what it requires, at a usual value.
 Json least_settings(const LayerType& type) {
-  const Json schema = Json::parse(type.schema);
+  Json schema = Json::parse(type.schema);
+  if (type.shared_settings != nullptr)
+    schema["properties"].update(Json::parse(type.shared_settings));
   Json layer{{"type", type.name}};
   for (const std::string key : schema.value("required", Json::array())) {
     const Json& setting = schema.at("properties").at(key);
@@ -35,7 +37,8 @@ Json least_settings(const LayerType& type) {
 
 TEST_CASE("every layer has a case in PyTorch or a test file of its own") {
   std::string recipes;
-  for (const char* topic : {"conv2d", "pool2d", "batch_norm"}) recipes += reference_recipes(topic);
+  for (const char* topic : {"conv2d", "pool2d", "batch_norm", "steps", "recurrence", "attention"})
+    recipes += reference_recipes(topic);
   for (const LayerType* type : layer_types()) {
     const std::string file = "/core/network/" + test_file_of(type->name);
     const bool in_pytorch = recipes.find(join({"\"", type->name, "\""})) != std::string::npos;
@@ -43,26 +46,31 @@ TEST_CASE("every layer has a case in PyTorch or a test file of its own") {
   }
 }
 
-TEST_CASE("every layer matches finite differences, on lists and images, first and further in") {
+TEST_CASE("every layer matches finite differences, on each kind of input, first and further in") {
   // Five units or filters leave padding in each vector, and the data's own pixels have none.
   const Json dense{{"type", "dense"}, {"units", 5}, {"activation", "tanh"}};
   const Json conv{{"type", "conv2d"}, {"filters", 5}, {"kernel", 2}, {"activation", "tanh"}};
+  const Json embedding{{"type", "embedding"}, {"units", 4}};
   const Json output{{"type", "dense"}, {"units", 2}};
+  const std::vector<std::pair<Sample, Json>> inputs{
+      {random_sample(Shape::flat(3), 6, 2), dense},
+      {random_sample(Shape::image(6, 5, 3), 6, 2), conv},
+      {random_sample(Shape::sequence(3, 4), 6, 2), dense},
+      {random_text(3, 5, 6, 2), embedding}};
   for (const LayerType* type : layer_types()) {
     const Json layer = least_settings(*type);
     int checked = 0;
-    for (const Shape shape : {Shape::flat(3), Shape::image(6, 5, 3)}) {
-      const Json& before = shape.is_image ? conv : dense;
+    for (const auto& [sample, before] : inputs) {
       for (const Json& layers : {Json{layer, output}, Json{before, layer, output}}) {
         const std::string recipe = Json{{"layers", layers}, {"batchSize", 6}}.dump();
         INFO(recipe);
-        if (refusal_of(recipe.c_str(), shape).starts_with("bad-recipe: layers[")) continue;
-        Rig rig(recipe.c_str(), random_sample(shape, 6, 2));
+        if (refusal_of(recipe.c_str(), sample).starts_with("bad-recipe: layers[")) continue;
+        Rig rig(recipe.c_str(), sample);
         check_finite_differences(rig);
         ++checked;
       }
     }
-    CHECK_MESSAGE(checked >= 2, type->name, " takes neither lists nor images with its defaults");
+    CHECK_MESSAGE(checked >= 1, std::string(type->name), " takes no input with its defaults");
   }
 }
 

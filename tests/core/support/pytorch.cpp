@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <sstream>
 
@@ -43,11 +45,24 @@ Sample stored_sample(const std::vector<Tensor>& stored) {
   const Tensor inputs = named("inputs", stored);
   const std::vector<int>& size = inputs.shape;
   const std::vector<float> classes = named("classes", stored).values;
-  return {size.size() == 4 ? Shape::image(size[1], size[2], size[3]) : Shape::flat(size[1]),
-          inputs.values,
-          {classes.begin(), classes.end()},
-          named("targets", stored).values,
-          named("class_weights", stored).values};
+  Sample sample{size.size() == 4 ? Shape::image(size[1], size[2], size[3]) : Shape::flat(size[1]),
+                inputs.values,
+                {classes.begin(), classes.end()},
+                named("targets", stored).values,
+                named("class_weights", stored).values};
+  if (size.size() != 3) return sample;
+
+  // The steps that a sequence lacks are NaN, and stay so: nothing may read them.
+  sample.shape = Shape::sequence(size[1], size[2]);
+  for (auto row = inputs.values.begin(); row != inputs.values.end(); row += sample.shape.size()) {
+    const auto numbers = std::count_if(row, row + sample.shape.size(),
+                                       [](float number) { return !std::isnan(number); });
+    sample.lengths.push_back(static_cast<int>(numbers) / size[2]);
+  }
+  for (const float choices : named("choices", stored).values) {
+    sample.choices = static_cast<int>(choices);
+  }
+  return sample;
 }
 
 void each_case(const std::string& topic, void (*check)(Rig&, const std::vector<Tensor>&)) {

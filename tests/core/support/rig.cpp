@@ -10,12 +10,31 @@
 
 namespace netling::testing {
 
+Inputs Sample::described() const {
+  Inputs described(shape);
+  described.choices = choices;
+  described.predicts_next = predicts_next;
+  return described;
+}
+
 Sample random_sample(Shape shape, int rows, int targets) {
   Random random(1);
   Sample sample{shape, std::vector<float>(rows * shape.size())};
   sample.targets.resize(rows * targets);
   for (float& input : sample.inputs) input = random.normal();
   for (float& target : sample.targets) target = random.normal();
+  for (int row = 0; row < rows && shape.is_sequence(); ++row) {
+    sample.lengths.push_back(row == 0 ? shape.steps
+                                      : 1 + static_cast<int>(random.below(shape.steps)));
+  }
+  return sample;
+}
+
+Sample random_text(int steps, int choices, int rows, int targets) {
+  Sample sample = random_sample(Shape::sequence(steps, 1), rows, targets);
+  Random random(2);
+  for (float& input : sample.inputs) input = static_cast<float>(random.below(choices));
+  sample.choices = choices;
   return sample;
 }
 
@@ -64,7 +83,7 @@ const Registry& own_functions() {
 Rig::Rig(const Json& recipe, Sample given, Passes passes)
     : recipe(resolved_recipe(recipe)),
       sample(std::move(given)),
-      network(sample.shape, this->recipe, own_functions(), nullptr, passes) {
+      network(sample.described(), this->recipe, own_functions(), nullptr, passes) {
   view_sample();
 }
 
@@ -81,7 +100,8 @@ void Rig::view_sample() {
               .count = sample.inputs.size() / sample.shape.size(),
               .values = sample.inputs,
               .classes = sample.classes,
-              .targets = sample.targets};
+              .targets = sample.targets,
+              .lengths = sample.lengths};
   rows.resize(examples.count);
   std::iota(rows.begin(), rows.end(), 0);
 }
@@ -186,7 +206,11 @@ std::string refusal_of(const std::function<void()>& action) {
 }
 
 std::string refusal_of(const char* recipe, Shape shape) {
-  return refusal_of([&] { Rig(recipe, random_sample(shape, 1, 1)).trainer(); });
+  return refusal_of(recipe, random_sample(shape, 1, 1));
+}
+
+std::string refusal_of(const char* recipe, const Sample& sample) {
+  return refusal_of([&] { Rig(recipe, sample).trainer(); });
 }
 
 }  // namespace netling::testing

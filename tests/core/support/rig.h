@@ -21,10 +21,19 @@ struct Sample {
   std::vector<std::int32_t> classes{};
   std::vector<float> targets{};
   std::vector<float> class_weights{};
+  std::vector<std::int32_t> lengths{};
+  int choices = 0;  ///< These two are as in Inputs.
+  bool predicts_next = false;
+
+  [[nodiscard]] Inputs described() const;
 };
 
-/// Normally distributed inputs and targets.
+/// Normally distributed inputs and targets. The first sequence has all its steps, and the others
+/// have any number.
 Sample random_sample(Shape shape, int rows, int targets);
+
+/// Such sequences of indices below `choices`.
+Sample random_text(int steps, int choices, int rows, int targets);
 
 /// Such rows for three targets, 50 unless told, in which only every `spacing`-th input is not zero.
 Sample spaced_sample(Shape shape, std::size_t spacing, int rows = 50);
@@ -76,5 +85,6 @@ std::string refusal_of(const std::function<void()>& action);
 
 /// The message that refuses to set up training by `recipe` on inputs of this shape.
 std::string refusal_of(const char* recipe, Shape shape = Shape::flat(3));
+std::string refusal_of(const char* recipe, const Sample& sample);
 
 }  // namespace netling::testing

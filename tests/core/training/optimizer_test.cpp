@@ -8,6 +8,8 @@
 namespace netling::testing {
 namespace {
 
+TEST_CASE("Muon matches PyTorch's") { check_against_pytorch("muon"); }
+
 TEST_CASE("optimisers, penalties and clipping match PyTorch") {
   check_against_pytorch("optimizer");
 }
@@ -17,7 +19,7 @@ TEST_CASE("every gradient optimiser has a case in PyTorch") {
   const Json schema = trainer_schema();
   for (const Json& optimizer : schema["optimizer"]["oneOf"]) {
     const std::string name = optimizer["properties"]["type"]["const"];
-    CHECK_MESSAGE((name == "mutation" || cases.contains(name)), name);
+    CHECK_MESSAGE((name == "mutation" || cases.contains(name) || name == "muon"), name);
   }
 }
 
