@@ -1,7 +1,14 @@
 // The functions that the C++ files here export. An `id` names an object that the module holds.
 // Each function returns a Failure in place of throwing; web/engine/worker/binary.ts throws those.
 
-import type { DataDescription, ReadOptions, RowObject } from "./types/data.ts";
+import type {
+  DataDescription,
+  PictureFrame,
+  PictureRows,
+  PictureSize,
+  ReadOptions,
+  RowObject,
+} from "./types/data.ts";
 import type { ErrorDetails } from "./types/errors.ts";
 import type { GraphNode } from "./types/graph.ts";
 import type { Signature, SurfaceRequest } from "./types/model.ts";
@@ -85,12 +92,6 @@ export interface Core {
     labels: Uint8Array | undefined,
     names: { columns?: Uint8Array; classes?: Uint8Array },
   ): void;
-  holdPictures(
-    id: number,
-    pixels: Uint8Array,
-    shape: number[],
-    names: { labels: string[]; files: string[] },
-  ): void;
   holdEncoded(
     id: number,
     x: Uint8Array,
@@ -100,7 +101,15 @@ export interface Core {
   addNotes(id: number, notes: string[]): void;
   describeData(id: number): DataDescription;
   readRows(id: number, rows: number[]): RowObject[];
-  readPictures(id: number, rows: number[]): Uint8Array;
+  readPictures(id: number, rows: number[], shape: number[] | undefined): Uint8Array;
+
+  // pictures.cpp
+  checkPictureSize(size: PictureSize): void;
+  chooseFrame(sample: PictureSize[], count: number, fit: string): PictureFrame;
+  beginPictures(id: number, frame: PictureFrame, count: number, mayBeGrey: boolean): void;
+  addPicture(id: number, place: number, picture: PictureRows): void;
+  /** `names` are those of the pictures that were added. */
+  holdPictures(id: number, names: { labels: string[]; files: string[] }): void;
 
   // model.cpp
   holdModel(id: number, file: Uint8Array, threads: number): void;

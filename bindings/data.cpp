@@ -55,15 +55,6 @@ val hold_arrays(int id, const val& examples, const val& labels, const val& names
                       {FileBytes(names["columns"]).view(), FileBytes(names["classes"]).view()}));
 }
 
-val hold_pictures(int id, const val& pixels, const val& shape, const val& names) {
-  const auto texts = [&](const char* key) {
-    return emscripten::vecFromJSArray<std::string>(names[key]);
-  };
-  return hold(
-      id, from_pictures(from_bytes<std::vector<std::uint8_t>>(pixels),
-                        from_js(shape).get<std::vector<int>>(), texts("labels"), texts("files")));
-}
-
 val hold_encoded(int id, const val& x, const val& shape, const val& answers) {
   return hold(
       id, from_encoded(from_bytes<std::vector<float>>(x), from_js(shape).get<std::vector<int>>(),
@@ -81,8 +72,10 @@ val read_rows(int id, const val& rows) {
   return to_js(row_objects(data_at(id), row_list(from_js(rows))));
 }
 
-val read_pictures(int id, const val& rows) {
-  return to_array(picture_bytes(data_at(id), row_list(from_js(rows))));
+val read_pictures(int id, const val& rows, const val& shape) {
+  const auto sizes =
+      shape.isUndefined() ? std::vector<int>() : emscripten::vecFromJSArray<int>(shape);
+  return to_array(picture_bytes(data_at(id), row_list(from_js(rows)), sizes));
 }
 
 }  // namespace
@@ -95,7 +88,6 @@ EMSCRIPTEN_BINDINGS(data) {
   expose<hold_table>("holdTable");
   expose<hold_numbers, Lean::changes>("holdNumbers");
   expose<hold_arrays>("holdArrays");
-  expose<hold_pictures>("holdPictures");
   expose<hold_encoded>("holdEncoded");
   expose<add_notes>("addNotes");
   expose<describe_data, Lean::reads>("describeData");

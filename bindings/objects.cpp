@@ -19,6 +19,7 @@ namespace {
 
 struct Object {
   ArrivingText text;
+  std::optional<PictureCollector> pictures;
   std::optional<Dataset> data;
   std::optional<Model> model;
   std::optional<Run> run;
@@ -69,6 +70,11 @@ val hold(int id, Dataset data) {
   return val::undefined();
 }
 
+val hold(int id, PictureCollector pictures) {
+  objects()[id].pictures.emplace(std::move(pictures));
+  return val::undefined();
+}
+
 val hold(int id, Model model) {
   objects()[id].model.emplace(std::move(model));
   return val::undefined();
@@ -81,6 +87,7 @@ val hold(int id, Run run) {
 
 ArrivingText& text_at(int id) { return objects()[id].text; }
 
+PictureCollector& collector_at(int id) { return held(object_at(id).pictures); }
 const Dataset& data_at(int id) { return held(object_at(id).data); }
 
 Run& run_at(int id) { return held(object_at(id).run); }

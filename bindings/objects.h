@@ -8,6 +8,7 @@
 #include <string>
 
 #include "data/dataset.h"
+#include "data/pictures/collector.h"
 #include "data/reading/row_counter.h"
 #include "model/model.h"
 #include "training/procedure.h"
@@ -23,10 +24,12 @@ struct ArrivingText {
 
 /// Each takes over an object under `id`, and returns `undefined`.
 emscripten::val hold(int id, Dataset data);
+emscripten::val hold(int id, PictureCollector pictures);
 emscripten::val hold(int id, Model model);
 emscripten::val hold(int id, Run run);
 
 ArrivingText& text_at(int id);
+PictureCollector& collector_at(int id);
 const Dataset& data_at(int id);
 Run& run_at(int id);
 /// What is to follow that run, once `beginProcedure` has said.

@@ -21,6 +21,8 @@ file(
   core/data/characters.cpp
   core/data/distinct.cpp
   core/data/encoding/features.cpp
+  core/data/pictures/collector.cpp
+  core/data/pictures/scaling.cpp
   core/data/reading/adornments.cpp
   core/data/reading/dates.cpp
   core/data/reading/delimited.cpp

@@ -13,6 +13,27 @@ export interface ReadOptions {
   encoding?: string;
   /** A workbook's sheet, by its name or by its number from 1. */
   sheet?: string | number;
+  /** What becomes of a picture with other proportions than the rest. `crop` by default. */
+  fit?: PictureFrame["fit"];
+}
+
+/** How pictures are brought to one shape as they are read. */
+export interface PictureFrame {
+  /** `[height, width, channels]`. */
+  shape: number[];
+  fit: "crop" | "pad" | "stretch";
+}
+
+export interface PictureSize {
+  width: number;
+  height: number;
+}
+
+/** A decoded picture, as the core reads it. */
+export interface PictureRows extends PictureSize {
+  /** Grey, or red, green and blue, with or without opacity. */
+  channels: number;
+  rows(first: number, count: number): Uint8Array;
 }
 
 export interface ColumnSummary {

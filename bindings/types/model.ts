@@ -1,4 +1,4 @@
-import type { RowObject } from "./data.ts";
+import type { PictureFrame, RowObject } from "./data.ts";
 import type { Task } from "./results.ts";
 
 /** A column that a model reads, with what a form needs. Dates are days since 1970. */
@@ -36,6 +36,8 @@ export interface Signature {
   /** One encoded row's shape, and for a table the name of each encoded input. */
   inputShape: number[];
   inputNames: string[];
+  /** How a model of images reads a picture, before scaling it for its network. */
+  picture?: PictureFrame;
   /** The learned inputs, which the first layer reads after those. Absent if there are none. */
   embeddingNames?: string[];
   layers: LayerSize[];

@@ -19,6 +19,8 @@ inline constexpr std::int64_t text_characters = 100'000;  // that are read of on
 inline constexpr std::int64_t inputs = 100'000;           // that one row of a table is encoded to
 /// The size of a number in a table, so that sums of squares stay finite. A larger one is a stray.
 inline constexpr double number = 1e100;
+inline constexpr std::int64_t picture_pixels = 128'000'000;  // of one, as it is decoded
+inline constexpr std::int64_t picture_side = 30'000;
 inline constexpr std::int64_t json_depth = 32;
 /// In one object of a recipe or a model file, where finding a key takes time for each of them.
 inline constexpr std::int64_t json_keys = columns + 1'000;

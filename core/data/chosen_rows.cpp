@@ -5,6 +5,8 @@
 #include "common/limits.h"
 #include "data/dataset.h"
 #include "data/json_fields.h"
+#include "data/pictures/scaling.h"
+#include "data/store.h"
 #include "data/table.h"
 
 namespace netling {
@@ -19,6 +21,23 @@ void check_rows(const Dataset& data, std::span<const Row> rows, std::size_t byte
              {"There is no row ", row, " in ", counted(data.rows(), "row"), "."});
     }
   }
+}
+
+std::vector<std::uint8_t> scale_rows_of_pixels(const Dataset& data, std::span<const Row> rows,
+                                               std::span<const std::uint8_t> pixels, Shape shape) {
+  const Frame kept = data.frame();
+  if (!is_picture(kept.shape) || !is_picture(shape)) {
+    refuse(code::bad_argument, {"Only grey and colour pictures can be scaled."});
+  }
+  const auto from = static_cast<std::size_t>(kept.shape.size());
+  const auto to = static_cast<std::size_t>(shape.size());
+  check_rows(data, rows, to);
+  std::vector<std::uint8_t> scaled(rows.size() * to);
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    scale_picture(pixels.subspan(at * from, from), kept.shape,
+                  std::span(scaled).subspan(at * to, to), shape, kept.fit);
+  }
+  return scaled;
 }
 
 }  // namespace
@@ -48,7 +67,8 @@ Json row_objects(const Dataset& data, std::span<const Row> rows) {
   return objects;
 }
 
-std::vector<std::uint8_t> picture_bytes(const Dataset& data, std::span<const Row> rows) {
+std::vector<std::uint8_t> picture_bytes(const Dataset& data, std::span<const Row> rows,
+                                        std::span<const int> sizes) {
   if (data.kind() == Dataset::Kind::table) refuse(code::bad_argument, {"A table has no pictures."});
   const Examples inputs = data.inputs();
   const auto size = static_cast<std::size_t>(inputs.shape.size());
@@ -71,7 +91,8 @@ std::vector<std::uint8_t> picture_bytes(const Dataset& data, std::span<const Row
       *pixel++ = static_cast<std::uint8_t>(std::nearbyint(255 * share));
     }
   }
-  return pixels;
+  const Shape shape = sizes.empty() ? inputs.shape : shape_of(sizes, code::bad_argument);
+  return shape == inputs.shape ? pixels : scale_rows_of_pixels(data, rows, pixels, shape);
 }
 
 }  // namespace netling

@@ -8,6 +8,7 @@
 #include "common/error.h"
 #include "common/limits.h"
 #include "data/categories.h"
+#include "data/pictures/derived.h"
 #include "data/reading/records.h"
 #include "data/reading/typing.h"
 #include "data/store.h"
@@ -46,6 +47,8 @@ Dataset::Kind Dataset::kind() const { return store_->kind; }
 Dataset::Origin Dataset::origin() const { return store_->origin; }
 std::size_t Dataset::rows() const { return store_->table.rows; }
 const std::vector<std::string>& Dataset::files() const { return store_->files; }
+Frame Dataset::frame() const { return {store_->shape, store_->fit}; }
+DerivedPictures* Dataset::derived_pictures() const { return store_->derived_pictures.get(); }
 bool Dataset::is_array() const { return store_->is_array; }
 const Table& Dataset::table() const { return store_->table; }
 
@@ -163,11 +166,14 @@ void add_values(Table& table, std::span<const double> values) {
 }
 
 Dataset from_pictures(std::vector<std::uint8_t> pixels, std::span<const int> shape,
-                      std::span<const std::string> labels, std::vector<std::string> files) {
+                      std::span<const std::string> labels, std::vector<std::string> files,
+                      Fit fit) {
   check_limit(static_cast<double>(pixels.size()), limits::working_bytes, "bytes of pixels");
   const auto store = store_for(Dataset::Kind::images, pixels.size(), shape);
   store->origin = Dataset::Origin::pictures;
   store->bytes = std::move(pixels);
+  store->fit = fit;
+  store->derived_pictures = std::make_shared<DerivedPictures>();
   if (!labels.empty()) add_labels(store->table, class_column(labels));
   if (!files.empty() && files.size() != store->table.rows) {
     refuse(code::bad_argument, {"Give one file name for each picture, or none."});

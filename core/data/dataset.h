@@ -9,10 +9,12 @@
 
 #include "common/json.h"
 #include "data/examples.h"
+#include "data/pictures/frame.h"
 #include "data/read_options.h"
 
 namespace netling {
 
+struct DerivedPictures;
 struct Table;
 
 /// Rows of any kind. It never changes, and copies share one store.
@@ -32,6 +34,10 @@ class Dataset {
   [[nodiscard]] const Table& table() const;
   /// The numbers of images and encoded rows as they were given, without their answers.
   [[nodiscard]] Examples inputs() const;
+  /// The shape of images, and how pictures were brought to it.
+  [[nodiscard]] Frame frame() const;
+  /// Null, except for what from_pictures made.
+  [[nodiscard]] DerivedPictures* derived_pictures() const;
   /// The name of each picture's file, if they were given.
   [[nodiscard]] const std::vector<std::string>& files() const;
   /// Whether it was read from an IDX or npy file, whose columns are known by their places.
@@ -71,10 +77,10 @@ Dataset read_arrays(std::string_view examples, std::string_view labels = {},
                     const ArrayNames& names = {});
 
 /// Images as bytes, [image][height][width][channels], with one label each or none, and
-/// likewise the names of their files.
+/// likewise the names of their files. PictureCollector takes pictures of different sizes.
 Dataset from_pictures(std::vector<std::uint8_t> pixels, std::span<const int> shape,
-                      std::span<const std::string> labels = {},
-                      std::vector<std::string> files = {});
+                      std::span<const std::string> labels = {}, std::vector<std::string> files = {},
+                      Fit fit = Fit::crop);
 
 /// Rows that are already encoded. `shape` is one row's: {784} or {28, 28, 1}. The answers are
 /// class numbers or values (one or several a row), or neither.
@@ -94,7 +100,8 @@ Json describe(const Dataset& data);
 Json row_objects(const Dataset& data, std::span<const Row> rows);
 
 /// Images as bytes, [row][height][width][channels]. Other numbers, and noughts and ones, are
-/// stretched over 0 to 255.
-std::vector<std::uint8_t> picture_bytes(const Dataset& data, std::span<const Row> rows);
+/// stretched over 0 to 255. With `sizes`, pictures are scaled to that shape.
+std::vector<std::uint8_t> picture_bytes(const Dataset& data, std::span<const Row> rows,
+                                        std::span<const int> sizes = {});
 
 }  // namespace netling

@@ -12,6 +12,7 @@
 #include "data/encoding/matching.h"
 #include "data/encoding/state.h"
 #include "data/json_fields.h"
+#include "data/pictures/derived.h"
 #include "data/reading/lists.h"
 #include "data/reading/records.h"
 #include "data/store.h"
@@ -19,6 +20,14 @@
 
 namespace netling {
 namespace {
+
+/// Pictures take the two steps that those in training took. So do images like the training ones.
+Dataset in_shape_of(const Encoder::State& state, const Dataset& data) {
+  if (!is_picture(state.shape) || !has_pictures(data)) return data;
+  const Frame frame = state.picture.value_or(Frame{state.shape, Fit::stretch});
+  if (data.origin() != Dataset::Origin::pictures && data.frame().shape != frame.shape) return data;
+  return scaled_pictures(scaled_pictures(data, frame), {state.shape, frame.fit});
+}
 
 /// Images and arrays stay where they are. A flat row may stand for an image of its size.
 void take_array(const Dataset& data, const Encoder::State& state, Encoded& encoded) {
@@ -210,6 +219,7 @@ Json Encoder::signature() const {
   put(signature, "columns", std::move(columns));
   put(signature, "inputShape", shape_json(shape()));
   put_texts(signature, "inputNames", names);
+  if (state_->picture) put(signature, "picture", frame_json(*state_->picture));
   return signature;
 }
 
@@ -222,7 +232,8 @@ Encoded Encoder::encode(const Dataset& given) const {
   encoded.notes = data.notes();
   const bool is_table = data.kind() == Dataset::Kind::table;
   if (is_table ? state.features.empty() : !reads_by_place(state.features)) {
-    take_array(is_table ? table_as_array(data.table(), state.shape) : data, state, encoded);
+    take_array(is_table ? table_as_array(data.table(), state.shape) : in_shape_of(state, data),
+               state, encoded);
     return encoded;
   }
   if (!state.lists.empty()) check_list_lengths(state.lists, data.table());

@@ -102,6 +102,10 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
     }
     state->split = std::move(all[fold->index]);
   }
+  if (!is_table || field(checked, "pictureSize") != nullptr) {
+    const Json* base = field(recipe, "base");
+    choose_picture_size(*state, checked, !is_table && base != nullptr && *base != "none");
+  }
   if (is_table) {
     const RowSample train(table, state->target, state->split.train);
     choose_inputs(*state, checked, train);

@@ -18,6 +18,8 @@ struct Dataset::Store {
   std::vector<std::uint8_t> bytes;
   std::vector<float> values;
   std::vector<std::string> files;
+  Fit fit = Fit::crop;
+  std::shared_ptr<DerivedPictures> derived_pictures;
   bool is_array = false;
 };
 

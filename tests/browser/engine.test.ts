@@ -267,9 +267,9 @@ describe("pictures", () => {
       },
       { files, others },
     );
-    expect(result).toMatchObject({ name: "bars", rows: 40, shape: [32, 32, 3] });
+    expect(result).toMatchObject({ name: "bars", rows: 40, shape: [196, 196, 3] });
     expect(result.labels).toEqual(["upright", "lying"]);
-    expect(result.notes.join(" ")).toMatch(/1 file.*Resized 40.*bad\.png/);
+    expect(result.notes.join(" ")).toMatch(/1 file.*Scaled 39.*bad\.png/);
   });
 
   test("answers name their files: a list keeps its order, and a zip goes by name", async () => {

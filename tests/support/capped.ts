@@ -22,13 +22,10 @@ const start = `
   api.configureEngine({ threads: 1 });
   await api.loadData(new Blob(["a,b\\n1,2"]));`;
 
-const canvas = new URL("canvas.js", import.meta.url);
-const env = { ...process.env, NODE_OPTIONS: `--import=${canvas}` };
-
 async function runNode(cwd: string, limits: string, flags: string[], script: string) {
   const node = [process.execPath, ...flags, "--input-type=module", "--eval", start + script];
   const args = ["-c", `${limits} && exec "$@"`, "sh", ...node];
-  return (await promisify(execFile)("sh", args, { cwd, env })).stdout;
+  return (await promisify(execFile)("sh", args, { cwd })).stdout;
 }
 
 let idle: Promise<string> | undefined;

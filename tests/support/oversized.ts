@@ -1,7 +1,7 @@
 // Files that are past a limit, or say that they are.
 import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { crc32, gzipSync } from "node:zlib";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 
 const list = (count: number, item: (index: number) => unknown, between = ",") =>
@@ -11,6 +11,20 @@ function idx(...sizes: number[]): Buffer {
   const file = Buffer.alloc(4 + 4 * sizes.length, Uint8Array.of(0, 0, 8, sizes.length));
   for (const [axis, size] of sizes.entries()) file.writeUInt32BE(size, 4 + 4 * axis);
   return file;
+}
+
+function pngStating(width: number, height: number): Buffer {
+  const chunk = (name: string, body: Buffer) => {
+    const whole = Buffer.concat([Buffer.alloc(4), Buffer.from(name), body, Buffer.alloc(4)]);
+    whole.writeUInt32BE(body.length);
+    whole.writeUInt32BE(crc32(whole.subarray(4, -4)), whole.length - 4);
+    return whole;
+  };
+  const header = Buffer.from([...Array(8).fill(0), 8, 0, 0, 0, 0]);
+  header.writeUInt32BE(width);
+  header.writeUInt32BE(height, 4);
+  const mark = Buffer.from("\x89PNG\r\n\x1a\n", "latin1");
+  return Buffer.concat([mark, chunk("IHDR", header), chunk("IDAT", Buffer.alloc(8))]);
 }
 
 function npy(type: string, shape: string): Buffer {
@@ -66,13 +80,8 @@ export function writeOversized(folder: string): void {
     "wrapped-around.gz": Buffer.concat([member.subarray(0, -4), Buffer.alloc(4)]),
     "large.zip": zipStating(600 << 20, 1),
     "overflow.zip": zipStating(2 ** 28, 16),
-    // 64 × 64 × 3 bytes for each come to 516 MB.
-    "pictures.zip": zipSync(
-      Object.fromEntries(
-        Array.from({ length: 44_000 }, (_, at) => [`a/${at}.png`, Uint8Array.of(1)]),
-      ),
-      { level: 0 },
-    ),
+    "vast.png": pngStating(20_000, 20_000),
+    "long.png": pngStating(30_001, 1),
     "overflow.idx": idx(65536, 65536, 1),
     "overflow-64.idx": idx(65536, 65536, 65536, 65536),
     "overflow.npy": npy("<f4", "32768, 32768"),

@@ -34,7 +34,7 @@ const conv = (...each: object[]) =>
 /** By the start of the limit's row in the manual. A refusal must name that row's number. */
 const refusals: Record<string, Attempt[]> = {
   "A file": [
-    ...["large.csv", "joined.gz", "large.zip", "overflow.zip", "pictures.zip"].map(load),
+    ...["large.csv", "joined.gz", "large.zip", "overflow.zip"].map(load),
     ...["overflow.idx", "overflow-64.idx", "overflow.npy", "overflow-64.npy"].map(load),
     call("loadModel", "large.csv"),
   ],
@@ -65,6 +65,8 @@ const refusals: Record<string, Attempt[]> = {
   "Numbers in one": [onTable("small.csv", { columns: { c0: { type: "text", width: 257 } } })],
   Members: [onTable("small.csv", { members: 65 })],
   Inputs: [onTable("inputs.csv", { derived: ["product"] })],
+  "Pixels of one picture": [load("vast.png")],
+  "Pixels along": [load("long.png")],
   Nesting: [
     load("deep.json"),
     call("loadModel", "deep.safetensors"),

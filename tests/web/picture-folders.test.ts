@@ -4,7 +4,9 @@ import { sortPictures } from "../../web/engine/readers/pictures/folders.ts";
 
 /** Sorts one picture from each folder, and gives the `folder:class` of those in each part. */
 function sorted(folders: string) {
-  const files = folders.split(" ").map((at) => ({ name: `${at}/1.png`, bytes: new Uint8Array() }));
+  const files = folders
+    .split(" ")
+    .map((at) => ({ name: `${at}/1.png`, content: new Uint8Array() }));
   const { pictures, test, notes } = sortPictures(files);
   const [train, held] = [pictures, test].map((some) =>
     some.map(({ name, label }) => `${name.replace("/1.png", "")}:${label}`).join(" "),

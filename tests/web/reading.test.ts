@@ -150,7 +150,7 @@ test.each<[string, DataSource, string, RegExp]>([
   ["gzip files of two systems", twoSystems, "bad-data", /different systems\. Unpack it/],
   ["two tables in a zip", zipSync({ "a.csv": utf8, "b.csv": utf8 }), "bad-data", /a\.csv, b\.csv/],
   ["archives within archives", nested(3), "bad-data", /within/],
-  ["pictures under Node", zipSync({ "cat/1.png": utf8 }), "unsupported", /browser/],
+  ["a damaged picture", zipSync({ "cat/1.png": utf8 }), "bad-data", /1\.png is damaged/],
   ["plain lists as x", { x: [1, 2], shape: [1] } as never, "bad-argument", /Float32Array/],
   ["nothing", undefined as never, "bad-argument", /undefined/],
 ])("%s is refused", async (_, source, code, message) => {

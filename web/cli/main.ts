@@ -63,6 +63,14 @@ function tableCommand(name: string) {
     )
     .option("--encoding <label>", "of a text file, such as windows-1250 or shift_jis")
     .option("--sheet <name>", "a workbook's sheet, by its name or its number from 1")
+    .optionsGroup("Reading pictures:")
+    .addOption(
+      new Option("--fit <fit>", "for a picture with other proportions; crop unless given").choices([
+        "crop",
+        "pad",
+        "stretch",
+      ] as const),
+    )
     .optionsGroup("Options:");
 }
 
@@ -75,7 +83,10 @@ tableCommand("inspect")
 
 tableCommand("train")
   .description("train a network and print its scores")
-  .argument("[file]")
+  .argument(
+    "[file]",
+    "a table, images, or a folder or zip with a folder of pictures for each class",
+  )
   .option("--preset <name>", "use a preset's recipe, and without a file its data too")
   .option("--recipe <file>", "use a recipe, in JSON")
   .option(
@@ -102,7 +113,7 @@ tableCommand("train")
 tableCommand("predict")
   .description("print a file's rows with a model's predictions, as CSV")
   .argument("<model>")
-  .argument("<file>")
+  .argument("<files...>", "a table, or pictures, or a folder or zip of them")
   .option("--out <file>", "write the CSV to a file")
   .action(predict);
 

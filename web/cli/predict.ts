@@ -1,18 +1,21 @@
 import type { ReadOptions } from "../engine/index.ts";
 import { readOptionsIn } from "../engine/read-options.ts";
 import { checkOutput, writeAtomically } from "./files.ts";
-import { blame, readModel } from "./read.ts";
+import { blame, readModel, readPictures } from "./read.ts";
 import { print, say } from "./terminal.ts";
 
 export async function predict(
   modelFile: string,
-  file: string,
+  files: string[],
   options: ReadOptions & { out?: string },
 ): Promise<void> {
   const { out } = options;
-  if (out !== undefined) await checkOutput(out, [modelFile, file]);
+  if (out !== undefined) await checkOutput(out, [modelFile, ...files]);
   const model = await readModel(modelFile);
-  const { csv, notes } = await model.score(file, readOptionsIn(options)).catch(blame(file));
+  const [only] = files.length === 1 ? files : [];
+  const { csv, notes } = await (only === undefined
+    ? model.score(await readPictures(files))
+    : model.score(only, readOptionsIn(options)).catch(blame(only)));
   for (const note of notes) say(note);
   if (out === undefined) print(csv);
   else await writeAtomically(out, csv);

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import {
   type Data,
@@ -8,7 +9,10 @@ import {
   type ReadOptions,
 } from "../engine/index.ts";
 import { readOptionsIn } from "../engine/read-options.ts";
+import { hasPictureName } from "../engine/readers/formats/marks.ts";
+import { refuse } from "./files.ts";
 import { readingProgress } from "./progress.ts";
+import { Refusal } from "./terminal.ts";
 
 /** A command has several files, so a refusal that names none gets the name of the one being read. */
 export function blame(...paths: (string | undefined)[]): (error: unknown) => never {
@@ -20,7 +24,7 @@ export function blame(...paths: (string | undefined)[]): (error: unknown) => nev
   };
 }
 
-/** Reads a table, or images with their labels. */
+/** Reads a table, pictures, or images with their labels. */
 export function readData(
   file: string,
   labels: string | undefined,
@@ -30,6 +34,19 @@ export function readData(
     ...readOptionsIn(options),
     onProgress: readingProgress(),
   }).catch(blame(file, labels));
+}
+
+/** Several pictures, as a shell lists them for `*.jpg`. */
+export async function readPictures(paths: string[]): Promise<File[]> {
+  const other = paths.find((path) => !hasPictureName(path));
+  if (other !== undefined) {
+    throw new Refusal(`Only pictures can be given several at a time, and ${other} is none.`);
+  }
+  const files = [];
+  for (const path of paths) {
+    files.push(new File([await readFile(path).catch(refuse(`read ${path}`))], path));
+  }
+  return files;
 }
 
 export function readModel(file: string): Promise<Model> {

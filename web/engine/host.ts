@@ -91,11 +91,21 @@ export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncGenera
   }
 }
 
+/** Under Node, the path that an address names, if a folder lies there. */
+export async function folderAt(address: string): Promise<string | undefined> {
+  if (!node || !address.startsWith("file:")) return;
+  const path = pathOf(address);
+  const found = await node("fs")
+    .promises.stat(path)
+    .catch(() => {});
+  return found?.isDirectory() ? path : undefined;
+}
+
 function pathOf(address: string): string {
   return node?.("url").fileURLToPath(address) ?? address;
 }
 
-function diskReason(error: unknown): string {
+export function diskReason(error: unknown): string {
   const reasons: Record<string, string> = {
     ENOENT: "there is no such file",
     EISDIR: "it is a folder, not a file",

@@ -1,6 +1,11 @@
 // The public API; docs/api.md describes it. Importing it starts nothing.
 
-export type { ColumnSummary, ReadOptions, RowObject } from "../../bindings/types/data.ts";
+export type {
+  ColumnSummary,
+  PictureFrame,
+  ReadOptions,
+  RowObject,
+} from "../../bindings/types/data.ts";
 export type * from "../../bindings/types/errors.ts";
 export type * from "../../bindings/types/model.ts";
 export type * from "../../bindings/types/network.ts";

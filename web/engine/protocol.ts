@@ -1,6 +1,6 @@
 // What passes between the caller's thread and a worker.
 
-import type { ReadOptions } from "../../bindings/types/data.ts";
+import type { PictureFrame, PictureSize, ReadOptions } from "../../bindings/types/data.ts";
 import type { ErrorDetails } from "../../bindings/types/errors.ts";
 
 /** Large contents travel as a Blob, which passes between threads without a copy. */
@@ -10,11 +10,29 @@ export type Bytes = Blob | Uint8Array;
 export interface NamedBytes {
   name: string;
   bytes: Bytes;
+  /** Where it lies in a folder that Node has listed. A picture's `bytes` are then left empty. */
+  path?: string;
 }
 
-/** A picture's file, and its class if it has one. */
-export interface Picture extends NamedBytes {
+/** Red, green, blue and opacity, as an `ImageData` has them. */
+export interface Pixels extends PictureSize {
+  data: Uint8Array;
+}
+
+/** A picture, and its class if it has one. */
+export interface Picture {
+  /** Empty for one that is no file. */
+  name: string;
+  /** A string is a path, under Node. */
+  content: Bytes | string | Pixels | ImageBitmap;
   label?: string;
+}
+
+export interface PictureSet {
+  kind: "pictures";
+  pictures: Picture[];
+  /** Absent while they may still choose their own. */
+  frame?: PictureFrame;
 }
 
 /** One file of any kind, or an array of examples with the files that belong to it. */
@@ -31,7 +49,8 @@ export type Origin =
   | { kind: "rows"; json: Bytes; options: ReadOptions }
   | { kind: "numbers"; names: string[]; numbers: Float64Array }
   | { kind: "folder"; files: NamedBytes[]; options: ReadOptions }
-  | { kind: "pictures"; files: Picture[]; shape: number[] }
+  | { kind: "directory"; path: string; options: ReadOptions }
+  | PictureSet
   | { kind: "encoded"; x: Bytes; shape: number[]; classes?: Bytes; values?: Bytes };
 
 /** Rows to predict: the id of a data set that the worker holds, or one to read for the moment. */

@@ -8,6 +8,7 @@ export const readOptionNames = [
   "missing",
   "encoding",
   "sheet",
+  "fit",
 ] as const;
 
 /** Those of some options that say how to read a file. */

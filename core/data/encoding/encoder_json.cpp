@@ -327,6 +327,7 @@ Json Encoder::to_json() const {
     put_number(json, "divisor", state_->array.divisor);
     put_number(json, "white", state_->array.white);
   }
+  if (state_->picture) put(json, "picture", frame_json(*state_->picture));
   put(json, "targets", features_json(state_->targets));
   put_texts(json, "labels", labels());
   return json;
@@ -363,6 +364,9 @@ Encoder Encoder::from_json(const Json& json) {
   }
   if (state->features.empty()) {
     state->array = {stored.number("divisor", 1, 255), stored.number("white", 0, 255)};
+    if (const Json* picture = field(json, "picture")) {
+      state->picture = frame_from(*picture, code::bad_model);
+    }
   }
 
   for (const Json& target : stored.list("targets", classifies ? 1 : limits::columns)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct Encoder::State {
   std::vector<Derived> derived;
   std::vector<ListLength> lists;  ///< Those of the training table.
   ArrayScale array;
+  /// How pictures are read, before they are scaled to `shape`. Models of version 1 have none.
+  std::optional<Frame> picture;
 
   /// Each target's name, type and convention, and for regression its scaling.
   std::vector<Feature> targets;

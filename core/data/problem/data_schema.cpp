@@ -67,6 +67,9 @@ std::string schema_text() {
     "type": {"enum": ["square", "product", "sine"]},
     "of": {"type": "array", "items": {"type": "string"}},
     "frequency": {"type": "number", "exclusiveMinimum": 0}}}]}},
+"pictureSize": {"description": "The side in pixels that pictures are scaled to, or [height, width].",
+  "anyOf": [{"type": "integer", "minimum": 1, "maximum": 512}, {"type": "array", "minItems": 2,
+    "maxItems": 2, "items": {"type": "integer", "minimum": 1, "maximum": 512}}]},
 "split": {"description": "Which rows are held out.", "type": "object", "default": {}, "properties": {
   "validation": {"description": "The share of rows for stopping and other choices.",
     "type": "number", "minimum": 0, "exclusiveMaximum": 1},

@@ -167,14 +167,17 @@ Encoder Problem::fit(std::span<const Row> train) const {
   FeatureFitter fitter(problem.table(), train, problem.match_case);
   for (const ColumnPlan& plan : problem.plans) state->features.push_back(fitter.fit(plan));
   if (problem.may_embed_numbers) fit_distributions(problem, train, state->features);
-  state->shape = problem.plans.empty() ? problem.data.inputs().shape
+  state->shape = problem.plans.empty() ? problem.array_shape
                                        : Shape::flat(input_width(state->features, state->derived));
   if (state->shape.size() == 0) {
     refuse(code::bad_data, {"No column has two different values in the training rows, so there "
                             "is nothing to learn from."});
   }
   state->lists = lists_in(problem.table());
-  if (problem.plans.empty()) state->array = fit_array_scale(problem.data, train, state->notes);
+  if (problem.plans.empty()) {
+    state->array = fit_array_scale(problem.data, train, state->notes);
+    if (is_picture(state->shape)) state->picture = problem.data.frame();
+  }
 
   for (const int index : problem.target.columns) {
     const Column& column = problem.table().columns[index];

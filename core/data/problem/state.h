@@ -42,6 +42,8 @@ struct Problem::State {
   int time = -1;
   Split split;
 
+  Shape array_shape;  ///< What a network reads of images and encoded rows.
+
   std::vector<ColumnPlan> plans;  ///< In the table's order.
   std::vector<Derived> derived;   ///< Its indexes are into `plans`.
 };
@@ -49,6 +51,7 @@ struct Problem::State {
 // The steps of preparing, in order. Each reads its keys of the checked recipe and writes them to
 // state.settings with their defaults.
 void choose_split(Problem::State& state, const Json& recipe);
+void choose_picture_size(Problem::State& state, const Json& recipe, bool has_base);
 void choose_inputs(Problem::State& state, const Json& recipe, const RowSample& train);
 void choose_target_range(Problem::State& state, const Json& recipe, const RowSample& train);
 

@@ -70,7 +70,10 @@ export class Features extends MemberView<Shown> {
     }
     const data = isRun(source) ? (source.test ?? source.data) : undefined;
     if (data?.kind !== "images") throw new NothingToShow("Draw on the pad to see this.");
-    const { pixels, labels } = await data.pictures([this.index % data.rows]);
+    const { pixels, labels } = await data.pictures(
+      [this.index % data.rows],
+      source.signature.inputShape,
+    );
     const image = Float32Array.from(pixels, (value) => value / 255);
     return {
       pixels,

@@ -1,6 +1,7 @@
 import type { ReadOptions, RowObject } from "../../../bindings/types/data.ts";
 import type { Recipe } from "../../../bindings/types/recipe.ts";
 import type { Plan } from "../../../bindings/types/report.ts";
+import { closeBitmaps } from "../bitmaps.ts";
 import type { Origin, Rows } from "../protocol.ts";
 import { readOptionNames } from "../read-options.ts";
 import type { Data, DataSource, LoadOptions } from "../types/data.ts";
@@ -8,7 +9,7 @@ import type { TrainOptions } from "../types/run.ts";
 import type { DataArguments } from "../worker/data.ts";
 import { cancellable, whileWatching } from "./abort.ts";
 import { checkOptions, wrongArgument } from "./arguments.ts";
-import type { Connection } from "./connection.ts";
+import { type Connection, connections } from "./connection.ts";
 import { homeWorker } from "./engine.ts";
 import { isAddress, originOf } from "./origin.ts";
 import { recipeText } from "./recipe.ts";
@@ -26,6 +27,7 @@ function isData(source: unknown): source is Data {
 
 function nameOf(origin: Origin): string {
   if (origin.kind === "file") return origin.file.name;
+  if (origin.kind === "directory") return origin.path.match(/[^/\\]+/g)?.at(-1) ?? "folder";
   return (origin.kind === "folder" && origin.files[0]?.name.split("/")[0]) || "rows";
 }
 
@@ -43,7 +45,12 @@ async function hold(
 ): Promise<Data> {
   const resource = new Resource("data", async () => origin, onProgress);
   const dispose = () => resource.dispose();
-  const { test: testOrigin, ...description } = await whileWatching(signal, dispose, () =>
+  const cancel = () => {
+    dispose();
+    for (const worker of connections)
+      worker.ask((service) => service.cancel(resource.id)).catch(() => {});
+  };
+  const { test: testOrigin, ...description } = await whileWatching(signal, cancel, () =>
     resource.use(async () => resource.on(await homeWorker())),
   );
   resource.stopListening();
@@ -63,7 +70,7 @@ async function hold(
     ...description,
     test,
     read: async (rows) => resource.call("read", listOf(rows)),
-    pictures: async (rows) => resource.call("pictures", listOf(rows)),
+    pictures: async (rows, shape) => resource.call("pictures", listOf(rows), shape),
     dispose() {
       dispose();
       test?.dispose();
@@ -161,6 +168,9 @@ export async function idOn(worker: Connection, data: Data): Promise<number> {
   return resource.id;
 }
 
+/** A helper reads its own copy, which for photos takes longer than the training that it shares. */
+export const suitsHelpers = ({ shape = [] }: Data) => shape.length < 3 || Math.max(...shape) <= 64;
+
 export const idAtHome = async (data: Data) => idOn(await homeWorker(), data);
 
 /** Lends `work` rows to predict. Typed rows travel with the call, and are never held. */
@@ -169,7 +179,10 @@ export function withRows<Value>(
   options: ReadOptions,
   work: (rows: Promise<Rows>) => Promise<Value>,
 ): Promise<Value> {
-  if (!isData(source)) return work(originOf(source, options));
+  if (!isData(source)) {
+    const origin = originOf(source, options);
+    return work(origin).finally(() => origin.then(closeBitmaps, () => {}));
+  }
   return resourceOf(source).use(() => work(idAtHome(source)));
 }
 

@@ -2,13 +2,14 @@
 
 import type { ReadOptions } from "../../../bindings/types/data.ts";
 import { messageOf, NetlingError, refusal } from "../errors.ts";
-import { addressOf } from "../host.ts";
+import { addressOf, folderAt, node } from "../host.ts";
 import type { Bytes, NamedBytes, Origin } from "../protocol.ts";
 import { readOptionsIn } from "../read-options.ts";
-import type { DataSource, EncodedRows, FileSource } from "../types/data.ts";
+import type { DataSource, Drawable, EncodedRows, FileSource } from "../types/data.ts";
 import { whileWatching } from "./abort.ts";
 import { wrongArgument } from "./arguments.ts";
 import { listeners } from "./connection.ts";
+import { drawnOrigin, isDrawable } from "./drawables.ts";
 import { homeWorker } from "./engine.ts";
 import { newId } from "./resource.ts";
 
@@ -112,6 +113,15 @@ export async function originOf(
   watch: Watch = {},
 ): Promise<Origin> {
   const options = readOptionsIn(given);
+  if (isDrawable(source)) return drawnOrigin([source]);
+  if (
+    Array.isArray(source) &&
+    (isDrawable(source[0]) || (source[0] instanceof Blob && source.some(isDrawable)))
+  ) {
+    return drawnOrigin(source as Drawable[]);
+  }
+  const path = node && isAddress(source) && source !== "" && (await folderAt(addressOf(source)));
+  if (path) return { kind: "directory", path, options };
   if (isFile(source)) {
     return { kind: "file", file: await bytesOf(source, "data", watch), options };
   }

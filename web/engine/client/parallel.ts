@@ -1,4 +1,6 @@
+import type { Data } from "../types/data.ts";
 import type { Connection } from "./connection.ts";
+import { idOn, suitsHelpers } from "./data.ts";
 import { homeWorker, startHelpers } from "./engine.ts";
 
 /**
@@ -8,7 +10,7 @@ import { homeWorker, startHelpers } from "./engine.ts";
 export async function inParallel<Value>(
   count: number,
   signal: AbortSignal,
-  options: { threads?: number; prepare: (helper: Connection) => Promise<unknown> },
+  options: { threads?: number; data: Data },
   job: (index: number, worker: Connection, threads?: number) => Promise<Value>,
 ): Promise<Value[]> {
   const home = await homeWorker();
@@ -17,7 +19,7 @@ export async function inParallel<Value>(
   const inHelpers = new Set<Promise<unknown>>();
 
   async function help(helper: Connection) {
-    await options.prepare(helper);
+    await idOn(helper, options.data);
     while (waiting.length > 0 && !signal.aborted) {
       const index = waiting.shift() as number;
       const attempt = job(index, helper, 1).then(
@@ -35,7 +37,7 @@ export async function inParallel<Value>(
     }
   }
 
-  const wanted = Math.min(count, options.threads ?? count) - 1;
+  const wanted = suitsHelpers(options.data) ? Math.min(count, options.threads ?? count) - 1 : 0;
   const helpers = await startHelpers(wanted, (helper) => help(helper).catch(() => helper.close()));
   signal.addEventListener("abort", helpers.close);
   try {

@@ -9,7 +9,7 @@ import type { Run, RunOptions } from "../types/run.ts";
 import type { HeldRun, RunArguments, RunDescription } from "../worker/run.ts";
 import { checkOptions, memberIn, wrongArgument } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
-import { idOn, withData } from "./data.ts";
+import { idOn, suitsHelpers, withData } from "./data.ts";
 import { homeWorker } from "./engine.ts";
 import { lendMembers } from "./lending.ts";
 import { modelOf } from "./model.ts";
@@ -71,7 +71,7 @@ export class RunHandle extends EventTarget implements Run {
 
   private startLending(): void {
     const { members = 1 } = this.recipe;
-    if (members === 1) return;
+    if (members === 1 || !suitsHelpers(this.setup.data)) return;
     this.lending = new AbortController();
     const { signal } = this.lending;
     const copyIn = async (helper: Connection, resume: Uint8Array) => {

@@ -10,7 +10,7 @@ import type { FoldOptions, SearchOptions, TrainOptions } from "../types/run.ts";
 import { cancellable, whileWatching } from "./abort.ts";
 import { checkOptions } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
-import { callOn, idOn, withData } from "./data.ts";
+import { callOn, withData } from "./data.ts";
 import { homeWorker } from "./engine.ts";
 import { modelOf } from "./model.ts";
 import { inParallel } from "./parallel.ts";
@@ -60,8 +60,7 @@ async function runFolds(
 ): Promise<Scores[]> {
   const shares = new Float64Array(count);
   let sum = 0;
-  const prepare = (helper: Connection) => idOn(helper, data);
-  return inParallel(count, signal, { threads, prepare }, (index, worker, threads) => {
+  return inParallel(count, signal, { threads, data }, (index, worker, threads) => {
     const report = ({ state, epoch, epochs }: Progress) => {
       const share = Math.max(state === "done" ? 1 : epoch / epochs, shares[index] as number);
       sum += share - (shares[index] as number);
@@ -172,10 +171,7 @@ export async function search(
 
     return withData(source, { ...options, signal }, async (data, test) => {
       const home = await homeWorker();
-      const lanes = {
-        threads: options.threads,
-        prepare: (helper: Connection) => idOn(helper, data),
-      };
+      const lanes = { threads: options.threads, data };
       let state = await withRun(
         { data, test, recipe: text },
         { worker: home, signal },

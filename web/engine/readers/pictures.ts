@@ -1,153 +1,109 @@
-// Decodes pictures with the browser's own codecs, and brings them to one size.
-import { pngMark, startsWith } from "../bytes.ts";
-import type { NamedBytes, Picture } from "../protocol.ts";
+// Takes pictures to the core, which scales and keeps them.
+import type { Core } from "../../../bindings/core.d.ts";
+import type { PictureFrame, PictureSize } from "../../../bindings/types/data.ts";
+import type { NamedBytes, Picture, PictureSet } from "../protocol.ts";
+import type { Decoded } from "./pictures/decoder.ts";
+import { Decoding } from "./pictures/decoding.ts";
+import { byName, sortPictures } from "./pictures/folders.ts";
 import { lossesOf } from "./pictures/losses.ts";
 
-export { sortPictures } from "./pictures/folders.ts";
+export { listFolder } from "./pictures/disk.ts";
+export { joinParts, partsOf } from "./pictures/parts.ts";
 
-/** Pictures of one size keep it up to `largestKept` a side; others become `usualSide` square. */
-const largestKept = 64;
-const usualSide = 32;
-const decodedAtOnce = 8;
+/** How many pictures tell the frame for all. */
+const sampled = 16;
 
-/** In the order that a file manager shows: `2.png` before `10.png`. */
-export function byName(files: NamedBytes[]): NamedBytes[] {
-  const { compare } = new Intl.Collator("en", { numeric: true });
-  return files.toSorted((a, b) => compare(a.name, b.name));
+/** Where the pictures go. */
+export interface Destination {
+  core: Core;
+  id: number;
+  onProgress(share: number): void;
+  signal?: AbortSignal;
+  /** The model that is to read them. Without a frame it reads no images. */
+  model?: { frame?: PictureFrame; keepsOrder: boolean };
 }
 
-interface Options {
-  /** `[height, width, channels]`, when a model or the training pictures have fixed it. */
-  shape?: number[];
-  predicting?: boolean;
-  onProgress(share: number): void;
-  /** Sees the number of bytes before they are taken, and may throw. */
-  checkPixels(size: number): void;
+async function sampleSizes(decoding: Decoding, pictures: Picture[]): Promise<PictureSize[]> {
+  const stride = Math.ceil(pictures.length / sampled);
+  const sample = pictures.filter((_, index) => index % stride === 0);
+  const sizes: PictureSize[] = [];
+  await decoding.each(sample, ({ width, height }) => sizes.push({ width, height }));
+  return sizes;
+}
+
+/** Says what became of pictures of these sizes. */
+function scalingNote(sizes: PictureSize[], { shape: [height = 0, width = 0], fit }: PictureFrame) {
+  const scaled = sizes.filter((size) => size.width !== width || size.height !== height);
+  if (scaled.length === 0) return [];
+  const reshaped = scaled.some((size) => size.width * height !== size.height * width);
+  const how = { crop: " Each one's middle is used.", pad: " White fills the rest.", stretch: "" };
+  return [
+    `Scaled ${scaled.length} picture(s) to ${width} × ${height} pixels.${reshaped ? how[fit] : ""}`,
+  ];
 }
 
 /**
- * Making a Blob takes three times as long as decoding a small picture. ImageDecoder needs none,
- * but only for a lossless format does it give the same pixels.
+ * Makes the core hold the pictures that can be read, and gives them with their frame. `alongside`
+ * counts others that are to have that frame too.
  */
-async function decodePng(data: Uint8Array): Promise<ImageBitmap> {
-  const decoder = new ImageDecoder({ data, type: "image/png" });
-  try {
-    const { image } = await decoder.decode();
-    return await createImageBitmap(image).finally(() => image.close());
-  } finally {
-    decoder.close();
-  }
-}
+export async function holdPictures(
+  { core, id, model, onProgress, signal }: Destination,
+  { pictures, frame: given = model?.frame }: PictureSet,
+  { fit = "crop", alongside = 0 }: { fit?: string; alongside?: number } = {},
+): Promise<PictureSet> {
+  if (model && !given) throw new Error("this model reads no images.");
+  const decoding = new Decoding(core.checkPictureSize, signal);
+  const frame =
+    given ??
+    core.chooseFrame(await sampleSizes(decoding, pictures), pictures.length + alongside, fit);
+  core.beginPictures(id, frame, pictures.length, !given);
 
-function decode({ bytes }: NamedBytes): Promise<ImageBitmap | undefined> {
-  const decoding =
-    bytes instanceof Blob
-      ? createImageBitmap(bytes)
-      : typeof ImageDecoder !== "undefined" && startsWith(bytes, pngMark)
-        ? decodePng(bytes)
-        : createImageBitmap(new Blob([bytes as BlobPart]));
-  return decoding.catch(() => undefined);
-}
-
-/** Judges the size from a spread of the pictures, so that each is decoded only about once. */
-async function chooseSize(files: NamedBytes[]): Promise<number[]> {
-  const stride = Math.ceil(files.length / 16);
-  const sizes: number[][] = [];
-  for (const file of files.filter((_, index) => index % stride === 0)) {
-    const bitmap = await decode(file);
-    if (bitmap) sizes.push([bitmap.height, bitmap.width]);
-    bitmap?.close();
-  }
-  const [first] = sizes;
-  const kept =
-    first && Math.max(...first) <= largestKept && sizes.every((size) => `${size}` === `${first}`);
-  return kept ? first : [usualSide, usualSide];
-}
-
-/** A function that stretches a picture to this size, and writes it as [row][column][red, green, blue]. */
-function painter(width: number, height: number) {
-  const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
-  if (!context) throw new Error("the browser gave no canvas to draw them on.");
-  context.imageSmoothingQuality = "high";
-  context.fillStyle = "white"; // What transparent parts become.
-  return (bitmap: ImageBitmap, rgb: Uint8Array) => {
-    context.fillRect(0, 0, width, height);
-    context.drawImage(bitmap, 0, 0, width, height);
-    const rgba = context.getImageData(0, 0, width, height).data;
-    for (let i = 0, out = 0; i < rgba.length; i++) if (i % 4 !== 3) rgb[out++] = rgba[i] ?? 0;
+  const sizes: PictureSize[] = [];
+  const add = (picture: Decoded, place: number) => {
+    sizes.push({ width: picture.width, height: picture.height });
+    core.addPicture(id, place, picture);
   };
-}
-
-function isGrey(rgb: Uint8Array): boolean {
-  for (let i = 0; i < rgb.length; i += 3) {
-    if (rgb[i] !== rgb[i + 1] || rgb[i] !== rgb[i + 2]) return false;
-  }
-  return true;
-}
-
-/** Luma by ITU-R BT.601, as Pillow and torchvision have it. */
-function toGrey(rgb: Uint8Array): Uint8Array {
-  const grey = new Uint8Array(rgb.length / 3);
-  for (let i = 0; i < grey.length; i++) {
-    const red = rgb[3 * i] ?? 0;
-    const green = rgb[3 * i + 1] ?? 0;
-    const blue = rgb[3 * i + 2] ?? 0;
-    grey[i] = Math.round(0.299 * red + 0.587 * green + 0.114 * blue);
-  }
-  return grey;
-}
-
-export async function decodePictures(files: Picture[], options: Options) {
-  if (options.shape && options.shape.length !== 3) throw new Error("this model reads no images.");
-  const [height = 0, width = 0, channels] = options.shape ?? (await chooseSize(files));
-  const size = height * width * 3;
-  options.checkPixels(files.length * size);
-
-  const rgb = new Uint8Array(files.length * size);
-  const paint = painter(width, height);
-  const decoded = new Set<number>();
-  let resized = 0;
-  let done = 0;
-  // Each bitmap is closed as soon as it comes, since a photograph's takes tens of megabytes.
-  const queue = files.entries();
-  async function decodeSome() {
-    for (const [index, file] of queue) {
-      const bitmap = await decode(file);
-      options.onProgress(++done / files.length);
-      if (!bitmap) continue;
-      if (bitmap.width !== width || bitmap.height !== height) resized++;
-      paint(bitmap, rgb.subarray(index * size));
-      bitmap.close();
-      decoded.add(index);
-    }
-  }
-  await Promise.all(Array.from({ length: decodedAtOnce }, decodeSome));
-
-  const read: Picture[] = [];
-  const broken: Picture[] = [];
-  for (const [index, file] of files.entries()) {
-    rgb.copyWithin(read.length * size, index * size, (index + 1) * size);
-    (decoded.has(index) ? read : broken).push(file);
-  }
-  const losses = await lossesOf(read, broken);
+  const outcomes = await decoding.each(pictures, add, { frame, onProgress });
+  const read = pictures.filter((_, place) => !outcomes[place]);
+  const lost = outcomes.filter((loss) => loss !== undefined);
+  const { causes, leavesTooFew } = await lossesOf(read, lost);
   // Leaving one out would shift the predictions of those after it.
-  if (losses.leavesTooFew || (options.predicting && broken.length > 0)) {
-    throw new Error(losses.causes.join(" "));
+  if (leavesTooFew || (model && lost.length > 0)) {
+    const code = lost.every(({ refusal }) => refusal) ? "over-limit" : "bad-data";
+    throw Object.assign(new Error(causes.join(" ")), { code });
   }
 
-  const colour = rgb.subarray(0, read.length * size);
-  const grey = channels === undefined ? isGrey(colour) : channels === 1;
-  const notes = [
-    resized > 0 && `Resized ${resized} picture(s) to ${width} × ${height} pixels.`,
-    broken.length > 0 && `Left out what could not be decoded: ${losses.causes.join(" ")}`,
-  ];
-  return {
-    pixels: grey ? toGrey(colour) : colour,
-    shape: [height, width, grey ? 1 : 3],
-    names: {
-      labels: read.some(({ label }) => label) ? read.map(({ label = "" }) => label) : [],
-      files: read.map(({ name }) => name),
-    },
-    notes: notes.filter((note) => note !== false),
-  };
+  core.holdPictures(id, {
+    labels: read.some(({ label }) => label) ? read.map(({ label = "" }) => label) : [],
+    files: read.some(({ name }) => name) ? read.map(({ name }) => name) : [],
+  });
+  // That a model scales what it is given is no news.
+  if (!model) core.addNotes(id, scalingNote(sizes, frame));
+  if (lost.length > 0) {
+    core.addNotes(id, [`Left out what could not be decoded: ${causes.join(" ")}`]);
+  }
+  const shape = given?.shape ?? core.describeData(id).shape ?? [];
+  return { kind: "pictures", pictures: read, frame: { ...frame, shape } };
+}
+
+/**
+ * Reads the pictures of a folder or an archive, whose folders give their classes. Those for a model
+ * are only put in order, since it reads them in parts.
+ */
+export async function readPictures(
+  destination: Destination,
+  files: NamedBytes[],
+  { fit, isPacked }: { fit?: string; isPacked: boolean },
+): Promise<{ source: PictureSet; test?: PictureSet }> {
+  const { core, id, model } = destination;
+  const all = files.map(({ name, bytes, path }) => ({ name, content: path ?? bytes }));
+  if (model) {
+    const pictures = model.keepsOrder && !isPacked ? all : byName(all);
+    return { source: { kind: "pictures", pictures } };
+  }
+  const { pictures, test, notes } = sortPictures(all);
+  const options = { fit, alongside: test.length };
+  const source = await holdPictures(destination, { kind: "pictures", pictures }, options);
+  core.addNotes(id, notes);
+  return { source, test: test.length > 0 ? { ...source, pictures: test } : undefined };
 }

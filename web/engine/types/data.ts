@@ -5,8 +5,21 @@ type GivenRow =
   | Record<string, RowObject[string] | ArrayLike<number | null | ArrayLike<number>>>
   | ArrayLike<RowObject[string]>;
 
-/** A file in any form. A string is an address, or a path under Node. */
+/** A file in any form. A string is an address, or under Node the path of a file or a folder. */
 export type FileSource = Blob | URL | string | ArrayBuffer | Uint8Array;
+
+/** A browser's class by its name, so that these types also check without the browser's. */
+type InPage<Name extends string> =
+  typeof globalThis extends Record<Name, { prototype: infer Instance }> ? Instance : never;
+
+/** A picture that a page already has. A video gives its current frame. */
+export type Drawable =
+  | InPage<"HTMLImageElement">
+  | InPage<"HTMLCanvasElement">
+  | InPage<"HTMLVideoElement">
+  | InPage<"OffscreenCanvas">
+  | InPage<"ImageBitmap">
+  | { width: number; height: number; data: Uint8ClampedArray };
 
 /** Rows that are already encoded. `shape` is one row's: `[784]` or `[28, 28, 1]`. */
 export interface EncodedRows {
@@ -21,7 +34,13 @@ export interface EncodedRows {
  * file's path is its `webkitRelativePath`, or else its name.
  */
 export type DataSource =
-  FileSource | GivenRow[] | File[] | { images: FileSource; labels?: FileSource } | EncodedRows;
+  | FileSource
+  | GivenRow[]
+  | File[]
+  | Drawable
+  | (Drawable | Blob)[]
+  | { images: FileSource; labels?: FileSource }
+  | EncodedRows;
 
 export interface LoadOptions extends ReadOptions {
   /** What messages and pages call the data. The file's name by default. */
@@ -52,7 +71,7 @@ export interface Data extends DataDescription {
   readonly sheets?: string[];
   /** Rows of a table by index: numbers, text (dates as ISO text), and null where missing. */
   read(rows: ArrayLike<number>): Promise<RowObject[]>;
-  /** Images by index. */
-  pictures(rows: ArrayLike<number>): Promise<Pictures>;
+  /** Images by index, scaled to `shape` if one is given. */
+  pictures(rows: ArrayLike<number>, shape?: number[]): Promise<Pictures>;
   dispose(): void;
 }

@@ -1,21 +1,27 @@
-import type { Origin, Rows } from "../protocol.ts";
+import type { PictureFrame } from "../../../bindings/types/data.ts";
+import { closeBitmaps } from "../bitmaps.ts";
+import type { Origin, PictureSet, Rows } from "../protocol.ts";
 import type { Pictures } from "../types/data.ts";
 import { core, threadsFor, useFullCore, withOwnId } from "./core.ts";
 import { sizeOf } from "./files.ts";
 import { shareReporter } from "./port.ts";
-import { type Extras, readOrigin } from "./reading.ts";
+import { type Extras, holdPictures, type Reading, reader, readOrigin } from "./reading.ts";
 
 /** `threads` are those of the call that the data is loaded for, if there is one. */
 export type DataArguments = Origin & { threads?: number };
 
 /** Whether training on it is likely to use threads: pictures, or more than a few megabytes. */
 function isLarge(origin: Origin): boolean {
-  if ("files" in origin) return true;
+  if (origin.kind === "folder" || origin.kind === "directory" || origin.kind === "pictures")
+    return true;
   if (origin.kind === "numbers") return false;
   const bytes =
     origin.kind === "file" ? origin.file.bytes : origin.kind === "rows" ? origin.json : origin.x;
   return sizeOf(bytes) > 4e6;
 }
+
+/** What each data set of pictures was made of, for a model that reads them in another frame. */
+export const pictureSources = new Map<number, PictureSet>();
 
 /** A data set in this worker. */
 export class HeldData {
@@ -27,14 +33,16 @@ export class HeldData {
     private extras?: Extras,
   ) {}
 
-  static async create(id: number, origin: DataArguments): Promise<HeldData> {
+  static async create(id: number, origin: DataArguments, signal: AbortSignal): Promise<HeldData> {
     const threads = threadsFor(origin.threads);
     if (threads > 1 && isLarge(origin)) {
       // They start on other cores while this one reads, and not during the first steps.
       await useFullCore();
       core.startThreads(threads);
     }
-    const extras = await readOrigin({ id, onProgress: shareReporter(id) }, origin);
+    const reading = { id, onProgress: shareReporter(id), signal };
+    const { source, ...extras } = (await readOrigin(reading, origin)) ?? {};
+    if (source) pictureSources.set(id, source);
     return new HeldData(id, extras);
   }
 
@@ -50,10 +58,10 @@ export class HeldData {
     return core.readRows(this.id, rows);
   }
 
-  pictures(rows: number[]): Pictures {
-    const pixels = core.readPictures(this.id, rows);
+  pictures(rows: number[], shape?: number[]): Pictures {
+    const pixels = core.readPictures(this.id, rows, shape);
     const labels = this.read(rows).map((row) => String(Object.values(row)[0] ?? ""));
-    return { shape: this.shape, pixels, labels };
+    return { shape: shape ?? this.shape, pixels, labels };
   }
 
   plan(recipe: string, test?: number) {
@@ -65,16 +73,34 @@ export class HeldData {
   }
 }
 
-/** Lends `work` the id of some rows. `shape` gives the shape that pictures are brought to. */
-export function withRows<Value>(
+/** How a model reads rows. With `inParts`, its answers for parts of them can be joined. */
+type ModelReading = NonNullable<Reading["model"]> & { inParts?: boolean };
+
+/** Lends `work` the id of some rows, or in turn those of their parts. */
+export function withRows<Value extends object>(
   rows: Rows,
-  { shape, keepsOrder }: { shape: () => number[]; keepsOrder: boolean },
+  model: ModelReading,
   work: (data: number) => Value,
 ) {
-  if (typeof rows === "number") return work(rows);
+  const held = typeof rows === "number" ? pictureSources.get(rows) : undefined;
+  const fits = !held || !model.frame || sameFrame(held.frame, model.frame);
+  if (typeof rows === "number" && fits) return work(rows);
   return withOwnId(async (id) => {
-    const modelShape = rows.kind === "file" || rows.kind === "folder" ? shape() : undefined;
-    await readOrigin({ id, onProgress() {}, modelShape, keepsOrder }, rows);
-    return work(id);
+    const reading = { id, onProgress() {}, model };
+    const source = held ?? (await readOrigin(reading, rows as Origin))?.source;
+    if (!source) return work(id);
+    const { partsOf, joinParts } = await reader("pictures");
+    const answers = [];
+    for (const part of partsOf(source, model.inParts ? model.frame : undefined)) {
+      await holdPictures(reading, part);
+      answers.push(await work(id));
+      core.release(id);
+    }
+    closeBitmaps(rows);
+    return answers.length > 1 ? joinParts(answers) : (answers[0] as Awaited<Value>);
   });
+}
+
+function sameFrame(one: PictureFrame | undefined, other: PictureFrame): boolean {
+  return one?.fit === other.fit && `${one.shape}` === `${other.shape}`;
 }

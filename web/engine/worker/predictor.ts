@@ -29,15 +29,23 @@ export class HeldPredictor {
 
   constructor(protected readonly id: number) {}
 
-  protected withRows<Value>(rows: Rows, work: (data: number) => Value, keepsOrder = true) {
+  protected withRows<Value extends object>(
+    rows: Rows,
+    work: (data: number) => Value,
+    { keepsOrder = true, inParts = true } = {},
+  ) {
     this.signature ??= core.signature(this.id);
-    const { inputShape, columns } = this.signature;
+    const { inputShape, columns, picture } = this.signature;
+    // Models of version 1 name no frame.
+    const frame =
+      picture ??
+      (inputShape.length === 3 ? { shape: inputShape, fit: "stretch" as const } : undefined);
     const modelColumns = columns.map(({ name }) => name);
     const scored =
       typeof rows === "object" && "options" in rows
         ? { ...rows, options: { ...rows.options, modelColumns } }
         : rows;
-    return withRows(scored, { shape: () => inputShape, keepsOrder }, work);
+    return withRows(scored, { frame, keepsOrder, inParts }, work);
   }
 
   /** With the name of each value, as a caller may have sorted its own copy of the labels. */
@@ -50,7 +58,9 @@ export class HeldPredictor {
   }
 
   activations(rows: Rows, member: number) {
-    return this.withRows(rows, (data) => layerOutputs(core.activations(this.id, data, member)));
+    return this.withRows(rows, (data) => layerOutputs(core.activations(this.id, data, member)), {
+      inParts: false,
+    });
   }
 
   surface(request: SurfaceRequest): Surface {
@@ -97,7 +107,7 @@ export class HeldModel extends HeldPredictor {
   }
 
   score(rows: Rows) {
-    return this.withRows(rows, (data) => core.score(this.id, data), false);
+    return this.withRows(rows, (data) => core.score(this.id, data), { keepsOrder: false });
   }
 
   save() {

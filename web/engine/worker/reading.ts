@@ -3,7 +3,8 @@
 import type { ReadOptions } from "../../../bindings/types/data.ts";
 import { startsWith } from "../bytes.ts";
 import { messageOf, NetlingError, refusal } from "../errors.ts";
-import type { FileSet, NamedBytes, Origin, Picture } from "../protocol.ts";
+import type { FileSet, NamedBytes, Origin, PictureSet } from "../protocol.ts";
+import type { Destination } from "../readers/pictures.ts";
 import { importScript } from "./binary.ts";
 import { core, setup, useFullCore, withOwnId } from "./core.ts";
 import { checkFileSize, checkSize, contentsOf, free, headOf, piecesOf, sizeOf } from "./files.ts";
@@ -16,7 +17,7 @@ interface Readers {
   pictures: typeof import("../readers/pictures.ts");
 }
 
-function reader<Name extends keyof Readers>(name: Name): Promise<Readers[Name]> {
+export function reader<Name extends keyof Readers>(name: Name): Promise<Readers[Name]> {
   return importScript(setup.readers[name]);
 }
 
@@ -26,8 +27,9 @@ async function refusing<Value>(name: string, read: () => Value | Promise<Value>)
     return await read();
   } catch (error) {
     if (error instanceof NetlingError) throw error;
-    const { path, remedy } = (error ?? {}) as Partial<NetlingError>;
-    throw new NetlingError("bad-data", `Cannot read ${name}: ${messageOf(error)}`, {
+    const { code, path, remedy } = (error ?? {}) as Partial<NetlingError>;
+    const isKept = code === "over-limit" || code === "unsupported" || code === "unreadable-file";
+    throw new NetlingError(isKept ? code : "bad-data", `Cannot read ${name}: ${messageOf(error)}`, {
       path,
       remedy,
     });
@@ -38,10 +40,9 @@ export interface Reading {
   /** The id that the core will hold the data set under. */
   id: number;
   onProgress: (share: number) => void;
-  /** The shape that pictures must have, when a model is to read them. */
-  modelShape?: number[];
-  /** Whether answers go by place in the caller's list of files, which then keeps its order. */
-  keepsOrder?: boolean;
+  signal?: AbortSignal;
+  /** The model that is to read it. Its answers may go by place in the caller's list of files. */
+  model?: Destination["model"];
   /** How many archives the file at hand lies in. */
   depth?: number;
 }
@@ -50,6 +51,8 @@ export interface Reading {
 export interface Extras {
   test?: Origin;
   sheets?: string[];
+  /** The pictures that it is made of. For a model, the core does not hold them yet. */
+  source?: PictureSet;
 }
 type Read = Promise<Extras | undefined>;
 
@@ -69,7 +72,7 @@ async function unpacked(file: NamedBytes): Promise<NamedBytes> {
 }
 
 /** The options that the core takes. The others are for the readers in front of it. */
-function forCore({ encoding: _, sheet: __, ...options }: ReadOptions): ReadOptions {
+function forCore({ encoding: _, sheet: __, fit: ___, ...options }: ReadOptions): ReadOptions {
   return options;
 }
 
@@ -106,39 +109,27 @@ async function readText(
   note(reading, notes);
 }
 
-/** Returns the shape that they were brought to. */
-async function holdPictures(reading: Reading, files: Picture[], shape = reading.modelShape) {
-  if (typeof OffscreenCanvas === "undefined") {
-    throw refusal(
-      "unsupported",
-      "Only a browser can decode pictures.",
-      "Elsewhere, give images as IDX, npy or npz files.",
-    );
-  }
-  const { decodePictures } = await reader("pictures");
-  const decoded = await refusing("the pictures", () =>
-    decodePictures(files, {
-      shape,
-      predicting: reading.modelShape !== undefined,
-      onProgress: reading.onProgress,
-      checkPixels: (size) => checkSize("Decoded, the pictures are", size),
-    }),
-  );
-  core.holdPictures(reading.id, decoded.pixels, decoded.shape, decoded.names);
-  note(reading, decoded.notes);
-  return decoded.shape;
+export async function holdPictures(reading: Reading, set: PictureSet) {
+  const pictures = await reader("pictures");
+  return refusing("the pictures", () => pictures.holdPictures({ ...reading, core }, set));
 }
 
-async function readPictures(reading: Reading, files: NamedBytes[]): Read {
-  const { byName, sortPictures } = await reader("pictures");
-  if (reading.modelShape) {
-    const keepsOrder = reading.keepsOrder && !reading.depth;
-    return void (await holdPictures(reading, keepsOrder ? files : byName(files)));
-  }
-  const { pictures, test, notes } = await refusing("the pictures", () => sortPictures(files));
-  const shape = await holdPictures(reading, pictures);
-  note(reading, notes);
-  return test.length > 0 ? { test: { kind: "pictures", files: test, shape } } : undefined;
+async function readPictures(reading: Reading, files: NamedBytes[], { fit }: ReadOptions): Read {
+  const pictures = await reader("pictures");
+  const options = { fit, isPacked: !!reading.depth };
+  return refusing("the pictures", () =>
+    pictures.readPictures({ ...reading, core }, files, options),
+  );
+}
+
+/** The same files in a form that can leave this thread, as a Blob of a file on disk cannot. */
+async function portable({ file, labels, names }: FileSet): Promise<FileSet> {
+  const [x, y, columns, classes] = await Promise.all(
+    [file, labels, names?.columns, names?.classes].map(async (some) =>
+      some?.path ? { name: some.name, bytes: await contentsOf(some) } : some,
+    ),
+  );
+  return { file: x as NamedBytes, labels: y, names: names && { columns, classes } };
 }
 
 /** The data set at hand, and the one in another file. */
@@ -160,23 +151,23 @@ async function readMany(
 ): Read {
   const formats = await reader("formats");
   const files = all.filter((file) => !formats.isClutter(file.name));
-  const hints = { pictures: new Set<NamedBytes>(), forImages: reading.modelShape?.length === 3 };
+  const hints = { pictures: new Set<NamedBytes>(), forImages: !!reading.model?.frame };
   for (const file of files.filter(({ name }) => formats.mayHidePicture(name))) {
     if (formats.pictureFormat(await headOf(file, formats.headBytes))) hints.pictures.add(file);
   }
   const choice = await refusing(name, () => formats.chooseFiles(files, hints));
   const read = async () => {
-    if ("pictures" in choice) return readPictures(reading, choice.pictures);
-    const { data, test } = choice;
-    const extras = await readSet(reading, data, options);
-    if (!test || reading.modelShape) return extras;
+    if ("pictures" in choice) return readPictures(reading, choice.pictures, options);
+    const extras = await readSet(reading, choice.data, options);
+    if (!choice.test || reading.model) return extras;
+    const test = await portable(choice.test);
     const tables = test.labels ? undefined : await describeBoth(reading, test, options);
     const { fits, note: verdict } = formats.judgeTest(test, tables);
     note(reading, [verdict]);
     return fits ? { ...extras, test: { kind: "file" as const, ...test, options } } : extras;
   };
   const extras = await read();
-  note(reading, choice.notes);
+  if (!(reading.model && extras?.source)) note(reading, choice.notes);
   return extras;
 }
 
@@ -229,14 +220,14 @@ async function readZip(reading: Reading, archive: NamedBytes, options: ReadOptio
 async function readFile(reading: Reading, source: NamedBytes, options: ReadOptions): Read {
   const [file, formats] = await Promise.all([unpacked(source), reader("formats")]);
   const head = await headOf(file, formats.headBytes);
-  if (formats.pictureFormat(head)) return readPictures(reading, [file]);
+  if (formats.pictureFormat(head)) return readPictures(reading, [file], options);
   if (core.isArrayFile(head)) return readArrays(reading, { file });
   if (formats.isZip(head)) {
     const depth = (reading.depth ?? 0) + 1;
     if (depth <= 2) return readZip({ ...reading, depth }, file, options); // A zipped workbook has 2.
     throw refusal("bad-data", `${file.name} is an archive within archives.`, "Unpack it.");
   }
-  if (formats.hasPictureName(file.name)) return readPictures(reading, [file]);
+  if (formats.hasPictureName(file.name)) return readPictures(reading, [file], options);
   await refusing(file.name, () => formats.refuseOtherFormats(head));
   return readText(reading, file, options);
 }
@@ -261,8 +252,14 @@ export async function readOrigin(reading: Reading, origin: Origin): Read {
     }
     case "folder":
       return readMany(reading, "the folder", origin.files, origin.options);
+    case "directory": {
+      const { listFolder } = await reader("pictures");
+      const files = await refusing("the folder", () => listFolder(origin.path));
+      const model = reading.model && { ...reading.model, keepsOrder: false };
+      return readMany({ ...reading, model }, "the folder", files, origin.options);
+    }
     case "pictures":
-      return void (await holdPictures(reading, origin.files, origin.shape));
+      return { source: reading.model ? origin : await holdPictures(reading, origin) };
     case "encoded": {
       const [x, classes, values] = await Promise.all([
         contentsOf({ name: "x", bytes: origin.x }),

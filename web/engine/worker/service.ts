@@ -5,7 +5,7 @@ import { detailsOf, messageOf, NetlingError, refusal } from "../errors.ts";
 import type { Bytes, Reply, Setup } from "../protocol.ts";
 import { importScript } from "./binary.ts";
 import { core, retrying, setup, startCore, threadsFailure, useFullCore } from "./core.ts";
-import { type DataArguments, HeldData } from "./data.ts";
+import { type DataArguments, HeldData, pictureSources } from "./data.ts";
 import { contentsOf, download } from "./files.ts";
 import { shareReporter } from "./port.ts";
 import { HeldModel } from "./predictor.ts";
@@ -24,7 +24,14 @@ const lasting = new Set<string>(["settled", "complete", "step"] satisfies (keyof
 
 /** The calls on an object begin in the order in which they came: each after `earlierCalls`. */
 const objects = new Map<number, { held: object; earlierCalls?: Promise<unknown> }>();
-const downloads = new Map<number, AbortController>();
+/** The downloads and the readings that are under way. */
+const underWay = new Map<number, AbortController>();
+
+async function cancellably<Value>(id: number, work: (signal: AbortSignal) => Promise<Value>) {
+  const controller = new AbortController();
+  underWay.set(id, controller);
+  return work(controller.signal).finally(() => underWay.delete(id));
+}
 
 function errorOf(error: unknown): NetlingError {
   if (error instanceof NetlingError) return error;
@@ -89,18 +96,16 @@ export const service = {
   download: replying((id: number, address: string) => {
     // Reading the file will need a full binary, and says so if that cannot be had.
     useFullCore().catch(() => {});
-    const controller = new AbortController();
-    downloads.set(id, controller);
-    return download(address, shareReporter(id), controller.signal).finally(() =>
-      downloads.delete(id),
-    );
+    return cancellably(id, (signal) => download(address, shareReporter(id), signal));
   }),
 
   /** Builds an object, and says about how much memory it took. */
   create: replying(async (id: number, kind: keyof Kinds, values: unknown) => {
     const before = core.usage().usedBytes;
     try {
-      const held = await kinds[kind].create(id, values as never);
+      const held = await cancellably<Kinds[keyof Kinds]["held"]>(id, (signal) =>
+        kinds[kind].create(id, values as never, signal),
+      );
       const description: unknown = held.describe();
       objects.set(id, { held });
       return { description, bytes: Math.max(0, core.usage().usedBytes - before) };
@@ -123,8 +128,11 @@ export const service = {
     return answer;
   }),
 
+  cancel: replying((id: number) => underWay.get(id)?.abort()),
+
   release: replying((id: number) => {
-    downloads.get(id)?.abort();
+    underWay.get(id)?.abort();
+    pictureSources.delete(id);
     objects.delete(id);
     core.release(id);
   }),

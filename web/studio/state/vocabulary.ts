@@ -10,6 +10,7 @@ export const readingLabels = {
   decimal: "Decimal mark",
   dateOrder: "Date order",
   encoding: "Encoding",
+  fit: "Other proportions",
   sheet: "Sheet",
   missing: "Missing values",
 };

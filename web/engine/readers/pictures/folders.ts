@@ -1,5 +1,5 @@
 // What the folders above a picture say: its class, and whether it is for training or testing.
-import type { NamedBytes, Picture } from "../../protocol.ts";
+import type { Picture } from "../../protocol.ts";
 
 const partName =
   /(?:^|[^a-z])(?:(train(?:ing)?)|(test(?:ing)?)|(val(?:id(?:ation)?)?))(?:set|data|images)?(?![a-z])/i;
@@ -13,7 +13,13 @@ function partOf(folder = "") {
 /** Folders that tell when pictures were taken, or with which others: `2023`, `batch_2`. */
 const batchName = /^((19|20)\d\d([-_.]\d\d){0,2}|(batch|part|fold|session|day)[-_ ]?\d+)$/i;
 
-function foldersOf({ name }: NamedBytes): string[] {
+/** In the order that a file manager shows: `2.png` before `10.png`. */
+export function byName(files: Picture[]): Picture[] {
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  return files.toSorted((a, b) => compare(a.name, b.name));
+}
+
+function foldersOf({ name }: Picture): string[] {
   return name.split("/").slice(0, -1);
 }
 
@@ -36,7 +42,7 @@ interface Place extends Picture {
 }
 
 /** The folders that all files lie in say nothing about their parts. */
-function placesOf(files: NamedBytes[]): Place[] {
+function placesOf(files: Picture[]): Place[] {
   const paths = files.map(foldersOf);
   const [first = []] = paths;
   const shared = first.findIndex((folder, at) => paths.some((path) => path[at] !== folder));
@@ -61,7 +67,7 @@ function classify(places: Place[]) {
   return { pictures, note };
 }
 
-function leftOutNote(files: NamedBytes[], kept: NamedBytes[], folders: string) {
+function leftOutNote(files: Picture[], kept: Picture[], folders: string) {
   const used = new Set(kept.map(({ name }) => name));
   const others = files.filter(({ name }) => !used.has(name));
   const [example] = others;
@@ -71,7 +77,7 @@ function leftOutNote(files: NamedBytes[], kept: NamedBytes[], folders: string) {
 }
 
 function sorted(pictures: Picture[], test: Picture[], notes: (string | false | undefined)[]) {
-  const plain = ({ name, bytes, label }: Picture) => ({ name, bytes, label });
+  const plain = ({ name, content, label }: Picture) => ({ name, content, label });
   return {
     pictures: pictures.map(plain),
     test: test.map(plain),
@@ -80,7 +86,7 @@ function sorted(pictures: Picture[], test: Picture[], notes: (string | false | u
 }
 
 /** Pictures that are all for training. Those of one class can still be scored, or be a test set. */
-function withoutParts(files: NamedBytes[]) {
+function withoutParts(files: Picture[]) {
   const { pictures, note } = classify(files.map((file) => ({ ...file, path: foldersOf(file) })));
   return sorted(pictures, [], [note, leftOutNote(files, pictures, "class's folder")]);
 }
@@ -90,7 +96,7 @@ function withoutParts(files: NamedBytes[]) {
  * `test/cat`, or `cat/train` and `cat/test`, the test pictures are set aside. Without any, the
  * validation pictures are.
  */
-export function sortPictures(given: NamedBytes[]) {
+export function sortPictures(given: Picture[]) {
   // The order that a system lists them in must not change the split.
   const files = given.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const places = placesOf(files);

@@ -1,35 +1,57 @@
 // Why some pictures could not be decoded, and what that does to the classes.
+import { diskReason, node } from "../../host.ts";
 import type { Picture } from "../../protocol.ts";
 import { headBytes, pictureFormat } from "../formats/marks.ts";
 
-/** Every browser decodes these, so a file that fails is damaged. */
-const everywhere = /^(PNG|JPEG|GIF|WebP|BMP)$/;
-
-/** The format that this browser lacks, or none for a damaged file. */
-async function lackingFormat({ name, bytes }: Picture): Promise<string | undefined> {
-  const head = await new Blob([bytes.slice(0, headBytes) as BlobPart])
-    .arrayBuffer()
-    .catch(() => new ArrayBuffer(0));
-  const format = pictureFormat(new Uint8Array(head)) ?? /\.(svg|p[bgpn]m)$/i.exec(name)?.[1];
-  return format && !everywhere.test(format) ? format.toUpperCase() : undefined;
+/** A picture that was not read, with the core's refusal if it was past a limit. */
+export interface Loss {
+  picture: Picture;
+  refusal?: Error;
 }
 
-export async function lossesOf(read: Picture[], broken: Picture[]) {
-  const byFormat = new Map<string | undefined, { count: number; example: string }>();
-  for (const picture of broken) {
-    const format = await lackingFormat(picture);
-    const { count = 0, example = picture.name } = byFormat.get(format) ?? {};
-    byFormat.set(format, { count: count + 1, example });
+/** These can be decoded here, so a file that fails is damaged. */
+const supported = node ? /^(PNG|JPEG|GIF|WebP|AVIF|TIFF)$/ : /^(PNG|JPEG|GIF|WebP|BMP)$/;
+
+async function headOf({ content }: Picture): Promise<Uint8Array> {
+  if (content instanceof Uint8Array) return content;
+  if (content instanceof Blob)
+    return new Uint8Array(await content.slice(0, headBytes).arrayBuffer());
+  if (typeof content !== "string" || !node) return new Uint8Array();
+  const file = await node("fs").promises.open(content);
+  return (await file.read({ buffer: new Uint8Array(headBytes) }).finally(() => file.close()))
+    .buffer;
+}
+
+/** What follows "is" or "are". */
+async function causeOf({ picture, refusal }: Loss): Promise<string> {
+  if (refusal) return `too large. ${refusal.message}`;
+  let head: Uint8Array;
+  try {
+    head = await headOf(picture);
+  } catch (error) {
+    return `not readable: ${node ? diskReason(error) : "moved or changed since being chosen"}.`;
   }
-  const causes = Array.from(byFormat, ([format, { count, example }]) => {
+  const format = pictureFormat(head) ?? /\.(svg|p[bgpn]m)$/i.exec(picture.name)?.[1];
+  if (!format || supported.test(format)) return "damaged.";
+  const decoder = node ? "Netling under Node" : "this browser";
+  return `in the ${format.toUpperCase()} format, which ${decoder} cannot decode. Convert to JPEG or PNG.`;
+}
+
+export async function lossesOf(read: Picture[], lost: Loss[]) {
+  const byCause = new Map<string, { count: number; example: string }>();
+  for (const loss of lost) {
+    const cause = await causeOf(loss);
+    const { count = 0, example = loss.picture.name || "a picture" } = byCause.get(cause) ?? {};
+    byCause.set(cause, { count: count + 1, example });
+  }
+  const causes = Array.from(byCause, ([cause, { count, example }]) => {
     const which = count > 1 ? `${count} pictures, such as ${example}, are` : `${example} is`;
-    return format
-      ? `${which} in the ${format} format, which this browser cannot decode. Convert to JPEG or PNG.`
-      : `${which} damaged.`;
+    return `${which} ${cause}`;
   });
 
   const kept = new Set(read.map(({ label }) => label));
-  const emptied = new Set(broken.flatMap(({ label }) => (label && !kept.has(label) ? label : [])));
+  const labels = lost.map(({ picture }) => picture.label);
+  const emptied = new Set(labels.filter((label) => label && !kept.has(label)));
   const names = Array.from(emptied, (label) => `"${label}"`).join(", ");
   if (names)
     causes.push(`That leaves no picture of the class${emptied.size > 1 ? "es" : ""} ${names}.`);
