@@ -260,6 +260,8 @@ export interface Recipe {
         frequency?: number;
       }
   )[];
+  /** The side in pixels that pictures are scaled to, or [height, width]. */
+  pictureSize?: number | number[];
   /** Which rows are held out. */
   split?: {
     /** The share of rows for stopping and other choices. */

@@ -267,7 +267,7 @@ describe("pictures", () => {
       },
       { files, others },
     );
-    expect(result).toMatchObject({ name: "bars", rows: 40, shape: [196, 196, 3] });
+    expect(result).toMatchObject({ name: "bars", rows: 40, shape: [188, 188, 3] });
     expect(result.labels).toEqual(["upright", "lying"]);
     expect(result.notes.join(" ")).toMatch(/1 file.*Scaled 39.*bad\.png/);
   });

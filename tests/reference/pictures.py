@@ -30,7 +30,9 @@ def pattern(height, width, channels):
         block = (3 * y // height + 4 * x // width + channel) % 3
         return [0, 255, (31 * x * x + 17 * y * y + 5 * x * y + 90 * channel) % 256][block]
 
-    data = bytes(byte(y, x, c) for y in range(height) for x in range(width) for c in range(channels))
+    data = bytes(
+        byte(y, x, c) for y in range(height) for x in range(width) for c in range(channels)
+    )
     image = Image.frombytes(MODES[channels], (width, height), data)
     if channels < 4:
         return image

@@ -63,12 +63,20 @@ test("proportions are kept", async () => {
 
 test("a picture has one answer as a file, as pixels, and in data that was read another way", async () => {
   const file = others["red/0.jpg"] as Buffer;
-  const { data, info } = await sharp(file).ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+  const { data, info } = await sharp(file)
+    .ensureAlpha()
+    .raw()
+    .toBuffer({ resolveWithObject: true });
   const pixels = { width: info.width, height: info.height, data: new Uint8ClampedArray(data) };
   const saved = await loadModel(await model.save());
   const [{ label, probabilities } = {}] = await model.predict(file);
   expect(label).toBe("red");
-  for (const given of [pixels, [pixels], await loadData(file), await loadData(file, { fit: "pad" })]) {
+  for (const given of [
+    pixels,
+    [pixels],
+    await loadData(file),
+    await loadData(file, { fit: "pad" }),
+  ]) {
     expect(await saved.predict(given)).toMatchObject([{ label, probabilities }]);
   }
 });
@@ -91,7 +99,9 @@ test("every format, orientation and kind of colour gives the same picture", asyn
   }
   const grey = await pixelsOf(await image().greyscale().toColourspace("b-w").jpeg().toBuffer());
   expect(grey.shape).toEqual([224, 224, 1]);
-  const clear = sharp(Uint8Array.of(0, 0, 0, 255, 0, 128), { raw: { width: 3, height: 1, channels: 2 } });
+  const clear = sharp(Uint8Array.of(0, 0, 0, 255, 0, 128), {
+    raw: { width: 3, height: 1, channels: 2 },
+  });
   expect((await pixelsOf(await clear.png().toBuffer())).pixels).toEqual(Uint8Array.of(255, 0, 127));
 });
 
@@ -126,7 +136,9 @@ test("reading reports its progress, and cancelling stops it", async () => {
   });
   expect(shares[1]).toBeGreaterThan(shares[0] as number);
   // The 600 MB that they were to fill are free again, long before all could have been read.
-  await expect.poll(async () => (await engineInfo()).usedBytes, { timeout: 3000 }).toBeLessThan(1e8);
+  await expect
+    .poll(async () => (await engineInfo()).usedBytes, { timeout: 3000 })
+    .toBeLessThan(1e8);
 });
 
 test("a folder on disk may hold a test set, of pictures or a table's", async () => {
@@ -139,11 +151,22 @@ test("a folder on disk may hold a test set, of pictures or a table's", async () 
 
 test("the command trains on a folder, and predicts a folder or several pictures", async () => {
   writeFiles(folder, { "recipe.json": JSON.stringify(recipe) });
-  const trained = await netling("train", "discs", "--recipe", "recipe.json", "--out", "m.safetensors");
+  const trained = await netling(
+    "train",
+    "discs",
+    "--recipe",
+    "recipe.json",
+    "--out",
+    "m.safetensors",
+  );
   expect(trained).toMatchObject({ status: 0, stdout: expect.stringContaining("Accuracy") });
   const answers = async (...files: string[]) => {
     const { stdout } = await netling("predict", "m.safetensors", ...files);
-    return stdout.trim().split(/\r?\n/).slice(1).map((line) => line.split(",").slice(0, 2).join(" "));
+    return stdout
+      .trim()
+      .split(/\r?\n/)
+      .slice(1)
+      .map((line) => line.split(",").slice(0, 2).join(" "));
   };
   const [blue, red] = ["new/blue/1.jpg", "new/red/0.jpg"];
   expect(await answers(red, blue)).toEqual([`${blue} blue`, `${red} red`]);

@@ -137,7 +137,7 @@ const nested = (depth: number): Uint8Array => (depth ? zipSync({ a: nested(depth
 
 test.each<[string, DataSource, string, RegExp]>([
   ["a missing file", "no-such.csv", "unreadable-file", /no-such\.csv: there is no such file/],
-  ["a folder's path", fixture(""), "unreadable-file", /is a folder/],
+  ["a folder of many tables", fixture(""), "bad-data", /the folder: it holds/],
   ["an empty file", new File([], "empty.csv"), "bad-data", /empty/],
   ["text given as an address", text, "bad-argument", /new Blob/],
   ["a missing page", `${site.url}no-such.csv`, "download-failed", /404/],

@@ -54,7 +54,7 @@ PictureBytes encoded_bytes(const Encoder& encoder, const Dataset& data) {
 }  // namespace
 
 TEST_CASE("pictures are scaled to the same bytes as in Pillow") {
-  for (const Json& stored : Json::parse(testing::read_test_file("reference/pictures.json"))) {
+  for (const Json& stored : Json::parse(run_tests::read_test_file("reference/pictures.json"))) {
     const auto shape_at = [&](const char* key) {
       return Shape::image(stored[key][0], stored[key][1], stored[key][2]);
     };

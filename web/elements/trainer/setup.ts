@@ -33,6 +33,7 @@ export const setupAttributes = [
     "missing",
     "encoding",
     "sheet",
+    "fit",
   ],
 ];
 
@@ -131,6 +132,7 @@ export function readSetup(trainer: Element): Setup {
       missing: read("missing", (_, value) => marksIn(value)),
       encoding: text("encoding"),
       sheet: text("sheet"),
+      fit: word("fit", ["crop", "pad", "stretch"]),
     },
     recipe,
   };

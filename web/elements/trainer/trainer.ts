@@ -38,6 +38,7 @@ import { readSetup, type Setup, setupAttributes } from "./setup.ts";
  * @attr {string} missing - The cells that count as missing beside a blank, parted by commas.
  * @attr {string} encoding - The encoding of a text file, such as `windows-1250`, likewise.
  * @attr {string} sheet - A workbook's sheet, by its name or its number from 1.
+ * @attr {string} fit - `crop`, `pad` or `stretch`, for pictures with other proportions than the rest.
  * @attr {string} target - The column to predict.
  * @attr {number} seed - The recipe's seed.
  * @attr {string} model - The address of a model file, to show without training.
