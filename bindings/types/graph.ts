@@ -7,8 +7,10 @@ export type InputOperation =
   | { kind: "columns" }
   /** Images or wide arrays, scaled. */
   | { kind: "arrays" }
-  /** Whole numbers from 0 to below `choices`. */
+  /** Whole numbers from 0 to below `choices`. A sequence of them is [N, T], with one a step. */
   | { kind: "indices"; choices: number }
+  /** How many steps each row's sequence has, [N]. It is there only if an operation takes it. */
+  | { kind: "lengths" }
   /** The terms of a text, or one category: any number of indices a row, and a weight for each. */
   | { kind: "bagIndices"; column: number }
   | { kind: "bagWeights"; column: number };
@@ -18,9 +20,25 @@ interface Window {
   stride: number;
 }
 
+/**
+ * Sequences are [N, T, features], with T up to their `steps`, and rows are filled up at the end. An
+ * operation that would read those steps takes the lengths as its second input.
+ */
+export type SequenceOperation =
+  /** A table, with a row for each position. */
+  | { kind: "positions" }
+  | { kind: "lookBack"; steps: number }
+  /** It takes each step's queries, keys and values, as core/compute/attention.h describes. */
+  | { kind: "attention"; heads: number; causal: boolean; rotaryBase?: number; normEpsilon?: number }
+  /** Weight and bias for the input, and then for the hidden state. */
+  | { kind: "recurrence"; cell: "rnn" | "gru" | "lstm" }
+  | { kind: "timePool"; take: "mean" | "max" | "last" | "first" }
+  | { kind: "flattenSteps" };
+
 /** The comments name each one's parameters, in order. */
 export type NetworkOperation =
-  /** Weight, bias. */
+  | SequenceOperation
+  /** Weight, and perhaps bias. */
   | { kind: "linear" }
   /** Weight, bias. It has a `combine` for each unit, and without `connections` all of those. */
   | { kind: "wiredLinear"; combine: string[]; connections?: number[][] }
@@ -32,8 +50,9 @@ export type NetworkOperation =
   | { kind: "globalAveragePool2d" }
   /** Weight, bias, running mean, running variance. */
   | { kind: "batchNorm"; momentum: number; epsilon: number }
-  /** Weight, bias. It is over the first axis of the shape. */
+  /** Perhaps weight, and then perhaps bias. These two are over the units or channels. */
   | { kind: "layerNorm"; epsilon: number }
+  | { kind: "rmsNorm"; epsilon: number }
   /** A table, with a row for each choice. */
   | { kind: "embedding" }
   /**
@@ -88,7 +107,7 @@ export type Operation = InputOperation | NetworkOperation | DecodingOperation | 
 export type GraphNode<Of extends Operation = Operation> = Of & {
   /** The places of earlier nodes in the list. */
   inputs: number[];
-  /** Of what it gives for one row: `[units]` or `[channels, height, width]`. */
+  /** Of what it gives for one row: `[units]`, `[steps, features]` or `[channels, height, width]`. */
   shape: number[];
   /** Their names within the network: `layers.0.weight`. */
   parameters: string[];

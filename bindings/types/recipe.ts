@@ -6,6 +6,10 @@ export type Layer =
       type: "dense";
       /** The number of neurons. */
       units: number;
+      /** With false, it has no biases. */
+      bias?: boolean;
+      /** With true, it shares the weights of the embedding layer. */
+      tied?: boolean;
       /**
        * How a neuron combines its inputs: one name, or one for each neuron. Default:
        * "weightedSum".
@@ -24,6 +28,7 @@ export type Layer =
         | "linear"
         | "leakyRelu"
         | "gelu"
+        | "squaredRelu"
         | "gaussian"
         | "step"
         | "softmax"
@@ -37,6 +42,7 @@ export type Layer =
         | "xavierNormal"
         | "heUniform"
         | "heNormal"
+        | "zeros"
         | {
             /** The low end of a uniform range. Default: -1. */
             min?: number;
@@ -70,6 +76,7 @@ export type Layer =
         | "linear"
         | "leakyRelu"
         | "gelu"
+        | "squaredRelu"
         | "gaussian"
         | "step"
         | "softmax"
@@ -77,6 +84,8 @@ export type Layer =
     }
   | {
       type: "layerNorm";
+      /** With false, it has no biases. */
+      bias?: boolean;
       /** Added to the variance, so that it is never 0. Default: 0.00001. */
       epsilon?: number;
       /**
@@ -90,6 +99,30 @@ export type Layer =
         | "linear"
         | "leakyRelu"
         | "gelu"
+        | "squaredRelu"
+        | "gaussian"
+        | "step"
+        | "softmax"
+        | string[];
+    }
+  | {
+      type: "rmsNorm";
+      /** Whether it then multiplies each unit by a learned weight. Default: true. */
+      scale?: boolean;
+      /** Added to the mean square, so that it is never 0. Default: 0.00001. */
+      epsilon?: number;
+      /**
+       * Turns a unit's sum into its output: one name, or one for each unit. Default:
+       * "linear".
+       */
+      activation?:
+        | "relu"
+        | "tanh"
+        | "sigmoid"
+        | "linear"
+        | "leakyRelu"
+        | "gelu"
+        | "squaredRelu"
         | "gaussian"
         | "step"
         | "softmax"
@@ -110,6 +143,7 @@ export type Layer =
         | "linear"
         | "leakyRelu"
         | "gelu"
+        | "squaredRelu"
         | "gaussian"
         | "step"
         | "softmax"
@@ -144,6 +178,7 @@ export type Layer =
         | "linear"
         | "leakyRelu"
         | "gelu"
+        | "squaredRelu"
         | "gaussian"
         | "step"
         | "softmax"
@@ -157,6 +192,7 @@ export type Layer =
         | "xavierNormal"
         | "heUniform"
         | "heNormal"
+        | "zeros"
         | {
             /** The low end of a uniform range. Default: -1. */
             min?: number;
@@ -187,6 +223,114 @@ export type Layer =
     }
   | {
       type: "flatten";
+    }
+  | {
+      type: "embedding";
+      /** The length of each list. Default: 32. */
+      units?: number;
+      /** Of the normal distribution that the lists start from. Default: 1. */
+      deviation?: number;
+    }
+  | {
+      type: "positions";
+      /** Of the normal distribution that the lists start from. Default: 0.02. */
+      deviation?: number;
+    }
+  | {
+      type: "lookBack";
+      /** How many, with its own. Those before the start are zeros. Default: 3. */
+      steps?: number;
+    }
+  | {
+      type: "attention";
+      /** How many ways it looks at once. They share out the units evenly. Default: 4. */
+      heads?: number;
+      /**
+       * Whether a step sees only itself and earlier steps. If absent, it does so in a
+       * language model.
+       */
+      causal?: boolean;
+      /**
+       * Turns queries and keys by their positions, so that it knows how far apart steps are.
+       * Default: true.
+       */
+      rotary?: boolean;
+      /** Divides each head's queries and keys by their root mean square. Default: false. */
+      queryKeyNorm?: boolean;
+      /** Whether it has biases. Default: true. */
+      bias?: boolean;
+      /**
+       * Of a normal distribution for the weights to start from. If absent, they lie within ±1
+       * / √inputs.
+       */
+      deviation?: number;
+      /**
+       * Takes the place of deviation for the weights that give an output. With 0 it first
+       * gives nothing.
+       */
+      outputDeviation?: number;
+    }
+  | {
+      type: "transformer";
+      /** How many times wider its first dense layer is. Default: 4. */
+      expansion?: number;
+      /**
+       * That layer's activation. The zeros of the two ReLUs are skipped, which is faster.
+       * Default: "gelu".
+       */
+      between?: "gelu" | "relu" | "squaredRelu";
+      /** The share that is dropped of what it adds, during training. Default: 0. */
+      dropout?: number;
+      /** The kind of its two norms. Default: "layerNorm". */
+      norm?: "layerNorm" | "rmsNorm";
+      /** Whether they have learned weights. Default: true. */
+      normWeights?: boolean;
+      /** How many ways it looks at once. They share out the units evenly. Default: 4. */
+      heads?: number;
+      /**
+       * Whether a step sees only itself and earlier steps. If absent, it does so in a
+       * language model.
+       */
+      causal?: boolean;
+      /**
+       * Turns queries and keys by their positions, so that it knows how far apart steps are.
+       * Default: true.
+       */
+      rotary?: boolean;
+      /** Divides each head's queries and keys by their root mean square. Default: false. */
+      queryKeyNorm?: boolean;
+      /** Whether it has biases. Default: true. */
+      bias?: boolean;
+      /**
+       * Of a normal distribution for the weights to start from. If absent, they lie within ±1
+       * / √inputs.
+       */
+      deviation?: number;
+      /**
+       * Takes the place of deviation for the weights that give an output. With 0 it first
+       * gives nothing.
+       */
+      outputDeviation?: number;
+    }
+  | {
+      type: "rnn";
+      /** The size of its hidden state, which it gives at each step. */
+      units: number;
+    }
+  | {
+      type: "gru";
+      /** The size of its hidden state, which it gives at each step. */
+      units: number;
+    }
+  | {
+      type: "lstm";
+      /** The size of its hidden state, which it gives at each step. */
+      units: number;
+    }
+  | {
+      type: "timePool";
+      /** Each unit's mean or largest number, or one of the steps. Default: "mean". */
+      take?: "mean" | "max" | "last" | "first";
     };
 
 /** Describes a run completely. Everything but a table's `target` has a default. */
@@ -363,6 +507,27 @@ export interface Recipe {
         epsilon?: number;
       }
     | {
+        type: "muon";
+        /** The size of each step. Default: 0.02. */
+        learningRate?: number;
+        /** The share of the last step's speed that is kept. Default: 0.95. */
+        momentum?: number;
+        /** Each step takes this share of each weight, times the rate. Default: 0. */
+        weightDecay?: number;
+        /** Multiplies the rate for embeddings. Default: 1.2. */
+        embeddingFactor?: number;
+        /** Multiplies the rate for the output layer. Default: 0.24. */
+        outputFactor?: number;
+        /** Multiplies the rate for biases and the weights of norms. Default: 0.24. */
+        vectorFactor?: number;
+        /** How slowly the mean of the gradients moves. Default: 0.9. */
+        beta1?: number;
+        /** How slowly the mean of the squared gradients moves. Default: 0.95. */
+        beta2?: number;
+        /** Keeps the step finite where gradients are 0. Default: 1e-8. */
+        epsilon?: number;
+      }
+    | {
         type: "mutation";
         /** The size of each step. Default: 1. */
         learningRate?: number;
@@ -385,6 +550,15 @@ export interface Recipe {
       }
     | {
         type: "cosine";
+        /** The last rate, as a share of the first. Default: 0. */
+        floor?: number;
+        /** Epochs over which the rate first rises from 0. Default: 0. */
+        warmup?: number;
+      }
+    | {
+        type: "linear";
+        /** The share of the epochs before the rate falls. Default: 0.3. */
+        hold?: number;
         /** The last rate, as a share of the first. Default: 0. */
         floor?: number;
         /** Epochs over which the rate first rises from 0. Default: 0. */

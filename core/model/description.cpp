@@ -21,6 +21,19 @@ bool pads_convolution(const Graph& graph, Value value, const std::vector<int>& u
          (node.layout.shape.width - node.operation->input.shape.width) % 2 == 0;
 }
 
+/// Whether a value is the sums that the recurrence after it takes, which elsewhere makes its own.
+bool feeds_recurrence(const Graph& graph, Value value) {
+  if (value == graph.last()) return false;
+  const Operation::Shared& next = graph.nodes[value + 1].operation;
+  return next && next->kind() == "recurrence";
+}
+
+/// Whether a node must be told how many steps each row has. The others never look past its end.
+bool needs_lengths(const Graph& graph, const Node& node) {
+  return graph.nodes.front().layout.shape.is_sequence() && node.operation &&
+         node.operation->looks_ahead();
+}
+
 const char* kind_of(Decoding::Step step) {
   switch (step) {
     case Decoding::Step::two_classes:
@@ -57,6 +70,10 @@ class Description {
       const auto value = static_cast<Value>(places.size());
       if (node.inputs.empty()) {
         places.push_back(input(inputs++, node.layout));
+        const auto needs = [&](const Node& other) { return needs_lengths(graph, other); };
+        if (lengths_ < 0 && std::ranges::any_of(graph.nodes, needs)) {
+          lengths_ = add("lengths", {}, Shape::flat(1));
+        }
         continue;
       }
       std::vector<int> sources;
@@ -64,9 +81,11 @@ class Description {
         sources.push_back(places[source]);
         if (graph.nodes[source].layout.is_bag) sources.push_back(places[source] + 1);
       }
+      if (needs_lengths(graph, node)) sources.push_back(lengths_);
       const std::string_view kind = node.is_view() ? "flatten" : node.operation->kind();
       // How numbers lie in memory means nothing elsewhere, and there a convolution pads by itself.
-      if (kind == "align" || pads_convolution(graph, value, uses)) {
+      if (kind == "align" || pads_convolution(graph, value, uses) ||
+          feeds_recurrence(graph, value)) {
         places.push_back(sources.front());
         continue;
       }
@@ -75,8 +94,10 @@ class Description {
       entry["member"] = member;
       entry["prefix"] = member_prefix(member);
       if (const LayerPlan* layer = layer_of(graph.plan, value)) entry["layer"] = layer->name();
-      for (const int parameter : node.parameters) {
-        entry["parameters"].push_back(graph.parameters[parameter].name);
+      for (Value part = kind == "recurrence" ? value - 1 : value; part <= value; ++part) {
+        for (const int parameter : graph.nodes[part].parameters) {
+          entry["parameters"].push_back(graph.parameters[parameter].name);
+        }
       }
       if (node.operation) node.operation->describe(Attributes(entry));
       if (kind == "conv2d") {
@@ -138,6 +159,7 @@ class Description {
   const Decoding& decoding_;
   std::vector<BagInput> bags_ = decoding_.encoder().inputs().bags;
   std::vector<int> inputs_;
+  int lengths_ = -1;
 };
 
 }  // namespace

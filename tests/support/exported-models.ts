@@ -311,8 +311,13 @@ export function namesIn(recipeSchema: Schema) {
   const all = variants(recipeSchema.properties?.layers?.items);
   const names = (setting: string) =>
     namedValues(all.get("dense")?.properties?.[setting]) as string[];
+  const layers = (onSequences: boolean) =>
+    [...all.values()]
+      .filter(({ sequences = false }) => sequences === onSequences)
+      .map((kind) => starter(kind) as object);
   return {
-    layers: [...all.values()].map((kind) => starter(kind) as object),
+    layers: layers(false),
+    sequenceLayers: layers(true),
     activations: names("activation"),
     inputFunctions: names("combine"),
   };

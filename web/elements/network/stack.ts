@@ -4,16 +4,27 @@ import { formatShape, plural } from "../shared/format.ts";
 import { titleOf } from "../shared/names.ts";
 import { type LayerRecipe, type Source, settingsOf } from "../shared/source.ts";
 
+/** How a shape is drawn: a list as a bar, a sequence as a few bars, and an image as squares. */
+function outline(shape: number[], [inputSide]: number[]) {
+  const [side = 1, , depth = 1] = shape;
+  if (shape.length === 3) {
+    const height = 12 + (40 * side) / (inputSide ?? side);
+    return { height, width: height, count: Math.min(5, 1 + Math.log2(depth)) };
+  }
+  const height = 12 + 4 * Math.log2(shape.at(-1) ?? 1);
+  return shape.length === 2
+    ? { height, width: 5, count: Math.min(6, side) }
+    : { height, width: 8, count: 1 };
+}
+
 /** A network that is more than neurons and connections, as one block for each layer. */
 export function stack(source: Source) {
   const { inputShape, layers } = source.signature;
   const block = (name: string, shape: number[], details: unknown[]) => {
-    const [side = 1, , depth = 1] = shape;
-    const image = shape.length > 1;
-    const height = image ? 12 + (40 * side) / (inputShape[0] ?? side) : 12 + 4 * Math.log2(side);
-    const sheets = Array.from({ length: image ? Math.min(5, 1 + Math.log2(depth)) : 1 });
+    const { height, width, count } = outline(shape, inputShape);
+    const sheets = Array.from({ length: count });
     return html`<li>
-      <span class="sheets" .style=${`--height:${Math.min(52, height)}px;--width:${image ? height : 8}px`}>${sheets.map(() => html`<i></i>`)}</span>
+      <span class="sheets" .style=${`--height:${Math.min(52, height)}px;--width:${width}px`}>${sheets.map(() => html`<i></i>`)}</span>
       <b>${name}</b><span>${formatShape(shape)}</span>
       ${details.filter(Boolean).map((detail) => html`<span class="note">${detail}</span>`)}
     </li>`;
@@ -22,7 +33,14 @@ export function stack(source: Source) {
     recipes.map((layer, index) => {
       const { shape = [], parameters = 0, layers: inner } = sizes[index] ?? {};
       const window = layer.kernel ?? layer.size;
-      const how = [window && formatShape([window, window]), ...new Set([layer.activation].flat())]
+      const heads = layer.heads && plural(layer.heads, "head");
+      const how = [
+        window && formatShape([window, window]),
+        heads,
+        layer.take,
+        layer.tied && "tied",
+        ...new Set([layer.activation].flat()),
+      ]
         .filter(Boolean)
         .join(", ");
       if (!layer.layers) {

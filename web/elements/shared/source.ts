@@ -36,6 +36,9 @@ export interface LayerRecipe {
   filters?: number;
   kernel?: number;
   size?: number;
+  heads?: number;
+  take?: string;
+  tied?: boolean;
   connections?: number[][];
   layers?: LayerRecipe[];
 }

@@ -4,7 +4,14 @@ import { encodeColumns, inputType } from "./onnx/columns.ts";
 import { Graph } from "./onnx/graph.ts";
 import { type Context, onnxOperations } from "./onnx/operations.ts";
 import { textLists, textRule } from "./onnx/text.ts";
-import { inputShape, type NodeOf, type Translations, tensorName, translate } from "./operations.ts";
+import {
+  inputShape,
+  isSequence,
+  type NodeOf,
+  type Translations,
+  tensorName,
+  translate,
+} from "./operations.ts";
 import { clockUnit, type Encoder, readStoredModel, stopwatchUnit, twoFieldUnit } from "./stored.ts";
 
 function unitNote(column: Encoder["columns"][number], input: string): string | false {
@@ -110,7 +117,12 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
     arrays: () => takeArrays(graph, encoder),
     indices({ shape }) {
       const input = graph.claim("indices");
-      graph.input(input, "int64", shape);
+      graph.input(input, "int64", isSequence(shape) ? ["T"] : shape);
+      return input;
+    },
+    lengths() {
+      const input = graph.claim("lengths");
+      graph.input(input, "int64", []);
       return input;
     },
     label: toLabel,

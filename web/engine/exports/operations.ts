@@ -36,6 +36,12 @@ export function tensorName({ prefix = "", parameters }: GraphNode, at: number): 
   return `${prefix}${parameters[at]}`;
 }
 
+export const isImage = (shape: number[]) => shape.length === 3;
+export const isSequence = (shape: number[]) => shape.length === 2;
+
+/** How many units, features or channels a shape has. */
+export const unitsOf = (shape: number[]) => shape[isSequence(shape) ? 1 : 0] as number;
+
 /** The shape of one of a node's inputs. */
 export function inputShape(nodes: GraphNode[], node: GraphNode, at = 0): number[] {
   return (nodes[node.inputs[at] as number] as GraphNode).shape;

@@ -23,6 +23,8 @@ export interface Schema {
   advanced?: boolean;
   /** Marks a layer that is only for images. */
   images?: boolean;
+  /** Marks one that is only for sequences. */
+  sequences?: boolean;
 }
 
 /** The values that can be picked from a list. */

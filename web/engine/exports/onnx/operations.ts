@@ -1,12 +1,13 @@
 // Each operation of a network, and of decoding, as ONNX nodes. Images are [N, channels, height,
-// width], and lists are [N, units].
+// width], sequences are [N, T, features], and lists are [N, units].
 
 import type { DecodingOperation, NetworkOperation } from "../../../../bindings/types/graph.ts";
-import { known, type NodeOf, type Translations } from "../operations.ts";
+import { isImage, isSequence, known, type NodeOf, type Translations } from "../operations.ts";
 import type { Encoder } from "../stored.ts";
 import { requireFloat32 } from "./columns.ts";
 import type { Graph } from "./graph.ts";
 import { exactValues, inputScale, periodic, piecewiseLinear } from "./numbers.ts";
+import { overRootMeanSquare, sequenceOperations } from "./sequences.ts";
 
 /** What one node is translated with. Values are known by their names in the graph. */
 export interface Context {
@@ -23,6 +24,7 @@ const activations: Record<string, (graph: Graph, sums: string) => string> = {
   linear: (_, sums) => sums,
   relu: (graph, sums) => graph.op("Relu", [sums]),
   leakyRelu: (graph, sums) => graph.op("LeakyRelu", [sums], { alpha: { float: 0.01 } }),
+  squaredRelu: (graph, sums) => graph.op("Mul", [graph.op("Relu", [sums]), sums]),
   tanh: (graph, sums) => graph.op("Tanh", [sums]),
   sigmoid: (graph, sums) => graph.op("Sigmoid", [sums]),
   gaussian: (graph, sums) => graph.op("Exp", [graph.op("Neg", [sums])]),
@@ -36,7 +38,7 @@ const activations: Record<string, (graph: Graph, sums: string) => string> = {
 /** Works each function out for the whole layer, and takes each unit's number from its own. */
 function perUnit(graph: Graph, names: string[], shape: number[], apply: (name: string) => string) {
   const [first, ...others] = new Set(names);
-  const units = shape.map((size, at) => (at === 0 ? size : 1));
+  const units = isImage(shape) ? [names.length, 1, 1] : [names.length];
   return others.reduce(
     (rest, name) => {
       const uses = names.map((each) => each === name);
@@ -46,8 +48,11 @@ function perUnit(graph: Graph, names: string[], shape: number[], apply: (name: s
   );
 }
 
-function linear({ graph, x, parameters }: Context): string {
-  return graph.op("Gemm", [x, ...parameters], { transB: 1 });
+function linear({ graph, x, takes, parameters }: Context): string {
+  if (!isSequence(takes)) return graph.op("Gemm", [x, ...parameters], { transB: 1 });
+  const [weight, bias] = parameters as [string, string?];
+  const sums = graph.op("MatMul", [x, graph.op("Transpose", [weight])]);
+  return bias ? graph.op("Add", [sums, bias]) : sums;
 }
 
 /** By [N, units, inputs]: as a matrix product it would lose its digits on unscaled inputs. */
@@ -67,18 +72,24 @@ function squaredDistance({ connections }: NodeOf<"wiredLinear">, context: Contex
 }
 
 /** Written out, as ONNX has an operator for it only from opset 17. */
-function layerNorm({ epsilon, shape }: NodeOf<"layerNorm">, { graph, x, parameters }: Context) {
-  const mean = (of: string) => graph.op("ReduceMean", [of], { axes: [1] });
+function norm({ kind, epsilon, shape }: NodeOf<"layerNorm" | "rmsNorm">, context: Context) {
+  const { graph, x, parameters } = context;
+  const axis = isSequence(shape) ? 2 : 1;
   const [weight, bias] = parameters.map((each) =>
-    shape.length > 1 ? graph.op("Unsqueeze", [each, graph.integers([1, 2])]) : each,
-  ) as [string, string];
-  const distance = graph.op("Sub", [x, mean(x)]);
-  const variance = mean(graph.op("Mul", [distance, distance]));
-  const normal = graph.op("Div", [
-    distance,
-    graph.op("Sqrt", [graph.op("Add", [variance, epsilon])]),
-  ]);
-  return graph.op("Add", [graph.op("Mul", [normal, weight]), bias]);
+    isImage(shape) ? graph.op("Unsqueeze", [each, graph.integers([1, 2])]) : each,
+  );
+  const centred =
+    kind === "rmsNorm" ? x : graph.op("Sub", [x, graph.op("ReduceMean", [x], { axes: [axis] })]);
+  const normal = overRootMeanSquare(graph, centred, axis, epsilon);
+  const scaled = weight ? graph.op("Mul", [normal, weight]) : normal;
+  return bias ? graph.op("Add", [scaled, bias]) : scaled;
+}
+
+function batchNorm({ epsilon, shape }: NodeOf<"batchNorm">, { graph, x, parameters }: Context) {
+  const swap = (of: string) =>
+    isSequence(shape) ? graph.op("Transpose", [of], { perm: [0, 2, 1] }) : of;
+  const attributes = { epsilon: { float: epsilon } };
+  return swap(graph.op("BatchNormalization", [swap(x), ...parameters], attributes));
 }
 
 function overWindow({ size, stride }: { size: number; stride: number }) {
@@ -108,11 +119,14 @@ export const onnxOperations: Translations<NetworkOperation | DecodingOperation, 
   averagePool2d: (node, { graph, x }) => graph.op("AveragePool", [x], overWindow(node)),
   globalAveragePool2d: (_, { graph, x }) =>
     graph.op("Flatten", [graph.op("GlobalAveragePool", [x])]),
-  batchNorm: ({ epsilon }, { graph, x, parameters }) =>
-    graph.op("BatchNormalization", [x, ...parameters], { epsilon: { float: epsilon } }),
-  layerNorm,
-  embedding: (_, { graph, x, parameters }) =>
-    graph.op("Flatten", [graph.op("Gather", [...parameters, x])]),
+  batchNorm,
+  layerNorm: norm,
+  rmsNorm: norm,
+  ...sequenceOperations,
+  embedding({ shape }, { graph, x, parameters }) {
+    const rows = graph.op("Gather", [...parameters, x]);
+    return isSequence(shape) ? rows : graph.op("Flatten", [rows]);
+  },
   embeddingBag(_, { graph, x, inputs, parameters }) {
     const [, indices, weights] = inputs as [string, string, string];
     const rows = graph.op("Gather", [graph.op("Transpose", parameters), indices]);
@@ -127,7 +141,7 @@ export const onnxOperations: Translations<NetworkOperation | DecodingOperation, 
   activation: ({ name }, { graph, x }) => known(activations, name)(graph, x),
   activationEach: ({ names, shape }, { graph, x }) =>
     perUnit(graph, names, shape, (name) => known(activations, name)(graph, x)),
-  softmax: (_, { graph, x }) => graph.op("Softmax", [x], { axis: 1 }),
+  softmax: (_, { graph, x }) => graph.op("Softmax", [x], { axis: -1 }),
   dropout: (_, { x }) => x,
   add: (_, { graph, inputs }) => graph.op("Add", inputs),
   flatten: (_, { graph, x }) => graph.op("Flatten", [x]),

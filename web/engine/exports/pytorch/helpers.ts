@@ -1,5 +1,10 @@
+import { sequenceHelpers } from "./sequences.ts";
+
 /** Python that only some scripts need. */
 export const helpers = {
+  ...sequenceHelpers,
+  squared_relu: `def squared_relu(x):
+    return F.relu(x).square()`,
   gaussian: `def gaussian(x):
     return torch.exp(-x)`,
   step: `def step(x):
@@ -25,6 +30,11 @@ export const helpers = {
         apart = (x[:, None] - self.weight[self.radial]) * self.present[self.radial]
         sums[:, self.radial] = apart.square().sum(dim=2)
         return sums + self.bias`,
+  ChannelRMSNorm: `class ChannelRMSNorm(nn.RMSNorm):
+    """Normalises the channels of each pixel."""
+
+    def forward(self, x):
+        return super().forward(x.movedim(1, -1)).movedim(-1, 1)`,
   ChannelNorm: `class ChannelNorm(nn.LayerNorm):
     """Normalises the channels of each pixel."""
 

@@ -1,7 +1,7 @@
 // The Python for a model's networks, and for turning their outputs into its answer.
 
 import type { GraphNode } from "../../../../bindings/types/graph.ts";
-import { inputShape, refuseExport, tensorName, translate } from "../operations.ts";
+import { inputShape, isSequence, refuseExport, tensorName, translate } from "../operations.ts";
 import type { StoredModel } from "../stored.ts";
 import type { Use } from "./helpers.ts";
 import { indented, Modules } from "./modules.ts";
@@ -42,6 +42,9 @@ function modulePath(node: GraphNode, names: string[], network: GraphNode[]): str
     return isWholeLayer ? node.layer : undefined;
   }
   const path = node.parameters[0]?.split(".").slice(0, -1).join(".");
+  // Tied weights are held where they are first used.
+  const owner = network.find(({ parameters }) => parameters[0] === node.parameters[0]);
+  if (owner !== node && owner?.kind !== node.kind) return undefined;
   return names.every((name, at) => node.parameters[at] === `${path}.${name}`) ? path : undefined;
 }
 
@@ -86,8 +89,11 @@ function methodsOf(script: Script, member: number): string[] {
 function takesNote(nodes: GraphNode[]): string {
   const each = inputsOf(nodes).map((value) => {
     const { kind, shape } = nodes[value] as GraphNode;
+    if (kind === "lengths") return "each row's steps, as int64 of shape [N]";
     const type = kind === "indices" || kind === "bagIndices" ? "int64" : "float32";
-    return `${type} of shape [N, ${kind.startsWith("bag") ? "L" : shape.join(", ")}]`;
+    const steps = kind === "indices" ? ["T"] : ["T", shape[1]];
+    const sizes = kind.startsWith("bag") ? ["L"] : isSequence(shape) ? steps : shape;
+    return `${type} of shape [N, ${sizes.join(", ")}]`;
   });
   return `Takes ${each.length > 1 ? "a tuple: " : ""}${each.join(", and ")}.`;
 }

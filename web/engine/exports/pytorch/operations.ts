@@ -1,7 +1,14 @@
 // Each operation of a network, and of decoding, as a Python expression.
 
 import type { DecodingOperation, NetworkOperation } from "../../../../bindings/types/graph.ts";
-import { known, type NodeOf, type Translations } from "../operations.ts";
+import {
+  isImage,
+  isSequence,
+  known,
+  type NodeOf,
+  type Translations,
+  unitsOf,
+} from "../operations.ts";
 import type { Use } from "./helpers.ts";
 
 /** What any node is translated with. An input may be written as often as it is needed. */
@@ -29,6 +36,7 @@ const activations: Record<string, (use: Use) => string> = {
   linear: (use) => use("linear"),
   relu: () => "F.relu",
   leakyRelu: () => "F.leaky_relu",
+  squaredRelu: (use) => use("squared_relu"),
   gelu: () => "F.gelu",
   tanh: () => "torch.tanh",
   sigmoid: () => "torch.sigmoid",
@@ -65,10 +73,45 @@ function pool(type: string, name: string) {
     module(call(type, size, `stride=${stride}`)) ?? call(name, x, size, `stride=${stride}`);
 }
 
+function norm(
+  node: NodeOf<"layerNorm" | "rmsNorm">,
+  { use, module, onlyModule, x }: NetworkContext,
+) {
+  const { kind, shape, epsilon } = node;
+  const [type, name] = kind === "layerNorm" ? ["LayerNorm", "layer_norm"] : ["RMSNorm", "rms_norm"];
+  const names = weightAndBias.slice(0, node.parameters.length);
+  const source = call(
+    isImage(shape) ? use(kind === "layerNorm" ? "ChannelNorm" : "ChannelRMSNorm") : `nn.${type}`,
+    unitsOf(shape),
+    `eps=${epsilon}`,
+    ...(names.length === 0 ? ["elementwise_affine=False"] : []),
+    ...(names.length === 1 && kind === "layerNorm" ? ["bias=False"] : []),
+  );
+  if (names.length > 0) return onlyModule(source, names);
+  if (isImage(shape)) return module(source) ?? `${source}(${x})`;
+  return module(source) ?? call(`F.${name}`, x, list([unitsOf(shape)]), `eps=${epsilon}`);
+}
+
+function attention(node: NodeOf<"attention">, { use, inputs }: NetworkContext) {
+  const { heads, causal, rotaryBase, normEpsilon } = node;
+  return call(
+    use("attend"),
+    ...inputs,
+    `heads=${heads}`,
+    ...(causal ? ["causal=True"] : []),
+    ...(rotaryBase ? [`rotary_base=${rotaryBase}`] : []),
+    ...(normEpsilon ? [`norm_eps=${normEpsilon}`] : []),
+  );
+}
+
+const recurrentParameters = ["weight_ih_l0", "bias_ih_l0", "weight_hh_l0", "bias_hh_l0"];
+
 export const networkOperations: Translations<NetworkOperation, NetworkContext> = {
-  linear: ({ shape }, { x, takes, module, parameters }) =>
-    module(call("nn.Linear", ...takes, ...shape), weightAndBias) ??
-    call("F.linear", x, ...parameters()),
+  linear(node, { x, takes, module, parameters }) {
+    const names = weightAndBias.slice(0, node.parameters.length);
+    const settings = [unitsOf(takes), unitsOf(node.shape), ...(names[1] ? [] : ["bias=False"])];
+    return module(call("nn.Linear", ...settings), names) ?? call("F.linear", x, ...parameters());
+  },
   wiredLinear,
   conv2d({ shape, size, stride, padding, groups }, { x, takes, module, parameters }) {
     const steps = `stride=${stride}, padding=${padding}${groups > 1 ? `, groups=${groups}` : ""}`;
@@ -80,16 +123,35 @@ export const networkOperations: Translations<NetworkOperation, NetworkContext> =
   maxPool2d: pool("nn.MaxPool2d", "F.max_pool2d"),
   averagePool2d: pool("nn.AvgPool2d", "F.avg_pool2d"),
   globalAveragePool2d: (_, { x }) => `${x}.mean(dim=(2, 3))`,
-  batchNorm: ({ shape, epsilon, momentum }, { onlyModule }) =>
-    onlyModule(
-      `nn.BatchNorm${shape.length > 1 ? 2 : 1}d(${shape[0]}, eps=${epsilon}, momentum=${momentum})`,
-      [...weightAndBias, "running_mean", "running_var"],
-    ),
-  layerNorm({ shape, epsilon }, { use, onlyModule }) {
-    const type = shape.length > 1 ? use("ChannelNorm") : "nn.LayerNorm";
-    return onlyModule(`${type}(${shape[0]}, eps=${epsilon})`, weightAndBias);
+  batchNorm({ shape, epsilon, momentum }, { use, onlyModule }) {
+    const type = isSequence(shape)
+      ? use("StepBatchNorm")
+      : `nn.BatchNorm${isImage(shape) ? 2 : 1}d`;
+    return onlyModule(call(type, unitsOf(shape), `eps=${epsilon}`, `momentum=${momentum}`), [
+      ...weightAndBias,
+      "running_mean",
+      "running_var",
+    ]);
   },
-  embedding: (_, { x, parameters }) => `${call("F.embedding", x, ...parameters())}.flatten(1)`,
+  layerNorm: norm,
+  rmsNorm: norm,
+  embedding: ({ shape }, { x, parameters }) =>
+    `${call("F.embedding", x, ...parameters())}${isSequence(shape) ? "" : ".flatten(1)"}`,
+  positions: (_, { x, parameters }) => `${x} + ${parameters()[0]}[: ${x}.shape[1]]`,
+  lookBack: ({ steps }, { x, use }) => call(use("look_back"), x, steps),
+  attention,
+  recurrence({ cell, shape }, { takes, onlyModule }) {
+    const source = call(
+      `nn.${cell.toUpperCase()}`,
+      unitsOf(takes),
+      unitsOf(shape),
+      "batch_first=True",
+    );
+    return `${onlyModule(source, recurrentParameters)}[0]`;
+  },
+  timePool: ({ take }, { inputs, use }) => call(use("time_pool"), ...inputs, `take="${take}"`),
+  flattenSteps: (_, { inputs, takes, use }) =>
+    call(use("flatten_steps"), ...inputs, `steps=${takes[0]}`),
   embeddingBag: ({ rate }, { inputs, use, parameters }) =>
     call(use("with_bag"), ...inputs, ...parameters(), rate, "self.training"),
   piecewiseLinear: ({ places, bins }, { use, onlyModule }) =>
@@ -109,9 +171,12 @@ export const networkOperations: Translations<NetworkOperation, NetworkContext> =
       "weight",
     ]),
   activation: ({ name }, { x, use }) => call(known(activations, name)(use), x),
-  activationEach: ({ names }, { x, use }) =>
-    call(use("per_unit"), x, list(names.map((name) => known(activations, name)(use)))),
-  softmax: (_, { x }) => `F.softmax(${x}, dim=1)`,
+  activationEach({ names, shape }, { x, use }) {
+    const each = list(names.map((name) => known(activations, name)(use)));
+    if (!isSequence(shape)) return call(use("per_unit"), x, each);
+    return `${call(use("per_unit"), `${x}.mT`, each)}.mT`;
+  },
+  softmax: ({ shape }, { x }) => `F.softmax(${x}, dim=${shape.length})`,
   dropout: ({ rate }, { x, module }) =>
     module(`nn.Dropout(${rate})`) ?? call("F.dropout", x, rate, "self.training"),
   add: (_, { inputs }) => inputs.join(" + "),
