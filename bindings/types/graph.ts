@@ -79,6 +79,12 @@ export type NetworkOperation =
   | { kind: "softmax" }
   | { kind: "dropout"; rate: number }
   | { kind: "add" }
+  /** It takes an image, and a list with a factor for each channel. */
+  | { kind: "scaleChannels" }
+  /** A table, [channels, tokens], which is added to a token of zeros and one for each pixel. */
+  | { kind: "patchTokens" }
+  /** The first token, and then the mean, the largest and the smallest of the others. */
+  | { kind: "poolTokens" }
   | { kind: "flatten" }
   /** Surrounds an image with the zeros that its shape needs. An odd one goes below and to the right. */
   | { kind: "pad" };

@@ -4,6 +4,12 @@
 
 namespace netling {
 
+std::vector<float> TensorBytes::floats() const {
+  std::vector<float> values(bytes.size() / sizeof(float));
+  bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(float));
+  return values;
+}
+
 std::vector<Tensor> with_prefix(std::string_view prefix, std::vector<Tensor> tensors) {
   for (Tensor& tensor : tensors) tensor.name.insert(0, prefix);
   return tensors;

@@ -14,6 +14,17 @@ struct Tensor {
   std::vector<float> values;
 };
 
+/// A tensor of any type, where it lies in a file that must outlive it.
+struct TensorBytes {
+  std::string name;
+  std::string type;  ///< As safetensors names it: `F32`.
+  std::vector<int> shape;
+  std::string_view bytes;
+
+  /// For the type `F32`.
+  [[nodiscard]] std::vector<float> floats() const;
+};
+
 std::vector<Tensor> with_prefix(std::string_view prefix, std::vector<Tensor> tensors);
 /// Those whose names start with `prefix`, without it.
 std::vector<Tensor> under_prefix(std::string_view prefix, std::span<const Tensor> tensors);

@@ -68,6 +68,25 @@ struct Step : Rising {
   static Vec slope_at_output(Vec /*output*/) { return Vec{}; }
 };
 
+/// sum / 6 + ½, kept from 0 to 1.
+struct HardSigmoid : Rising {
+  static Vec output(Vec sum) {
+    const Vec line = simd::multiply_add(sum, simd::splat(1.0F / 6), simd::splat(0.5F));
+    return simd::min(simd::max(line, Vec{}), simd::splat(1));
+  }
+  static Vec slope_at_output(Vec output) {
+    return simd::keep((output > 0) & (output < 1), simd::splat(1.0F / 6));
+  }
+};
+
+struct HardSwish {
+  static Vec output(Vec sum) { return sum * HardSigmoid::output(sum); }
+  static Vec slope_at_sum(Vec sum) {
+    const Vec gate = HardSigmoid::output(sum);
+    return gate + sum * HardSigmoid::slope_at_output(gate);
+  }
+};
+
 template <class Function>
 class BuiltIn final : public Activation {
   static constexpr bool takes_sums = requires { Function::slope_at_sum(Vec{}); };
@@ -112,6 +131,18 @@ std::span<const NamedActivation> built_in_activations() {
       {"squaredRelu", &built_in<SquaredRelu>},
       {"gaussian", &built_in<Gaussian>},
       {"step", &built_in<Step>},
+  });
+  return table;
+}
+
+std::span<const NamedActivation> base_activations() {
+  static const BuiltIn<HardSigmoid> hard_sigmoid;
+  static const BuiltIn<HardSwish> hard_swish;
+  static const auto table = std::to_array<NamedActivation>({
+      {"relu", &built_in<Relu>},
+      {"gelu", &built_in<Gelu>},
+      {"hardSigmoid", &hard_sigmoid},
+      {"hardSwish", &hard_swish},
   });
   return table;
 }

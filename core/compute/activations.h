@@ -47,6 +47,9 @@ struct NamedActivation {
 /// Every built-in activation that works on one neuron at a time, which leaves out softmax.
 std::span<const NamedActivation> built_in_activations();
 
+/// Those of the pretrained bases, some of which no recipe can name.
+std::span<const NamedActivation> base_activations();
+
 /// outputs = eˢᵘᵐˢ / Σ eˢᵘᵐˢ along each row. Both matrices have room for whole vectors of rows.
 void softmax(Strided sums, Strided outputs, int rows, int columns);
 

@@ -59,7 +59,8 @@ template <int Rows, int Vecs>
 /// operand, so that operand can be laid out in any way: `left(row, step)` reads it. `right(step)`
 /// is called first and points to a row, and `start` may be `from_zero`. Steps are numbers or places
 /// in a list, and every sum runs in their order, whatever the tile. The loop holds `Copies` steps.
-template <int Rows, int Vecs, int Copies = 1, class Step, class Left, class Right>
+template <int Rows, int Vecs, int Copies = 1, auto multiply_add = simd::multiply_add, class Step,
+          class Left, class Right>
 [[gnu::always_inline]] inline Tile<Rows, Vecs> sum_tile(Step step, Step end, Left left, Right right,
                                                         Strided start) {
   Tile<Rows, Vecs> sums = load_tile<Rows, Vecs>(start);
@@ -70,8 +71,7 @@ template <int Rows, int Vecs, int Copies = 1, class Step, class Left, class Righ
       const simd::Vec value = simd::splat(left(row, step));
 #pragma GCC unroll 10
       for (int vec = 0; vec < Vecs; ++vec) {
-        sums[row][vec] =
-            simd::multiply_add(value, simd::load(vector_at(factors, vec)), sums[row][vec]);
+        sums[row][vec] = multiply_add(value, simd::load(vector_at(factors, vec)), sums[row][vec]);
       }
     }
     return ++step != end;
@@ -104,6 +104,20 @@ template <int Most, class Use>
     if (size < Most) return with_constant<Most - 1>(size, use);
   }
   use.template operator()<Most>();
+}
+
+/// Calls `use.operator()<Rows>(first)` for tiles of at most `Most` rows that cover `count`.
+template <int Most, class Use>
+[[gnu::always_inline]] inline void each_row_tile(int count, Use use) {
+  for (int first = 0, remaining = count; remaining > 0;) {
+    // The last two tiles share their rows evenly, as a tile of one or two rows is slow.
+    const int height = remaining <= Most      ? remaining
+                       : remaining < 2 * Most ? (remaining + 1) / 2
+                                              : Most;
+    with_constant<Most>(height, [&]<int Rows>() { use.template operator()<Rows>(first); });
+    first += height;
+    remaining -= height;
+  }
 }
 
 /// A matrix as an argument of a tile's product.

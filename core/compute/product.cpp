@@ -34,16 +34,8 @@ template <int Rows, class Left>
 
 template <class Left>
 void multiply_dense(const Left& left, const Product& product) {
-  constexpr int most = simd::tile_rows;
-  for (int first = 0, remaining = product.rows; remaining > 0;) {
-    // The last two tiles share their rows evenly, as a tile of one or two rows is slow.
-    const int height = remaining <= most      ? remaining
-                       : remaining < 2 * most ? (remaining + 1) / 2
-                                              : most;
-    with_constant<most>(height, [&]<int Rows>() { multiply_rows<Rows>(left, product, first); });
-    first += height;
-    remaining -= height;
-  }
+  each_row_tile<simd::tile_rows>(
+      product.rows, [&]<int Rows>(int first) { multiply_rows<Rows>(left, product, first); });
 }
 
 /// A panel of `Vecs` vectors times lists of non-zeros.

@@ -11,6 +11,8 @@
 #include <wasm_simd128.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
 #endif
 
 // Only compute/ is compiled again for relaxed SIMD, so one binary holds both forms of this header.
@@ -53,6 +55,23 @@ inline Vec multiply_add(Vec a, Vec b, Vec c) {
 #else
   return a * b + c;
 #endif
+}
+
+/// The same on whole numbers: each lane of `a` and `b` holds two of 16 bits, and their two products
+/// are added to the 32 bits of `c`. It is exact, but may wrap around.
+inline Vec multiply_add_pairs(Vec a, Vec b, Vec c) {
+#if defined(__wasm_simd128__)
+  const Ints products = wasm_i32x4_dot_i16x8(std::bit_cast<v128_t>(a), std::bit_cast<v128_t>(b));
+#elif defined(__SSE2__)
+  const auto products = _mm_madd_epi16(std::bit_cast<__m128i>(a), std::bit_cast<__m128i>(b));
+#else
+  const auto low = [](Vec pairs) {
+    return std::bit_cast<Ints>(std::bit_cast<Bits>(pairs) << 16) >> 16;
+  };
+  const auto high = [](Vec pairs) { return std::bit_cast<Ints>(pairs) >> 16; };
+  const Ints products = low(a) * low(b) + high(a) * high(b);
+#endif
+  return std::bit_cast<Vec>(std::bit_cast<Bits>(products) + std::bit_cast<Bits>(c));
 }
 
 /// These two give `a` when either is NaN, so that a NaN in `a` is never hidden.

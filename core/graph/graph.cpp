@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <cmath>
 #include <utility>
 
 #include "common/error.h"
@@ -28,7 +27,9 @@ Value Graph::add(Operation::Shared operation, std::vector<Value> from,
   assert(!from.empty() && from.size() <= Flow::most_inputs);
   assert(using_parameters.size() <= Flow::most_parameters);
   assert(std::ranges::all_of(from, [&](Value one) {
-    return nodes[one].layout == operation->input || nodes[one].layout.is_bag;
+    const Layout& layout = nodes[one].layout;
+    const bool is_by_channel = layout.shape == Shape::flat(operation->input.shape.channels);
+    return layout == operation->input || layout.is_bag || (one != from.front() && is_by_channel);
   }));
   nodes.push_back(
       {operation->output, std::move(operation), std::move(from), std::move(using_parameters)});
@@ -124,21 +125,26 @@ void Graph::read(std::span<const float> block, std::string_view prefix,
   }
 }
 
+const Tensor& tensor_for(const Parameter& parameter, std::span<const Tensor> tensors,
+                         std::string_view prefix) {
+  const std::string name = join({prefix, parameter.name});
+  const auto found = std::ranges::find(tensors, name, &Tensor::name);
+  if (found == tensors.end()) refuse(code::bad_model, {"The tensor ", name, " is missing."});
+  if (found->shape != parameter.shape || std::ssize(found->values) != parameter.count()) {
+    refuse(code::bad_model, {"The tensor ", name, " does not have the shape of its layer."});
+  }
+  if (!all_finite(found->values)) {
+    refuse(code::bad_model, {"The tensor ", name, " holds a number that is not finite."});
+  }
+  return *found;
+}
+
 void Graph::write(std::span<const Tensor> tensors, std::string_view prefix,
                   std::span<float> block) const {
   std::vector<std::pair<const Parameter*, const Tensor*>> matches;
   for (const Parameter& parameter : parameters) {
     if (!lies_within(parameter, block)) continue;
-    const std::string name = join({prefix, parameter.name});
-    const auto found = std::ranges::find(tensors, name, &Tensor::name);
-    if (found == tensors.end()) refuse(code::bad_model, {"The tensor ", name, " is missing."});
-    if (found->shape != parameter.shape || std::ssize(found->values) != parameter.count()) {
-      refuse(code::bad_model, {"The tensor ", name, " does not have the shape of its layer."});
-    }
-    if (!std::ranges::all_of(found->values, [](float value) { return std::isfinite(value); })) {
-      refuse(code::bad_model, {"The tensor ", name, " holds a number that is not finite."});
-    }
-    matches.emplace_back(&parameter, &*found);
+    matches.emplace_back(&parameter, &tensor_for(parameter, tensors, prefix));
   }
   for (const auto& [parameter, tensor] : matches) {
     parameter->write(tensor->values.data(), block.data());

@@ -89,4 +89,8 @@ class Graph {
   int block_size_ = 0;
 };
 
+/// The tensor that has `prefix` and a parameter's name. Refuses as Graph::write() does.
+const Tensor& tensor_for(const Parameter& parameter, std::span<const Tensor> tensors,
+                         std::string_view prefix = "");
+
 }  // namespace netling

@@ -118,7 +118,7 @@ class Operation {
  public:
   using Shared = std::shared_ptr<const Operation>;
 
-  /// Each of its inputs has the layout `input`, but for one that is a bag.
+  /// Each of its inputs has the layout `input`, but for a bag or a list with a number a channel.
   constexpr Operation(Layout input, Layout output) : input(input), output(output) {}
   virtual ~Operation() = default;
 

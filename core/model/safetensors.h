@@ -24,4 +24,7 @@ Json read_safetensors_metadata(std::string_view bytes);
 /// than the file's size for tensors.
 Safetensors read_safetensors(std::string_view bytes);
 
+/// The tensors of a weights file from elsewhere, which may have any type. It refuses as that does.
+std::vector<TensorBytes> list_safetensors(std::string_view bytes);
+
 }  // namespace netling

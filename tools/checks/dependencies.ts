@@ -16,6 +16,7 @@ const layers = [
   "core/ops/",
   "core/layers/",
   "core/network/",
+  "core/bases/",
   "core/metrics/",
   "core/tasks/",
   "core/model/",

@@ -20,6 +20,10 @@ export interface Context {
   parameters: string[];
 }
 
+function hardSigmoid(graph: Graph, sums: string): string {
+  return graph.op("HardSigmoid", [sums], { alpha: { float: 1 / 6 }, beta: { float: 0.5 } });
+}
+
 const activations: Record<string, (graph: Graph, sums: string) => string> = {
   linear: (_, sums) => sums,
   relu: (graph, sums) => graph.op("Relu", [sums]),
@@ -29,6 +33,8 @@ const activations: Record<string, (graph: Graph, sums: string) => string> = {
   sigmoid: (graph, sums) => graph.op("Sigmoid", [sums]),
   gaussian: (graph, sums) => graph.op("Exp", [graph.op("Neg", [sums])]),
   step: (graph, sums) => graph.toFloat(graph.op("GreaterOrEqual", [sums, 0])),
+  hardSigmoid,
+  hardSwish: (graph, sums) => graph.op("Mul", [sums, hardSigmoid(graph, sums)]),
   gelu(graph, sums) {
     const erf = graph.op("Erf", [graph.op("Div", [sums, Math.SQRT2])]);
     return graph.op("Mul", [graph.op("Mul", [sums, graph.op("Add", [erf, 1])]), 0.5]);
@@ -144,6 +150,22 @@ export const onnxOperations: Translations<NetworkOperation | DecodingOperation, 
   softmax: (_, { graph, x }) => graph.op("Softmax", [x], { axis: -1 }),
   dropout: (_, { x }) => x,
   add: (_, { graph, inputs }) => graph.op("Add", inputs),
+  scaleChannels: (_, { graph, x, inputs }) =>
+    graph.op("Mul", [x, graph.op("Unsqueeze", [inputs[1] as string, graph.integers([2, 3])])]),
+  patchTokens(_, { graph, x, parameters }) {
+    const patches = graph.op("Reshape", [x, graph.integers([0, 0, -1])]);
+    const tokens = graph.op("Pad", [patches, graph.integers([0, 0, 1, 0, 0, 0])]);
+    return graph.op("Transpose", [graph.op("Add", [tokens, ...parameters])], { perm: [0, 2, 1] });
+  },
+  poolTokens(_, { graph, x, takes }) {
+    const tokens = (first: number, end: number) =>
+      graph.op("Slice", [x, ...[first, end, 1].map((each) => graph.integers([each]))]);
+    const patches = tokens(1, takes[0] as number);
+    const pooled = ["ReduceMean", "ReduceMax", "ReduceMin"].map((type) =>
+      graph.op(type, [patches], { axes: [1] }),
+    );
+    return graph.op("Flatten", [graph.op("Concat", [tokens(0, 1), ...pooled], { axis: 1 })]);
+  },
   flatten: (_, { graph, x }) => graph.op("Flatten", [x]),
   pad({ shape }, { graph, x, takes }) {
     const halves = [0, ...shape.map((size, at) => (size - (takes[at] as number)) / 2)];

@@ -38,6 +38,8 @@ const activations: Record<string, (use: Use) => string> = {
   leakyRelu: () => "F.leaky_relu",
   squaredRelu: (use) => use("squared_relu"),
   gelu: () => "F.gelu",
+  hardSigmoid: () => "F.hardsigmoid",
+  hardSwish: () => "F.hardswish",
   tanh: () => "torch.tanh",
   sigmoid: () => "torch.sigmoid",
   gaussian: (use) => use("gaussian"),
@@ -180,6 +182,13 @@ export const networkOperations: Translations<NetworkOperation, NetworkContext> =
   dropout: ({ rate }, { x, module }) =>
     module(`nn.Dropout(${rate})`) ?? call("F.dropout", x, rate, "self.training"),
   add: (_, { inputs }) => inputs.join(" + "),
+  scaleChannels: (_, { x, inputs }) => `${x} * ${inputs[1]}[:, :, None, None]`,
+  patchTokens: (_, { x, parameters }) =>
+    `(F.pad(${x}.flatten(2), [1, 0]) + ${parameters()[0]}).transpose(1, 2)`,
+  poolTokens(_, { x }) {
+    const pooled = ["mean", "amax", "amin"].map((name) => `${x}[:, 1:].${name}(1)`);
+    return `torch.cat(${list([`${x}[:, 0]`, ...pooled])}, 1)`;
+  },
   flatten: (_, { x, module }) => module("nn.Flatten()") ?? `${x}.flatten(1)`,
   pad({ shape }, { x, takes }) {
     const half = ((shape[1] as number) - (takes[1] as number)) / 2;
