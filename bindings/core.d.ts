@@ -96,7 +96,7 @@ export interface Core {
     id: number,
     x: Uint8Array,
     shape: number[],
-    answers: { classes?: Uint8Array; values?: Uint8Array },
+    eachRow: { classes?: Uint8Array; values?: Uint8Array; lengths?: Uint8Array },
   ): void;
   addNotes(id: number, notes: string[]): void;
   describeData(id: number): DataDescription;

@@ -55,11 +55,12 @@ val hold_arrays(int id, const val& examples, const val& labels, const val& names
                       {FileBytes(names["columns"]).view(), FileBytes(names["classes"]).view()}));
 }
 
-val hold_encoded(int id, const val& x, const val& shape, const val& answers) {
+val hold_encoded(int id, const val& x, const val& shape, const val& each_row) {
   return hold(
       id, from_encoded(from_bytes<std::vector<float>>(x), from_js(shape).get<std::vector<int>>(),
-                       from_bytes<std::vector<std::int32_t>>(answers["classes"]),
-                       from_bytes<std::vector<float>>(answers["values"])));
+                       from_bytes<std::vector<std::int32_t>>(each_row["classes"]),
+                       from_bytes<std::vector<float>>(each_row["values"]),
+                       from_bytes<std::vector<std::int32_t>>(each_row["lengths"])));
 }
 
 val add_notes(int id, const val& notes) {

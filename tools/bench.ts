@@ -5,6 +5,7 @@ import { benchFeatures, interfaces } from "../tests/bench/features/index.ts";
 import { sizes } from "../tests/bench/features/inputs.ts";
 import { benchFigures, figures } from "../tests/bench/figures.ts";
 import { benchQuality, efforts } from "../tests/bench/quality.ts";
+import { benchSequences } from "../tests/bench/sequences.ts";
 import { openStage } from "../tests/bench/stage.ts";
 import { benchStudio } from "../tests/bench/studio.ts";
 import { benchTraining, peers } from "../tests/bench/training.ts";
@@ -31,6 +32,7 @@ const command = new Command("npm run bench --")
   .option("--quality <folder>", "test errors and times on the tables that its suite.json lists")
   .addOption(new Option("--efforts <efforts...>", "only these, for --quality").choices(efforts))
   .option("--seeds <count>", "runs of each table, for --quality", Number, 3)
+  .option("--sequences [rows]", "scores and times on made-up sequences, with stated layers", Number)
   .option("--studio", "how well the studio answers while it works")
   .option("--firefox", "in Firefox, not Chromium")
   .option("--plain", "with the plain-SIMD binary")
@@ -68,6 +70,9 @@ export async function main(args: string[]): Promise<void> {
       seeds: options.seeds,
       alone: options.alone === true,
     });
+  }
+  if (options.sequences) {
+    return benchSequences(options.sequences === true ? 2000 : options.sequences, options.match);
   }
   if (options.studio) return benchStudio();
   const stage = await openStage(options.firefox ? "firefox" : "chromium", contest.peers.length > 0);

@@ -8,7 +8,9 @@ export interface InputColumn {
   categories?: string[];
   /** How many words, pairs of words and runs of characters the model knows of a text. */
   terms?: number;
-  /** At least this many training rows have each of the categories or terms. */
+  /** How many characters it knows of a text that it reads one character at a time. */
+  characters?: number;
+  /** At least this many training rows have each of the categories, terms or characters. */
   fewestRows?: number;
   /** How many numbers the network learns for each term, or each category that is embedded. */
   width?: number;

@@ -362,9 +362,18 @@ export interface Recipe {
     | "binary"
     | "embedding"
     | "text"
+    | "characters"
     | {
         type?: "number" | "category" | "date" | "text";
-        encode?: "ignore" | "standardize" | "raw" | "oneHot" | "binary" | "embedding" | "text";
+        encode?:
+          | "ignore"
+          | "standardize"
+          | "raw"
+          | "oneHot"
+          | "binary"
+          | "embedding"
+          | "text"
+          | "characters";
         /** Read a wild value as the nearest ordinary one, or clip to a range. */
         clip?: boolean | number[];
         /** What stands in for a missing number. */
@@ -375,12 +384,14 @@ export interface Recipe {
         matchCase?: boolean;
         /** The category that gets no input. */
         base?: string | number | boolean;
-        /** Categories in fewer rows share one input, and such words are left out. */
+        /** Categories in fewer rows share one input, and such words or characters are left out. */
         minCount?: number;
         /** The most categories with an input of their own. */
         maxCategories?: number;
         /** The most words, pairs and runs that are known of a text. */
         maxTerms?: number;
+        /** The most characters that are read of a text, one by one. */
+        maxLength?: number;
         /** How many numbers are learnt for each word or category. */
         width?: number;
         /** The share of words or categories that a training step leaves out. */

@@ -11,6 +11,7 @@
 #include "data/pictures/derived.h"
 #include "data/reading/records.h"
 #include "data/reading/typing.h"
+#include "data/sequences/steps.h"
 #include "data/store.h"
 
 namespace netling {
@@ -53,8 +54,11 @@ bool Dataset::is_array() const { return store_->is_array; }
 const Table& Dataset::table() const { return store_->table; }
 
 Examples Dataset::inputs() const {
-  return {
-      .shape = store_->shape, .count = rows(), .values = store_->values, .bytes = store_->bytes};
+  return {.shape = store_->shape,
+          .count = rows(),
+          .values = store_->values,
+          .bytes = store_->bytes,
+          .lengths = store_->lengths};
 }
 
 std::vector<std::string> Dataset::notes() const {
@@ -88,11 +92,13 @@ Json shape_json(Shape shape) {
     sizes.push_back(shape.height);
     sizes.push_back(shape.width);
   }
+  if (shape.is_sequence()) sizes.push_back(shape.steps);
   sizes.push_back(shape.channels);
   return sizes;
 }
 
 Table array_as_table(const Examples& inputs) {
+  if (!inputs.lengths.empty()) refuse_different_lengths();
   const auto width = static_cast<std::size_t>(inputs.shape.size());
   check_table_size(inputs.count, width);
   Table table;
@@ -200,9 +206,16 @@ Dataset from_numbers(std::span<const std::string> names, std::span<const double>
 }
 
 Dataset from_encoded(std::vector<float> x, std::span<const int> shape,
-                     std::span<const std::int32_t> classes, std::span<const float> values) {
+                     std::span<const std::int32_t> classes, std::span<const float> values,
+                     std::span<const std::int32_t> lengths) {
   check_limit(4.0 * static_cast<double>(x.size()), limits::working_bytes, "bytes of inputs");
   const auto store = store_for(Dataset::Kind::encoded, x.size(), shape);
+  if (shape.size() == 2) {
+    store->lengths = take_padding(x, Shape::sequence(shape[0], shape[1]), lengths);
+  } else if (!lengths.empty()) {
+    refuse(code::bad_data, {"Only rows of shape [steps, features] can have lengths."},
+           {"For one number a step, give the shape [steps, 1]."});
+  }
   const auto bad = std::ranges::find_if(x, [](float number) { return !std::isfinite(number); });
   if (bad != x.end()) {
     refuse(code::bad_data,

@@ -83,10 +83,11 @@ Dataset from_pictures(std::vector<std::uint8_t> pixels, std::span<const int> sha
                       Fit fit = Fit::crop);
 
 /// Rows that are already encoded. `shape` is one row's: {784} or {28, 28, 1}. The answers are
-/// class numbers or values (one or several a row), or neither.
+/// class numbers or values (one or several a row), or neither. Rows of {steps, features} may end
+/// early: at their `lengths`, or where the rest of them is NaN.
 Dataset from_encoded(std::vector<float> x, std::span<const int> shape,
-                     std::span<const std::int32_t> classes = {},
-                     std::span<const float> values = {});
+                     std::span<const std::int32_t> classes = {}, std::span<const float> values = {},
+                     std::span<const std::int32_t> lengths = {});
 
 /// A table of number columns. `numbers` are [row][column].
 Dataset from_numbers(std::span<const std::string> names, std::span<const double> numbers);

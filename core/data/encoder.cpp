@@ -15,6 +15,8 @@
 #include "data/pictures/derived.h"
 #include "data/reading/lists.h"
 #include "data/reading/records.h"
+#include "data/sequences/characters.h"
+#include "data/sequences/steps.h"
 #include "data/store.h"
 #include "data/text/vocabulary.h"
 
@@ -124,7 +126,8 @@ Json input_column(const Feature& feature) {
              feature.categories.empty() ? "" : feature.categories[feature.commonest]);
   } else if (feature.type == ColumnType::text) {
     put_text(column, "typical", "");
-    put_number(column, "terms", feature.vocabulary->size());
+    if (feature.vocabulary) put_number(column, "terms", feature.vocabulary->size());
+    if (feature.characters) put_number(column, "characters", feature.characters->size());
   } else {
     put_number(column, "min", feature.scaling.min);
     put_number(column, "max", feature.scaling.max);
@@ -160,6 +163,9 @@ Examples Encoded::examples() const {
   view.count = count;
   view.factors = factors;
   view.bags = bags;
+  if (tokens) view.tokens = *tokens;
+  view.starts = starts;
+  view.lengths = lengths;
   view.classes = classes;
   view.targets = targets;
   return view;
@@ -186,8 +192,13 @@ Inputs Encoder::inputs() const {
       inputs.bags.push_back(
           bag_input(feature, static_cast<int>(&feature - state_->features.data())));
     }
+    if (feature.characters) {
+      inputs.choices = feature.characters->choices();
+      inputs.mean_steps = feature.characters->mean_length;
+    }
     place += feature.width();
   }
+  if (state_->steps) inputs.mean_steps = state_->steps->mean_length;
   return inputs;
 }
 
@@ -230,6 +241,10 @@ Encoded Encoder::encode(const Dataset& given) const {
   encoded.shape = state.shape;
   encoded.count = data.rows();
   encoded.notes = data.notes();
+  if (state.steps) {
+    encode_steps(*state.steps, data, encoded);
+    return encoded;
+  }
   const bool is_table = data.kind() == Dataset::Kind::table;
   if (is_table ? state.features.empty() : !reads_by_place(state.features)) {
     take_array(is_table ? table_as_array(data.table(), state.shape) : in_shape_of(state, data),

@@ -37,6 +37,9 @@ struct Encoded {
   std::vector<float> values;
   std::vector<std::int32_t> widths;  ///< As in Examples.
   std::vector<Bags> bags;
+  std::shared_ptr<const std::vector<std::uint16_t>> tokens;  ///< These three as in Examples.
+  std::vector<std::uint32_t> starts;
+  std::vector<std::int32_t> lengths;
   std::vector<std::int32_t> classes;
   std::vector<float> targets;
 };

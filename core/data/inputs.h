@@ -50,6 +50,8 @@ struct Inputs {
   std::vector<BagInput> bags;
   /// If set, the input is a sequence with one index at each step, from 0 to below this.
   int choices = 0;
+  /// For a class or a number from a sequence: how many steps a training row has on average.
+  double mean_steps = 0;
   /// Whether the network answers at each step with what comes next, and so must not look ahead.
   bool predicts_next = false;
 

@@ -6,6 +6,7 @@
 #include "common/fields.h"
 #include "common/schema.h"
 #include "data/json_fields.h"
+#include "data/problem/sequence_inputs.h"
 #include "data/problem/state.h"
 #include "data/reading/lists.h"
 #include "data/summaries.h"
@@ -32,7 +33,18 @@ void read_entries(Problem::State& state, const Json& recipe) {
     Json& entry = state.entries[state.finder.require(name, "columns")];
     entry = given.is_object() ? given : Json();
     if (given.is_string()) put_text(entry, "encode", text_of(given));
+    if (text_at(entry, "encode") == "characters") state.reads_sequences = true;
   }
+}
+
+/// Whether any of the `layers` of a recipe, or of a layer, is one of those for sequences.
+bool has_sequence_layer(const Json& holder) {
+  for (const Json& layer : list_at(holder, "layers")) {
+    constexpr std::string_view types =
+        "embedding positions attention transformer rnn gru lstm timePool lookBack";
+    if (is_one_of(text_at(layer, "type"), types) || has_sequence_layer(layer)) return true;
+  }
+  return false;
 }
 
 void refuse_embeddings(const Problem::State& state) {
@@ -92,6 +104,7 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
   for (std::size_t index = 0; is_table && index < table.columns.size(); ++index) {
     state->usages[index] = judge_usage(table, index);
   }
+  state->reads_sequences = has_sequence_layer(recipe);
   read_entries(*state, checked);
   choose_split(*state, checked);
   if (fold) {
@@ -101,6 +114,11 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
       refuse(code::bad_argument, {"There is no fold ", fold->index, " among ", fold->count, "."});
     }
     state->split = std::move(all[fold->index]);
+  }
+  if (state->reads_sequences) {
+    choose_sequence(*state, checked);
+    state_ = state;
+    return;
   }
   if (!is_table || field(checked, "pictureSize") != nullptr) {
     const Json* base = field(recipe, "base");

@@ -17,6 +17,7 @@ struct Dataset::Store {
   Shape shape;
   std::vector<std::uint8_t> bytes;
   std::vector<float> values;
+  std::vector<std::int32_t> lengths;  ///< Of [steps, features] rows, if some end early.
   std::vector<std::string> files;
   Fit fit = Fit::crop;
   std::shared_ptr<DerivedPictures> derived_pictures;

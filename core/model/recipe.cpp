@@ -48,6 +48,7 @@ StatedRecipe::StatedRecipe(const Json& given)
              .batch_size = given.contains("batchSize"),
              .l1 = given.contains("l1"),
              .l2 = given.contains("l2"),
+             .clip_norm = given.contains("clipNorm"),
              .averaging = given.contains("averaging"),
              .members = given.contains("members"),
              .epochs = given.contains("epochs"),

@@ -114,8 +114,8 @@ struct Recipe {
 
 /// Which of the settings that Netling can choose a recipe has stated.
 struct StatedSettings {
-  bool layers, optimizer, schedule, batch_size, l1, l2, averaging, members, epochs, early_stopping,
-      temperature;
+  bool layers, optimizer, schedule, batch_size, l1, l2, clip_norm, averaging, members, epochs,
+      early_stopping, temperature;
 };
 
 /// A recipe as it was given. What it has not stated has the schema's default, or none.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "training/layer_list.h"
+#include "training/sequence_defaults.h"
 #include "training/table_defaults.h"
 
 // The numbers here were tuned on 41 tables of 57 to 10,000 rows, and on MNIST and Fashion-MNIST.
@@ -50,6 +51,7 @@ void choose_training(Recipe& recipe, const StatedSettings& stated, const Workloa
 std::vector<Candidate> default_recipes(const StatedRecipe& given, const Workload& workload,
                                        const Registry& registry) {
   const StatedSettings& stated = given.stated;
+  if (workload.inputs.shape.is_sequence()) return {{sequence_recipe(given, workload, registry)}};
   Recipe recipe = given.recipe;
   if (!stated.layers) {
     Json layers;

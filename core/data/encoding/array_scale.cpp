@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/sequences/steps.h"
+
 namespace netling {
 namespace {
 
@@ -76,6 +78,7 @@ bool fills_byte_range(const Examples& inputs, std::span<const Row> rows) {
 }
 
 ArrayScale fit_array_scale(const Dataset& data, std::span<const Row> train, Notes& notes) {
+  if (!data.inputs().lengths.empty()) refuse_different_lengths();
   if (data.origin() == Dataset::Origin::pictures) return {255, 255};
   const bool is_image = data.inputs().shape.is_image;
   const ArrayRange range = range_of_rows(data.inputs(), train);
@@ -89,6 +92,7 @@ ArrayScale fit_array_scale(const Dataset& data, std::span<const Row> train, Note
 }
 
 std::vector<float> row_factors(ArrayScale scale, Shape shape, const Dataset& data, Notes& notes) {
+  if (!data.inputs().lengths.empty()) refuse_different_lengths();
   const bool is_pictures = data.origin() == Dataset::Origin::pictures;
   const double white = scale.white == 0 ? scale.divisor : scale.white;
   const auto factor_from = [&](double given) {

@@ -8,6 +8,8 @@
 #include "data/encoding/state.h"
 #include "data/json_fields.h"
 #include "data/reading/dates.h"
+#include "data/sequences/characters.h"
+#include "data/sequences/steps.h"
 #include "data/store.h"
 #include "data/text/vocabulary.h"
 
@@ -49,6 +51,13 @@ Json feature_json(const Feature& feature) {
   put_number(json, "missingShare", feature.missing_share);
   put_convention(json, feature.convention);
   if (feature.fewest_rows > 0) put_number(json, "fewestRows", feature.fewest_rows);
+  if (const auto& set = feature.characters) {
+    put_numbers(json, "codePoints",
+                std::vector<double>(set->characters.begin(), set->characters.end()));
+    put_number(json, "maxLength", set->max_length);
+    put_number(json, "meanLength", set->mean_length);
+    return json;
+  }
   if (feature.has_bags()) {
     put_number(json, "width", feature.embedding.width);
     put_number(json, "dropout", feature.embedding.dropout);
@@ -225,6 +234,40 @@ Vocabulary vocabulary_from(const StoredObject& stored) {
   return {std::move(terms), std::move(weights)};
 }
 
+CharacterSet characters_from(const StoredObject& stored) {
+  CharacterSet set{{},
+                   stored.whole("maxLength", 1, limits::text_characters),
+                   stored.number("meanLength", 1, limits::text_characters)};
+  for (const Json& item : stored.list("codePoints", limits::column_categories)) {
+    const double least = set.characters.empty() ? 0 : set.characters.back() + 1;
+    set.characters +=
+        static_cast<char32_t>(StoredObject::number_in(item, "codePoints", least, 0x10ffff));
+  }
+  return set;
+}
+
+Json steps_json(const StepScale& steps) {
+  Json json;
+  put_numbers(json, "centers", steps.centers);
+  put_numbers(json, "scales", steps.scales);
+  put_number(json, "meanLength", steps.mean_length);
+  return json;
+}
+
+StepScale steps_from(const StoredObject& stored, Shape shape) {
+  const auto numbers = [&](std::string_view key, double least) {
+    std::vector<double> all;
+    for (const Json& item : stored.list(key, shape.channels)) {
+      all.push_back(StoredObject::number_in(item, key, least, StoredObject::largest));
+    }
+    expect_in_encoder(std::ssize(all) == shape.channels, key);
+    return all;
+  };
+  return {numbers("centers", -StoredObject::largest),
+          numbers("scales", std::numeric_limits<double>::denorm_min()),
+          stored.number("meanLength", 1, shape.steps)};
+}
+
 void read_categories(const StoredObject& stored, bool match_case, Feature& feature) {
   const bool is_embedded = feature.embedding.width > 0;
   feature.categories = stored.texts(
@@ -253,6 +296,11 @@ Feature feature_from(const Json& json, bool match_case) {
   feature.missing_share = stored.number("missingShare", 0, 1);
   feature.convention = convention_from(stored, feature.type);
   if (stored.has("fewestRows")) feature.fewest_rows = stored.whole("fewestRows", 1, limits::rows);
+  if (feature.type == ColumnType::text && stored.has("codePoints")) {
+    feature.characters = std::make_shared<CharacterSet>(characters_from(stored));
+    feature.direct = false;
+    return feature;
+  }
   if (feature.type == ColumnType::text || stored.has("width")) {
     feature.embedding = {stored.whole("width", 1, limits::embedding_width),
                          stored.number("dropout", 0, 0.95)};
@@ -300,6 +348,16 @@ Derived derived_from(const Json& json, std::span<const Feature> features) {
   return derived;
 }
 
+/// What a table is encoded to. A column that is read by its characters stands alone.
+Shape shape_of_columns(const Encoder::State& state) {
+  for (const Feature& feature : state.features) {
+    if (!feature.characters) continue;
+    expect_in_encoder(state.features.size() == 1, "columns");
+    return Shape::sequence(feature.characters->max_length, 1);
+  }
+  return Shape::flat(input_width(state.features, state.derived));
+}
+
 }  // namespace
 
 Json Encoder::to_json() const {
@@ -323,7 +381,9 @@ Json Encoder::to_json() const {
     put_number(lists, list.name, static_cast<double>(list.length));
   }
   if (!lists.is_null()) put(json, "lists", std::move(lists));
-  if (state_->features.empty()) {
+  if (state_->steps) {
+    put(json, "steps", steps_json(*state_->steps));
+  } else if (state_->features.empty()) {
     put_number(json, "divisor", state_->array.divisor);
     put_number(json, "white", state_->array.white);
   }
@@ -346,15 +406,14 @@ Encoder Encoder::from_json(const Json& json) {
         static_cast<int>(StoredObject::number_in(size, "shape", 1, limits::parameters)));
   }
   state->shape = shape_of(sizes, code::bad_model);
+  if (sizes.size() == 2) state->shape = Shape::sequence(sizes[0], sizes[1]);
   for (const Json& column : stored.list("columns", limits::columns)) {
     state->features.push_back(feature_from(column, state->match_case));
   }
   for (const Json& derived : stored.list("derived", limits::inputs)) {
     state->derived.push_back(derived_from(derived, state->features));
   }
-  expect_in_encoder(state->features.empty() ||
-                        state->shape == Shape::flat(input_width(state->features, state->derived)),
-                    "shape");
+  expect_in_encoder(state->features.empty() || state->shape == shape_of_columns(*state), "shape");
   if (const Json* lists = field(json, "lists")) {
     expect_in_encoder(lists->is_object(), "lists");
     for (const auto& [name, length] : lists->get_ref<const Json::object_t&>()) {
@@ -362,7 +421,11 @@ Encoder Encoder::from_json(const Json& json) {
       state->lists.push_back({name, static_cast<std::size_t>(count)});
     }
   }
-  if (state->features.empty()) {
+  if (state->features.empty() && state->shape.is_sequence()) {
+    expect_in_encoder(stored.has("steps"), "steps");
+    state->steps =
+        std::make_shared<StepScale>(steps_from(StoredObject(*field(json, "steps")), state->shape));
+  } else if (state->features.empty()) {
     state->array = {stored.number("divisor", 1, 255), stored.number("white", 0, 255)};
     if (const Json* picture = field(json, "picture")) {
       state->picture = frame_from(*picture, code::bad_model);
@@ -371,9 +434,9 @@ Encoder Encoder::from_json(const Json& json) {
 
   for (const Json& target : stored.list("targets", classifies ? 1 : limits::columns)) {
     const Feature& feature = state->targets.emplace_back(feature_from(target, state->match_case));
-    expect_in_encoder(
-        feature.is_numeric() == (state->task == Task::regression) && !feature.has_bags(),
-        "targets");
+    expect_in_encoder(feature.is_numeric() == (state->task == Task::regression) &&
+                          !feature.has_bags() && !feature.characters,
+                      "targets");
     state->target_names.push_back(feature.name);
   }
   expect_in_encoder(!state->targets.empty(), "targets");

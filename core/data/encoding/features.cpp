@@ -8,6 +8,7 @@
 #include "common/limits.h"
 #include "data/encoder.h"
 #include "data/encoding/bag_features.h"
+#include "data/sequences/characters.h"
 
 namespace netling {
 namespace {
@@ -149,6 +150,7 @@ int input_width(std::span<const Feature> features, std::span<const Derived> deri
 void encode_features(std::span<const Feature> features, std::span<const Derived> derived,
                      std::span<const FeatureValues> values, Encoded& encoded,
                      const Feature* changed) {
+  if (encoded.shape.is_sequence()) return encode_characters(values.front(), encoded);
   const std::size_t count = encoded.count;
   auto width = static_cast<std::size_t>(input_width(features, derived));
   encoded.widths = packed_widths(features, derived.size());

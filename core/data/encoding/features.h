@@ -16,6 +16,8 @@ namespace netling {
 
 class CategoryFinder;
 class Vocabulary;
+struct CharacterSet;
+struct Tokens;
 
 /// One column as a network reads it, fitted on the training rows.
 struct Feature {
@@ -50,6 +52,9 @@ struct Feature {
   std::shared_ptr<const CategoryFinder> finder;  ///< Of embedded categories: it is slow to make.
   BagEmbedding embedding;
   double bag_length = 1;  ///< The mean, of the training rows.
+
+  /// If set, the text is the one sequence that the network reads, and gives no other inputs.
+  std::shared_ptr<const CharacterSet> characters;
 
   /// At least this many training rows have each of its categories or terms. 0 when not known.
   std::uint32_t fewest_rows = 0;
@@ -87,6 +92,8 @@ struct FeatureValues {
   std::vector<std::int32_t> codes{};
   /// If set, a bag for each code. A text has codes and numbers.
   std::shared_ptr<const BagList> bags{};
+  /// For a text that is read by its characters, in place of all those.
+  std::shared_ptr<const Tokens> tokens{};
   /// For each example, which of the values it has. Without any, example i has value i.
   std::span<const Row> picks{};
 

@@ -10,6 +10,7 @@
 #include "data/reading/durations.h"
 #include "data/reading/survey.h"
 #include "data/reading/units.h"
+#include "data/sequences/characters.h"
 
 namespace netling {
 namespace {
@@ -173,6 +174,7 @@ class FeatureReader {
 
 FeatureValues read_one(const Feature& feature, const Table& table, const Column& column,
                        bool match_case, CellNotes& cell_notes, Notes& notes) {
+  if (feature.characters) return read_characters(feature, column, notes);
   if (feature.has_bags()) return read_bags(feature, column);
   if (feature.type == ColumnType::category) {
     return {.codes = match_categories(column, feature.categories, match_case, feature.convention)};

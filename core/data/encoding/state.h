@@ -11,6 +11,8 @@
 
 namespace netling {
 
+struct StepScale;
+
 struct Encoder::State {
   Task task = Task::classification;
   bool match_case = false;
@@ -21,6 +23,7 @@ struct Encoder::State {
   std::vector<Derived> derived;
   std::vector<ListLength> lists;  ///< Those of the training table.
   ArrayScale array;
+  std::shared_ptr<const StepScale> steps;  ///< In place of `array`, for arrays that are sequences.
   /// How pictures are read, before they are scaled to `shape`. Models of version 1 have none.
   std::optional<Frame> picture;
 

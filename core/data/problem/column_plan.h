@@ -40,6 +40,7 @@ struct ColumnPlan {
   // Texts.
   std::uint32_t max_terms = 0;
   bool has_runs = true;
+  int max_length = 0;  ///< Of one that is read by its characters.
 
   BagEmbedding embedding;  ///< Of a text, or of categories that are embedded.
 };

@@ -7,6 +7,7 @@
 #include "data/encoding/bag_features.h"
 #include "data/encoding/state.h"
 #include "data/problem/fit_distribution.h"
+#include "data/problem/sequence_inputs.h"
 #include "data/problem/state.h"
 #include "data/problem/text_columns.h"
 #include "data/reading/survey.h"
@@ -151,6 +152,23 @@ class FeatureFitter {
   Mentions grouped_;
 };
 
+void fit_inputs(const Problem::State& problem, std::span<const Row> train, FeatureFitter& fitter,
+                Encoder::State& state) {
+  for (const ColumnPlan& plan : problem.plans) state.features.push_back(fitter.fit(plan));
+  if (problem.may_embed_numbers) fit_distributions(problem, train, state.features);
+  state.shape = problem.plans.empty() ? problem.array_shape
+                                      : Shape::flat(input_width(state.features, state.derived));
+  if (state.shape.size() == 0) {
+    refuse(code::bad_data, {"No column has two different values in the training rows, so there "
+                            "is nothing to learn from."});
+  }
+  state.lists = lists_in(problem.table());
+  if (problem.plans.empty()) {
+    state.array = fit_array_scale(problem.data, train, state.notes);
+    if (is_picture(state.shape)) state.picture = problem.data.frame();
+  }
+}
+
 }  // namespace
 
 Encoder Problem::fit(std::span<const Row> train) const {
@@ -165,18 +183,10 @@ Encoder Problem::fit(std::span<const Row> train) const {
   state->derived = problem.derived;
 
   FeatureFitter fitter(problem.table(), train, problem.match_case);
-  for (const ColumnPlan& plan : problem.plans) state->features.push_back(fitter.fit(plan));
-  if (problem.may_embed_numbers) fit_distributions(problem, train, state->features);
-  state->shape = problem.plans.empty() ? problem.array_shape
-                                       : Shape::flat(input_width(state->features, state->derived));
-  if (state->shape.size() == 0) {
-    refuse(code::bad_data, {"No column has two different values in the training rows, so there "
-                            "is nothing to learn from."});
-  }
-  state->lists = lists_in(problem.table());
-  if (problem.plans.empty()) {
-    state->array = fit_array_scale(problem.data, train, state->notes);
-    if (is_picture(state->shape)) state->picture = problem.data.frame();
+  if (problem.reads_sequences) {
+    fit_sequence(problem, train, *state);
+  } else {
+    fit_inputs(problem, train, fitter, *state);
   }
 
   for (const int index : problem.target.columns) {

@@ -28,6 +28,8 @@ struct Problem::State {
   /// `embedColumns` is off, as it is beside stated layers. Nothing is then embedded unasked.
   bool has_fixed_network = false;
   bool may_embed_numbers = false;
+  /// The layers need a sequence, or a column is to be read by its characters.
+  bool reads_sequences = false;
   Target target;
 
   /// For each of the table's columns: its entry in the recipe as an object (or null), what it looks

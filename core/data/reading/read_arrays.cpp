@@ -11,6 +11,7 @@
 #include "data/reading/array_names.h"
 #include "data/reading/records.h"
 #include "data/reading/typing.h"
+#include "data/sequences/steps.h"
 #include "data/store.h"
 
 namespace netling {
@@ -101,12 +102,14 @@ void read_measurements(Table& table, const ArrayFile& file, std::size_t width) {
   }
 }
 
-/// True when every number is a whole one from 0 to 255. Refuses what is not finite.
+/// True when every number is a whole one from 0 to 255. Refuses what is not finite, apart from
+/// the NaN that may pad [row, step, feature].
 bool holds_byte_values(const ArrayFile& file) {
   bool holds = true;
   for (std::size_t index = 0; index < file.count(); ++index) {
     const double number = file[index];
-    if (!(std::abs(number) <= std::numeric_limits<float>::max())) {
+    const bool may_pad = std::isnan(number) && file.sizes.size() == 3;
+    if (!may_pad && !(std::abs(number) <= std::numeric_limits<float>::max())) {
       refuse(code::bad_data,
              {"Example ", index / (file.count() / file.sizes[0]) + 1,
               " has a number that is NaN or infinite."},
@@ -185,7 +188,12 @@ Dataset read_arrays(std::string_view examples, std::string_view labels, const Ar
   } else {
     read_pixels(*store, file);
     find_square(store);
-    store->kind = store->shape.is_image ? Dataset::Kind::images : Dataset::Kind::encoded;
+    if (file.sizes.size() == 3 && !store->values.empty()) {
+      const Shape steps = Shape::sequence(store->shape.height, store->shape.width);
+      store->lengths = take_padding(store->values, steps);
+    }
+    store->kind = store->shape.is_image && store->lengths.empty() ? Dataset::Kind::images
+                                                                  : Dataset::Kind::encoded;
   }
   if (!labels.empty()) read_labels(store->table, labels);
   apply_names(store->table, names);

@@ -67,12 +67,20 @@ export async function bytesOf(file: FileSource, name: string, watch: Watch = {})
   return { name, bytes: keep(file instanceof ArrayBuffer ? new Uint8Array(file) : file) };
 }
 
-function encodedOrigin({ x, y, shape }: EncodedRows): Origin {
+function encodedOrigin({ x, y, shape, lengths }: EncodedRows): Origin {
   if (!(x instanceof Float32Array)) throw wrongArgument(x, "x to be a Float32Array");
   if (!Array.isArray(shape) || !shape.every((size) => Number.isInteger(size) && size < 2 ** 31)) {
     throw wrongArgument(shape, "shape to list one row's sizes as whole numbers, such as [784]");
   }
-  const origin = { kind: "encoded" as const, x: keep(x), shape: [...shape] };
+  if (lengths !== undefined && !(lengths instanceof Int32Array)) {
+    throw wrongArgument(lengths, "lengths to be an Int32Array");
+  }
+  const origin = {
+    kind: "encoded" as const,
+    x: keep(x),
+    shape: [...shape],
+    lengths: lengths && keep(lengths),
+  };
   if (y === undefined) return origin;
   if (y instanceof Int32Array) return { ...origin, classes: keep(y) };
   if (y instanceof Float32Array) return { ...origin, values: keep(y) };

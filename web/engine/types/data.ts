@@ -21,12 +21,14 @@ export type Drawable =
   | InPage<"ImageBitmap">
   | { width: number; height: number; data: Uint8ClampedArray };
 
-/** Rows that are already encoded. `shape` is one row's: `[784]` or `[28, 28, 1]`. */
+/** Rows that are already encoded. `shape` is one row's: `[784]`, `[28, 28, 1]` or `[steps, features]`. */
 export interface EncodedRows {
   x: Float32Array;
   /** Class numbers, or values (one or several per row). Absent when only predicting. */
   y?: Int32Array | Float32Array;
   shape: number[];
+  /** For sequences of different lengths: how many of each row's steps count. */
+  lengths?: Int32Array;
 }
 
 /**

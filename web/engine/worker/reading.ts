@@ -261,12 +261,13 @@ export async function readOrigin(reading: Reading, origin: Origin): Read {
     case "pictures":
       return { source: reading.model ? origin : await holdPictures(reading, origin) };
     case "encoded": {
-      const [x, classes, values] = await Promise.all([
+      const [x, classes, values, lengths] = await Promise.all([
         contentsOf({ name: "x", bytes: origin.x }),
         origin.classes && contentsOf({ name: "y", bytes: origin.classes }),
         origin.values && contentsOf({ name: "y", bytes: origin.values }),
+        origin.lengths && contentsOf({ name: "lengths", bytes: origin.lengths }),
       ]);
-      return void core.holdEncoded(reading.id, x, origin.shape, { classes, values });
+      return void core.holdEncoded(reading.id, x, origin.shape, { classes, values, lengths });
     }
   }
 }
