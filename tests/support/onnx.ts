@@ -26,6 +26,7 @@ export interface Input {
   type: string;
   tensor: string;
   unit?: string;
+  codePoints?: boolean;
 }
 
 type TextInput = Input &
@@ -56,7 +57,10 @@ function termIndices(text: string, input: TextInput): number[] {
 }
 
 function textTensor(input: TextInput, texts: string[]): Tensor {
-  const bags = texts.map((text) => (text ? termIndices(text, input) : [-2]));
+  const bags = texts.map((text) => {
+    if (input.codePoints) return Array.from(text.trim(), (each) => each.codePointAt(0) as number);
+    return text ? termIndices(text, input) : [-2];
+  });
   const length = Math.max(1, ...bags.map((bag) => bag.length));
   const filled = bags.flatMap((bag) => Array.from({ length }, (_, at) => BigInt(bag[at] ?? -1)));
   return new Tensor("int64", filled, [bags.length, length]);

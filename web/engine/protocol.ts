@@ -51,7 +51,14 @@ export type Origin =
   | { kind: "folder"; files: NamedBytes[]; options: ReadOptions }
   | { kind: "directory"; path: string; options: ReadOptions }
   | PictureSet
-  | { kind: "encoded"; x: Bytes; shape: number[]; classes?: Bytes; values?: Bytes; lengths?: Bytes };
+  | {
+      kind: "encoded";
+      x: Bytes;
+      shape: number[];
+      classes?: Bytes;
+      values?: Bytes;
+      lengths?: Bytes;
+    };
 
 /** Rows to predict: the id of a data set that the worker holds, or one to read for the moment. */
 export type Rows = number | Origin;

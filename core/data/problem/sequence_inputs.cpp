@@ -90,7 +90,8 @@ void choose_sequence(Problem::State& state, const Json& recipe) {
   const Table& table = state.table();
   for (const char* key : {"derived", "pictureSize"}) {
     if (const Json* setting = field(recipe, key); setting == nullptr || setting->empty()) continue;
-    refuse_at(code::bad_recipe, {key}, {"does not apply to a network for sequences."}, {"Remove it."});
+    refuse_at(code::bad_recipe, {key}, {"does not apply to a network for sequences."},
+              {"Remove it."});
   }
   const bool is_table = state.data.kind() == Dataset::Kind::table;
   const bool is_array = !is_table || (state.data.is_array() && field(recipe, "columns")->empty());

@@ -3,6 +3,7 @@ import type { GraphNode, InputOperation, LabelOperation } from "../../../binding
 import { encodeColumns, inputType } from "./onnx/columns.ts";
 import { Graph } from "./onnx/graph.ts";
 import { type Context, onnxOperations } from "./onnx/operations.ts";
+import { takeSequences } from "./onnx/sequence-input.ts";
 import { textLists, textRule } from "./onnx/text.ts";
 import {
   inputShape,
@@ -109,22 +110,21 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
   const names = claimInputNames(graph, encoder);
   const label = decides ? graph.claim(last.kind) : undefined;
 
-  const table = names.length > 0 ? encodeColumns(graph, encoder, names, words) : undefined;
+  const sequences = takeSequences(graph, encoder, names);
+  const table =
+    names.length > 0 && !sequences ? encodeColumns(graph, encoder, names, words) : undefined;
   const ends: Translations<InputOperation | LabelOperation, Context> = {
     columns: () => table?.rows as string,
     bagIndices: ({ column }) => table?.bags[column]?.indices as string,
     bagWeights: ({ column }) => table?.bags[column]?.weights as string,
-    arrays: () => takeArrays(graph, encoder),
+    arrays: () => sequences?.steps ?? takeArrays(graph, encoder),
     indices({ shape }) {
+      if (sequences) return sequences.steps;
       const input = graph.claim("indices");
       graph.input(input, "int64", isSequence(shape) ? ["T"] : shape);
       return input;
     },
-    lengths() {
-      const input = graph.claim("lengths");
-      graph.input(input, "int64", []);
-      return input;
-    },
+    lengths: () => sequences?.lengths() as string,
     label: toLabel,
     labels: ({ thresholds }, { x }) =>
       graph.toInteger(graph.op("GreaterOrEqual", [x, graph.floats(thresholds)])),
@@ -141,7 +141,7 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
     values.push(translate(translations, node, context));
   }
 
-  const notes = notesFor(encoder, names);
+  const notes = sequences ? [sequences.note] : notesFor(encoder, names);
   const result = values.at(-1) as string;
   const probabilities = values[last.inputs[0] as number] as string;
   if (label && last.kind === "labels") {
@@ -167,7 +167,9 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
     ...(column.type === "category"
       ? { categories: column.categories }
       : column.type === "text"
-        ? textLists(column, words)
+        ? sequences
+          ? { codePoints: true }
+          : textLists(column, words)
         : { unit: column.unit ?? column.sign }),
   }));
   return graph.finish(notes.join("\n"), {

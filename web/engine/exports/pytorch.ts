@@ -6,6 +6,7 @@ import type { GraphNode } from "../../../bindings/types/graph.ts";
 import { encodeArrays, encodeImages, encodeTable, tableImports } from "./pytorch/encode.ts";
 import { helpers, type Use } from "./pytorch/helpers.ts";
 import { decodeFunction, networkClasses } from "./pytorch/network.ts";
+import { encodeSequences } from "./pytorch/sequence-input.ts";
 import { type Encoder, readStoredModel } from "./stored.ts";
 
 const heading = `"""A network from Netling, rebuilt in PyTorch. Its weights are in the model file.
@@ -88,7 +89,11 @@ export function toPyTorch(file: Uint8Array, nodes: GraphNode[], words: Spellings
   const [classes, decode] = [networkClasses(script), decodeFunction(script)];
   const { columns, shape } = model.encoder;
   const answering = answerLines(nodes.at(-1) as GraphNode, model.encoder);
-  const isTable = columns.length > 0;
+  const sequences = encodeSequences(
+    model.encoder,
+    nodes.some(({ kind }) => kind === "lengths"),
+  );
+  const isTable = columns.length > 0 && !sequences;
   const imports = `${heading}
 
 import json
@@ -110,5 +115,5 @@ def predict(network, metadata, rows):
     : shape.length > 1
       ? encodeImages
       : encodeArrays;
-  return `${[imports, ...used, ...classes, load, encode, decode, predict, main].join("\n\n\n")}\n`;
+  return `${[imports, ...used, ...classes, load, sequences ?? encode, decode, predict, main].join("\n\n\n")}\n`;
 }

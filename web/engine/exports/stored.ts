@@ -57,6 +57,18 @@ export interface TextColumn {
   flagMissing: boolean;
 }
 
+/** A text that is read one character at a time. It is then the model's only column. */
+export interface CharacterColumn {
+  name: string;
+  /** Their indices count from 2, after those of a blank text and of an unknown character. */
+  codePoints: number[];
+  maxLength: number;
+}
+
+export function characterColumn({ columns: [first] }: Encoder): CharacterColumn | undefined {
+  return first && "codePoints" in first ? (first as unknown as CharacterColumn) : undefined;
+}
+
 export type Column = CategoryColumn | NumberColumn | TextColumn;
 
 export interface Encoder {
@@ -70,6 +82,8 @@ export interface Encoder {
   /** These two scale the inputs of a model without columns. */
   divisor?: number;
   white?: number;
+  /** In their place, for arrays that are sequences: what scales each feature. */
+  steps?: { centers: number[]; scales: number[] };
 }
 
 export interface StoredTensor {
