@@ -11,6 +11,7 @@ import type {
 } from "./types/data.ts";
 import type { ErrorDetails } from "./types/errors.ts";
 import type { GraphNode } from "./types/graph.ts";
+import type { Embeddings, Generation, NextCharacter, Pairs, Sampling } from "./types/language.ts";
 import type { Signature, SurfaceRequest } from "./types/model.ts";
 import type { LayerStatistics, NeuronLayer, Trace } from "./types/network.ts";
 import type { Recipe } from "./types/recipe.ts";
@@ -131,6 +132,16 @@ export interface Core {
   ): { values: Float32Array; inputs: Float32Array; layers: Tensor[] };
   setWeight(id: number, from: string, to: string, weight: number, member: number): void;
   setBias(id: number, neuron: string, bias: number, member: number): void;
+
+  // language.cpp
+  /** Holds a writer under `id`, with a copy of the weights of that model or run. */
+  beginText(id: number, model: number, prompt: string, options: Generation): void;
+  moreText(id: number, seconds: number): { piece: string; more: boolean };
+  nextCharacter(id: number, prompt: string, options: Sampling): NextCharacter[];
+  /** Each of the `layers` is `[head][query][key]`. */
+  attention(id: number, text: string): { characters: string[]; layers: Tensor[] };
+  embeddings(id: number): Embeddings;
+  pairs(data: number): Pairs;
 
   // run.cpp
   holdRun(

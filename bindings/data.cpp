@@ -36,11 +36,11 @@ val add_text(int id, const val& piece, std::size_t size) {
 
 /// Reads the text that was added. Returns false, and holds nothing, when it is not UTF-8.
 val hold_table(int id, const val& options, const val& on_progress) {
-  const std::string text = std::exchange(text_at(id).kept, {});
+  std::string text = std::exchange(text_at(id).kept, {});
   if (!is_utf8(text)) return val(false);
   ReadOptions settings = read_options(from_js(options));
   settings.on_progress = [&](double share) { on_progress(share); };
-  hold(id, read_table(text, settings));
+  hold(id, read_table_or_text(std::move(text), settings));
   return val(true);
 }
 

@@ -24,6 +24,7 @@ struct Object {
   std::optional<Model> model;
   std::optional<Run> run;
   std::optional<Procedure> procedure;
+  std::optional<std::shared_ptr<Writer>> writer;
 };
 
 std::map<int, Object>& objects() {
@@ -84,6 +85,13 @@ val hold(int id, Run run) {
   objects()[id].run.emplace(std::move(run));
   return val::undefined();
 }
+
+val hold(int id, std::shared_ptr<Writer> writer) {
+  objects()[id].writer = std::move(writer);
+  return val::undefined();
+}
+
+Writer& writer_at(int id) { return *held(object_at(id).writer); }
 
 ArrivingText& text_at(int id) { return objects()[id].text; }
 

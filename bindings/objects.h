@@ -4,6 +4,7 @@
 
 #include <emscripten/val.h>
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -22,16 +23,20 @@ struct ArrivingText {
   std::string kept;
 };
 
+struct Writer;
+
 /// Each takes over an object under `id`, and returns `undefined`.
 emscripten::val hold(int id, Dataset data);
 emscripten::val hold(int id, PictureCollector pictures);
 emscripten::val hold(int id, Model model);
 emscripten::val hold(int id, Run run);
+emscripten::val hold(int id, std::shared_ptr<Writer> writer);
 
 ArrivingText& text_at(int id);
 PictureCollector& collector_at(int id);
 const Dataset& data_at(int id);
 Run& run_at(int id);
+Writer& writer_at(int id);
 /// What is to follow that run, once `beginProcedure` has said.
 std::optional<Procedure>& procedure_at(int id);
 /// A model, or the one that a run is training.

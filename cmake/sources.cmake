@@ -12,6 +12,7 @@ file(
   core/ops/*.cpp
   core/graph/batch.cpp
   core/graph/executor_sequences.cpp
+  core/graph/executor_windows.cpp
   core/graph/parameter.cpp
   core/training/mutation.cpp
   core/training/optimizer.cpp
@@ -23,6 +24,11 @@ file(
   core/data/encoding/features.cpp
   core/data/pictures/collector.cpp
   core/data/pictures/scaling.cpp
+  core/data/language/alphabet.cpp
+  core/data/language/corpus.cpp
+  core/data/language/pairs.cpp
+  core/data/language/recitation.cpp
+  core/data/language/windows.cpp
   core/data/reading/adornments.cpp
   core/data/reading/dates.cpp
   core/data/reading/delimited.cpp

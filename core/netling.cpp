@@ -6,6 +6,7 @@
 #include <cstring>
 #include <memory>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include "common/limits.h"
@@ -79,7 +80,7 @@ std::vector<Scores> train_folds(const Dataset& data, const Json& recipe, int cou
 
 Dataset load_data(const std::filesystem::path& file, const std::filesystem::path& labels,
                   const ReadOptions& options) {
-  const std::string bytes = read_file(file, code::bad_data);
+  std::string bytes = read_file(file, code::bad_data);
   if (is_array_file(bytes)) {
     return read_arrays(bytes, labels.empty() ? "" : read_file(labels, code::bad_data));
   }
@@ -88,7 +89,7 @@ Dataset load_data(const std::filesystem::path& file, const std::filesystem::path
            {file.string(), " is a table, whose answers are one of its columns."},
            {"Leave the labels out, and name a target in the recipe."});
   }
-  return read_table(bytes, options);
+  return read_table_or_text(std::move(bytes), options);
 }
 
 Model train(const Dataset& data, const Json& recipe, const TrainOptions& options) {

@@ -10,6 +10,8 @@
 #include "common/json.h"
 #include "data/dataset.h"
 #include "layers/registry.h"
+#include "model/generation.h"
+#include "model/language_views.h"
 #include "model/model.h"
 #include "model/recipe.h"
 #include "network/neurons.h"
@@ -28,7 +30,7 @@ struct TrainOptions {
   std::function<void(const Json&)> on_progress{};
 };
 
-/// Reads a UTF-8 table, or an IDX or npy file with its labels.
+/// Reads a UTF-8 table or text, or an IDX or npy file with its labels.
 Dataset load_data(const std::filesystem::path& file, const std::filesystem::path& labels = {},
                   const ReadOptions& options = {});
 

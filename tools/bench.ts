@@ -4,6 +4,7 @@ import { benchDefaults } from "../tests/bench/defaults.ts";
 import { benchFeatures, interfaces } from "../tests/bench/features/index.ts";
 import { sizes } from "../tests/bench/features/inputs.ts";
 import { benchFigures, figures } from "../tests/bench/figures.ts";
+import { benchLanguage } from "../tests/bench/language.ts";
 import { benchQuality, efforts } from "../tests/bench/quality.ts";
 import { benchSequences } from "../tests/bench/sequences.ts";
 import { openStage } from "../tests/bench/stage.ts";
@@ -30,9 +31,11 @@ const command = new Command("npm run bench --")
   .addOption(new Option("--sizes <sizes...>", "of the features' inputs").choices(keys(sizes)))
   .option("--defaults [tables]", "how often the defaults judge made-up tables right", Number)
   .option("--quality <folder>", "test errors and times on the tables that its suite.json lists")
-  .addOption(new Option("--efforts <efforts...>", "only these, for --quality").choices(efforts))
+  .addOption(new Option("--efforts <efforts...>", "for --quality and --language").choices(efforts))
   .option("--seeds <count>", "runs of each table, for --quality", Number, 3)
   .option("--sequences [rows]", "scores and times on made-up sequences, with stated layers", Number)
+  .option("--language <texts...>", "loss and time of each effort, beside nanoGPT's recipe")
+  .option("--yardstick <steps>", "how many of that recipe's steps to time", Number, 2000)
   .option("--studio", "how well the studio answers while it works")
   .option("--firefox", "in Firefox, not Chromium")
   .option("--plain", "with the plain-SIMD binary")
@@ -56,7 +59,9 @@ export async function main(args: string[]): Promise<void> {
     native: options.native === true,
     threads: options.threads ? [options.threads] : [...new Set([1, availableParallelism()])],
     peers:
-      options.alone || options.figures || options.features ? [] : (options.peers ?? keys(peers)),
+      options.alone || options.figures || options.features || options.language
+        ? []
+        : (options.peers ?? keys(peers)),
   };
 
   await build();
@@ -78,7 +83,13 @@ export async function main(args: string[]): Promise<void> {
   const stage = await openStage(options.firefox ? "firefox" : "chromium", contest.peers.length > 0);
   console.log(`${stage.browser}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
   try {
-    if (options.figures) {
+    if (options.language) {
+      await benchLanguage(stage, options.language, {
+        efforts: options.efforts ?? efforts,
+        threads: options.threads ?? 1,
+        yardstickSteps: options.alone ? 0 : options.yardstick,
+      });
+    } else if (options.figures) {
       const names = options.figures === true ? keys(figures) : options.figures;
       await benchFigures(stage, names, chosen, contest);
     } else if (options.features) {

@@ -1,8 +1,12 @@
+import type { TextSummary } from "./language.ts";
+
 /** One row of a table, keyed by column name. */
 export type RowObject = Record<string, string | number | boolean | Date | null | undefined>;
 
 /** Overrides for what is otherwise judged from the file. */
 export interface ReadOptions {
+  /** Whether the file is a table, or a text for a language model. */
+  kind?: "table" | "text";
   separator?: string;
   header?: boolean;
   decimal?: "." | ",";
@@ -55,7 +59,8 @@ export interface ColumnSummary {
 
 /** What the core says of a data set. */
 export interface DataDescription {
-  readonly kind: "table" | "images" | "encoded";
+  readonly kind: "table" | "images" | "encoded" | "text";
+  /** Of a text, its lines; of a list, its items. */
   readonly rows: number;
   /** A table's columns; empty for other kinds. */
   readonly columns: ColumnSummary[];
@@ -63,6 +68,7 @@ export interface DataDescription {
   readonly shape?: number[];
   /** For images and encoded rows: each class, its size and its first few rows. */
   readonly classes?: { label: string; count: number; rows: number[] }[];
+  readonly text?: TextSummary;
   /** What reading dropped, changed or assumed. */
   readonly notes: string[];
 }

@@ -43,6 +43,16 @@ export interface Signature {
   /** The learned inputs, which the first layer reads after those. Absent if there are none. */
   embeddingNames?: string[];
   layers: LayerSize[];
+  /** A language model's characters, in the order of its outputs. Only it has these five. */
+  alphabet?: string[];
+  /** The one that it reads where there is no prompt. */
+  start?: string;
+  /** The most characters that it sees at once. */
+  context?: number;
+  /** Whether it writes items, which each start after a `"\n"` and end with one. */
+  list?: boolean;
+  /** The attention heads of all its layers. */
+  heads?: number;
 }
 
 /** A grid over two number columns. Other columns are held at `held`, or their typical values. */

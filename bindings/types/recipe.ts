@@ -340,10 +340,14 @@ export interface Recipe {
   /** The column to predict, or several. */
   target?: string | string[];
   /**
-   * Whether the target is a class, a number, or several labels that are each a yes or a
-   * no.
+   * Whether the target is a class, a number, several labels that are each a yes or a no,
+   * or a text's next character.
    */
-  task?: "classification" | "regression" | "multiLabel";
+  task?: "classification" | "regression" | "multiLabel" | "language";
+  /** The most characters that a language model sees at once. */
+  context?: number;
+  /** Learn each line of a text as an item by itself. */
+  list?: boolean;
   /** Of two classes, the one to find. */
   positive?: string | number | boolean;
   /** Standardize a regression target for training. */
@@ -602,6 +606,8 @@ export interface Recipe {
    * on.
    */
   epochs?: number;
+  /** An epoch takes only this many of a text's windows or items, and others each time. */
+  windows?: number;
   /**
    * Stops when the validation loss no longer falls, and keeps the best weights. Off when
    * epochs is stated, unless asked for.

@@ -2,7 +2,7 @@
 
 import type { Recipe } from "./recipe.ts";
 
-export type Task = "classification" | "regression" | "multiLabel";
+export type Task = "classification" | "regression" | "multiLabel" | "language";
 
 export interface ClassScores {
   label: string;
@@ -48,6 +48,22 @@ export interface SeasonScores {
   season: string;
 }
 
+/** How well a text's next characters are predicted. */
+export interface TextScores {
+  /** In nats a character. */
+  loss: number;
+  /** e to the loss: as unsure as a fair choice among this many characters. */
+  perplexity: number;
+}
+
+/** The scores of counting in the training text, which needs no network. */
+export interface CountingScores {
+  /** Of predicting by how often each character occurs. */
+  characters: TextScores;
+  /** Of predicting by how often it follows the character before it. */
+  pairs: TextScores;
+}
+
 /**
  * Scores on one set of rows, by scikit-learn's definitions. One that is undefined is
  * absent.
@@ -85,6 +101,10 @@ export interface Scores {
   baseline?: AnswerScores;
   /** For rows that are held out by time. */
   lastSeason?: SeasonScores;
+  /** For language: e to the loss, which is in nats for each of this many `characters`. */
+  perplexity?: number;
+  characters?: number;
+  counting?: CountingScores;
   /** Set when only this many of the rows were scored. */
   sampled?: number;
 }
@@ -108,7 +128,7 @@ export interface Curves {
 
 export type Part = "train" | "validation" | "test";
 
-export type Headline = "accuracy" | "averagePrecision" | "r2" | "f1";
+export type Headline = "accuracy" | "averagePrecision" | "r2" | "f1" | "perplexity";
 
 /** The number of rows in each part. */
 export interface RowCounts {
@@ -153,6 +173,10 @@ export interface Report {
   epochs: number;
   /** The epoch whose weights early stopping kept: the members' mean, in an ensemble. */
   bestEpoch?: number;
+  /** Some text that a language model wrote. */
+  sample?: string;
+  /** The share of that which is copied from the training text, from 0 to 1. */
+  recited?: number;
   notes: string[];
 }
 

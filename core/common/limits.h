@@ -21,6 +21,11 @@ inline constexpr std::int64_t inputs = 100'000;           // that one row of a t
 inline constexpr double number = 1e100;
 inline constexpr std::int64_t picture_pixels = 128'000'000;  // of one, as it is decoded
 inline constexpr std::int64_t picture_side = 30'000;
+/// Of a language model. The rarest characters of a text with more share one place.
+inline constexpr std::int64_t alphabet = 8'192;
+inline constexpr std::int64_t paired_characters = 2'000;  // in a table of pairs
+inline constexpr std::int64_t context = 4'096;
+inline constexpr std::int64_t generated_characters = 10'000'000;  // in one call
 inline constexpr std::int64_t json_depth = 32;
 /// In one object of a recipe or a model file, where finding a key takes time for each of them.
 inline constexpr std::int64_t json_keys = columns + 1'000;

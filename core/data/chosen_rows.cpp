@@ -70,6 +70,7 @@ Json row_objects(const Dataset& data, std::span<const Row> rows) {
 std::vector<std::uint8_t> picture_bytes(const Dataset& data, std::span<const Row> rows,
                                         std::span<const int> sizes) {
   if (data.kind() == Dataset::Kind::table) refuse(code::bad_argument, {"A table has no pictures."});
+  if (data.kind() == Dataset::Kind::text) refuse(code::bad_argument, {"A text has no pictures."});
   const Examples inputs = data.inputs();
   const auto size = static_cast<std::size_t>(inputs.shape.size());
   check_rows(data, rows, size);

@@ -50,6 +50,7 @@ std::size_t Dataset::rows() const { return store_->table.rows; }
 const std::vector<std::string>& Dataset::files() const { return store_->files; }
 Frame Dataset::frame() const { return {store_->shape, store_->fit}; }
 DerivedPictures* Dataset::derived_pictures() const { return store_->derived_pictures.get(); }
+const std::shared_ptr<const Corpus>& Dataset::corpus() const { return store_->corpus; }
 bool Dataset::is_array() const { return store_->is_array; }
 const Table& Dataset::table() const { return store_->table; }
 

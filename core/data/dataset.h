@@ -15,12 +15,13 @@
 namespace netling {
 
 struct DerivedPictures;
+struct Corpus;
 struct Table;
 
 /// Rows of any kind. It never changes, and copies share one store.
 class Dataset {
  public:
-  enum class Kind : std::uint8_t { table, images, encoded };
+  enum class Kind : std::uint8_t { table, images, encoded, text };
   /// Which function made it. Pictures say what white is, and encoded rows that they are ready.
   enum class Origin : std::uint8_t { file, pictures, encoded };
   struct Store;
@@ -38,6 +39,8 @@ class Dataset {
   [[nodiscard]] Frame frame() const;
   /// Null, except for what from_pictures made.
   [[nodiscard]] DerivedPictures* derived_pictures() const;
+  /// A text's characters. Null for the other kinds.
+  [[nodiscard]] const std::shared_ptr<const Corpus>& corpus() const;
   /// The name of each picture's file, if they were given.
   [[nodiscard]] const std::vector<std::string>& files() const;
   /// Whether it was read from an IDX or npy file, whose columns are known by their places.
@@ -61,6 +64,12 @@ bool is_utf8(std::string_view bytes);
 /// Reads UTF-8 text: separated or space-aligned values, JSON rows (objects or arrays) or JSON
 /// Lines. The text is not needed afterwards.
 Dataset read_table(std::string_view text, const ReadOptions& options = {});
+
+/// Takes UTF-8 as a text for a language model: running text, or a list with one item a line.
+Dataset read_text(std::string text);
+
+/// Either of those two, as `options.kind` says or else as the text looks.
+Dataset read_table_or_text(std::string text, const ReadOptions& options = {});
 
 /// True when a file starts as IDX or npy does. Its first eight bytes are enough.
 bool is_array_file(std::string_view bytes);

@@ -12,6 +12,7 @@
 #include "data/encoding/matching.h"
 #include "data/encoding/state.h"
 #include "data/json_fields.h"
+#include "data/language/alphabet.h"
 #include "data/pictures/derived.h"
 #include "data/reading/lists.h"
 #include "data/reading/records.h"
@@ -168,6 +169,7 @@ Examples Encoded::examples() const {
   view.lengths = lengths;
   view.classes = classes;
   view.targets = targets;
+  view.windows = windows.get();
   return view;
 }
 
@@ -177,11 +179,16 @@ const std::vector<std::string>& Encoder::labels() const { return state_->labels;
 const std::vector<std::string>& Encoder::probability_names() const {
   return task() == Task::multi_label ? targets() : labels();
 }
+const Language* Encoder::language() const { return state_->language.get(); }
 Shape Encoder::shape() const { return state_->shape; }
 const std::vector<std::string>& Encoder::notes() const { return state_->notes; }
 
 Inputs Encoder::inputs() const {
   Inputs inputs(state_->shape);
+  if (language() != nullptr) {
+    inputs.choices = language()->alphabet.size();
+    inputs.predicts_next = true;
+  }
   int place = 0;
   for (const Feature& feature : state_->features) {
     if (feature.distribution) {
@@ -231,11 +238,17 @@ Json Encoder::signature() const {
   put(signature, "inputShape", shape_json(shape()));
   put_texts(signature, "inputNames", names);
   if (state_->picture) put(signature, "picture", frame_json(*state_->picture));
+  if (language() != nullptr) language()->add_json(signature);
   return signature;
 }
 
 Encoded Encoder::encode(const Dataset& given) const {
   const State& state = *state_;
+  if (state.language) {
+    refuse(code::bad_argument, {"A language model answers a prompt, and not rows."},
+           {"Use generate, or nextCharacter."});
+  }
+  if (given.kind() == Dataset::Kind::text) return encode(text_as_table(given, columns()));
   const Dataset data = under_names_of(state.features, given);
   Encoded encoded;
   encoded.shape = state.shape;

@@ -15,8 +15,12 @@
 
 namespace netling {
 
-enum class Task : std::uint8_t { classification, regression, multi_label };
-constexpr const char* names_of(Task /*task*/) { return "classification, regression, multiLabel"; }
+enum class Task : std::uint8_t { classification, regression, multi_label, language };
+constexpr const char* names_of(Task /*task*/) {
+  return "classification, regression, multiLabel, language";
+}
+
+struct Language;
 
 /// A data set as a network reads it. Every row is there, under the data set's own index.
 struct Encoded {
@@ -42,6 +46,7 @@ struct Encoded {
   std::vector<std::int32_t> lengths;
   std::vector<std::int32_t> classes;
   std::vector<float> targets;
+  std::shared_ptr<const Windows> windows;  ///< A text's rows, which hold their answers too.
 };
 
 /// Turns raw rows into a network's inputs and answers, as fitted on the training rows. It never
@@ -56,6 +61,7 @@ class Encoder {
   /// not a whole encoder with `bad-model`. docs/model-file.md describes the object.
   [[nodiscard]] Json to_json() const;
   static Encoder from_json(const Json& json);
+  static Encoder of_language(Language language);
 
   [[nodiscard]] Task task() const;
   [[nodiscard]] const std::vector<std::string>& targets() const;
@@ -63,6 +69,8 @@ class Encoder {
   [[nodiscard]] const std::vector<std::string>& labels() const;
   /// What an answer has a probability for: each class, or each target of multiLabel.
   [[nodiscard]] const std::vector<std::string>& probability_names() const;
+  /// Null for any other task than language.
+  [[nodiscard]] const Language* language() const;
   /// One encoded row's shape.
   [[nodiscard]] Shape shape() const;
   /// That shape and what lies in it, to build a network on.

@@ -43,6 +43,8 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
+class Windows;
+
 /// Encoded rows, ready for a network. It owns nothing; a split is a list of rows into it.
 struct Examples {
   Shape shape;
@@ -71,6 +73,10 @@ struct Examples {
   std::span<const std::int32_t> lengths{};
   /// If set, [count]: the step at which each row begins. Rows may then lie anywhere, and overlap.
   std::span<const std::uint32_t> starts{};
+
+  /// If set, the rows are windows of a text, and the answer at each step is the next character.
+  const Windows* windows = nullptr;
+  float turn = 0;  ///< As Windows::text() takes it.
 
   [[nodiscard]] int length(Row row) const { return lengths.empty() ? shape.steps : lengths[row]; }
   [[nodiscard]] std::size_t start(Row row) const {

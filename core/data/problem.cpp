@@ -6,6 +6,7 @@
 #include "common/fields.h"
 #include "common/schema.h"
 #include "data/json_fields.h"
+#include "data/language/language_problem.h"
 #include "data/problem/sequence_inputs.h"
 #include "data/problem/state.h"
 #include "data/reading/lists.h"
@@ -57,6 +58,11 @@ void refuse_embeddings(const Problem::State& state) {
   }
 }
 
+[[noreturn]] void refuse_folds_of_text() {
+  refuse(code::bad_argument, {"A language model is not cross-validated."},
+         {"Leave folds out, and read the validation loss."}, {"options.folds"});
+}
+
 }  // namespace
 
 bool Problem::State::is_target(int column) const {
@@ -73,6 +79,15 @@ bool Problem::State::is_stated_input(int column) const {
 
 Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fold>& fold) {
   Json checked = checked_settings(recipe);
+  if (data.kind() == Dataset::Kind::text || text_at(checked, "task") == "language") {
+    state_ = pose_language(data, checked, recipe);
+    if (fold) refuse_folds_of_text();
+    return;
+  }
+  for (const char* key : {"context", "list", "windows"}) {
+    if (field(recipe, key) == nullptr) continue;
+    refuse_at(code::bad_recipe, {key}, {"is for the language task."}, {"Leave it out."});
+  }
   if (!lists_in(data.table()).empty()) name_list_parts(checked, data.table());
   const auto state = std::make_shared<State>(data);
   const Table& table = data.table();
@@ -141,7 +156,15 @@ std::span<const std::uint32_t> Problem::class_counts() const { return state_->ta
 const Split& Problem::split() const { return state_->split; }
 bool Problem::is_forecast() const { return state_->time >= 0; }
 
+const Windows* Problem::windows() const { return state_->windows.get(); }
+
+Encoded Problem::encode(const Encoder& encoder) const {
+  if (state_->windows) return encode_windows(state_->windows, encoder);
+  return encoder.encode_with_answers(state_->data);
+}
+
 std::vector<Split> Problem::folds(int count) const {
+  if (state_->windows) refuse_folds_of_text();
   return state_->splitter.folds(rows(), count, state_->validation);
 }
 

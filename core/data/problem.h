@@ -71,6 +71,10 @@ class Problem {
 
   /// Fits an encoder on these rows alone.
   [[nodiscard]] Encoder fit(std::span<const Row> train) const;
+  /// All of the data, with its answers.
+  [[nodiscard]] Encoded encode(const Encoder& encoder) const;
+  /// The rows of the language task. Null for the others.
+  [[nodiscard]] const Windows* windows() const;
 
  private:
   std::shared_ptr<const State> state_;

@@ -13,9 +13,12 @@ enum class DateOrder : std::uint8_t { unknown, dmy, mdy, ymd };
 /// The cells that count as missing beside a blank. Without a list, the usual marks do.
 using MissingMarks = std::optional<std::vector<std::string>>;
 
+enum class ReadAs : std::uint8_t { either, table, text };
+
 /// Overrides for what is otherwise judged from a table's text.
 struct ReadOptions {
-  char separator = 0;  ///< A space stands for any run of spaces and tabs.
+  ReadAs kind = ReadAs::either;  ///< For read_table_or_text() and load_data().
+  char separator = 0;            ///< A space stands for any run of spaces and tabs.
   std::optional<bool> header{};
   char decimal = 0;  ///< '.' or ','.
   DateOrder date_order = DateOrder::unknown;

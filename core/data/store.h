@@ -21,6 +21,7 @@ struct Dataset::Store {
   std::vector<std::string> files;
   Fit fit = Fit::crop;
   std::shared_ptr<DerivedPictures> derived_pictures;
+  std::shared_ptr<const Corpus> corpus;
   bool is_array = false;
 };
 

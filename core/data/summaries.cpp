@@ -6,6 +6,7 @@
 #include "common/limits.h"
 #include "data/categories.h"
 #include "data/json_fields.h"
+#include "data/language/corpus.h"
 #include "data/problem/column_plan.h"
 #include "data/store.h"
 
@@ -107,6 +108,7 @@ Json summarize_class(std::string_view label, std::size_t count) {
 }
 
 Json describe(const Dataset& data) {
+  if (data.kind() == Dataset::Kind::text) return describe_text(data);
   const Table& table = data.table();
   const bool is_table = data.kind() == Dataset::Kind::table;
   Notes notes = data.notes();

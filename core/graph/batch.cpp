@@ -52,6 +52,7 @@ Answers::Answers(Loss loss, Matrix outputs, Matrix gradient, Matrix targets, flo
 
 void Answers::load(const Examples& examples, std::span<const Row> rows,
                    std::span<const float> class_weights) {
+  if (examples.windows != nullptr) return load_next_characters(examples, rows);
   const int count = static_cast<int>(rows.size());
   const int columns = input_.columns;
   assert(count <= input_.targets.stride);

@@ -40,6 +40,7 @@ class Executor {
             Value input = 0) const {
     assert(nodes_[input].inputs.empty() && std::ssize(rows) <= capacity_);
     assert(examples.shape.size() == nodes_[input].layout.shape.size());
+    if (examples.windows != nullptr) return load_windows(examples, rows);
     if (examples.shape.is_sequence()) return load_sequences(examples, rows, values(input));
     load_inputs(pool, examples, rows, values(input));
     if (!bags_.empty()) load_bags(examples, rows);
@@ -94,6 +95,7 @@ class Executor {
   [[nodiscard]] Matrix matrix_at(MemoryPlan::Place place, int stride, int each);
   void bind_sequences(const Options& options);
   void load_sequences(const Examples& examples, std::span<const Row> rows, const Matrix& to) const;
+  void load_windows(const Examples& examples, std::span<const Row> rows) const;
   float* copy_sequences(Value value, int rows, float* to) const;
   void run_on_steps(std::span<const Step> steps, Direction direction, const Pass& pass) const;
   void bind_bags();

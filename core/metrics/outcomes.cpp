@@ -23,8 +23,10 @@ void Outcomes::append(const Outcomes& more) {
   const auto extend = [](auto& list, const auto& rest) {
     list.insert(list.end(), rest.begin(), rest.end());
   };
-  const auto before = static_cast<double>(rows.size());
-  const auto added = static_cast<double>(more.rows.size());
+  const double before = std::max(steps, static_cast<double>(rows.size()));
+  const double added = std::max(more.steps, static_cast<double>(more.rows.size()));
+  steps += more.steps;
+  right_steps += more.right_steps;
   loss = (loss * before + more.loss * added) / (before + added);
   extend(rows, more.rows);
   extend(classes, more.classes);

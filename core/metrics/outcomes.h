@@ -38,7 +38,10 @@ struct Outcomes {
   Predictions predicted;
   std::vector<std::int32_t> classes;  ///< [rows].
   std::vector<double> values;         ///< [rows][targets].
-  double loss = 0;                    ///< The mean over the rows.
+  double loss = 0;                    ///< The mean over the rows, or over their steps.
+  /// Where each step of a row has an answer: how many there are, and how many were guessed right.
+  double steps = 0;
+  double right_steps = 0;
 
   /// Adds the outcomes of further rows.
   void append(const Outcomes& more);

@@ -19,8 +19,10 @@ enum class Part : std::uint8_t { train, validation, test };
 constexpr const char* names_of(Part /*part*/) { return "train, validation, test"; }
 inline constexpr std::array all_parts{Part::train, Part::validation, Part::test};
 
-enum class Headline : std::uint8_t { accuracy, average_precision, r2, f1 };
-constexpr const char* names_of(Headline /*score*/) { return "accuracy, averagePrecision, r2, f1"; }
+enum class Headline : std::uint8_t { accuracy, average_precision, r2, f1, perplexity };
+constexpr const char* names_of(Headline /*score*/) {
+  return "accuracy, averagePrecision, r2, f1, perplexity";
+}
 
 /// The number of rows in each part.
 struct RowCounts {
@@ -60,10 +62,14 @@ struct Report {
   double epochs = 0;
   /// The epoch whose weights early stopping kept: the members' mean, in an ensemble.
   Measure best_epoch;
+  /// Some text that a language model wrote.
+  std::optional<std::string> sample;
+  /// The share of that which is copied from the training text, from 0 to 1.
+  Measure recited;
   std::vector<std::string> notes;
   NETLING_FIELDS(task, rows, train, validation, test, folds, headline, beats_guessing, labels,
                  positive, threshold, thresholds, temperature, refit, edited, outdated, recipe,
-                 epochs, best_epoch, notes)
+                 epochs, best_epoch, sample, recited, notes)
 
   /// Null for a part without rows.
   [[nodiscard]] const Scores* scores(Part part) const {

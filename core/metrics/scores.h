@@ -58,6 +58,24 @@ struct SeasonScores {
   NETLING_FIELDS(accuracy, r2, rmse, mae, season)
 };
 
+/// How well a text's next characters are predicted.
+struct TextScores {
+  /// In nats a character.
+  double loss = 0;
+  /// e to the loss: as unsure as a fair choice among this many characters.
+  double perplexity = 0;
+  NETLING_FIELDS(loss, perplexity)
+};
+
+/// The scores of counting in the training text, which needs no network.
+struct CountingScores {
+  /// Of predicting by how often each character occurs.
+  TextScores characters;
+  /// Of predicting by how often it follows the character before it.
+  TextScores pairs;
+  NETLING_FIELDS(characters, pairs)
+};
+
 /// Scores on one set of rows, by scikit-learn's definitions. One that is undefined is absent.
 struct Scores {
   double loss = 0;
@@ -87,11 +105,15 @@ struct Scores {
   std::optional<AnswerScores> baseline;
   /// For rows that are held out by time.
   std::optional<SeasonScores> last_season;
+  /// For language: e to the loss, which is in nats for each of this many `characters`.
+  Measure perplexity;
+  Measure characters;
+  std::optional<CountingScores> counting;
   /// Set when only this many of the rows were scored.
   Measure sampled;
   NETLING_FIELDS(loss, accuracy, precision, recall, f1, auc, average_precision, macro, micro,
                  hamming_loss, classes, confusion, r2, rmse, mae, targets, baseline, last_season,
-                 sampled)
+                 perplexity, characters, counting, sampled)
 };
 
 /// Each score's mean and deviation over the folds that have it.

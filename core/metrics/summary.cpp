@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/text.h"
+#include "data/language/utf8.h"
 
 namespace netling {
 namespace {
@@ -16,6 +17,7 @@ using Line = std::vector<std::string>;
 
 /// Larger confusion matrices do not fit a terminal.
 constexpr std::size_t widest_confusion = 20;
+constexpr int sample_lines = 12;
 
 std::size_t letters_in(const std::string& text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
@@ -166,12 +168,40 @@ std::string target_table(const Named<TargetScores>& targets, Part part) {
   return lay_out(lines);
 }
 
+/// A language model's scores beside those of counting, and a sample of what it writes.
+std::string text_table(const Report& report, const Scores& judged) {
+  std::vector<Line> lines{{""}, {"Loss"}, {"Perplexity"}, {"Accuracy"}};
+  const auto add_column = [&](const std::string& title, TextScores scores, Measure accuracy = {}) {
+    const Line column{title, figure(scores.loss), figure(scores.perplexity), figure(accuracy)};
+    for (std::size_t at = 0; at < lines.size(); ++at) lines[at].push_back(column[at]);
+  };
+  for (const Part part : all_parts) {
+    const Scores* scores = report.scores(part);
+    if (scores == nullptr) continue;
+    add_column(name_of(part), {scores->loss, scores->perplexity}, scores->accuracy);
+  }
+  if (judged.counting) {
+    add_column("counting pairs", judged.counting->pairs);
+    add_column("counting characters", judged.counting->characters);
+  }
+  std::string text = lay_out(lines);
+  if (!report.sample) return text;
+  text += "\nSample\n";
+  std::string_view rest = *report.sample;
+  for (int left = sample_lines; left > 0 && !rest.empty(); --left) {
+    text += join({"> ", printable(std::string(next_line(rest))), "\n"});
+  }
+  return text;
+}
+
 const char* title_of(Task task) {
   switch (task) {
     case Task::regression:
       return "Regression";
     case Task::multi_label:
       return "Several labels";
+    case Task::language:
+      return "A language model";
     case Task::classification:
       break;
   }
@@ -191,7 +221,7 @@ std::string summarise_report(const Report& report) {
     text += join({"The positive class is \"", printable(*report.positive),
                   "\", answered from a probability of ", report.threshold.value, ".\n"});
   }
-  text += score_table(report, judged);
+  text += report.task == Task::language ? text_table(report, judged) : score_table(report, judged);
   if (judged.classes) {
     text += report.thresholds
                 ? label_table(*judged.classes, *report.thresholds, part)

@@ -9,11 +9,13 @@
 #include "common/limits.h"
 #include "common/random.h"
 #include "compute/jobs.h"
+#include "data/language/corpus.h"
 #include "data/predictions_csv.h"
 #include "metrics/summary.h"
 #include "model/decoding.h"
 #include "model/description.h"
 #include "model/joint_loss.h"
+#include "model/language_network.h"
 #include "model/model_plan.h"
 #include "network/neurons.h"
 #include "tasks/multi_label.h"
@@ -175,6 +177,7 @@ Json Model::signature() const {
   const Graph& graph = networks_[0]->graph();
   if (!graph.embedding_names.empty()) signature["embeddingNames"] = graph.embedding_names;
   signature["layers"] = describe_layers(graph.plan);
+  if (encoder_.language() != nullptr) signature["heads"] = count_heads(graph);
   return signature;
 }
 
@@ -238,6 +241,9 @@ Predictions Model::predict(const Encoded& encoded) {
 Predictions Model::predict(const Dataset& data) { return predict(encoder_.encode(data)); }
 
 ScoredFile Model::score(const Dataset& data) {
+  if (data.kind() == Dataset::Kind::text && encoder_.language() == nullptr) {
+    return score(text_as_table(data, encoder_.columns()));
+  }
   Encoded encoded = encoder_.encode(data);
   const Predictions predictions = predict(encoded);
   return {predictions_csv(data, encoder_, numbers_by_row(predictions), predictions.classes),
@@ -265,6 +271,7 @@ Surface Model::surface(const Json& request) {
 }
 
 Outcomes Model::evaluate(const Encoded& encoded, std::span<const Row> rows, const Answering& how) {
+  if (encoded.windows) return text_outcomes(network(how.first), encoded, rows);
   Outcomes outcomes = answer(encoded.examples(), rows, how);
   outcomes.rows.assign(rows.begin(), rows.end());
   task().add_answers(outcomes, encoded);

@@ -40,6 +40,8 @@ struct Surface {
   std::vector<Tensor> layers;  ///< One for each of the recipe's layers.
 };
 
+struct GenerateOptions;
+
 /// Which of a model's members answer, and how their mean becomes a class.
 struct Answering {
   int first = 0;
@@ -104,6 +106,10 @@ class Model {
   std::vector<Tensor> activations(const Dataset& data, int member = 0);
   /// Takes a `SurfaceRequest` of bindings/types.
   Surface surface(const Json& request);
+
+  /// What a language model writes after `prompt`. model/generation.h has the options.
+  std::string generate(std::string_view prompt = {});
+  std::string generate(std::string_view prompt, const GenerateOptions& options);
 
   /// Answers for encoded rows, beside the right ones. They may be infinite or NaN.
   Outcomes evaluate(const Encoded& encoded, std::span<const Row> rows, const Answering& how);

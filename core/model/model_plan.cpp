@@ -10,7 +10,7 @@ namespace netling {
 std::vector<LayerPlan> plan_layers(const Recipe& recipe, const Encoder& encoder,
                                    const Registry& registry) {
   std::vector<LayerPlan> layers = plan_network(encoder.inputs(), recipe.network, registry);
-  const auto outputs = static_cast<std::size_t>(layers.back().output.size());
+  const auto outputs = static_cast<std::size_t>(layers.back().output.channels);
   task_type(encoder.task())
       .check_outputs(encoder, outputs, join({"layers[", layers.size() - 1, "].units"}));
   const std::int64_t each = count_parameters(layers) + encoder.inputs().embedded_weights();

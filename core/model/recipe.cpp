@@ -85,6 +85,7 @@ Recipe read_recipe(const Json& checked) {
   if (checked.contains("effort")) recipe.effort = read_json<Effort>(checked["effort"]);
   recipe.members = static_cast<int>(number_at(checked, "members").value_or(1));
   recipe.epochs = number_at(checked, "epochs").value_or(1);
+  recipe.windows = number_at(checked, "windows");
   if (const auto stopping = checked.find("earlyStopping"); stopping != checked.end()) {
     if (*stopping == true) recipe.early_stopping = StoppingSettings();
     if (stopping->is_object()) recipe.early_stopping = read_json<StoppingSettings>(*stopping);
@@ -120,6 +121,7 @@ Json write_recipe(const Recipe& recipe) {
   if (recipe.effort) json["effort"] = as_json(recipe.effort);
   if (recipe.members > 1) json["members"] = recipe.members;
   json["epochs"] = as_json(recipe.epochs);
+  if (recipe.windows) json["windows"] = as_json(recipe.windows);
   json["earlyStopping"] = recipe.early_stopping ? as_json(recipe.early_stopping) : Json(false);
   const ClassWeights& weights = recipe.class_weights;
   json["classWeights"] = weights.by_label ? as_json(weights.by_label)

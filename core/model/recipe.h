@@ -99,6 +99,7 @@ struct Recipe {
   std::optional<Effort> effort{};
   int members = 1;
   double epochs = 1;
+  std::optional<double> windows{};  ///< Of a text, in an epoch. Without it, all.
   std::optional<StoppingSettings> early_stopping{};
   ClassWeights class_weights{};
   std::optional<double> threshold{};  ///< These two are absent for `"auto"`.

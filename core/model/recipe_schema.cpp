@@ -16,6 +16,8 @@ constexpr const char* run_schema = R"({
   "description": "Networks that train side by side, each stopped on rows of its own. Their answers are averaged."},
 "epochs": {"type": "integer", "minimum": 1, "maximum": 1e9,
   "description": "Passes over the training rows. A stated number runs in full unless early stopping is on."},
+"windows": {"type": "integer", "minimum": 1, "maximum": 1e9, "advanced": true,
+  "description": "An epoch takes only this many of a text's windows or items, and others each time."},
 "earlyStopping": {
   "description": "Stops when the validation loss no longer falls, and keeps the best weights. Off when epochs is stated, unless asked for.",
   "anyOf": [{"type": "boolean"}, {"type": "object", "properties": {

@@ -88,6 +88,17 @@ double Network::evaluate(const Examples& examples, std::span<const Row> rows,
   return total / static_cast<double>(rows.size());
 }
 
+StepTotals Network::evaluate_steps(const Examples& examples, std::span<const Row> rows) {
+  StepTotals totals;
+  each_batch(predictor_, examples, rows,
+             [&](Executor& executor, const Pass& run, std::span<const Row> some) {
+               executor.answers.load(examples, some);
+               const auto [steps, loss, right] = executor.answers.step_totals(*run.pool);
+               totals = {totals.steps + steps, totals.loss + loss, totals.right + right};
+             });
+  return totals;
+}
+
 std::vector<Tensor> Network::activations(const Examples& examples, std::span<const Row> rows) {
   std::vector<const LayerPlan*> layers;
   layers.reserve(graph_.plan.size());

@@ -47,6 +47,9 @@ class Network {
   /// Predicts, and returns the mean loss, without class weights or penalties.
   double evaluate(const Examples& examples, std::span<const Row> rows, std::span<float> outputs);
 
+  /// For windows of a text: the loss and the right guesses at all of their steps.
+  StepTotals evaluate_steps(const Examples& examples, std::span<const Row> rows);
+
   /// What each of the recipe's layers gives for `rows`: the rows, and then Shape::sizes().
   /// The layers within them follow, and all are named as `layers.1.layers.0` is.
   std::vector<Tensor> activations(const Examples& examples, std::span<const Row> rows);

@@ -18,6 +18,8 @@ const TaskType& task_type(Task task) {
       return regression_task();
     case Task::multi_label:
       return multi_label_task();
+    case Task::language:
+      return language_task();
     case Task::classification:
       break;
   }

@@ -76,5 +76,6 @@ const TaskType& task_type(Task task);
 const TaskType& classification_task();
 const TaskType& regression_task();
 const TaskType& multi_label_task();
+const TaskType& language_task();
 
 }  // namespace netling

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/error.h"
+#include "data/language/windows.h"
 #include "model/model_file.h"
 #include "training/reporting.h"
 #include "training/sampling.h"
@@ -44,6 +45,12 @@ std::uint32_t fingerprint(const TrainingData& data) {
   for (const Row row : train) {
     add(row);
     if (!examples.classes.empty()) add(examples.classes[row]);
+  }
+  if (examples.windows != nullptr) {
+    for (const Row row : sample) {
+      for (const unsigned char byte : examples.windows->text(row)) add(byte);
+    }
+    return hash;
   }
   // Rounded, because another build may encode a value differently in its last bit.
   const auto add_number = [&](float number) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "training/language_defaults.h"
 #include "training/layer_list.h"
 #include "training/sequence_defaults.h"
 #include "training/table_defaults.h"
@@ -50,6 +51,7 @@ void choose_training(Recipe& recipe, const StatedSettings& stated, const Workloa
 
 std::vector<Candidate> default_recipes(const StatedRecipe& given, const Workload& workload,
                                        const Registry& registry) {
+  if (workload.windows != nullptr) return {{language_recipe(given, workload, registry)}};
   const StatedSettings& stated = given.stated;
   if (workload.inputs.shape.is_sequence()) return {{sequence_recipe(given, workload, registry)}};
   Recipe recipe = given.recipe;

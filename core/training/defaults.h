@@ -18,6 +18,7 @@ struct Workload {
   double train_rows = 0;
   bool has_validation = false;
   bool is_forecast = false;
+  const Windows* windows = nullptr;  ///< For language.
 
   [[nodiscard]] bool has_probabilities() const { return task != Task::regression; }
 };

@@ -5,13 +5,15 @@
 #include <utility>
 
 #include "compute/jobs.h"
+#include "training/sampling.h"
 
 namespace netling {
 namespace {
 
 EnsembleRows rows_for(const Setup& setup, const Recipe& recipe) {
   if (recipe.members > 1) return deal_members(setup, recipe);
-  return {{{setup.split.train, setup.split.validation}}};
+  const double most = recipe.windows.value_or(all_rows);
+  return {{{spread_sample(setup.split.train, most), setup.split.validation}}};
 }
 
 }  // namespace

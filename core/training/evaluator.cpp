@@ -23,9 +23,11 @@ std::optional<SeasonScores> score_last_season(const Problem& problem, const Outc
 void Evaluator::forget() {
   is_settled_ = false;
   outcomes_ = {};
+  if (text_) text_->forget();
 }
 
 void Evaluator::settle(bool is_trained) {
+  if (text_) return text_->set_trained(is_trained);
   if (is_settled_) return;
   if (!model_.settings().temperature) {
     model_.set_temperature(1);
@@ -42,6 +44,10 @@ Answering Evaluator::answering(Part part) const {
 }
 
 Outcomes Evaluator::evaluate(Part part, std::span<const Row> rows, const Answering& how) {
+  if (text_) {
+    refuse(code::bad_argument, {"A language model has no answer for each row."},
+           {"Ask for its scores, or use nextCharacter."});
+  }
   Outcomes outcomes = model_.evaluate(data_.encoded_of(part), rows, how);
   require_finite(outcomes.predicted, rows);
   return outcomes;
@@ -77,6 +83,7 @@ Scores Evaluator::scores_of(const Outcomes& outcomes) const {
 }
 
 Scores Evaluator::scores(Part part, std::optional<float> threshold) {
+  if (text_ && !threshold) return text_->scores(part);
   Outcomes& outcomes = whole(part);
   if (threshold) {
     if ((model_.decision().positive < 0 && !has_several_labels()) || std::isnan(*threshold)) {
@@ -103,7 +110,7 @@ Scores Evaluator::sampled_scores(std::size_t rows) {
 
 Curves Evaluator::curves(Part part, const std::optional<std::string>& label) {
   const std::vector<std::string>& labels = model_.encoder().probability_names();
-  if (labels.empty()) refuse(code::bad_argument, {"ROC curves need classes, not a number."});
+  if (labels.empty()) refuse(code::bad_argument, {"ROC curves need a target with classes."});
   auto chosen = labels.begin() + std::max(model_.decision().positive, 0);
   if (label) {
     chosen = std::ranges::find(labels, *label);

@@ -8,6 +8,7 @@
 
 #include "metrics/curve.h"
 #include "training/member_rows.h"
+#include "training/text_evaluator.h"
 #include "training/training_data.h"
 
 namespace netling {
@@ -18,7 +19,12 @@ class Evaluator {
  public:
   /// All three must outlive it.
   Evaluator(Model& model, const TrainingData& data, const EnsembleRows& rows)
-      : model_(model), data_(data), rows_(rows) {}
+      : model_(model), data_(data), rows_(rows) {
+    if (data.encoded.windows) text_.emplace(model, data);
+  }
+
+  /// What scores a language model. Null for the others.
+  [[nodiscard]] TextEvaluator* text() { return text_ ? &*text_ : nullptr; }
 
   /// After the weights or the recipe changed.
   void forget();
@@ -69,6 +75,7 @@ class Evaluator {
   const TrainingData& data_;
   const EnsembleRows& rows_;
   bool is_settled_ = false;
+  std::optional<TextEvaluator> text_;
   std::array<std::optional<Outcomes>, all_parts.size()> outcomes_;
   std::array<std::optional<SeasonScores>, all_parts.size()> last_seasons_;
 };

@@ -28,7 +28,8 @@ double count_weights(const Recipe& recipe, const Inputs& inputs, const Registry&
 /// Multiply-adds of the forward pass, if no member stops early.
 double work_of(const Recipe& recipe, const Workload& workload, const Registry& registry) {
   const double cost = row_cost(plan_network(workload.inputs, recipe.network, registry));
-  return recipe.members * recipe.epochs * workload.train_rows * cost;
+  return recipe.members * recipe.epochs *
+         std::min(recipe.windows.value_or(all_rows), workload.train_rows) * cost;
 }
 
 Json plan_efforts(StatedRecipe given, const Workload& workload, const Registry& registry) {
@@ -65,8 +66,10 @@ Json plan(const Dataset& data, const Json& recipe, const RunOptions& options) {
   plan["notes"] = setup.notes();
 
   Json& shown = plan["encoded"] = Json::array();
-  if (data.kind() != Dataset::Kind::table) return plan;
+  const bool is_text = workload.windows != nullptr;
+  if (data.kind() != Dataset::Kind::table && !is_text) return plan;
   if (!given.stated.layers) plan["efforts"] = plan_efforts(given, workload, registry);
+  if (is_text) return plan;
   const Encoded encoded = setup.encoder.encode(data);
   const std::span<const Row> train = setup.split.train;
   for (std::size_t i = 0; i < std::min(shown_rows, train.size()); ++i) {

@@ -15,6 +15,7 @@ namespace {
 /// Scoring every training row costs a third of an epoch. After a short run on much data they are
 /// sampled, to take 1 or 2% of the training time or a few milliseconds. Held-out rows never are.
 Scores training_scores(Training& training) {
+  if (TextEvaluator* text = training.evaluator().text()) return text->scores(Part::train);
   Model& model = training.model();
   const double cost = row_cost(model.network().graph().plan) * model.members();
   const auto seen = static_cast<double>(training.ensemble().leader().position().examples);
@@ -93,7 +94,11 @@ Report make_report(Training& training) {
   note_departures(report, training.departures());
   if (const auto note = evaluator.threshold_note()) report.notes.push_back(*note);
   note_training(report, model.settings(), ensemble.rows());
-  add_findings(report, setup.cases(report.judged_part()));
+  if (TextEvaluator* text = evaluator.text()) {
+    text->add_findings(report);
+  } else {
+    add_findings(report, setup.cases(report.judged_part()));
+  }
   return report;
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "common/random.h"
+#include "data/characters.h"
 
 namespace netling {
 
@@ -21,7 +22,10 @@ std::vector<Row> spread_sample(std::span<const Row> rows, double limit) {
 double row_cost(const std::vector<LayerPlan>& layers) {
   double cost = 500;  // fetching the row and scoring it take as long as this many
   for (const LayerPlan& layer : layers) {
-    cost += static_cast<double>(layer.parameters) * layer.output.pixels() + layer.bag_cost;
+    // Of a table, each step reads one list.
+    const bool is_table = is_one_of(layer.type, "embedding positions");
+    const auto each = static_cast<double>(is_table ? layer.output.channels : layer.parameters);
+    cost += each * layer.output.pixels() * layer.output.rows() + layer.bag_cost;
   }
   return cost;
 }

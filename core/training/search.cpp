@@ -78,6 +78,10 @@ std::vector<Variant> variants_of(const Recipe& recipe, const TrainingData& data)
 
 Search begin_search(Training& training) {
   const TrainingData& data = training.data();
+  if (data.encoded.windows) {
+    refuse_at(code::bad_recipe, {"task"}, {"a search does not try language models."},
+              {"For a better one, set effort to \"best\"."});
+  }
   if (data.setup.split.validation.empty()) {
     refuse_at(code::bad_recipe, {"split.validation"},
               {"a search compares its trials on validation rows, and there are none."},

@@ -47,6 +47,10 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
       encoder(problem.fit(split.train)),
       rare_class(find_rare_class(problem)) {
   const Registry& registry = options.context.registry;
+  if (options.test && problem.windows() != nullptr) {
+    refuse(code::bad_argument, {"A language model has no test set."},
+           {"Put that text at the end, and set split.validation to its share."}, {"options.test"});
+  }
   candidates = default_recipes(given, workload(), registry);
   // The members of an ensemble find rows to stop on among the training rows, but not in the past.
   const bool holds_own_rows = candidates[0].recipe.members > 1 && !problem.is_forecast();
@@ -86,7 +90,8 @@ Workload Setup::workload() const {
           .targets = static_cast<int>(encoder.targets().size()),
           .train_rows = static_cast<double>(split.train.size()),
           .has_validation = !split.validation.empty(),
-          .is_forecast = problem.is_forecast()};
+          .is_forecast = problem.is_forecast(),
+          .windows = problem.windows()};
 }
 
 std::vector<std::string> Setup::notes() const {
@@ -119,8 +124,9 @@ Headline Setup::headline() const { return task_type(encoder.task()).headline(rar
 void check_class_settings(const Recipe& recipe, const Encoder& encoder) {
   const std::vector<std::string>& labels = encoder.labels();
   const bool has_several = encoder.task() == Task::multi_label;
-  const std::string has = has_several      ? "is several labels"
-                          : labels.empty() ? "is a number"
+  const std::string has = has_several                     ? "is several labels"
+                          : encoder.language() != nullptr ? "is the next character"
+                          : labels.empty()                ? "is a number"
                                            : join({"has ", labels.size(), " classes"});
   if (!has_several && (recipe.label_thresholds || (recipe.threshold && labels.size() != 2))) {
     refuse_at(code::bad_recipe, {"threshold"},

@@ -152,7 +152,7 @@ Pass Trainer::pass(int rows) {
 
 float Trainer::find_gradients(const Executor& executor, const Pass& pass) {
   executor.forward(pass);
-  const float loss = executor.answers.loss();
+  const float loss = executor.answers.loss(*pass.pool);
   executor.backward(pass);
   return loss;
 }
@@ -185,7 +185,10 @@ void Trainer::move_on() {
 float Trainer::step(Pass& run) {
   run.rows = next_count();
   run.step = position_.step;
-  if (!holds_all_rows_) load(*executor_, *run.pool, next_rows());
+  // Each epoch cuts a text in other places.
+  const bool is_text = examples_.windows != nullptr;
+  if (is_text) examples_.turn = Random(seed_, Stream::other, position_.epoch).uniform();
+  if (!holds_all_rows_ || is_text) load(*executor_, *run.pool, next_rows());
   holds_all_rows_ = run.rows == row_count();
   if (!optimizer_) return mutator_->step(*executor_, run, learning_rate());
 

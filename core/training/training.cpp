@@ -51,7 +51,14 @@ bool Training::advance(std::int64_t steps, double seconds) {
   if (is_choosing_ && (steps <= 0 || !advance_choice(limit))) return true;
   const std::int64_t from = course_->ensemble.step();
   advance_to(from + std::clamp<std::int64_t>(steps, 0, std::int64_t{1} << 62), limit);
+  if (is_scoring()) return course_->evaluator.text()->advance(limit);
   return course_->ensemble.step_here().has_value();
+}
+
+bool Training::is_scoring() const {
+  const TextEvaluator* const text = course_->evaluator.text();
+  return text != nullptr && !text->is_finished() && !ensemble().is_active() &&
+         !ensemble().divergence();
 }
 
 void Training::advance_to(std::int64_t step, const TimeLimit& limit) {
@@ -64,6 +71,7 @@ void Training::advance_to(std::int64_t step, const TimeLimit& limit) {
 
 Trace Training::trace(std::span<const Row> rows, bool apply) {
   const Setup& setup = data_.setup;
+  if (data_.encoded.windows) refuse(code::bad_argument, {"A language model cannot be traced."});
   for (const Row row : rows) {
     if (std::ranges::binary_search(apply ? setup.split.train : setup.problem.rows(), row)) continue;
     refuse(code::bad_argument,
@@ -150,6 +158,7 @@ Departures Training::departures() const {
 
 RunProgress Training::progress() const {
   RunProgress progress = course_->ensemble.progress();
+  if (is_scoring()) progress.state = RunState::paused;
   const auto [edited, unrecorded] = departures();
   if (edited || unrecorded) progress.edited = true;
   if (is_choosing_ && !edited) {

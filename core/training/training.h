@@ -70,6 +70,8 @@ class Training {
   /// Returns whether the choice is made.
   bool advance_choice(const TimeLimit& limit);
   void advance_to(std::int64_t step, const TimeLimit& limit);
+  /// Whether all steps are taken, and a text's last scores are still to be worked out.
+  [[nodiscard]] bool is_scoring() const;
   void take_up_edits();
 
   TrainingData data_;

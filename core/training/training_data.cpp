@@ -51,7 +51,7 @@ TrainingData::TrainingData(Dataset source, const StatedRecipe& given, RunOptions
     : source(std::move(source)),
       options(std::move(run_options)),
       setup(this->source, given, options),
-      encoded(setup.encoder.encode_with_answers(this->source)),
+      encoded(setup.problem.encode(setup.encoder)),
       examples(encoded.examples()),
       class_rows(setup.encoder.labels().size()) {
   const Recipe& recipe = setup.candidates[0].recipe;

@@ -21,6 +21,7 @@ interface Peer {
 /** The modules that run in the page. */
 interface Modules {
   netling: typeof import("./page/netling.ts");
+  language: typeof import("./page/language.ts");
   limit: typeof import("./page/limit.ts");
   figures: typeof import("./page/figures.ts");
   start: typeof import("./page/start.ts");

@@ -1,5 +1,5 @@
 import { formatCount, formatDate, formatNumber, plural } from "../elements/shared/format.ts";
-import type { ColumnSummary, Data, ReadOptions } from "../engine/index.ts";
+import type { ColumnSummary, Data, ReadOptions, TextSummary } from "../engine/index.ts";
 import { readData } from "./read.ts";
 import { aligned, print, printJson } from "./terminal.ts";
 
@@ -31,13 +31,24 @@ function describeExamples({ rows, shape = [], classes = [] }: Data): string[] {
   ];
 }
 
+function describeText(rows: number, { characters, list, alphabet }: TextSummary): string[] {
+  const what = list
+    ? `A list of ${plural(rows, "item")}`
+    : `Running text of ${plural(rows, "line")}`;
+  return [`${what}: ${plural(characters, "character")}, ${formatCount(alphabet.length)} different`];
+}
+
 export async function inspect(
   file: string,
   options: ReadOptions & { labels?: string; json?: boolean },
 ): Promise<void> {
   const data = await readData(file, options.labels, options);
-  const { kind, rows, columns, shape, classes, notes } = data;
-  if (options.json) return printJson({ kind, rows, columns, shape, classes, notes });
-  const description = kind === "table" ? describeTable(data) : describeExamples(data);
+  const { kind, rows, columns, shape, classes, text, notes } = data;
+  if (options.json) return printJson({ kind, rows, columns, shape, classes, text, notes });
+  const description = text
+    ? describeText(rows, text)
+    : kind === "table"
+      ? describeTable(data)
+      : describeExamples(data);
   print([...description, notes.join("\n")].join("\n\n"));
 }

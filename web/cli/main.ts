@@ -5,6 +5,7 @@ import { NetlingError } from "../engine/index.ts";
 import { marksIn } from "../engine/read-options.ts";
 import { copy } from "./copy.ts";
 import { exportModel } from "./export.ts";
+import { generate } from "./generate.ts";
 import { inspect } from "./inspect.ts";
 import { predict } from "./predict.ts";
 import { defaultPort, serveStudio } from "./serve.ts";
@@ -15,6 +16,11 @@ import { trainModel } from "./train.ts";
 function wholeNumber(text: string): number {
   if (/^\d+$/.test(text)) return Number(text);
   throw new InvalidArgumentError("It must be a whole number.");
+}
+
+function anyNumber(text: string): number {
+  if (text.trim() !== "" && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError("It must be a number.");
 }
 
 const program = new Command("netling")
@@ -45,6 +51,7 @@ function tableCommand(name: string) {
     .command(name)
     .allowExcessArguments(false)
     .optionsGroup("Reading a table (judged from the file unless given):")
+    .addOption(new Option("--kind <kind>", "what the file is").choices(["table", "text"] as const))
     .option("--separator <character>", "what stands between cells; also tab or space")
     .option("--header", "the first row names the columns")
     .option("--no-header", "the first row is data")
@@ -116,6 +123,19 @@ tableCommand("predict")
   .argument("<files...>", "a table, or pictures, or a folder or zip of them")
   .option("--out <file>", "write the CSV to a file")
   .action(predict);
+
+program
+  .command("generate")
+  .allowExcessArguments(false)
+  .description("print text that a language model writes")
+  .argument("<model>")
+  .option("--prompt <text>", "what the text, or each item of a list, starts with")
+  .option("--length <n>", "characters to write (500)", wholeNumber)
+  .option("--items <n>", "items to write, for a list (10)", wholeNumber)
+  .option("--temperature <t>", "below 1 is safer, and above 1 wilder (1)", anyNumber)
+  .option("--top-k <k>", "draw from only this many of the likeliest characters", wholeNumber)
+  .option("--seed <n>", "write the same text each time", wholeNumber)
+  .action(generate);
 
 program
   .command("export")

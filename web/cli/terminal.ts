@@ -68,6 +68,11 @@ export function print(result: string | Uint8Array): void {
   }
 }
 
+/** Prints part of a text, with nothing added. */
+export function printPiece(text: string): void {
+  print(new TextEncoder().encode(printable(text)));
+}
+
 export function printJson(value: unknown): void {
   print(new TextEncoder().encode(`${JSON.stringify(value, null, 2)}\n`));
 }

@@ -7,6 +7,7 @@ export type {
   RowObject,
 } from "../../bindings/types/data.ts";
 export type * from "../../bindings/types/errors.ts";
+export type * from "../../bindings/types/language.ts";
 export type * from "../../bindings/types/model.ts";
 export type * from "../../bindings/types/network.ts";
 export type * from "../../bindings/types/recipe.ts";
@@ -22,5 +23,6 @@ export { createRun } from "./client/run.ts";
 export { crossValidate, search, train } from "./client/train.ts";
 export { NetlingError } from "./errors.ts";
 export type * from "./types/data.ts";
+export type * from "./types/language.ts";
 export type * from "./types/model.ts";
 export type * from "./types/run.ts";

@@ -1,6 +1,7 @@
 import type { ReadOptions } from "../../bindings/types/data.ts";
 
 export const readOptionNames = [
+  "kind",
   "separator",
   "header",
   "decimal",

@@ -7,6 +7,7 @@
 #include "data/encoding/bag_features.h"
 #include "data/encoding/state.h"
 #include "data/json_fields.h"
+#include "data/language/alphabet.h"
 #include "data/reading/dates.h"
 #include "data/sequences/characters.h"
 #include "data/sequences/steps.h"
@@ -372,6 +373,10 @@ Json Encoder::to_json() const {
   }
   Json json;
   put_text(json, "task", name_of(task()));
+  if (language() != nullptr) {
+    language()->add_json(json);
+    return json;
+  }
   put(json, "shape", shape_json(shape()));
   put_flag(json, "matchCase", state_->match_case);
   put(json, "columns", features_json(state_->features));
@@ -396,7 +401,9 @@ Json Encoder::to_json() const {
 Encoder Encoder::from_json(const Json& json) {
   const StoredObject stored(json);
   const auto state = std::make_shared<State>();
-  state->task = read_json<Task>(stored.text("task", "classification regression multiLabel"));
+  state->task =
+      read_json<Task>(stored.text("task", "classification regression multiLabel language"));
+  if (state->task == Task::language) return of_language(Language::from_json(json));
   const bool classifies = state->task == Task::classification;
   state->match_case = stored.flag("matchCase");
 

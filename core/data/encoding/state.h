@@ -32,6 +32,8 @@ struct Encoder::State {
   std::vector<std::string> target_names;
   std::vector<std::string> labels;
 
+  std::shared_ptr<const Language> language;
+
   Notes notes;  ///< Of fitting; a model file keeps them in its report.
 };
 

@@ -6,6 +6,7 @@
 #include "data/categories.h"
 #include "data/encoding/bag_features.h"
 #include "data/encoding/state.h"
+#include "data/language/windows.h"
 #include "data/problem/fit_distribution.h"
 #include "data/problem/sequence_inputs.h"
 #include "data/problem/state.h"
@@ -173,6 +174,7 @@ void fit_inputs(const Problem::State& problem, std::span<const Row> train, Featu
 
 Encoder Problem::fit(std::span<const Row> train) const {
   const State& problem = *state_;
+  if (problem.windows) return Encoder::of_language(problem.windows->language());
   if (train.empty() || std::ranges::max(train) >= problem.data.rows()) {
     refuse(code::bad_argument, {"An encoder must be fitted on some of the data's rows."});
   }

@@ -48,6 +48,10 @@ struct Problem::State {
 
   std::vector<ColumnPlan> plans;  ///< In the table's order.
   std::vector<Derived> derived;   ///< Its indexes are into `plans`.
+
+  /// For the language task, whose rows these are. Of the above it has the settings, notes and
+  /// split.
+  std::shared_ptr<const Windows> windows;
 };
 
 // The steps of preparing, in order. Each reads its keys of the checked recipe and writes them to

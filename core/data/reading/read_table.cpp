@@ -64,13 +64,16 @@ bool is_utf8(std::string_view bytes) {
 
 ReadOptions read_options(const Json& options) {
   static constexpr std::string_view schema = R"({"type":"object","properties":{
-"separator":{"type":"string"},"header":{"type":"boolean"},
+"kind":{"enum":["table","text"]},"separator":{"type":"string"},"header":{"type":"boolean"},
 "modelColumns":{"type":"array","items":{"type":"string"}},
 "decimal":{"enum":[".",","]},"dateOrder":{"enum":["dmy","mdy","ymd"]},
 "missing":{"type":"array","maxItems":100,"items":{"type":"string"}}}})";
   ReadOptions read;
   if (options.is_null()) return read;
   const Json given = resolve_as(code::bad_argument, options, schema, "options");
+  if (const Json* kind = field(given, "kind")) {
+    read.kind = text_of(*kind) == "text" ? ReadAs::text : ReadAs::table;
+  }
   if (const Json* separator = field(given, "separator")) {
     const std::string_view name = text_of(*separator);
     read.separator = name == "tab" || name == "\\t" ? '\t'

@@ -5,6 +5,7 @@
 #include "common/error.h"
 #include "common/limits.h"
 #include "data/dataset.h"
+#include "data/language/recognition.h"
 #include "data/reading/delimited.h"
 #include "data/reading/dialect.h"
 #include "data/reading/json_rows.h"
@@ -12,7 +13,7 @@
 namespace netling {
 
 bool RowCounter::start(std::string_view lines, const ReadOptions& options) {
-  if (looks_like_json(lines)) return false;
+  if (looks_like_json(lines) || is_read_as_text(lines, options)) return false;
   try {
     const Dataset first = read_table(lines, options);
     rows_ = first.rows();

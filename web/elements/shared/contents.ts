@@ -20,7 +20,10 @@ function stored(columns: InputColumn[], countOf: (column: InputColumn) => number
 }
 
 /** What whoever gets a model, or an export of it, can read of its training data. */
-export function contentsOf({ columns, labels }: Signature): string {
+export function contentsOf({ columns, labels, alphabet }: Signature): string {
+  if (alphabet) {
+    return "A language model can write out passages of the text that it learnt from, and its report holds a sample of what it writes.";
+  }
   const hasRanges = labels.length === 0 || columns.some(({ min }) => min !== undefined);
   const parts = [
     ...(columns.length > 0 ? ["column names"] : []),

@@ -16,6 +16,7 @@ export const measures = {
   r2: measure("R²", formatScore),
   rmse: measure("RMSE", formatNumber),
   mae: measure("MAE", formatNumber),
+  perplexity: measure("Perplexity", formatNumber),
 };
 
 export type MeasureKey = keyof typeof measures;

@@ -12,7 +12,7 @@ import { checkOptions, wrongArgument } from "./arguments.ts";
 import { type Connection, connections } from "./connection.ts";
 import { homeWorker } from "./engine.ts";
 import { isAddress, originOf } from "./origin.ts";
-import { recipeText } from "./recipe.ts";
+import { kindFor, recipeText } from "./recipe.ts";
 import { Resource } from "./resource.ts";
 
 const resources = new WeakMap<object, Resource<"data">>();
@@ -71,6 +71,7 @@ async function hold(
     test,
     read: async (rows) => resource.call("read", listOf(rows)),
     pictures: async (rows, shape) => resource.call("pictures", listOf(rows), shape),
+    pairs: () => resource.call("pairs"),
     dispose() {
       dispose();
       test?.dispose();
@@ -91,10 +92,13 @@ export function load(
     // Where there is a download, it takes most of the time.
     const main = (source as { images?: unknown } | null)?.images ?? source;
     const downloading = isAddress(main) ? 0.7 : 0;
-    const origin = await originOf(source, options, {
-      signal,
-      onProgress: (share) => report(share * downloading),
-    });
+    const { text } = (source ?? {}) as { text?: unknown };
+    const origin = await (typeof text === "string"
+      ? originOf(new File([text], "text"), { ...options, kind: options.kind ?? "text" })
+      : originOf(source, options, {
+          signal,
+          onProgress: (share) => report(share * downloading),
+        }));
     const name = options.name ?? nameOf(origin);
     const data = await hold(
       { ...origin, threads: options.threads },
@@ -126,7 +130,7 @@ export function loadNumbers(
   });
 }
 
-/** Reads a table, images or encoded rows. The reading happens in a worker. */
+/** Reads a table, a text, images or encoded rows. The reading happens in a worker. */
 export async function loadData(source: DataSource, options: LoadOptions = {}): Promise<Data> {
   checkOptions(options, [...readOptionNames, "name", "onProgress", "signal"]);
   return load(source, options, false);
@@ -134,16 +138,20 @@ export async function loadData(source: DataSource, options: LoadOptions = {}): P
 
 /**
  * Lends `work` a data set and its separate test set, if it has one. Those that had to be loaded for
- * it are disposed of afterwards, unless it takes them out of `loaded`.
+ * it are read as `recipe` needs them, and disposed of afterwards unless it takes them out of
+ * `loaded`.
  */
 export async function withData<Value>(
   source: Data | DataSource,
+  recipe: string,
   { test, signal, threads }: Pick<TrainOptions, "test" | "signal" | "threads">,
   work: (data: Data, test: Data | undefined, loaded: Data[]) => Promise<Value>,
 ): Promise<Value> {
   const loaded: Data[] = [];
   async function lend(given: Data | DataSource, use: (data: Data) => Promise<Value>) {
-    const data = isData(given) ? given : await load(given, { signal, threads }, false);
+    const data = isData(given)
+      ? given
+      : await load(given, { signal, threads, kind: kindFor(recipe) }, false);
     if (data !== given) loaded.push(data);
     return resourceOf(data).use(() => use(data));
   }
@@ -194,7 +202,7 @@ export async function plan(
 ): Promise<Plan> {
   checkOptions(options, ["test"]);
   const text = recipeText(recipe);
-  return withData(source, options, (data, test) =>
+  return withData(source, text, options, (data, test) =>
     callOn(data)("plan", text, test && idAtHome(test)),
   );
 }

@@ -7,6 +7,7 @@ import type { HeldModel } from "../worker/predictor.ts";
 import { checkOptions, memberIn } from "./arguments.ts";
 import { withRows } from "./data.ts";
 import { homeWorker } from "./engine.ts";
+import { languageQuestions } from "./language.ts";
 import { bytesOf } from "./origin.ts";
 import { questions } from "./predictor.ts";
 import { type Caller, Resource, type Session } from "./resource.ts";
@@ -37,6 +38,7 @@ export async function modelOf(file: Bytes, known?: ModelDescription): Promise<Mo
   const model: Model = {
     ...description,
     ...questions(session),
+    ...languageQuestions(session),
     setWeight: (from, to, weight, options) =>
       edit((call) => call("setWeight", from, to, weight, memberIn(options))),
     setBias: (neuron, bias, options) =>

@@ -45,7 +45,7 @@ async function download(file: string | URL, { onProgress, signal }: Watch): Prom
     throw refusal(
       "bad-argument",
       "A string is taken as a file's address.",
-      "To pass a table's text, wrap it: new Blob([text]).",
+      "To pass a table's text, wrap it: new Blob([text]). For a language model, pass { text }.",
     );
   }
   const address = addressOf(file);

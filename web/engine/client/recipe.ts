@@ -1,3 +1,4 @@
+import type { ReadOptions } from "../../../bindings/types/data.ts";
 import type { Recipe } from "../../../bindings/types/recipe.ts";
 import { messageOf, refusal } from "../errors.ts";
 import { wrongArgument } from "./arguments.ts";
@@ -19,6 +20,17 @@ export function recipeText(recipe: Recipe | string): string {
       "recipe",
     );
   }
+}
+
+/** What a recipe says of its file: a target is a table's column, and a language is a text's. */
+export function kindFor(recipe: string): ReadOptions["kind"] {
+  try {
+    const { target, task } = JSON.parse(recipe);
+    if (target || task) return target || task !== "language" ? "table" : "text";
+  } catch {
+    // The core refuses it, and says where.
+  }
+  return undefined;
 }
 
 /** The JSON Schema of a recipe: every setting, with its description, range and default. */

@@ -11,6 +11,7 @@ import { checkOptions, memberIn, wrongArgument } from "./arguments.ts";
 import type { Connection } from "./connection.ts";
 import { idOn, suitsHelpers, withData } from "./data.ts";
 import { homeWorker } from "./engine.ts";
+import { languageQuestions } from "./language.ts";
 import { lendMembers } from "./lending.ts";
 import { modelOf } from "./model.ts";
 import { keep } from "./origin.ts";
@@ -166,6 +167,11 @@ export class RunHandle extends EventTarget implements Run {
   activations = this.questions.activations;
   weights = this.questions.weights;
   neurons = this.questions.neurons;
+  private readonly language = languageQuestions(this.session);
+  generate = this.language.generate;
+  nextCharacter = this.language.nextCharacter;
+  attention = this.language.attention;
+  embeddings = this.language.embeddings;
   setWeight: Run["setWeight"] = async (from, to, weight, options) =>
     this.call("setWeight", from, to, weight, memberIn(options));
   setBias: Run["setBias"] = async (neuron, bias, options) =>
@@ -197,7 +203,7 @@ export async function createRun(
 ): Promise<Run> {
   checkOptions(options, ["test", "threads", "resume"]);
   const setup = { ...commonSetup(options), recipe: recipeText(recipe), watched: true };
-  return withData(source, options, async (data, test, loaded) => {
+  return withData(source, setup.recipe, options, async (data, test, loaded) => {
     const run = await new RunHandle({ ...setup, data, test }).open(await homeWorker());
     run.owned = loaded.splice(0);
     return run;

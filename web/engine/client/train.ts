@@ -129,7 +129,12 @@ export async function train(
       });
     }
 
-    const { file, description } = await withData(source, { ...options, signal }, trainOn);
+    const { file, description } = await withData(
+      source,
+      common.recipe,
+      { ...options, signal },
+      trainOn,
+    );
     return modelOf(file, description);
   });
 }
@@ -144,7 +149,7 @@ export async function crossValidate(
   const { folds = 10, threads, signal, onProgress } = options;
   return cancellable(signal, async (stopped, guard) => {
     const text = recipeText(recipe);
-    return withData(source, { signal: stopped, threads }, async (data) => {
+    return withData(source, text, { signal: stopped, threads }, async (data) => {
       checkFoldCount(folds);
       await callOn(data)("checkFolds", text, folds);
       const each = await runFolds(
@@ -169,7 +174,7 @@ export async function search(
     const text = recipeText(recipe);
     const onTrial = guard(options.onTrial);
 
-    return withData(source, { ...options, signal }, async (data, test) => {
+    return withData(source, text, { ...options, signal }, async (data, test) => {
       const home = await homeWorker();
       const lanes = { threads: options.threads, data };
       let state = await withRun(

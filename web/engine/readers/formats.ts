@@ -5,6 +5,7 @@ export {
   headBytes,
   isWorkbook,
   isZip,
+  kindByName,
   pictureFormat,
   refuseOtherFormats,
 } from "./formats/marks.ts";

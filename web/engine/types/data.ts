@@ -1,4 +1,5 @@
 import type { DataDescription, ReadOptions, RowObject } from "../../../bindings/types/data.ts";
+import type { Pairs } from "../../../bindings/types/language.ts";
 
 /** A row to read: an object whose cells may also be lists of numbers, or a list of cells. */
 type GivenRow =
@@ -33,7 +34,8 @@ export interface EncodedRows {
 
 /**
  * Anything that `loadData` reads. `File[]` is a folder of pictures, one sub-folder per class: each
- * file's path is its `webkitRelativePath`, or else its name.
+ * file's path is its `webkitRelativePath`, or else its name. `{ text }` is a text to learn a language
+ * from.
  */
 export type DataSource =
   | FileSource
@@ -42,6 +44,7 @@ export type DataSource =
   | Drawable
   | (Drawable | Blob)[]
   | { images: FileSource; labels?: FileSource }
+  | { text: string }
   | EncodedRows;
 
 export interface LoadOptions extends ReadOptions {
@@ -75,5 +78,7 @@ export interface Data extends DataDescription {
   read(rows: ArrayLike<number>): Promise<RowObject[]>;
   /** Images by index, scaled to `shape` if one is given. */
   pictures(rows: ArrayLike<number>, shape?: number[]): Promise<Pictures>;
+  /** Of a text, how often each character follows each other. */
+  pairs(): Promise<Pairs>;
   dispose(): void;
 }

@@ -4,6 +4,7 @@ import type { LayerOutputs, LayerWeights, NeuronLayer } from "../../../bindings/
 import type { Recipe } from "../../../bindings/types/recipe.ts";
 import type { Report } from "../../../bindings/types/report.ts";
 import type { Data, DataSource } from "./data.ts";
+import type { LanguageModel } from "./language.ts";
 
 /**
  * A class with `probabilities` by label, one `value`, or several `values` by column. Several labels
@@ -33,7 +34,7 @@ export interface MemberOption {
 }
 
 /** What a finished model and a run in progress have in common. */
-export interface Predictor {
+export interface Predictor extends LanguageModel {
   readonly recipe: Recipe;
   readonly signature: Signature;
   predict(rows: Data | DataSource): Promise<Prediction[]>;

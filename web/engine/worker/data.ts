@@ -64,6 +64,10 @@ export class HeldData {
     return { shape: shape ?? this.shape, pixels, labels };
   }
 
+  pairs() {
+    return core.pairs(this.id);
+  }
+
   plan(recipe: string, test?: number) {
     return core.plan(this.id, recipe, { test });
   }

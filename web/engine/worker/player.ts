@@ -5,7 +5,7 @@ import { noticeInterval } from "./port.ts";
 import { turn } from "./turns.ts";
 
 /** Seconds. Calls wait for at most this long, and changing turns costs under 1% of it. */
-const slice = 0.01;
+export const slice = 0.01;
 /** Milliseconds. A paced run wakes no more often than a screen is drawn. */
 const frame = 16;
 /** Seconds. A paced run that falls further behind than this does not race to catch up. */

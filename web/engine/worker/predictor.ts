@@ -1,11 +1,14 @@
 import type { Tensor } from "../../../bindings/core.d.ts";
+import type { Generation, Sampling } from "../../../bindings/types/language.ts";
 import type { Signature, SurfaceRequest } from "../../../bindings/types/model.ts";
 import type { LayerOutputs, LayerPlace, LayerWeights } from "../../../bindings/types/network.ts";
 import type { Bytes, Rows } from "../protocol.ts";
+import type { Attention } from "../types/language.ts";
 import type { Surface } from "../types/model.ts";
 import { core, threadsFor } from "./core.ts";
 import { withRows } from "./data.ts";
 import { contentsOf } from "./files.ts";
+import { slice } from "./player.ts";
 
 /** The place of the layer that a name starts with, as `layers.1.layers.0.weight` does. */
 function placeOf(name: string): LayerPlace {
@@ -79,6 +82,40 @@ export class HeldPredictor {
 
   neurons(member: number) {
     return core.neurons(this.id, member);
+  }
+
+  beginText(id: number, prompt: string, options: Generation) {
+    core.beginText(id, this.id, prompt, options);
+  }
+
+  /** One slice of the text that was begun. */
+  moreText(id: number) {
+    return core.moreText(id, slice);
+  }
+
+  endText(id: number) {
+    core.release(id);
+  }
+
+  nextCharacter(prompt: string, options: Sampling) {
+    return core.nextCharacter(this.id, prompt, options);
+  }
+
+  attention(text: string): Attention {
+    const { characters, layers } = core.attention(this.id, text);
+    const size = characters.length ** 2;
+    const heads = layers.flatMap(({ name, values }) =>
+      Array.from({ length: values.length / size }, (_, head) => ({
+        ...placeOf(name),
+        head,
+        weights: values.slice(head * size, (head + 1) * size),
+      })),
+    );
+    return { characters, heads };
+  }
+
+  embeddings() {
+    return core.embeddings(this.id);
   }
 
   setWeight(from: string, to: string, weight: number, member: number) {

@@ -198,7 +198,7 @@ async function readWorkbook(
   );
   for (const file of files) free(file.bytes);
   const onProgress = (share: number) => reading.onProgress(xmlShare + share * (1 - xmlShare));
-  await holdText({ ...reading, onProgress }, { name, bytes: json }, options);
+  await holdText({ ...reading, onProgress }, { name, bytes: json }, { ...options, kind: "table" });
   note(reading, notes);
   return { sheets };
 }
@@ -227,9 +227,11 @@ async function readFile(reading: Reading, source: NamedBytes, options: ReadOptio
     if (depth <= 2) return readZip({ ...reading, depth }, file, options); // A zipped workbook has 2.
     throw refusal("bad-data", `${file.name} is an archive within archives.`, "Unpack it.");
   }
-  if (formats.hasPictureName(file.name)) return readPictures(reading, [file], options);
-  await refusing(file.name, () => formats.refuseOtherFormats(head));
-  return readText(reading, file, options);
+  const kind = options.kind ?? formats.kindByName(file.name);
+  if (kind !== "text" && formats.hasPictureName(file.name))
+    return readPictures(reading, [file], options);
+  await refusing(file.name, () => formats.refuseOtherFormats(head, kind));
+  return readText(reading, file, { ...options, kind });
 }
 
 function readSet(reading: Reading, set: FileSet, options: ReadOptions) {
@@ -248,7 +250,7 @@ export async function readOrigin(reading: Reading, origin: Origin): Read {
     case "rows": {
       const file = { name: "The list of rows", bytes: origin.json };
       checkFileSize(file);
-      return void (await holdText(reading, file, origin.options));
+      return void (await holdText(reading, file, { ...origin.options, kind: "table" }));
     }
     case "folder":
       return readMany(reading, "the folder", origin.files, origin.options);

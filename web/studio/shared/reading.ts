@@ -4,7 +4,7 @@ import { marksIn } from "../../engine/read-options.ts";
 import { labelOf, readingLabels } from "../state/vocabulary.ts";
 import { type Choice, field, menu } from "./parts.ts";
 
-const options: [key: keyof ReadOptions, choices: Choice<unknown>[]][] = [
+const options: [key: keyof typeof readingLabels, choices: Choice<unknown>[]][] = [
   [
     "separator",
     [

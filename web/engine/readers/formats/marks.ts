@@ -78,10 +78,17 @@ function markupIn(head: Uint8Array): string | undefined {
   return text.startsWith("<?xml") ? "an XML document" : undefined;
 }
 
-/** Refuses by name a format that is not read. */
-export function refuseOtherFormats(head: Uint8Array): void {
-  const table = formatIn(otherTables, head) ?? markupIn(head);
-  if (table) throw refusal("bad-data", `it is ${table}.`, "Save its table as CSV or .xlsx.");
+/** A file that is named as a table is one, however much its one column looks like prose. */
+export function kindByName(path: string): "table" | undefined {
+  return /\.([ct]sv|tab|jsonl?|ndjson|arff|data?)(\.gz)?$/i.test(path) ? "table" : undefined;
+}
+
+/** Refuses by name a format that is not read. Markup is a text like any other. */
+export function refuseOtherFormats(head: Uint8Array, kind?: "table" | "text"): void {
+  const isText = kind === "text";
+  const table = formatIn(otherTables, head) ?? (isText ? undefined : markupIn(head));
+  const remedy = isText ? "Save it as plain text." : "Save its table as CSV or .xlsx.";
+  if (table) throw refusal("bad-data", `it is ${table}.`, remedy);
   const archive = formatIn(otherArchives, head);
   if (archive)
     throw refusal("bad-data", `it is ${archive}.`, "Unpack it, or pack its files as a zip.");
