@@ -19,7 +19,8 @@ enum class Stream : std::uint8_t {
   mutation,
   importance,
   other,
-  members
+  members,
+  augmentation
 };
 
 /// SplitMix64, with distributions that give the same numbers under every standard library.

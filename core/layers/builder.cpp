@@ -5,6 +5,7 @@
 
 #include "common/limits.h"
 #include "layers/activations.h"
+#include "layers/augmentation.h"
 #include "layers/bag_embeddings.h"
 #include "layers/losses.h"
 #include "layers/number_embeddings.h"
@@ -23,6 +24,7 @@ Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& regist
   Graph graph;
   Value first = graph.add_input(Layout::compact(input));
   graph.nodes[first].layout.choices = inputs.choices;
+  if (recipe.has("augmentation")) first = augment_input(graph, first, recipe["augmentation"]);
   if (recipe.has("embeddings")) {
     first = embed_numbers(graph, first, inputs.numbers, recipe["embeddings"]["numbers"], member);
   }

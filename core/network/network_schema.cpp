@@ -17,6 +17,17 @@ constexpr const char* network_properties = R"({
     "properties": {
       "numbers": {"enum": ["piecewiseLinear", "periodic", "mixed", "none"], "default": "piecewiseLinear",
         "description": "How each number becomes four more inputs. With mixed, every fourth member of an ensemble is periodic."}}},
+  "augmentation": {"images": true,
+    "description": "Changes each training picture a little, against overfitting. With true, Netling chooses how.",
+    "anyOf": [{"type": "boolean"}, {"type": "object", "properties": {
+      "shift": {"type": "number", "minimum": 0, "maximum": 0.5, "default": 0,
+        "description": "The most that it moves, as a share of its side."},
+      "crop": {"type": "number", "minimum": 0, "maximum": 0.5, "default": 0,
+        "description": "The most that it zooms in or out, as a share of its side."},
+      "turn": {"type": "number", "minimum": 0, "maximum": 180, "default": 0,
+        "description": "The most that it turns, in degrees."},
+      "flip": {"type": "boolean", "default": false,
+        "description": "Mirrors half of the pictures from left to right."}}}]},
   "layers": {"type": "array", "minItems": 1, "items": {"oneOf": []},
     "description": "The layers in order, the output layer included."},
   "loss": {"description": "What training makes smaller. It follows the output layer if absent.",

@@ -1,15 +1,15 @@
 #include "training/member_rows.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "common/error.h"
 
 namespace netling {
 namespace {
 
-/// Seven parts are each as large as the validation rows of the default split.
-constexpr int fewest_parts = 7;
+/// Seven parts are each as large as the validation rows of the default split. Smaller ones would
+/// stop their members by chance, so further members hold out the same parts again.
+constexpr int part_count = 7;
 
 std::vector<Row> merged(const std::vector<Row>& some, const std::vector<Row>& others) {
   std::vector<Row> all(some.size() + others.size());
@@ -34,18 +34,18 @@ EnsembleRows deal_members(const Setup& setup, const Recipe& recipe) {
 
   const int validated = count_validated(setup, recipe.members);
   const int others = recipe.members - validated;
-  std::vector<Split> parts(others, Split{split.train, {}, {}});
+  std::vector<Split> parts{{split.train, {}, {}}};
   try {
     if (recipe.early_stopping) {
-      parts = setup.problem.folds_of(split.train, std::max(others, fewest_parts));
+      parts = setup.problem.folds_of(split.train, part_count);
     }
   } catch (const Error&) {
     return dealt;  // there are fewer rows or groups than parts
   }
   dealt.validated = validated;
   for (int other = 0; other < others; ++other) {
-    dealt.members[validated + other] = {merged(parts[other].train, split.validation),
-                                        std::move(parts[other].test)};
+    const Split& part = parts[other % parts.size()];
+    dealt.members[validated + other] = {merged(part.train, split.validation), part.test};
   }
   return dealt;
 }

@@ -1,0 +1,46 @@
+#include "layers/augmentation.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "ops/augment.h"
+
+namespace netling {
+namespace {
+
+ops::Augmentation read_augmentation(const Settings& settings) {
+  return {settings["shift"].precise(), settings["crop"].precise(), settings["turn"].precise(),
+          settings["flip"].flag()};
+}
+
+}  // namespace
+
+Value augment_input(Graph& graph, Value pictures, const Settings& augmentation) {
+  const Layout layout = graph.nodes[pictures].layout;
+  if (!augmentation.has("shift")) return pictures;
+  if (!layout.shape.is_image || layout.shape.pixels() == 1) {
+    augmentation.refuse({"is for a network that reads pictures, and this one does not."},
+                        {"Remove augmentation."});
+  }
+  return graph.add(ops::augment(layout, read_augmentation(augmentation)), {pictures}, {});
+}
+
+std::vector<std::uint8_t> augmented_bytes(std::vector<std::uint8_t> pictures, Shape shape,
+                                          const Settings& augmentation, std::uint64_t seed) {
+  if (!augmentation.has("shift")) return pictures;
+  const ops::Augmentation changes = read_augmentation(augmentation);
+  const auto size = static_cast<std::size_t>(shape.size());
+  std::vector<float> given(size);
+  std::vector<float> changed(size);
+  for (std::size_t place = 0; place < pictures.size() / size; ++place) {
+    const std::span picture = std::span(pictures).subspan(place * size, size);
+    std::ranges::copy(picture, given.begin());
+    changes.apply(given, shape, ops::augmentation_random(seed, 0, static_cast<int>(place)), changed);
+    std::ranges::transform(changed, picture.begin(),
+                           [](float value) { return static_cast<std::uint8_t>(std::lround(value)); });
+  }
+  return pictures;
+}
+
+}  // namespace netling

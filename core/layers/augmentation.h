@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "common/settings.h"
+#include "graph/graph.h"
+
+// A resolved recipe's `augmentation`, which is an object or false.
+namespace netling {
+
+/// Has training change the graph's input, and gives the changed pictures.
+Value augment_input(Graph& graph, Value pictures, const Settings& augmentation);
+
+/// Changes each of `pictures`, [picture][height][width][channels], as a training step would.
+std::vector<std::uint8_t> augmented_bytes(std::vector<std::uint8_t> pictures, Shape shape,
+                                          const Settings& augmentation, std::uint64_t seed);
+
+}  // namespace netling
