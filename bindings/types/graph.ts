@@ -78,6 +78,8 @@ export type NetworkOperation =
   | { kind: "activationEach"; names: string[] }
   | { kind: "softmax" }
   | { kind: "dropout"; rate: number }
+  /** Changes pictures, in training only, as the recipe's `augmentation` says. */
+  | { kind: "augment"; shift: number; crop: number; turn: number; flipRate: number }
   | { kind: "add" }
   /** It takes an image, and a list with a factor for each channel. */
   | { kind: "scaleChannels" }

@@ -152,6 +152,7 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
 const Json& Problem::settings() const { return state_->settings; }
 const std::vector<std::string>& Problem::notes() const { return state_->notes; }
 const std::vector<Row>& Problem::rows() const { return state_->target.rows; }
+std::span<const std::int32_t> Problem::classes() const { return state_->target.classes; }
 std::span<const std::uint32_t> Problem::class_counts() const { return state_->target.counts; }
 const Split& Problem::split() const { return state_->split; }
 bool Problem::is_forecast() const { return state_->time >= 0; }

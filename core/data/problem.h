@@ -55,6 +55,8 @@ class Problem {
   [[nodiscard]] const std::vector<Row>& rows() const;
   /// How many of those rows each class has; empty for regression.
   [[nodiscard]] std::span<const std::uint32_t> class_counts() const;
+  /// The class of each of the data's rows; empty for regression.
+  [[nodiscard]] std::span<const std::int32_t> classes() const;
   [[nodiscard]] const Split& split() const;
   /// The parts of k-fold cross-validation over rows(). A fold's `test` is its held-out part, and
   /// its validation rows come from its training part.

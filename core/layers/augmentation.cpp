@@ -18,11 +18,12 @@ ops::Augmentation read_augmentation(const Settings& settings) {
 
 Value augment_input(Graph& graph, Value pictures, const Settings& augmentation) {
   const Layout layout = graph.nodes[pictures].layout;
-  if (!augmentation.has("shift")) return pictures;
-  if (!layout.shape.is_image || layout.shape.pixels() == 1) {
+  const bool is_resolved = augmentation.has("shift");
+  if ((is_resolved || augmentation.flag()) && !layout.shape.is_image) {
     augmentation.refuse({"is for a network that reads pictures, and this one does not."},
                         {"Remove augmentation."});
   }
+  if (!is_resolved) return pictures;
   return graph.add(ops::augment(layout, read_augmentation(augmentation)), {pictures}, {});
 }
 

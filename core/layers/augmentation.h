@@ -6,7 +6,7 @@
 #include "common/settings.h"
 #include "graph/graph.h"
 
-// A resolved recipe's `augmentation`, which is an object or false.
+// A recipe's `augmentation`. Only an object changes anything, and the defaults turn true into one.
 namespace netling {
 
 /// Has training change the graph's input, and gives the changed pictures.

@@ -7,6 +7,7 @@
 
 #include "training/language_defaults.h"
 #include "training/layer_list.h"
+#include "training/picture_defaults.h"
 #include "training/sequence_defaults.h"
 #include "training/table_defaults.h"
 
@@ -49,26 +50,33 @@ void choose_training(Recipe& recipe, const StatedSettings& stated, const Workloa
   recipe.epochs = std::round(std::clamp(work / (rows * cost), 5.0, wanted));
 }
 
+namespace {
+
+/// For stated layers, or for mutation.
+Recipe plain_recipe(const StatedRecipe& given, const Workload& workload, const Registry& registry) {
+  Recipe recipe = given.recipe;
+  if (!given.stated.layers) {
+    Json layers;
+    add_dense(layers, 8, "tanh");  // it changes one weight a step, so there must be few
+    set_layers(recipe, std::move(layers), workload);
+  }
+  choose_training(recipe, given.stated, workload, resolve_network(recipe, workload, registry), {});
+  return recipe;
+}
+
+}  // namespace
+
 std::vector<Candidate> default_recipes(const StatedRecipe& given, const Workload& workload,
                                        const Registry& registry) {
   if (workload.windows != nullptr) return {{language_recipe(given, workload, registry)}};
   const StatedSettings& stated = given.stated;
   if (workload.inputs.shape.is_sequence()) return {{sequence_recipe(given, workload, registry)}};
-  Recipe recipe = given.recipe;
-  if (!stated.layers) {
-    Json layers;
-    if (recipe.optimizer.mutates()) {
-      add_dense(layers, 8, "tanh");  // it changes one weight a step, so there must be few
-    } else if (workload.inputs.shape.is_image) {
-      add_image_layers(layers, workload.inputs.shape);
-    } else {
-      return table_recipes(given, workload, registry);
-    }
-    set_layers(recipe, std::move(layers), workload);
+  const bool chooses_network = !stated.layers && !given.recipe.optimizer.mutates();
+  if (chooses_network && !workload.inputs.shape.is_image) {
+    return table_recipes(given, workload, registry);
   }
-  // A network for images has the room to learn its rows by heart, and is then far too sure.
-  choose_training(recipe, stated, workload, resolve_network(recipe, workload, registry),
-                  {.calibrates = !stated.layers && !stated.optimizer});
+  Recipe recipe = (chooses_network ? picture_recipe : plain_recipe)(given, workload, registry);
+  if (recipe.network.value("augmentation", Json()) == true) choose_augmentation(recipe, workload);
   return {{std::move(recipe)}};
 }
 

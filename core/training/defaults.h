@@ -6,6 +6,7 @@
 #include "data/inputs.h"
 #include "layers/registry.h"
 #include "model/recipe.h"
+#include "training/picture_traits.h"
 
 namespace netling {
 
@@ -19,6 +20,7 @@ struct Workload {
   bool has_validation = false;
   bool is_forecast = false;
   const Windows* windows = nullptr;  ///< For language.
+  PictureTraits pictures{};  ///< Found only where the augmentation is left to Netling.
 
   [[nodiscard]] bool has_probabilities() const { return task != Task::regression; }
 };

@@ -10,7 +10,6 @@
 #include "training/sampling.h"
 
 namespace netling {
-namespace {
 
 Json& add_layer(Json& layers, const char* type) {
   Json& layer = layers.emplace_back();
@@ -18,30 +17,11 @@ Json& add_layer(Json& layers, const char* type) {
   return layer;
 }
 
-}  // namespace
-
 void add_dense(Json& layers, int units, const char* activation, double dropout) {
   Json& layer = add_layer(layers, "dense");
   layer["units"] = units;
   layer["activation"] = activation;
   if (dropout > 0) add_layer(layers, "dropout")["rate"] = dropout;
-}
-
-void add_image_layers(Json& layers, Shape image) {
-  int side = std::min(image.height, image.width);
-  for (int filters = 16; side >= 8; filters = std::min(2 * filters, 64)) {
-    const int stride = side > 96 ? 2 : 1;
-    Json& layer = add_layer(layers, "conv2d");
-    layer["filters"] = filters;
-    layer["kernel"] = 3;
-    layer["stride"] = stride;
-    layer["activation"] = "relu";
-    layer["init"] = "heUniform";
-    add_layer(layers, "maxPool2d")["size"] = 2;
-    side = ((side - 3) / stride + 1) / 2;
-  }
-  add_layer(layers, "flatten");
-  add_dense(layers, 96, "relu", 0.2);
 }
 
 void set_layers(Recipe& recipe, Json hidden, const Workload& workload) {

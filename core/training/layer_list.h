@@ -6,11 +6,11 @@
 // Writing the `layers` of a default recipe.
 namespace netling {
 
+/// Appends a layer, and gives it to be filled in.
+Json& add_layer(Json& layers, const char* type);
+
 /// With `dropout` above 0, a layer of that follows it.
 void add_dense(Json& layers, int units, const char* activation, double dropout = 0);
-
-/// Convolves and pools until the image is under 8 pixels across, and then adds a dense layer.
-void add_image_layers(Json& layers, Shape image);
 
 /// Makes `hidden` the recipe's layers, with the output layer that the task needs and a stated loss
 /// can take.

@@ -66,10 +66,8 @@ Json plan(const Dataset& data, const Json& recipe, const RunOptions& options) {
   plan["notes"] = setup.notes();
 
   Json& shown = plan["encoded"] = Json::array();
-  const bool is_text = workload.windows != nullptr;
-  if (data.kind() != Dataset::Kind::table && !is_text) return plan;
   if (!given.stated.layers) plan["efforts"] = plan_efforts(given, workload, registry);
-  if (is_text) return plan;
+  if (data.kind() != Dataset::Kind::table) return plan;
   const Encoded encoded = setup.encoder.encode(data);
   const std::span<const Row> train = setup.split.train;
   for (std::size_t i = 0; i < std::min(shown_rows, train.size()); ++i) {

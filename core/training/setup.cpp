@@ -35,6 +35,10 @@ int find_rare_class(const Problem& problem) {
   return counts[rarer] * std::size_t{10} < problem.rows().size() ? rarer : -1;
 }
 
+bool chooses_augmentation(const StatedRecipe& given) {
+  return given.recipe.network.value("augmentation", Json(!given.stated.layers)) == true;
+}
+
 bool uses_validation_rows(const Recipe& recipe, int rare_class) {
   return recipe.early_stopping || recipe.members > 1 || (rare_class >= 0 && !recipe.threshold);
 }
@@ -50,6 +54,9 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
   if (options.test && problem.windows() != nullptr) {
     refuse(code::bad_argument, {"A language model has no test set."},
            {"Put that text at the end, and set split.validation to its share."}, {"options.test"});
+  }
+  if (encoder.shape().is_image && chooses_augmentation(given)) {
+    pictures = find_picture_traits(data.inputs(), problem.classes(), split.train);
   }
   candidates = default_recipes(given, workload(), registry);
   // The members of an ensemble find rows to stop on among the training rows, but not in the past.
@@ -91,7 +98,8 @@ Workload Setup::workload() const {
           .train_rows = static_cast<double>(split.train.size()),
           .has_validation = !split.validation.empty(),
           .is_forecast = problem.is_forecast(),
-          .windows = problem.windows()};
+          .windows = problem.windows(),
+          .pictures = pictures};
 }
 
 std::vector<std::string> Setup::notes() const {

@@ -35,6 +35,7 @@ struct Setup {
   Split split;
   Encoder encoder;
   int rare_class;  ///< Of two classes, the one with under a tenth of the rows. Otherwise -1.
+  PictureTraits pictures;
   /// Resolved recipes. If there are several, a run begins by choosing among them.
   std::vector<Candidate> candidates;
   std::optional<Encoded> separate_test;

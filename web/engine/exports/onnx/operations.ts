@@ -149,6 +149,7 @@ export const onnxOperations: Translations<NetworkOperation | DecodingOperation, 
     perUnit(graph, names, shape, (name) => known(activations, name)(graph, x)),
   softmax: (_, { graph, x }) => graph.op("Softmax", [x], { axis: -1 }),
   dropout: (_, { x }) => x,
+  augment: (_, { x }) => x,
   add: (_, { graph, inputs }) => graph.op("Add", inputs),
   scaleChannels: (_, { graph, x, inputs }) =>
     graph.op("Mul", [x, graph.op("Unsqueeze", [inputs[1] as string, graph.integers([2, 3])])]),

@@ -40,6 +40,19 @@ export const helpers = {
 
     def forward(self, x):
         return super().forward(x.movedim(1, -1)).movedim(-1, 1)`,
+  augment: `def augment(x, shift, crop, turn, flip_rate, training):
+    """Moves and mirrors each training picture at random, and zooms and turns half of them."""
+    if not training:
+        return x
+    count, _, height, width = x.shape
+    across, down, zoom, angle = torch.rand(4, count, device=x.device) * 2 - 1
+    bends, mirrors = torch.rand(2, count, device=x.device)
+    zoom, angle = 1 + crop * zoom * (bends < 0.5), (turn * angle * (bends < 0.5)).deg2rad()
+    cos, sin, mirror = zoom * angle.cos(), zoom * angle.sin(), 1 - 2 * (mirrors < flip_rate)
+    moves = [mirror * cos, -sin * height / width, (shift * across * width).round() * 2 / width]
+    moves += [mirror * sin * width / height, cos, (shift * down * height).round() * 2 / height]
+    grid = F.affine_grid(torch.stack(moves, dim=1).view(-1, 2, 3), x.shape, align_corners=False)
+    return F.grid_sample(x, grid, padding_mode="border", align_corners=False)`,
   with_bag: `def with_bag(x, indices, weights, table, dropout, training):
     """x, and after it the weighted sum of the table's columns at the indices."""
     weights = F.dropout(weights, dropout, training)

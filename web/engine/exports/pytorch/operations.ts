@@ -181,6 +181,8 @@ export const networkOperations: Translations<NetworkOperation, NetworkContext> =
   softmax: ({ shape }, { x }) => `F.softmax(${x}, dim=${shape.length})`,
   dropout: ({ rate }, { x, module }) =>
     module(`nn.Dropout(${rate})`) ?? call("F.dropout", x, rate, "self.training"),
+  augment: ({ shift, crop, turn, flipRate }, { x, use }) =>
+    call(use("augment"), x, shift, crop, turn, flipRate, "self.training"),
   add: (_, { inputs }) => inputs.join(" + "),
   scaleChannels: (_, { x, inputs }) => `${x} * ${inputs[1]}[:, :, None, None]`,
   patchTokens: (_, { x, parameters }) =>
