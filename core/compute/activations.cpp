@@ -56,6 +56,12 @@ struct Gelu {
   }
 };
 
+/// For an output that is never negative, and that its inputs multiply.
+struct Exponential : Rising {
+  static Vec output(Vec sum) { return simd::exp(sum); }
+  static Vec slope_at_output(Vec output) { return output; }
+};
+
 /// e^(−sum): a bell around a neuron's weights when its sum is a squared distance.
 struct Gaussian {
   static Vec output(Vec sum) { return simd::exp(-sum); }
@@ -129,6 +135,7 @@ std::span<const NamedActivation> built_in_activations() {
       {"leakyRelu", &built_in<LeakyRelu>},
       {"gelu", &built_in<Gelu>},
       {"squaredRelu", &built_in<SquaredRelu>},
+      {"exponential", &built_in<Exponential>},
       {"gaussian", &built_in<Gaussian>},
       {"step", &built_in<Step>},
   });

@@ -8,7 +8,7 @@ namespace netling {
 struct LossInput {
   int rows = 0;
   int columns = 0;
-  Strided outputs;                 ///< [rows][columns]; the sums, for the cross-entropies.
+  Strided outputs;                 ///< [rows][columns]; the sums, for the last three.
   Strided gradient;                ///< [rows][columns]: receives ∂loss/∂outputs.
   Strided targets;                 ///< [columns][rows]
   const float* weights = nullptr;  ///< [rows], and 0 past the last.
@@ -25,6 +25,8 @@ float absolute_error(const LossInput& input);
 float huber(const LossInput& input);
 /// −t log σ(sum) − (1 − t) log(1 − σ(sum)), in a form that cannot overflow.
 float binary_cross_entropy(const LossInput& input);
+/// m − t − t log(m / t), where m is e to the sum: half the Poisson deviance. t is not negative.
+float poisson(const LossInput& input);
 /// −t log softmax(sums), in a form that cannot overflow.
 float cross_entropy(const LossInput& input);
 

@@ -17,6 +17,7 @@ std::span<const LossType> loss_types() {
       {"squaredError", squared_error},
       {"absoluteError", absolute_error},
       {"huber", huber},
+      {"poisson", poisson, "exponential"},
       {"binaryCrossEntropy", binary_cross_entropy, "sigmoid"},
       {"crossEntropy", cross_entropy, "softmax", true},
   });

@@ -10,12 +10,12 @@
 namespace netling {
 namespace {
 
-/// The sum that softmax, or else sigmoid, turns into `probability`, which counts as at least
-/// `least`.
-float sum_behind(float probability, bool is_softmax, float least) {
+/// The sum that a sigmoid, or else an exponential or softmax, turns into `probability`, which
+/// counts as at least `least`.
+float sum_behind(float probability, bool is_sigmoid, float least) {
   const float own = std::max(probability, least);
   // Float32 cannot tell a smaller complement from 0.
-  return std::log(is_softmax ? own : own / std::max({1 - probability, least, 3e-8F}));
+  return std::log(is_sigmoid ? own / std::max({1 - probability, least, 3e-8F}) : own);
 }
 
 }  // namespace
@@ -30,6 +30,7 @@ double joint_loss(const Loss& loss, std::span<const float> outputs, float temper
   const float divisor = loss.type->per_row || are_separate ? temperature : 1;
   const float least =
       are_separate && temperature > 1 ? least_probability : std::numeric_limits<float>::min();
+  const bool is_sigmoid = loss.type->sum == binary_cross_entropy;
   Buffer values(static_cast<std::size_t>(batch) * padded(width));
   Buffer gradient(values.size());
   Buffer targets(static_cast<std::size_t>(batch) * width);
@@ -45,7 +46,7 @@ double joint_loss(const Loss& loss, std::span<const float> outputs, float temper
     for (int row = 0; row < std::ssize(some); ++row) {
       for (int column = 0; column < width; ++column, ++next) {
         matrix.at(row, column) =
-            loss.takes_sums() ? sum_behind(*next, loss.type->per_row, least) / divisor : *next;
+            loss.takes_sums() ? sum_behind(*next, is_sigmoid, least) / divisor : *next;
       }
     }
     answers.load(examples, some);

@@ -31,6 +31,7 @@ const activations: Record<string, (graph: Graph, sums: string) => string> = {
   squaredRelu: (graph, sums) => graph.op("Mul", [graph.op("Relu", [sums]), sums]),
   tanh: (graph, sums) => graph.op("Tanh", [sums]),
   sigmoid: (graph, sums) => graph.op("Sigmoid", [sums]),
+  exponential: (graph, sums) => graph.op("Exp", [sums]),
   gaussian: (graph, sums) => graph.op("Exp", [graph.op("Neg", [sums])]),
   step: (graph, sums) => graph.toFloat(graph.op("GreaterOrEqual", [sums, 0])),
   hardSigmoid,

@@ -42,6 +42,7 @@ const activations: Record<string, (use: Use) => string> = {
   hardSwish: () => "F.hardswish",
   tanh: () => "torch.tanh",
   sigmoid: () => "torch.sigmoid",
+  exponential: () => "torch.exp",
   gaussian: (use) => use("gaussian"),
   step: (use) => use("step"),
 };
