@@ -102,6 +102,7 @@ export interface Core {
   addNotes(id: number, notes: string[]): void;
   describeData(id: number): DataDescription;
   readRows(id: number, rows: number[]): RowObject[];
+  augmentPictures(pixels: Uint8Array, shape: number[], recipe: string): Uint8Array;
   readPictures(id: number, rows: number[], shape: number[] | undefined): Uint8Array;
 
   // pictures.cpp

@@ -7,6 +7,7 @@
 
 #include "boundary.h"
 #include "common/error.h"
+#include "layers/augmentation.h"
 #include "objects.h"
 #include "training/plan.h"
 #include "training/procedure.h"
@@ -19,6 +20,17 @@ val schema_of_recipes() { return to_js(recipe_schema()); }
 
 val plan_recipe(int data, const std::string& recipe, const val& options) {
   return to_js(plan(data_at(data), parse_recipe(recipe), run_options(from_js(options))));
+}
+
+/// `shape` is one that readPictures has accepted.
+val augment_pictures(const val& pixels, const val& shape, const std::string& recipe) {
+  const Recipe read = StatedRecipe(parse_recipe(recipe)).recipe;
+  const Json augmentation = read.network.value("augmentation", Json(false));
+  auto sizes = from_js(shape).get<std::vector<int>>();
+  sizes.resize(3, 1);
+  return to_array(augmented_bytes(from_bytes<std::vector<std::uint8_t>>(pixels),
+                                  Shape::image(sizes[0], sizes[1], sizes[2]),
+                                  Settings(augmentation), read.seed));
 }
 
 val check_fold_count(int data, const std::string& recipe, int count) {
@@ -64,6 +76,7 @@ val hold_result(int model, int run) {
 EMSCRIPTEN_BINDINGS(recipes) {
   expose<schema_of_recipes>("schema");
   expose<plan_recipe>("plan");
+  expose<augment_pictures>("augmentPictures");
   expose<check_fold_count>("checkFolds");
   expose<combine_folds>("foldScores");
   expose<first_round>("beginSearch");

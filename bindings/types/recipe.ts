@@ -29,6 +29,7 @@ export type Layer =
         | "leakyRelu"
         | "gelu"
         | "squaredRelu"
+        | "exponential"
         | "gaussian"
         | "step"
         | "softmax"
@@ -77,6 +78,7 @@ export type Layer =
         | "leakyRelu"
         | "gelu"
         | "squaredRelu"
+        | "exponential"
         | "gaussian"
         | "step"
         | "softmax"
@@ -100,6 +102,7 @@ export type Layer =
         | "leakyRelu"
         | "gelu"
         | "squaredRelu"
+        | "exponential"
         | "gaussian"
         | "step"
         | "softmax"
@@ -123,6 +126,7 @@ export type Layer =
         | "leakyRelu"
         | "gelu"
         | "squaredRelu"
+        | "exponential"
         | "gaussian"
         | "step"
         | "softmax"
@@ -144,6 +148,7 @@ export type Layer =
         | "leakyRelu"
         | "gelu"
         | "squaredRelu"
+        | "exponential"
         | "gaussian"
         | "step"
         | "softmax"
@@ -179,6 +184,7 @@ export type Layer =
         | "leakyRelu"
         | "gelu"
         | "squaredRelu"
+        | "exponential"
         | "gaussian"
         | "step"
         | "softmax"
@@ -452,6 +458,19 @@ export interface Recipe {
      */
     numbers?: "piecewiseLinear" | "periodic" | "mixed" | "none";
   };
+  /** Changes each training picture a little, against overfitting. */
+  augmentation?:
+    | boolean
+    | {
+        /** The most that it moves, as a share of its side. Default: 0. */
+        shift?: number;
+        /** The most that it zooms in or out, as a share of its side. Default: 0. */
+        crop?: number;
+        /** The most that it turns, in degrees. Default: 0. */
+        turn?: number;
+        /** Mirrors half of the pictures from left to right. Default: false. */
+        flip?: boolean;
+      };
   /** The layers in order, the output layer included. */
   layers?: Layer[];
   /** What training makes smaller. It follows the output layer if absent. */
@@ -459,6 +478,7 @@ export interface Recipe {
     | "squaredError"
     | "absoluteError"
     | "huber"
+    | "poisson"
     | "binaryCrossEntropy"
     | "crossEntropy"
     | {

@@ -37,9 +37,11 @@ std::vector<std::uint8_t> augmented_bytes(std::vector<std::uint8_t> pictures, Sh
   for (std::size_t place = 0; place < pictures.size() / size; ++place) {
     const std::span picture = std::span(pictures).subspan(place * size, size);
     std::ranges::copy(picture, given.begin());
-    changes.apply(given, shape, ops::augmentation_random(seed, 0, static_cast<int>(place)), changed);
-    std::ranges::transform(changed, picture.begin(),
-                           [](float value) { return static_cast<std::uint8_t>(std::lround(value)); });
+    changes.apply(given, shape, ops::augmentation_random(seed, 0, static_cast<int>(place)),
+                  changed);
+    std::ranges::transform(changed, picture.begin(), [](float value) {
+      return static_cast<std::uint8_t>(std::lround(value));
+    });
   }
   return pictures;
 }

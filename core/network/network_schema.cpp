@@ -17,8 +17,8 @@ constexpr const char* network_properties = R"({
     "properties": {
       "numbers": {"enum": ["piecewiseLinear", "periodic", "mixed", "none"], "default": "piecewiseLinear",
         "description": "How each number becomes four more inputs. With mixed, every fourth member of an ensemble is periodic."}}},
-  "augmentation": {"images": true,
-    "description": "Changes each training picture a little, against overfitting. With true, Netling chooses how.",
+  "augmentation": {
+    "description": "Changes each training picture a little, against overfitting.",
     "anyOf": [{"type": "boolean"}, {"type": "object", "properties": {
       "shift": {"type": "number", "minimum": 0, "maximum": 0.5, "default": 0,
         "description": "The most that it moves, as a share of its side."},

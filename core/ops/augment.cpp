@@ -90,17 +90,19 @@ class Augment final : public Operation {
 
   void forward(const Pass& pass, const Flow& flow) const override {
     const int size = input.shape.size();
-    pass.pool->run({.count = pass.rows, .cost = 8 * element_cost * pass.rows * size}, [&](Piece rows) {
-      for (int row = rows.first; row < rows.end; ++row) {
-        const std::span<const float> from(flow.input().row(row), size);
-        const std::span<float> to(flow.output.row(row), size);
-        if (pass.training) {
-          augmentation_.apply(from, input.shape, augmentation_random(pass.seed, pass.step, row), to);
-        } else {
-          std::ranges::copy(from, to.begin());
-        }
-      }
-    });
+    pass.pool->run({.count = pass.rows, .cost = 8 * element_cost * pass.rows * size},
+                   [&](Piece rows) {
+                     for (int row = rows.first; row < rows.end; ++row) {
+                       const std::span<const float> from(flow.input().row(row), size);
+                       const std::span<float> to(flow.output.row(row), size);
+                       if (pass.training) {
+                         augmentation_.apply(from, input.shape,
+                                             augmentation_random(pass.seed, pass.step, row), to);
+                       } else {
+                         std::ranges::copy(from, to.begin());
+                       }
+                     }
+                   });
   }
 
   void backward(const Pass& /*pass*/, const Flow& /*flow*/) const override { assert(false); }

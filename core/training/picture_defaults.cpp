@@ -38,7 +38,8 @@ void add_convolution(Json& layers, int filters, int stride = 1) {
 
 void add_normalised_relu(Json& layers) { add_layer(layers, "batchNorm")["activation"] = "relu"; }
 
-/// Pooling comes before normalising, where it joins the convolution and leaves a quarter of the work.
+/// Pooling comes before normalising, where it joins the convolution and leaves a quarter of the
+/// work.
 Json picture_layers(Shape picture, StageSizes sizes, bool has_batches) {
   Json layers;
   int side = std::min(picture.height, picture.width);

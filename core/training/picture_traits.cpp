@@ -9,7 +9,8 @@
 
 #include "training/sampling.h"
 
-// The thresholds separate MNIST, Fashion-MNIST, CIFAR-10, photos, and the made-up pictures of the tests.
+// The thresholds separate MNIST, Fashion-MNIST, CIFAR-10, photos, and the made-up pictures of the
+// tests.
 namespace netling {
 namespace {
 
@@ -110,7 +111,8 @@ class Leaning {
   [[nodiscard]] bool is_clear() const {
     const double limit = std::min(4.5, 0.9 * std::sqrt(count_));
     for (std::size_t at = 0; at < rises_.size(); ++at) {
-      if (std::abs(rises_[at] - falls_[at]) > limit * std::sqrt(rises_[at] + falls_[at])) return true;
+      if (std::abs(rises_[at] - falls_[at]) > limit * std::sqrt(rises_[at] + falls_[at]))
+        return true;
     }
     return false;
   }

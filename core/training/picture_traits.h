@@ -17,7 +17,8 @@ struct PictureTraits {
   bool are_symmetric = false;
 };
 
-/// Looks at a sample of `rows`. `classes` has one for each row of `pictures`, or none for regression.
+/// Looks at a sample of `rows`. `classes` has one for each row of `pictures`, or none for
+/// regression.
 PictureTraits find_picture_traits(const Examples& pictures, std::span<const std::int32_t> classes,
                                   std::span<const Row> rows);
 

@@ -70,7 +70,8 @@ async function hold(
     ...description,
     test,
     read: async (rows) => resource.call("read", listOf(rows)),
-    pictures: async (rows, shape) => resource.call("pictures", listOf(rows), shape),
+    pictures: async (rows, shape, recipe) =>
+      resource.call("pictures", listOf(rows), shape, recipe && recipeText(recipe)),
     pairs: () => resource.call("pairs"),
     dispose() {
       dispose();

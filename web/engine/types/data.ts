@@ -1,5 +1,6 @@
 import type { DataDescription, ReadOptions, RowObject } from "../../../bindings/types/data.ts";
 import type { Pairs } from "../../../bindings/types/language.ts";
+import type { Recipe } from "../../../bindings/types/recipe.ts";
 
 /** A row to read: an object whose cells may also be lists of numbers, or a list of cells. */
 type GivenRow =
@@ -76,8 +77,8 @@ export interface Data extends DataDescription {
   readonly sheets?: string[];
   /** Rows of a table by index: numbers, text (dates as ISO text), and null where missing. */
   read(rows: ArrayLike<number>): Promise<RowObject[]>;
-  /** Images by index, scaled to `shape` if one is given. */
-  pictures(rows: ArrayLike<number>, shape?: number[]): Promise<Pictures>;
+  /** Images by index: scaled to `shape`, and changed as a plan's `recipe` augments them, if given. */
+  pictures(rows: ArrayLike<number>, shape?: number[], recipe?: Recipe): Promise<Pictures>;
   /** Of a text, how often each character follows each other. */
   pairs(): Promise<Pairs>;
   dispose(): void;

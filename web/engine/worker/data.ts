@@ -58,8 +58,9 @@ export class HeldData {
     return core.readRows(this.id, rows);
   }
 
-  pictures(rows: number[], shape?: number[]): Pictures {
-    const pixels = core.readPictures(this.id, rows, shape);
+  pictures(rows: number[], shape?: number[], recipe?: string): Pictures {
+    const plain = core.readPictures(this.id, rows, shape);
+    const pixels = recipe ? core.augmentPictures(plain, shape ?? this.shape, recipe) : plain;
     const labels = this.read(rows).map((row) => String(Object.values(row)[0] ?? ""));
     return { shape: shape ?? this.shape, pixels, labels };
   }

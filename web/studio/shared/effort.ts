@@ -9,10 +9,10 @@ import { type Choice, menu } from "./parts.ts";
 
 type Effort = NonNullable<Recipe["effort"]>;
 
-/** How much time to spend on a table, with what each choice will take. Toys have their own networks. */
+/** How much time to spend, with what each choice will take. Toys have their own networks. */
 export function effortMenu({ schema, speed }: Studio, bench: Workbench) {
-  const { plan, data, preset, chosen } = bench;
-  if (!plan || data?.kind !== "table" || preset?.kind === "toy") return nothing;
+  const { plan, preset, chosen } = bench;
+  if (!plan || preset?.kind === "toy") return nothing;
   const timed = (label: string, { work, members }: { work: number; members?: number }) =>
     `${label}: ${roughly(speed.secondsFor(work, members))}`;
   const efforts = namedValues(schema.properties?.effort) as Effort[];

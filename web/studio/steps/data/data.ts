@@ -15,6 +15,7 @@ import { pageStyles } from "../../shared/styles.ts";
 import { isAboutReading } from "../../state/faults.ts";
 import { suits } from "../../state/load.ts";
 import type { Path } from "../../state/recipe.ts";
+import "./augmentation.ts";
 import "./columns.ts";
 import "./rows.ts";
 import { setTargets, splitCard, targetCard, targetStyles } from "./target.ts";
@@ -184,6 +185,7 @@ export class DataStep extends BenchElement {
       ${notesCard(notes.filter((note) => note !== fault?.message))}
       ${data.kind === "table" ? this.#table(data, columns) : nothing}
       ${data.kind === "images" ? html`<section class="card stack"><h3>Images by class</h3><studio-thumbnails .data=${data}></studio-thumbnails></section>` : nothing}
+      ${data.kind === "images" && plan?.inputShape.length === 3 ? html`<studio-augmentation .studio=${studio}></studio-augmentation>` : nothing}
       ${ambiguous ? nothing : this.#origin(data)}
     </div>`;
   }

@@ -72,7 +72,14 @@ export class Network extends BenchElement {
 
   override render() {
     const { bench, studio } = this;
-    const elsewhere = [...dataSettings, "layers", "effort", "earlierSettings", "version"];
+    const elsewhere = [
+      ...dataSettings,
+      "augmentation",
+      "layers",
+      "effort",
+      "earlierSettings",
+      "version",
+    ];
     const { editor } = this;
     // What has been typed as JSON is applied before it goes out of sight.
     const applied = () => (this.renderRoot.querySelector("studio-json") as JsonEditor).apply();
