@@ -88,14 +88,21 @@ struct Examples {
     return bytes.empty() ? values[index] : static_cast<float>(bytes[index]);
   }
 
-  /// Writes the shape.size() inputs of one row of `values`.
+  /// Writes the shape.size() inputs of one row of `values` or `tokens`, and 0 past its last step.
   void unpack(Row row, float* inputs) const {
     const auto size = static_cast<std::size_t>(shape.size());
-    if (widths.empty()) {
+    if (widths.empty() && !shape.is_sequence()) {
       std::copy_n(values.data() + row * size, size, inputs);
       return;
     }
     std::fill_n(inputs, size, 0.0F);
+    if (shape.is_sequence()) {
+      const std::size_t first = start(row) * shape.channels;
+      for (int at = 0; at < length(row) * shape.channels; ++at) {
+        inputs[at] = tokens.empty() ? values[first + at] : static_cast<float>(tokens[first + at]);
+      }
+      return;
+    }
     const float* number = values.data() + row * widths.size();
     for (const std::int32_t width : widths) {
       if (width == 1) {

@@ -62,7 +62,8 @@ std::uint32_t fingerprint(const TrainingData& data) {
       std::ranges::for_each(numbers.subspan(row * width, width), add_number);
   };
   std::vector<float> inputs(examples.shape.size());
-  for (const Row row : examples.values.empty() ? std::span<const Row>() : sample) {
+  const bool unpacks = !examples.values.empty() || !examples.tokens.empty();
+  for (const Row row : unpacks ? sample : std::span<const Row>()) {
     examples.unpack(row, inputs.data());
     std::ranges::for_each(inputs, add_number);
   }

@@ -56,7 +56,14 @@ inline const std::vector<Sample>& samples() {
           {"type":"dense","units":2}]},{"type":"dense","units":1,"activation":"sigmoid"}]})")},
         {texts, Json::parse(R"({"target":"y","epochs":2,"columns":{"kind":"embedding",
           "a":{"type":"text","width":3,"maxTerms":12}},
-          "layers":[{"type":"dense","units":1,"activation":"sigmoid"}]})")}};
+          "layers":[{"type":"dense","units":1,"activation":"sigmoid"}]})")},
+        {texts, Json::parse(R"({"target":"y","epochs":2,"columns":{"a":{"maxLength":6}},
+          "layers":[{"type":"embedding","units":2},{"type":"gru","units":2},
+          {"type":"dense","units":1,"activation":"sigmoid"}]})")},
+        {from_encoded({1, 20, 3, 40, 5, 60, 7, 80}, std::array{2, 2}, std::array{0, 1}, {},
+                      std::array{2, 1}),
+         Json::parse(R"({"epochs":2,"layers":[{"type":"attention","heads":1},
+          {"type":"dense","units":1,"activation":"sigmoid"}]})")}};
   }();
   return all;
 }

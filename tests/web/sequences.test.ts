@@ -1,7 +1,10 @@
 // Classes and numbers from sequences: that the defaults learn, and that both exports agree.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { type EncodedRows, loadModel, plan, type Recipe, recipeSchema, train } from "netling";
 import { afterAll, expect, test } from "vitest";
-import { refusal } from "../support/engine.ts";
+import { root } from "../../tools/setup/paths.ts";
+import { refusal, runScript } from "../support/engine.ts";
 import { differences, namesIn } from "../support/exported-models.ts";
 import { runOnnx } from "../support/onnx.ts";
 import { startPython } from "../support/python.ts";
@@ -44,6 +47,17 @@ test("a refusal says what a network for sequences lacks", async () => {
   const onText = await refusal(plan(motif.make(50, 1), { target: "answer", layers }));
   expect(onText).toMatchObject({ path: "layers[0]", remedy: expect.stringMatching(/embedding/) });
   expect(await refusal(plan(order.make(50, 1), {}))).toMatchObject({ path: "layers" });
+});
+
+test("the examples of docs/sequences.md run", async () => {
+  const page = readFileSync(join(root, "docs/sequences.md"), "utf8");
+  const example = (language: string) => page.split(`\`\`\`${language}\n`)[1]?.split("```")[0] ?? "";
+  expect(await runScript(example("js"))).toContain("[ '1', '0' ]");
+  const { inputShape } = await plan(motif.make(50, 1), {
+    ...JSON.parse(example("json")),
+    target: "answer",
+  });
+  expect(inputShape).toEqual([64, 1]);
 });
 
 /** Each layer for sequences, and the ways to one answer that do not follow from those. */

@@ -141,6 +141,24 @@ TEST_CASE("lengths, NaN and an npy file give the same sequences, whatever pads t
         }).find("shape [5,2]") != std::string::npos);
 }
 
+TEST_CASE("a run on sequences is planned, and resumes to the same weights") {
+  const Readings blank(padding, 40);
+  const Dataset readings = from_encoded(blank.x, blank.shape, blank.classes);
+  for (const auto& [data, recipe] :
+       {std::pair(made_up_words(), word_recipe()), std::pair(readings, reading_recipe())}) {
+    Run run(data, with(recipe, {{"epochs", 2}}));
+    run.advance(2);
+    Run resumed = Run::resume(data, run.checkpoint());
+    run.advance();
+    resumed.advance();
+    CHECK(weights_of(resumed) == weights_of(run));
+  }
+  const Json first = plan(made_up_words(), word_recipe())["encoded"][0];
+  CHECK(first.size() == 32);
+  CHECK(first[0] >= 2);
+  CHECK(first[31] == 0);
+}
+
 TEST_CASE("a narrow npy file is a sequence of single numbers, for layers that read one") {
   const Readings readings(padding);
   std::vector<float> pressures;

@@ -91,6 +91,9 @@ export class Columns extends View<Shown> {
   protected async request(source: Source): Promise<Shown> {
     const run = needRun(source);
     if (run.data.kind !== "table") throw new NothingToShow("This view needs a table.");
+    if (run.signature.inputShape.length > 1) {
+      throw new NothingToShow("This network reads one column, a character at a time.");
+    }
     const { seed } = settingsOf(run);
     if (this.#known?.seed === seed) return this.#known;
     const { rows: indexes, inputs } = await run.outcomes("train", {

@@ -30,6 +30,7 @@ export function contentsOf({ columns, labels, alphabet }: Signature): string {
     ...(labels.length > 0 ? ["class names"] : []),
     ...(hasRanges ? ["the ranges and typical values of numbers"] : []),
     ...stored(columns, ({ categories = [] }) => categories.length, "categories"),
+    ...stored(columns, ({ characters = 0 }) => characters, "characters"),
     ...stored(columns, ({ terms = 0 }) => terms, "words, pairs of words and parts of words"),
   ];
   return `The model holds no rows, but it does hold ${parts.join("; ")}; and a report, whose notes may quote a cell.`;
