@@ -1,6 +1,7 @@
 // The functions that the C++ files here export. An `id` names an object that the module holds.
 // Each function returns a Failure in place of throwing; web/engine/worker/binary.ts throws those.
 
+import type { BaseRequest, BaseSettings, PictureIds } from "./types/base.ts";
 import type {
   DataDescription,
   PictureFrame,
@@ -44,6 +45,8 @@ export interface Predictions {
   /** `[row][target]`, and `[row][label]`. Each is empty where the task has none. */
   values: Float64Array;
   probabilities: Float32Array;
+  /** 1 for each picture that is unlike the training ones. Empty where a model cannot tell. */
+  unfamiliar: Uint8Array;
   /** The name of each picture's file. Empty for other data. */
   files: string[];
 }
@@ -113,6 +116,30 @@ export interface Core {
   /** `names` are those of the pictures that were added. */
   holdPictures(id: number, names: { labels: string[]; files: string[] }): void;
 
+  // bases.cpp
+  /** Refuses a base for `data` that holds no pictures. */
+  baseOfRecipe(recipe: string, data: number | undefined): BaseRequest | undefined;
+  baseOfModel(file: Uint8Array): BaseRequest | undefined;
+  holdBase(
+    id: number,
+    file: Uint8Array,
+    settings: BaseSettings,
+    threads: number,
+    isChecked: boolean,
+  ): void;
+  describeBase(id: number): {
+    settings: BaseSettings;
+    isVerified: boolean;
+    size: number;
+    batchSize: number;
+  };
+  missingFeatures(id: number, pictures: PictureIds): { rows: Uint32Array; frame: PictureFrame };
+  framedPictures(id: number, pictures: PictureIds, rows: number[]): Uint8Array;
+  extractFeatures(id: number, pixels: Uint8Array, frame: PictureFrame): Float32Array;
+  keepFeatures(id: number, pictures: PictureIds, rows: number[], features: Uint8Array): void;
+  /** Computes a few of the features that a model needs of `data`. True while there are more. */
+  advanceFeatures(model: number, data: number): boolean;
+
   // model.cpp
   holdModel(id: number, file: Uint8Array, threads: number): void;
   recipe(id: number): Recipe;
@@ -163,7 +190,7 @@ export interface Core {
   statistics(id: number, member: number): LayerStatistics[];
   importance(id: number): Importance[];
   runReport(id: number): Report;
-  checkpoint(id: number): Uint8Array;
+  checkpoint(id: number, withBase: boolean): Uint8Array;
   history(id: number): History;
   scores(id: number, part: Part, options: { threshold?: number }): Scores;
   curves(id: number, part: Part, options: { label?: string }): Curves;

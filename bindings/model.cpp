@@ -50,6 +50,7 @@ val predict_rows(int id, int data) {
   result.set("classes", to_array(predictions.classes));
   result.set("values", to_array(predictions.values));
   result.set("probabilities", to_array(predictions.probabilities));
+  result.set("unfamiliar", to_array(predictions.unfamiliar));
   result.set("files", to_js(Json(data_at(data).files())));
   return result;
 }

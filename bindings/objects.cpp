@@ -22,6 +22,7 @@ struct Object {
   std::optional<PictureCollector> pictures;
   std::optional<Dataset> data;
   std::optional<Model> model;
+  std::optional<OpenBase> base;
   std::optional<Run> run;
   std::optional<Procedure> procedure;
   std::optional<std::shared_ptr<Writer>> writer;
@@ -93,10 +94,17 @@ val hold(int id, std::shared_ptr<Writer> writer) {
 
 Writer& writer_at(int id) { return *held(object_at(id).writer); }
 
+val hold(int id, OpenBase base) {
+  objects()[id].base.emplace(std::move(base));
+  return val::undefined();
+}
+
 ArrivingText& text_at(int id) { return objects()[id].text; }
 
 PictureCollector& collector_at(int id) { return held(object_at(id).pictures); }
 const Dataset& data_at(int id) { return held(object_at(id).data); }
+
+const OpenBase& base_at(int id) { return held(object_at(id).base); }
 
 Run& run_at(int id) { return held(object_at(id).run); }
 

@@ -12,6 +12,7 @@
 #include "data/pictures/collector.h"
 #include "data/reading/row_counter.h"
 #include "model/model.h"
+#include "model/pretrained.h"
 #include "training/procedure.h"
 #include "training/run.h"
 
@@ -31,10 +32,12 @@ emscripten::val hold(int id, PictureCollector pictures);
 emscripten::val hold(int id, Model model);
 emscripten::val hold(int id, Run run);
 emscripten::val hold(int id, std::shared_ptr<Writer> writer);
+emscripten::val hold(int id, OpenBase base);
 
 ArrivingText& text_at(int id);
 PictureCollector& collector_at(int id);
 const Dataset& data_at(int id);
+const OpenBase& base_at(int id);
 Run& run_at(int id);
 Writer& writer_at(int id);
 /// What is to follow that run, once `beginProcedure` has said.

@@ -72,7 +72,7 @@ val progress_of(int id) { return to_js(run_at(id).progress()); }
 val statistics_of(int id, int member) { return to_js(run_at(id).statistics(member)); }
 val importance_of(int id) { return to_js(run_at(id).importance()); }
 val run_report(int id) { return to_js(run_at(id).report()); }
-val checkpoint_of(int id) { return to_bytes(run_at(id).checkpoint()); }
+val checkpoint_of(int id, bool with_base) { return to_bytes(run_at(id).checkpoint(with_base)); }
 
 val history_of(int id) {
   const std::vector<HistoryPoint> points = run_at(id).history();

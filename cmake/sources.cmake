@@ -10,6 +10,7 @@ file(
   GLOB hot_sources
   CONFIGURE_DEPENDS
   core/ops/*.cpp
+  core/common/sha256.cpp
   core/graph/batch.cpp
   core/graph/executor_sequences.cpp
   core/graph/executor_windows.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <random>
@@ -11,6 +12,9 @@
 
 #include "common/limits.h"
 #include "compute/jobs.h"
+#include "data/pictures/feature_table.h"
+#include "model/pretrained.h"
+#include "training/base_setup.h"
 #include "training/procedure.h"
 #include "training/search.h"
 
@@ -57,6 +61,40 @@ void train_to_the_end(Run& run, std::optional<Stage> stage, const TrainOptions& 
   }
 }
 
+/// web/engine/client/base/cache.ts writes to the same folder.
+std::filesystem::path bases_folder() {
+  const auto variable = [](const char* name) {
+    const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+    return std::filesystem::path(value == nullptr ? "" : value);
+  };
+  if (auto own = variable("NETLING_BASES"); !own.empty()) return own;
+  const std::filesystem::path cache = variable("XDG_CACHE_HOME");
+  return (cache.empty() ? variable("HOME") / ".cache" : cache) / "netling" / "bases";
+}
+
+std::string read_base_file(const BaseSettings& wanted) {
+  if (wanted.file && wanted.file->find("://") == std::string::npos) {
+    return read_file(*wanted.file, code::bad_model);
+  }
+  const std::filesystem::path kept = bases_folder() / (wanted.sha256.value_or("") + ".safetensors");
+  if (std::error_code error; std::filesystem::exists(kept, error)) {
+    return read_file(kept, code::bad_model);
+  }
+  const PublishedBase* const published = find_published_base(wanted.name.value_or(""));
+  const std::string source =
+      published != nullptr && published->sha256 == wanted.sha256
+          ? join({"https://huggingface.co/", published->name, "/resolve/main/model.safetensors"})
+          : wanted.file.value_or("its weights");
+  refuse_at(code::bad_recipe, {"base"}, {"is not on this machine, and C++ downloads nothing."},
+            {"Get ", source, ", and give its path as the base."});
+}
+
+OpenBase find_base(const Dataset& data, const BaseSettings& wanted, int threads) {
+  const auto known = wanted.file ? nullptr : FeatureTable::find_extractor(data, wanted.key());
+  if (known) return {wanted, known};
+  return open_base(read_base_file(wanted), wanted, make_context({}, threads).pool);
+}
+
 /// The list of job(0), job(1), …, worked out on up to `threads` threads.
 template <class Job>
 auto in_parallel(int count, int threads, Job job) {
@@ -92,11 +130,37 @@ Dataset load_data(const std::filesystem::path& file, const std::filesystem::path
   return read_table_or_text(std::move(bytes), options);
 }
 
+Json prepare_base(const Dataset& data, const Json& recipe, const TrainOptions& options) {
+  const StatedRecipe given(recipe);
+  if (!given.recipe.base) return recipe;
+  require_pictures(data);
+  const OpenBase base = find_base(data, *given.recipe.base, options.threads);
+  const auto tested = static_cast<double>(options.test ? options.test->rows() : 0);
+  const double total = static_cast<double>(data.rows()) + tested;
+  const auto compute = [&](const Dataset& pictures, double before) {
+    FeatureTable table(pictures, base.extractor, data.frame());
+    for (double share = 0; share < 1;) {
+      share = table.advance();
+      if (!options.on_progress) continue;
+      RunProgress progress;
+      progress.stage = Stage::features;
+      progress.stage_done = (before + share * static_cast<double>(pictures.rows())) / total;
+      options.on_progress(as_json(progress));
+    }
+  };
+  compute(data, 0);
+  if (options.test) compute(*options.test, total - tested);
+  Json resolved = recipe;
+  resolved["base"] = write_base_settings(base.settings);
+  return resolved;
+}
+
 Model train(const Dataset& data, const Json& recipe, const TrainOptions& options) {
+  const Json prepared = prepare_base(data, recipe, options);
   const Context context = make_context(options.registry, options.threads);
-  Run run(data, recipe, {.context = context, .test = options.test});
+  Run run(data, prepared, {.context = context, .test = options.test});
   const auto folds = options.folds != 0 ? std::optional(options.folds) : std::nullopt;
-  Procedure procedure(run, recipe, folds, options.refit);
+  Procedure procedure(run, prepared, folds, options.refit);
   train_to_the_end(run, {}, options);
   for (std::optional<NextStage> next = procedure.proceed(run); next;) {
     std::vector<Scores> each;
@@ -111,15 +175,17 @@ Model train(const Dataset& data, const Json& recipe, const TrainOptions& options
 }
 
 Json cross_validate(const Dataset& data, const Json& recipe, const TrainOptions& options) {
+  const Json prepared = prepare_base(data, recipe, options);
   const int count = options.folds == 0 ? 10 : options.folds;
-  check_folds(data, recipe, count);
-  return as_json(fold_scores(train_folds(data, recipe, count, options)));
+  check_folds(data, prepared, count);
+  return as_json(fold_scores(train_folds(data, prepared, count, options)));
 }
 
 Json search(const Dataset& data, const Json& recipe, const TrainOptions& options) {
+  const Json prepared = prepare_base(data, recipe, options);
   const Context context{options.registry};
   Search state =
-      begin_search(Run(data, recipe, {.context = context, .test = options.test}).training());
+      begin_search(Run(data, prepared, {.context = context, .test = options.test}).training());
   while (!state.next.empty()) {
     const std::vector<TrialResult> results =
         in_parallel(static_cast<int>(state.next.size()), options.threads, [&](int index) {

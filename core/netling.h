@@ -34,6 +34,12 @@ struct TrainOptions {
 Dataset load_data(const std::filesystem::path& file, const std::filesystem::path& labels = {},
                   const ReadOptions& options = {});
 
+/// Opens the recipe's pretrained base, and computes the features that `data` and the test set do
+/// not have yet. Gives the recipe with that base resolved. The functions below do this by
+/// themselves, so it is needed only before plan() or a Run. Nothing is downloaded: `small` and
+/// `large` are looked for where the command keeps them.
+Json prepare_base(const Dataset& data, const Json& recipe, const TrainOptions& options = {});
+
 /// Trains to the end. A run that diverges is refused with advice.
 Model train(const Dataset& data, const Json& recipe, const TrainOptions& options = {});
 

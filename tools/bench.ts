@@ -5,6 +5,7 @@ import { benchFeatures, interfaces } from "../tests/bench/features/index.ts";
 import { sizes } from "../tests/bench/features/inputs.ts";
 import { benchFigures, figures } from "../tests/bench/figures.ts";
 import { benchLanguage } from "../tests/bench/language.ts";
+import { benchPhotos } from "../tests/bench/photos.ts";
 import { benchQuality, efforts } from "../tests/bench/quality.ts";
 import { benchSequences } from "../tests/bench/sequences.ts";
 import { openStage } from "../tests/bench/stage.ts";
@@ -36,6 +37,7 @@ const command = new Command("npm run bench --")
   .option("--sequences [rows]", "scores and times on made-up sequences, with stated layers", Number)
   .option("--language <texts...>", "loss and time of each effort, beside nanoGPT's recipe")
   .option("--yardstick <steps>", "how many of that recipe's steps to time", Number, 2000)
+  .option("--photos <path>", "test accuracy of each base, on a folder or zip with train and test")
   .option("--studio", "how well the studio answers while it works")
   .option("--firefox", "in Firefox, not Chromium")
   .option("--plain", "with the plain-SIMD binary")
@@ -78,6 +80,10 @@ export async function main(args: string[]): Promise<void> {
   }
   if (options.sequences) {
     return benchSequences(options.sequences === true ? 2000 : options.sequences, options.match);
+  }
+  if (options.photos) {
+    const { match, seeds } = options;
+    return benchPhotos(options.photos, { match, seeds, efforts: options.efforts ?? ["standard"] });
   }
   if (options.studio) return benchStudio();
   const stage = await openStage(options.firefox ? "firefox" : "chromium", contest.peers.length > 0);

@@ -3,6 +3,7 @@ import { fuzz, testNative, testThreads, testWasm } from "./checks/core.ts";
 import { checkDependencies } from "./checks/dependencies.ts";
 import { checkFormat, checkTidy, checkTypes } from "./checks/style.ts";
 import { testBuild } from "./checks/web.ts";
+import { findHub } from "./setup/hub.ts";
 import { Failure, run, step } from "./setup/process.ts";
 import { toolchain } from "./setup/toolchain.ts";
 
@@ -20,6 +21,9 @@ const stages: Record<string, (args: string[]) => Promise<void>> = {
   cmake: testConsumer,
   tidy: checkTidy,
 };
+
+/** Stages with tests of the pretrained bases. */
+const needWeights = ["native", "web", "browser"];
 
 /** Stages that share no folder with the others, and never wait for anything but the processor. */
 const fillers = ["cmake", "tidy"];
@@ -50,6 +54,8 @@ export async function main(args: string[]): Promise<void> {
     await toolchain();
     chosen = Object.entries({ ...stages, ...startFillers() });
   }
+
+  if (chosen.some(([name]) => needWeights.includes(name))) await findHub();
 
   const failed: string[] = [];
   for (const [name, stage] of chosen) {

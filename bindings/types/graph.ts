@@ -80,6 +80,8 @@ export type NetworkOperation =
   | { kind: "dropout"; rate: number }
   /** Changes pictures, in training only, as the recipe's `augmentation` says. */
   | { kind: "augment"; shift: number; crop: number; turn: number; flipRate: number }
+  /** Mean, scale: it gives (x − mean) × scale. */
+  | { kind: "standardize" }
   | { kind: "add" }
   /** It takes an image, and a list with a factor for each channel. */
   | { kind: "scaleChannels" }
@@ -121,6 +123,8 @@ export type GraphNode<Of extends Operation = Operation> = Of & {
   parameters: string[];
   /** The network that it is part of, counted from 0. */
   member?: number;
+  /** Whether it is part of a frozen base. That counts as the first network's, and all share it. */
+  isBase?: boolean;
   /** What the model file has before the names of that network's parameters. */
   prefix?: string;
   /** The innermost layer that it is part of: `layers.1.layers.0`. */

@@ -1,3 +1,4 @@
+import type { BaseSignature } from "./base.ts";
 import type { PictureFrame, RowObject } from "./data.ts";
 import type { Task } from "./results.ts";
 
@@ -40,6 +41,8 @@ export interface Signature {
   inputNames: string[];
   /** How a model of images reads a picture, before scaling it for its network. */
   picture?: PictureFrame;
+  /** The pretrained base, which takes pictures of `inputShape` and gives the layers their inputs. */
+  base?: BaseSignature;
   /** The learned inputs, which the first layer reads after those. Absent if there are none. */
   embeddingNames?: string[];
   layers: LayerSize[];

@@ -614,6 +614,22 @@ export interface Recipe {
   averaging?: number;
   /** Takes the rows in a new order in each epoch. Default: true. */
   shuffle?: boolean;
+  /**
+   * A pretrained network under the layers, for pictures: small, large, none, or the
+   * address or path of its weights.
+   */
+  base?:
+    | string
+    | {
+        /** Small, large, or the network's real name. */
+        name?: string;
+        /** The checksum of its weights. */
+        sha256?: string;
+        /** The address or path of its weights. */
+        file?: string;
+        /** How many of its last blocks learn too. Default: 0. */
+        unfreeze?: number;
+      };
   /** How much time to spend on a table. It steers only what the recipe leaves to Netling. */
   effort?: "quick" | "standard" | "best";
   /**

@@ -1,3 +1,4 @@
+import type { BaseSignature } from "./base.ts";
 import type { ColumnSummary } from "./data.ts";
 import type { LayerSize } from "./model.ts";
 import type { Recipe } from "./recipe.ts";
@@ -30,6 +31,7 @@ export interface Plan {
   columns: ColumnSummary[];
   classes?: { label: string; count: number }[];
   inputShape: number[];
+  base?: BaseSignature;
   /** The name of each encoded input of a table, and the first few encoded training rows. */
   inputNames: string[];
   encoded: number[][];

@@ -253,7 +253,7 @@ export interface Trace {
 
 export type RunState = "ready" | "running" | "paused" | "done" | "diverged" | "failed";
 
-export type Stage = "choosing" | "folds" | "refit";
+export type Stage = "download" | "features" | "choosing" | "folds" | "refit";
 
 export interface RunProgress {
   state: RunState;
@@ -273,9 +273,12 @@ export interface RunProgress {
   edited?: boolean;
   /** While it is `choosing` among networks, the recipe and the weights are provisional. */
   stage?: Stage;
-  /** The share of the choice that is done. */
+  /** The share that is done of the choice, or of a base's download or features. */
   stageDone?: number;
-  /** Why a run diverged or failed, with `path` and `remedy` as an error has them. */
+  /**
+   * Why a run diverged or failed, with `path` and `remedy` as an error has them. Also why
+   * a download starts again.
+   */
   message?: string;
   path?: string;
   remedy?: string;

@@ -16,6 +16,7 @@ namespace netling {
 
 struct DerivedPictures;
 struct Corpus;
+struct KeptFeatures;
 struct Table;
 
 /// Rows of any kind. It never changes, and copies share one store.
@@ -43,6 +44,8 @@ class Dataset {
   [[nodiscard]] const std::shared_ptr<const Corpus>& corpus() const;
   /// The name of each picture's file, if they were given.
   [[nodiscard]] const std::vector<std::string>& files() const;
+  /// For FeatureTable alone.
+  [[nodiscard]] std::shared_ptr<KeptFeatures>& kept_features() const;
   /// Whether it was read from an IDX or npy file, whose columns are known by their places.
   [[nodiscard]] bool is_array() const;
   /// What reading dropped, changed or assumed.

@@ -8,6 +8,7 @@
 #include "common/limits.h"
 #include "data/categories.h"
 #include "data/encoding/bag_features.h"
+#include "data/encoding/fitted_base.h"
 #include "data/encoding/flags.h"
 #include "data/encoding/matching.h"
 #include "data/encoding/state.h"
@@ -160,6 +161,7 @@ const Column& answer_column(const Table& table, const Encoder::State& state, std
 Examples Encoded::examples() const {
   Examples view =
       source ? source->inputs() : Examples{.shape = shape, .values = values, .widths = widths};
+  if (features && values.empty()) view.values = *features;
   view.shape = shape;
   view.count = count;
   view.factors = factors;
@@ -183,7 +185,10 @@ const Language* Encoder::language() const { return state_->language.get(); }
 Shape Encoder::shape() const { return state_->shape; }
 const std::vector<std::string>& Encoder::notes() const { return state_->notes; }
 
+const FittedBase* Encoder::base() const { return state_->base.get(); }
+
 Inputs Encoder::inputs() const {
+  if (state_->base) return state_->base->features;
   Inputs inputs(state_->shape);
   if (language() != nullptr) {
     inputs.choices = language()->alphabet.size();
@@ -239,6 +244,7 @@ Json Encoder::signature() const {
   put_texts(signature, "inputNames", names);
   if (state_->picture) put(signature, "picture", frame_json(*state_->picture));
   if (language() != nullptr) language()->add_json(signature);
+  if (state_->base) put(signature, "base", state_->base->description);
   return signature;
 }
 
@@ -256,6 +262,10 @@ Encoded Encoder::encode(const Dataset& given) const {
   encoded.notes = data.notes();
   if (state.steps) {
     encode_steps(*state.steps, data, encoded);
+    return encoded;
+  }
+  if (state.base) {
+    encode_with_base(data, encoded);
     return encoded;
   }
   const bool is_table = data.kind() == Dataset::Kind::table;

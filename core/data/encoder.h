@@ -20,6 +20,8 @@ constexpr const char* names_of(Task /*task*/) {
   return "classification, regression, multiLabel, language";
 }
 
+class FeatureTable;
+struct FittedBase;
 struct Language;
 
 /// A data set as a network reads it. Every row is there, under the data set's own index.
@@ -39,6 +41,8 @@ struct Encoded {
   std::optional<Dataset> source;  ///< Holds the inputs when they are images or arrays.
   std::vector<float> factors;     ///< As in Examples.
   std::vector<float> values;
+  /// What a base gave. They are the inputs, unless `values` has them standardised.
+  std::shared_ptr<const std::vector<float>> features;
   std::vector<std::int32_t> widths;  ///< As in Examples.
   std::vector<Bags> bags;
   std::shared_ptr<const std::vector<std::uint16_t>> tokens;  ///< These three as in Examples.
@@ -83,6 +87,13 @@ class Encoder {
   /// What fitting did to the columns: values filled in, pulled in or grouped.
   [[nodiscard]] const std::vector<std::string>& notes() const;
 
+  /// Null without one. With a pretrained base, shape() is that of the pictures that it takes, and
+  /// inputs() are its features.
+  [[nodiscard]] const FittedBase* base() const;
+  [[nodiscard]] Encoder with_base(FittedBase base) const;
+  /// Those that encode() would need of `data`, to compute them beforehand and in slices.
+  [[nodiscard]] FeatureTable features_of(const Dataset& data) const;
+
   /// Encodes the inputs of any file or typed rows. Columns are matched by name.
   [[nodiscard]] Encoded encode(const Dataset& given) const;
   /// Encodes inputs and answers: of the training file, or of a separate test set.
@@ -99,6 +110,8 @@ class Encoder {
   [[nodiscard]] double unscale(int target, float output) const;
 
  private:
+  void encode_with_base(const Dataset& data, Encoded& encoded) const;
+
   std::shared_ptr<const State> state_;
 };
 

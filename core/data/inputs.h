@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,8 @@ struct BagInput {
   std::string name{};
 };
 
+struct FirstBlocks;
+
 /// What a network is told of its inputs. A bare shape says nothing more of them.
 struct Inputs {
   Inputs(Shape shape = {}) : shape(shape) {}
@@ -54,6 +57,8 @@ struct Inputs {
   double mean_steps = 0;
   /// Whether the network answers at each step with what comes next, and so must not look ahead.
   bool predicts_next = false;
+  /// If set, the unfrozen blocks of a base, which come before the layers.
+  std::shared_ptr<const FirstBlocks> first_blocks;
 
   /// How many weights one network has in the bags' embeddings.
   [[nodiscard]] std::int64_t embedded_weights() const {

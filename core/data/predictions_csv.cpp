@@ -48,8 +48,8 @@ std::vector<const Column*> written_columns(const Table& table) {
   return columns;
 }
 
-void append_header(std::string& csv, std::span<const Column* const> columns,
-                   const Encoder& encoder) {
+void append_header(std::string& csv, std::span<const Column* const> columns, const Encoder& encoder,
+                   bool has_unfamiliar) {
   Dictionary taken;
   for (const Column* column : columns) {
     taken.add(column->name);
@@ -65,13 +65,15 @@ void append_header(std::string& csv, std::span<const Column* const> columns,
     append_new(encoder.targets().size() == 1 ? "prediction" : "prediction_" + target);
   }
   for (const std::string& label : encoder.probability_names()) append_new("probability_" + label);
+  if (has_unfamiliar) append_new("unfamiliar");
   csv.back() = '\n';
 }
 
 }  // namespace
 
 std::string predictions_csv(const Dataset& data, const Encoder& encoder,
-                            std::span<const double> values, std::span<const std::int32_t> classes) {
+                            std::span<const double> values, std::span<const std::int32_t> classes,
+                            std::span<const std::uint8_t> unfamiliar) {
   const Table& table = data.table();
   const std::size_t width = values.size() / table.rows;
   // Float32 has seven, and an offset can add to them.
@@ -84,7 +86,7 @@ std::string predictions_csv(const Dataset& data, const Encoder& encoder,
   if (!files.empty()) append_cell(csv, "file");
 
   const std::vector<const Column*> columns = written_columns(table);
-  append_header(csv, columns, encoder);
+  append_header(csv, columns, encoder, !unfamiliar.empty());
   for (Row row = 0; row < table.rows; ++row) {
     if (!files.empty()) append_cell(csv, files[row]);
     for (const Column* column : columns) {
@@ -99,6 +101,7 @@ std::string predictions_csv(const Dataset& data, const Encoder& encoder,
       csv += number_text(value, digits);
       csv += ',';
     }
+    if (!unfamiliar.empty()) csv += unfamiliar[row] == 0 ? "false," : "true,";
     csv.back() = '\n';
   }
   return csv;

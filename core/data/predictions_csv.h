@@ -15,7 +15,9 @@ namespace netling {
 /// For classification, `values` is [row][label] probabilities and `classes` each row's predicted
 /// class. For regression, `values` is [row][target] in the targets' own units, with no `classes`.
 /// For multiLabel, a row of `values` has each target's 0 or 1, and then each one's probability.
+/// With `unfamiliar`, that is the last column.
 std::string predictions_csv(const Dataset& data, const Encoder& encoder,
-                            std::span<const double> values, std::span<const std::int32_t> classes);
+                            std::span<const double> values, std::span<const std::int32_t> classes,
+                            std::span<const std::uint8_t> unfamiliar = {});
 
 }  // namespace netling

@@ -23,6 +23,7 @@ struct Dataset::Store {
   std::shared_ptr<DerivedPictures> derived_pictures;
   std::shared_ptr<const Corpus> corpus;
   bool is_array = false;
+  mutable std::shared_ptr<KeptFeatures> features;
 };
 
 /// A shape from its sizes: {784}, {28, 28} or {28, 28, 1}. Refuses any other with `code`.

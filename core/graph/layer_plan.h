@@ -21,7 +21,7 @@ struct LayerPlan {
   const char* type = "";
   std::vector<int> path{};  ///< Its index in the recipe's list, and then in each list further in.
   std::vector<LayerPlan> layers{};
-  /// Of the first layer: the multiply-adds that it takes to embed a row's bags for it.
+  /// Of the first layer: the multiply-adds before it, which embed bags or finish a base.
   double bag_cost = 0;
 
   /// Which starts its parameters' names: `layers.2.layers.0`.

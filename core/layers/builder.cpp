@@ -25,6 +25,7 @@ Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& regist
   Value first = graph.add_input(Layout::compact(input));
   graph.nodes[first].layout.choices = inputs.choices;
   if (recipe.has("augmentation")) first = augment_input(graph, first, recipe["augmentation"]);
+  if (inputs.first_blocks) first = inputs.first_blocks->append(graph, first);
   if (recipe.has("embeddings")) {
     first = embed_numbers(graph, first, inputs.numbers, recipe["embeddings"]["numbers"], member);
   }
@@ -41,6 +42,7 @@ Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& regist
   for (const BagInput& bag : inputs.bags) {
     graph.plan.front().bag_cost += element_cost * bag.length * bag.embedding.width;
   }
+  if (inputs.first_blocks) graph.plan.front().bag_cost += inputs.first_blocks->cost;
   graph.place_parameters();
   if (graph.training_floats() > limits::working_bytes / 4) {
     layers.refuse({"training these layers would take more than the limit of ",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,6 +36,12 @@ struct LayerType {
 
 /// Every layer: `NAME_type` of each layers/types/NAME.cpp. The build writes this function.
 std::span<const LayerType* const> layer_types();
+
+/// Operations that stand between a network's input and its first layer.
+struct FirstBlocks {
+  std::function<Value(Graph& graph, Value input)> append;
+  double cost = 0;  ///< In multiply-adds for one row.
+};
 
 /// Lowers a resolved recipe's `layers` and `loss` to a graph, checking that they fit. It allocates
 /// no buffers. The members of an ensemble, counted from 0, may differ in how they embed `inputs`.

@@ -27,6 +27,8 @@ struct Predictions {
   std::vector<std::int32_t> classes;  ///< [count], indexes into the labels.
   std::vector<float> probabilities;   ///< [count][width].
   std::vector<double> values;         ///< [count][width], in the targets' own units.
+  /// [count]: 1 for a picture unlike the training ones. Empty where a model cannot tell.
+  std::vector<std::uint8_t> unfamiliar;
 
   /// Fills `classes` from `probabilities`.
   void decide(const Decision& decision);

@@ -5,7 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "data/encoding/fitted_base.h"
 #include "model/model.h"
+#include "model/pretrained.h"
 
 namespace netling {
 namespace {
@@ -29,9 +31,8 @@ bool feeds_recurrence(const Graph& graph, Value value) {
 }
 
 /// Whether a node must be told how many steps each row has. The others never look past its end.
-bool needs_lengths(const Graph& graph, const Node& node) {
-  return graph.nodes.front().layout.shape.is_sequence() && node.operation &&
-         node.operation->looks_ahead();
+bool needs_lengths(const Encoder& encoder, const Node& node) {
+  return encoder.shape().is_sequence() && node.operation && node.operation->looks_ahead();
 }
 
 const char* kind_of(Decoding::Step step) {
@@ -70,7 +71,9 @@ class Description {
       const auto value = static_cast<Value>(places.size());
       if (node.inputs.empty()) {
         places.push_back(input(inputs++, node.layout));
-        const auto needs = [&](const Node& other) { return needs_lengths(graph, other); };
+        const auto needs = [&](const Node& other) {
+          return needs_lengths(decoding_.encoder(), other);
+        };
         if (lengths_ < 0 && std::ranges::any_of(graph.nodes, needs)) {
           lengths_ = add("lengths", {}, Shape::flat(1));
         }
@@ -81,7 +84,7 @@ class Description {
         sources.push_back(places[source]);
         if (graph.nodes[source].layout.is_bag) sources.push_back(places[source] + 1);
       }
-      if (needs_lengths(graph, node)) sources.push_back(lengths_);
+      if (needs_lengths(decoding_.encoder(), node)) sources.push_back(lengths_);
       const std::string_view kind = node.is_view() ? "flatten" : node.operation->kind();
       // How numbers lie in memory means nothing elsewhere, and there a convolution pads by itself.
       if (kind == "align" || pads_convolution(graph, value, uses) ||
@@ -106,6 +109,19 @@ class Description {
       }
     }
     return places.back();
+  }
+
+  /// Appends the frozen blocks of a base, whose features the networks then take as their input.
+  void add_base(const Graph& graph, const FittedBase& base) {
+    inputs_ = {add_network(graph, 0)};
+    if (!base.mean.empty()) {
+      inputs_ = {add("standardize", inputs_, base.features.shape)};
+      nodes.back()["parameters"] = Json::array({feature_mean_name, feature_scale_name});
+      nodes.back()["member"] = 0;
+    }
+    for (Json& node : nodes) {
+      if (node.contains("member")) node["isBase"] = true;
+    }
   }
 
   /// Appends steps of decoding, the first of which takes `sources`, and gives the last one's value.
@@ -165,8 +181,9 @@ class Description {
 }  // namespace
 
 Json describe_model(std::span<const Graph* const> members, const Decoding& decoding,
-                    const Decision& decision) {
+                    const Decision& decision, const Graph& base) {
   Description description(decoding);
+  if (!base.nodes.empty()) description.add_base(base, *decoding.encoder().base());
   std::vector<int> decoded;
   for (int member = 0; member < std::ssize(members); ++member) {
     const int outputs = description.add_network(*members[member], member);

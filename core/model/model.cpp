@@ -14,9 +14,11 @@
 #include "metrics/summary.h"
 #include "model/decoding.h"
 #include "model/description.h"
+#include "model/familiarity.h"
 #include "model/joint_loss.h"
 #include "model/language_network.h"
 #include "model/model_plan.h"
+#include "model/pretrained.h"
 #include "network/neurons.h"
 #include "tasks/multi_label.h"
 
@@ -73,6 +75,7 @@ Model::Model(Recipe recipe, Encoder encoder, Context context)
     network["seed"] = member_seed(recipe, member);
     networks_.push_back(std::make_unique<Network>(encoder_.inputs(), network, context_.registry,
                                                   pool, Passes(), member));
+    if (encoder_.base() != nullptr) start_unfrozen_blocks(*encoder_.base(), *networks_.back());
   }
   answering_.count = recipe.members;
   if (encoder_.labels().size() == 2) answering_.decision.positive = 1;
@@ -95,6 +98,7 @@ Model Model::load(std::string_view bytes, const Context& context) {
   read_parts([&] {
     Recipe recipe = read_recipe(check_stored_recipe(file.parts.at("recipe")));
     Encoder encoder = Encoder::from_json(file.parts.at("encoder"));
+    if (recipe.base) encoder = restore_base(encoder, *recipe.base, file, context.pool);
     // A small file must not make us allocate a large network.
     std::int64_t missing = count_parameters(plan_layers(recipe, encoder, context.registry));
     for (int member = 1; member < recipe.members; ++member) {
@@ -119,6 +123,9 @@ Model Model::load(std::string_view bytes, const Context& context) {
       refuse(code::bad_model, {"The model file is corrupt: its temperature is not above 0."});
     }
     model->set_temperature(temperature);
+    if (file.parts.contains("familiarity")) {
+      model->familiarity_ = Familiarity::from_json(file.parts["familiarity"], model->encoder_);
+    }
     model->report_ = file.parts.at("report");
     static_cast<void>(model->summary());  // which reads all of the report
   });
@@ -129,11 +136,12 @@ Model Model::copy() const {
   Model other(settings_, encoder_, context_);
   other.load_tensors(tensors());
   other.answering_ = answering_;
+  other.familiarity_ = familiarity_;
   other.report_ = report_;
   return other;
 }
 
-ModelFile Model::to_file() const {
+ModelFile Model::to_file(bool with_base) const {
   ModelFile file;
   file.parts["recipe"] = recipe_;
   file.parts["encoder"] = encoder_.to_json();
@@ -144,7 +152,9 @@ ModelFile Model::to_file() const {
   }
   if (answering_.temperature != 1) file.parts["temperature"] = answering_.temperature;
   file.parts["report"] = report_;
+  if (familiarity_) file.parts["familiarity"] = familiarity_->to_json();
   file.tensors = tensors();
+  if (settings_.base) store_base(*encoder_.base(), with_base, file);
   return file;
 }
 
@@ -193,7 +203,8 @@ std::vector<const Graph*> Model::graphs(const Answering& how) const {
 
 Json Model::describe() const {
   const std::vector<const Graph*> all = graphs(answering_);
-  return describe_model(all, Decoding(all, encoder_, answering_.temperature), decision());
+  const Graph base = settings_.base ? frozen_graph(*settings_.base) : Graph();
+  return describe_model(all, Decoding(all, encoder_, answering_.temperature), decision(), base);
 }
 
 Outcomes Model::answer(const Examples& examples, std::span<const Row> rows, const Answering& how) {
@@ -235,6 +246,7 @@ Predictions Model::predict(const Encoded& encoded) {
   const std::vector<Row> rows = every_row(encoded.count);
   Predictions predictions = answer(encoded.examples(), rows, answering_).predicted;
   require_finite(predictions, rows);
+  if (familiarity_) predictions.unfamiliar = familiarity_->judge(encoded);
   return predictions;
 }
 
@@ -246,7 +258,9 @@ ScoredFile Model::score(const Dataset& data) {
   }
   Encoded encoded = encoder_.encode(data);
   const Predictions predictions = predict(encoded);
-  return {predictions_csv(data, encoder_, numbers_by_row(predictions), predictions.classes),
+  note_unfamiliar(predictions.unfamiliar, data, encoded.notes);
+  return {predictions_csv(data, encoder_, numbers_by_row(predictions), predictions.classes,
+                          predictions.unfamiliar),
           std::move(encoded.notes)};
 }
 

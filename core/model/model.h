@@ -21,6 +21,8 @@
 
 namespace netling {
 
+class Familiarity;
+
 /// What a network computes with. Models and runs may share a pool if one thread calls them all.
 struct Context {
   Registry registry{};
@@ -61,7 +63,8 @@ class Model {
   [[nodiscard]] Model copy() const;
 
   [[nodiscard]] std::string save() const { return write_model_file(to_file()); }
-  [[nodiscard]] ModelFile to_file() const;
+  /// Without `with_base`, the file lacks the weights of a pretrained base.
+  [[nodiscard]] ModelFile to_file(bool with_base = true) const;
 
   [[nodiscard]] const Recipe& settings() const { return settings_; }
   /// The same as JSON.
@@ -92,6 +95,11 @@ class Model {
     answering_.decision.label_thresholds = std::move(each);
   }
   void set_temperature(float temperature) { answering_.temperature = temperature; }
+
+  /// What tells it the pictures that are unlike the training ones. It may be null.
+  void set_familiarity(std::shared_ptr<const Familiarity> fitted) {
+    familiarity_ = std::move(fitted);
+  }
 
   /// A `Report`, as its file holds it, or null.
   [[nodiscard]] const Json& report() const { return report_; }
@@ -134,6 +142,7 @@ class Model {
   Context context_;
   std::vector<std::unique_ptr<Network>> networks_;
   Answering answering_;
+  std::shared_ptr<const Familiarity> familiarity_;
   Json report_;
   std::int64_t edits_ = 0;
 };

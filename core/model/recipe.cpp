@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "data/problem.h"
+#include "model/base_settings.h"
 #include "network/network.h"
 
 namespace netling {
@@ -73,6 +74,7 @@ Recipe read_recipe(const Json& checked) {
     if (data_schema().contains(key)) recipe.data[key] = value;
     if (network_settings.contains(key)) recipe.network[key] = value;
   }
+  if (checked.contains("base")) recipe.base = read_base_settings(checked["base"]);
   recipe.optimizer = read_json<OptimizerSettings>(checked.at("optimizer"));
   recipe.schedule = read_json<ScheduleSettings>(checked.at("schedule"));
   recipe.batch_size = number_at(checked, "batchSize").value_or(all_rows);
@@ -109,6 +111,7 @@ Json write_recipe(const Recipe& recipe) {
   Json json = recipe.data;
   for (const auto& [key, value] : recipe.network.get_ref<const Json::object_t&>())
     json[key] = value;
+  if (recipe.base) json["base"] = write_base_settings(*recipe.base);
   json["optimizer"] = as_json(recipe.optimizer);
   json["schedule"] = as_json(recipe.schedule);
   json["batchSize"] = number_or(recipe.batch_size, "all");

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -81,11 +82,15 @@ struct EarlierSettings {
   LiveValues values{};
 };
 
+struct BaseSettings;
+
 struct Recipe {
   /// What core/data reads: `target`, `columns`, `split` and the like.
   Json data = Json::object();
   /// `layers`, `loss` and the like. Each type of layer has settings of its own, which it reads.
   Json network = Json::object();
+
+  std::shared_ptr<const BaseSettings> base{};  ///< Null without one.
 
   OptimizerSettings optimizer{};
   ScheduleSettings schedule{};

@@ -10,6 +10,13 @@ namespace netling {
 namespace {
 
 constexpr const char* run_schema = R"({
+"base": {"description": "A pretrained network under the layers, for pictures: small, large, none, or the address or path of its weights.",
+  "anyOf": [{"type": "string"}, {"type": "object", "properties": {
+    "name": {"type": "string", "description": "Small, large, or the network's real name."},
+    "sha256": {"type": "string", "description": "The checksum of its weights."},
+    "file": {"type": "string", "description": "The address or path of its weights."},
+    "unfreeze": {"type": "integer", "minimum": 0, "maximum": 100, "default": 0,
+      "description": "How many of its last blocks learn too."}}}]},
 "effort": {"enum": ["quick", "standard", "best"],
   "description": "How much time to spend on a table. It steers only what the recipe leaves to Netling."},
 "members": {"type": "integer", "minimum": 1, "advanced": true,

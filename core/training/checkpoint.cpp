@@ -7,7 +7,9 @@
 
 #include "common/error.h"
 #include "data/language/windows.h"
+#include "data/pictures/feature_table.h"
 #include "model/model_file.h"
+#include "model/pretrained.h"
 #include "training/reporting.h"
 #include "training/sampling.h"
 
@@ -61,8 +63,11 @@ std::uint32_t fingerprint(const TrainingData& data) {
     for (const Row row : sample)
       std::ranges::for_each(numbers.subspan(row * width, width), add_number);
   };
+  // Features differ between builds by more than that, so a base's pictures stand for them.
+  const bool has_base = data.encoded.features != nullptr;
+  if (has_base) add_rows(data.source.inputs().bytes);
   std::vector<float> inputs(examples.shape.size());
-  const bool unpacks = !examples.values.empty() || !examples.tokens.empty();
+  const bool unpacks = !has_base && (!examples.values.empty() || !examples.tokens.empty());
   for (const Row row : unpacks ? sample : std::span<const Row>()) {
     examples.unpack(row, inputs.data());
     std::ranges::for_each(inputs, add_number);
@@ -105,14 +110,14 @@ void resume_members(Training& training, const ModelFile& file) {
 
 }  // namespace
 
-std::string write_checkpoint(Training& training) {
+std::string write_checkpoint(Training& training, bool with_base) {
   training.choose();
   const auto& members = training.ensemble().members();
   for (const auto& member : members) {
     if (member->diverge_if_overflowed()) training.take_up_members(training.departures());
   }
   Json report = as_json(make_report(training));
-  ModelFile file = training.model().to_file();
+  ModelFile file = training.model().to_file(with_base);
   file.parts["report"] = std::move(report);
 
   std::vector<StoredMember> stored;
@@ -142,6 +147,10 @@ std::unique_ptr<Training> resume_checkpoint(const Dataset& data, std::string_vie
   read_parts([&] {
     stored = check_stored_recipe(file.parts.at("recipe"));
     as_stored.encoder = Encoder::from_json(file.parts.at("encoder"));
+    if (const auto base = read_recipe(stored).base) {
+      as_stored.encoder = restore_base(*as_stored.encoder, *base, file, options.context.pool,
+                                       FeatureTable::find_extractor(data, base->key()));
+    }
   });
   const StatedRecipe asked(recipe);
   // Resolving again tells whether a stated shorthand means what the checkpoint holds.

@@ -9,7 +9,7 @@
 // A checkpoint is a model file that also holds what its training needs to go on.
 namespace netling {
 
-std::string write_checkpoint(Training& training);
+std::string write_checkpoint(Training& training, bool with_base = true);
 
 /// As Run::resume().
 std::unique_ptr<Training> resume_checkpoint(const Dataset& data, std::string_view checkpoint,

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "training/head_defaults.h"
 #include "training/language_defaults.h"
 #include "training/layer_list.h"
 #include "training/picture_defaults.h"
@@ -68,6 +69,7 @@ Recipe plain_recipe(const StatedRecipe& given, const Workload& workload, const R
 
 std::vector<Candidate> default_recipes(const StatedRecipe& given, const Workload& workload,
                                        const Registry& registry) {
+  if (given.recipe.base) return head_recipes(given, workload, registry);
   if (workload.windows != nullptr) return {{language_recipe(given, workload, registry)}};
   const StatedSettings& stated = given.stated;
   if (workload.inputs.shape.is_sequence()) return {{sequence_recipe(given, workload, registry)}};

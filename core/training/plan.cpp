@@ -49,7 +49,9 @@ Json plan_efforts(StatedRecipe given, const Workload& workload, const Registry& 
 Json plan(const Dataset& data, const Json& recipe, const RunOptions& options) {
   constexpr std::size_t shown_rows = 8;
   const StatedRecipe given(recipe);
-  const Setup setup(data, given, options);
+  RunOptions planning = options;
+  planning.only_plans = true;
+  const Setup setup(data, given, planning);
   const Workload workload = setup.workload();
   const Registry& registry = options.context.registry;
   const Recipe& first = setup.candidates[0].recipe;
@@ -60,6 +62,7 @@ Json plan(const Dataset& data, const Json& recipe, const RunOptions& options) {
   plan["rows"] = as_json(setup.row_counts());
   plan["inputShape"] = std::move(signature["inputShape"]);
   plan["inputNames"] = std::move(signature["inputNames"]);
+  if (signature.contains("base")) plan["base"] = std::move(signature["base"]);
   plan["layers"] = describe_layers(plan_layers(first, setup.encoder, registry));
   plan["parameters"] = count_weights(first, workload.inputs, registry);
   plan["work"] = work_of(first, workload, registry);

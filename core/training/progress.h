@@ -16,8 +16,10 @@ constexpr const char* names_of(RunState /*state*/) {
 }
 
 /// What comes before or after the training itself.
-enum class Stage : std::uint8_t { choosing, folds, refit };
-constexpr const char* names_of(Stage /*stage*/) { return "choosing, folds, refit"; }
+enum class Stage : std::uint8_t { download, features, choosing, folds, refit };
+constexpr const char* names_of(Stage /*stage*/) {
+  return "download, features, choosing, folds, refit";
+}
 
 struct RunProgress {
   RunState state = RunState::ready;
@@ -37,9 +39,10 @@ struct RunProgress {
   std::optional<bool> edited;
   /// While it is `choosing` among networks, the recipe and the weights are provisional.
   std::optional<Stage> stage;
-  /// The share of the choice that is done.
+  /// The share that is done of the choice, or of a base's download or features.
   Measure stage_done;
-  /// Why a run diverged or failed, with `path` and `remedy` as an error has them.
+  /// Why a run diverged or failed, with `path` and `remedy` as an error has them. Also why a
+  /// download starts again.
   std::optional<std::string> message;
   std::optional<std::string> path;
   std::optional<std::string> remedy;

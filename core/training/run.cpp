@@ -111,7 +111,7 @@ Json Run::curves(Part part, const std::optional<std::string>& label) {
 Json Run::statistics(int member) { return as_json(layer_statistics(*training_, member)); }
 Json Run::importance() { return as_json(permutation_importance(*training_)); }
 Json Run::report() { return as_json(make_report(*training_)); }
-std::string Run::checkpoint() { return write_checkpoint(*training_); }
+std::string Run::checkpoint(bool with_base) { return write_checkpoint(*training_, with_base); }
 
 Model& Run::current() { return training_->model(); }
 

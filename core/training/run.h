@@ -92,8 +92,9 @@ class Run {
   Model model();
   /// The same without a copy. The run cannot be used afterwards.
   Model finish() &&;
-  /// A model file that resume() can also go on from.
-  std::string checkpoint();
+  /// A model file that resume() can also go on from. Without `with_base` it lacks the weights of a
+  /// pretrained base, and serves only for that.
+  std::string checkpoint(bool with_base = true);
 
   /// The same run with types, for the core's own use.
   [[nodiscard]] Training& training() { return *training_; }

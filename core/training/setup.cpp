@@ -6,6 +6,7 @@
 #include "common/error.h"
 #include "model/model_plan.h"
 #include "tasks/multi_label.h"
+#include "training/base_setup.h"
 #include "training/choice.h"
 #include "training/trainer.h"
 
@@ -13,6 +14,7 @@ namespace netling {
 namespace {
 
 Problem pose_problem(const Dataset& data, const StatedRecipe& given, const RunOptions& options) {
+  if (given.recipe.base) require_pictures(data);
   Json recipe = given.checked;
   // Only a linear output reaches every standardised value.
   if (!recipe.contains("scaleTarget") && !given.recipe.has_linear_output()) {
@@ -55,9 +57,13 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
     refuse(code::bad_argument, {"A language model has no test set."},
            {"Put that text at the end, and set split.validation to its share."}, {"options.test"});
   }
-  if (encoder.shape().is_image && chooses_augmentation(given)) {
+  if (encoder.shape().is_image && !given.recipe.base && chooses_augmentation(given)) {
     pictures = find_picture_traits(data.inputs(), problem.classes(), split.train);
   }
+  const auto add_base = [&] {
+    if (given.recipe.base) encoder = fit_base(encoder, data, split.train, given.recipe, options);
+  };
+  add_base();
   candidates = default_recipes(given, workload(), registry);
   // The members of an ensemble find rows to stop on among the training rows, but not in the past.
   const bool holds_own_rows = candidates[0].recipe.members > 1 && !problem.is_forecast();
@@ -73,6 +79,7 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
     std::ranges::merge(split.train, std::exchange(split.validation, {}), all.begin());
     split.train = std::move(all);
     encoder = problem.fit(split.train);
+    add_base();
     candidates = default_recipes(given, workload(), registry);
   }
   // One that is fitted alike stays, for its notes.
@@ -105,6 +112,7 @@ Workload Setup::workload() const {
 std::vector<std::string> Setup::notes() const {
   std::vector<std::string> notes = problem.notes();
   notes.insert(notes.end(), encoder.notes().begin(), encoder.notes().end());
+  if (encoder.base() != nullptr) notes.push_back(base_note(*encoder.base()));
   if (separate_test) {
     for (const std::string& note : separate_test->notes) notes.push_back("Test set: " + note);
   }

@@ -24,6 +24,8 @@ struct RunOptions {
   bool validation_only = false;
   /// A checkpoint's encoder, whose weights need the inputs that they were trained on.
   std::optional<Encoder> encoder{};
+  /// Nothing will be trained, so a base needs no weights and computes no features.
+  bool only_plans = false;
 };
 
 /// What a recipe means for one data set. Making it refuses a recipe that cannot work, and trains

@@ -18,7 +18,9 @@ const TimeLimit no_limit(std::numeric_limits<double>::infinity());
 Training::Course::Course(Recipe recipe, const TrainingData& data)
     : model(std::move(recipe), data.setup.encoder, data.options.context),
       ensemble(model, data),
-      evaluator(model, data, ensemble.rows()) {}
+      evaluator(model, data, ensemble.rows()) {
+  model.set_familiarity(data.familiarity);
+}
 
 Training::Training(const Dataset& data, const StatedRecipe& recipe, const RunOptions& options)
     : data_(data, recipe, options), is_choosing_(data_.setup.candidates.size() > 1) {

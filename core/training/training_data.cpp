@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/error.h"
+#include "model/familiarity.h"
 
 namespace netling {
 namespace {
@@ -62,6 +63,9 @@ TrainingData::TrainingData(Dataset source, const StatedRecipe& given, RunOptions
   }
   class_weights =
       weigh_classes(recipe.class_weights, setup.encoder.labels(), class_rows, train.size());
+  if (setup.encoder.shape().is_image && !options.fold && !options.validation_only) {
+    familiarity = Familiarity::fit(setup.encoder, encoded, train);
+  }
 }
 
 const std::vector<Row>& TrainingData::rows_of(Part part) const {

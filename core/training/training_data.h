@@ -22,8 +22,9 @@ struct TrainingData {
   Setup setup;
   Encoded encoded;
   Examples examples;
-  std::vector<double> class_rows;    ///< How many training rows each class has.
-  std::vector<float> class_weights;  ///< One for each class, or none.
+  std::vector<double> class_rows;                  ///< How many training rows each class has.
+  std::vector<float> class_weights;                ///< One for each class, or none.
+  std::shared_ptr<const Familiarity> familiarity;  ///< Of pictures, for a model that is to be kept.
 };
 
 }  // namespace netling

@@ -66,7 +66,7 @@ test("--resume ends with the model of an unbroken run", async () => {
   const stopped = train(sampleRows(200), recipe, {
     signal: stop.signal,
     onStart(run) {
-      checkpoint = Promise.resolve().then(run.checkpoint);
+      checkpoint = Promise.resolve().then(() => run.checkpoint());
       checkpoint.finally(() => stop.abort());
     },
   });

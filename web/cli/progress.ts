@@ -42,6 +42,9 @@ function trainingLine({ state, epoch, epochs, loss, seconds, examplesPerSecond }
 /** A bar for one training. `finish` leaves its last state on the screen. */
 export function trainingProgress() {
   const show = throttled((progress: Progress) => {
+    if (progress.stage === "download")
+      return `${bar(progress.stageDone ?? 0)}  downloading the base`;
+    if (progress.stage === "features") return `${bar(progress.stageDone ?? 0)}  computing features`;
     if (progress.stage === "choosing") return `${bar(progress.stageDone ?? 0)}  choosing a network`;
     if (progress.stage === "folds") return `${bar(progress.foldsDone ?? 0)}  cross-validating`;
     return trainingLine(progress);
@@ -49,6 +52,7 @@ export function trainingProgress() {
   let latest: Progress | undefined;
   return {
     update(progress: Progress) {
+      if (progress.stage === "download" && progress.message) say(progress.message);
       if (progress.stage !== "folds") latest = progress;
       show(progress);
     },

@@ -32,6 +32,7 @@ interface Options extends ReadOptions {
   testLabels?: string;
   seed?: number;
   effort?: string;
+  base?: string;
   epochs?: number;
   folds?: number;
   refit?: boolean;
@@ -82,12 +83,13 @@ async function readRecipe(path: string, data: Data): Promise<Recipe> {
 }
 
 /** The recipe's settings that were given as flags. */
-function flagSettings({ target, task, seed, effort, epochs }: Options): Recipe {
+function flagSettings({ target, task, seed, effort, base, epochs }: Options): Recipe {
   const settings = {
     target: target?.length === 1 ? target[0] : target,
     task,
     seed,
     effort,
+    base,
     epochs,
   };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));

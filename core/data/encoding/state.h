@@ -27,6 +27,8 @@ struct Encoder::State {
   /// How pictures are read, before they are scaled to `shape`. Models of version 1 have none.
   std::optional<Frame> picture;
 
+  std::shared_ptr<const FittedBase> base;
+
   /// Each target's name, type and convention, and for regression its scaling.
   std::vector<Feature> targets;
   std::vector<std::string> target_names;

@@ -43,8 +43,11 @@ export function parameterCount(source: Source): number {
 
 /** Whether all of the network's weights are connections between neurons. */
 export function isDense(source: Source): boolean {
-  return allLayers(settingsOf(source).layers).every(({ type }) =>
-    ["dense", "dropout", "flatten", "residual"].includes(type),
+  return (
+    !source.signature.base &&
+    allLayers(settingsOf(source).layers).every(({ type }) =>
+      ["dense", "dropout", "flatten", "residual"].includes(type),
+    )
   );
 }
 

@@ -19,7 +19,7 @@ function outline(shape: number[], [inputSide]: number[]) {
 
 /** A network that is more than neurons and connections, as one block for each layer. */
 export function stack(source: Source) {
-  const { inputShape, layers } = source.signature;
+  const { inputShape, layers, base } = source.signature;
   const block = (name: string, shape: number[], details: unknown[]) => {
     const { height, width, count } = outline(shape, inputShape);
     const sheets = Array.from({ length: count });
@@ -53,7 +53,7 @@ export function stack(source: Source) {
         <span><b>${titleOf(layer.type)}</b> <span class="note">adds its input${how === "linear" ? "" : `, then ${how}`}</span></span></li>`;
     });
   return html`<ol class="stack" part="diagram">
-    ${block("Input", inputShape, [])}${blocks(settingsOf(source).layers, layers)}
+    ${block("Input", inputShape, [])}${base && block("Base", [base.features], [base.name.split("/")[1], plural(base.parameters, "parameter"), base.unfrozen ? "partly frozen" : "frozen"])}${blocks(settingsOf(source).layers, layers)}
   </ol>`;
 }
 
@@ -65,7 +65,7 @@ export const stackStyles = css`
   .stack .group .group { flex-basis: auto; width: auto; margin-top: 4px; }
   .group .stack { align-content: start; width: 100%; }
   .stack b { font-weight: 600; }
-  .stack .note { font-size: 11.5px; }
+  .stack .note { font-size: 11.5px; overflow-wrap: anywhere; }
   .sheets { display: flex; align-items: center; height: 62px; }
   .sheets i {
     width: var(--width);

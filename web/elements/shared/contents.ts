@@ -20,7 +20,7 @@ function stored(columns: InputColumn[], countOf: (column: InputColumn) => number
 }
 
 /** What whoever gets a model, or an export of it, can read of its training data. */
-export function contentsOf({ columns, labels, alphabet }: Signature): string {
+export function contentsOf({ columns, labels, alphabet, picture, base }: Signature): string {
   if (alphabet) {
     return "A language model can write out passages of the text that it learnt from, and its report holds a sample of what it writes.";
   }
@@ -29,6 +29,7 @@ export function contentsOf({ columns, labels, alphabet }: Signature): string {
     ...(columns.length > 0 ? ["column names"] : []),
     ...(labels.length > 0 ? ["class names"] : []),
     ...(hasRanges ? ["the ranges and typical values of numbers"] : []),
+    ...(picture ? [`averages of the pictures' ${base ? "features" : "thumbnails of 7 × 7"}`] : []),
     ...stored(columns, ({ categories = [] }) => categories.length, "categories"),
     ...stored(columns, ({ characters = 0 }) => characters, "characters"),
     ...stored(columns, ({ terms = 0 }) => terms, "words, pairs of words and parts of words"),

@@ -29,7 +29,7 @@ export function isCancellation(error: unknown): boolean {
 
 /** Whether trying again may help, as it may after a broken download and will not after a mistake. */
 export function mayPass({ code }: ErrorDetails): boolean {
-  return ["download-failed", "engine-failed", "out-of-memory"].includes(code);
+  return ["download-failed", "engine-failed", "out-of-memory", "aborted"].includes(code);
 }
 
 /** The value of an attribute that must be one of `known`. */

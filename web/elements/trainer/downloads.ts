@@ -1,4 +1,5 @@
 // A large download waits until the reader asks for it, once for all the trainers of a page.
+import { baseInfo } from "../../engine/index.ts";
 import { hasOwnData, presetOf } from "./open.ts";
 import type { Setup } from "./setup.ts";
 
@@ -14,7 +15,13 @@ function dataPreset(setup: Setup) {
 
 /** The same for set-ups that download the same files. */
 function keyOf(setup: Setup): string {
-  return JSON.stringify([setup.model, setup.data, setup.test, dataPreset(setup)?.dataName]);
+  return JSON.stringify([
+    setup.model,
+    setup.data,
+    setup.test,
+    dataPreset(setup)?.dataName,
+    setup.recipe.base,
+  ]);
 }
 
 /** The size of what a set-up downloads, when that is large. */
@@ -25,7 +32,12 @@ export async function largeDownload(setup: Setup, signal: AbortSignal) {
     const response = await fetch(file, { method: "HEAD", signal }).catch(() => undefined);
     return response?.ok ? Number(response.headers.get("content-length")) : 0;
   };
-  const sizes = await Promise.all([setup.model, setup.data, setup.test].map(sizeOf));
+  const sizeOfBase = async ({ base } = setup.recipe) => {
+    const info = base && (await baseInfo(base).catch(() => undefined));
+    return !info || info.isAtHand ? 0 : (info.bytes ?? sizeOf(info.address));
+  };
+  const files = [setup.model, setup.data, setup.test];
+  const sizes = await Promise.all([...files.map(sizeOf), sizeOfBase()]);
   const bytes = sizes.reduce((sum, size) => sum + size, dataPreset(setup)?.downloadBytes ?? 0);
   return bytes > largeBytes ? bytes : undefined;
 }

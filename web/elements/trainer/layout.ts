@@ -17,7 +17,10 @@ export function defaultViews(source: Source): string[] {
 
   if (!isRun(source)) {
     if (isPlanar(source)) return ["network", "boundary", "form"];
-    return [...(use.length > 0 ? use : ["network", "weights"]), "scores"];
+    return [
+      ...(use.length > 0 ? use : ["network", ...(source.signature.base ? [] : ["weights"])]),
+      "scores",
+    ];
   }
   if (isPlanar(source)) {
     const mutates = settingsOf(source).optimizer.type === "mutation";

@@ -80,7 +80,14 @@ export async function open(
     onWait?.(engineFiles);
     const authors = statedRecipe(setup);
     const stated = (await readers?.fitRecipe(data, authors)) ?? authors;
-    const run = await createRun(data, stated, { test });
+    const run = await createRun(data, stated, {
+      test,
+      signal: options.signal,
+      onProgress({ stage, stageDone = 0 }) {
+        onWait?.(stage === "download" ? "the base" : engineFiles);
+        options.onProgress?.(stageDone);
+      },
+    });
     noteOrigin(run, stated);
     return run;
   } catch (error) {

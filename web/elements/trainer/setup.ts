@@ -25,6 +25,7 @@ export const setupAttributes = [
   ...["model", "preset", "size", "noise", "data-seed", "data", "labels", "test", "test-labels"],
   ...[
     "target",
+    "base",
     "seed",
     "separator",
     "header",
@@ -138,7 +139,9 @@ export function readSetup(trainer: Element): Setup {
   };
   recipe.target = text("target") ?? recipe.target;
   recipe.seed = number("seed") ?? recipe.seed;
-  for (const key of ["target", "seed"] as const) if (recipe[key] === undefined) delete recipe[key];
+  recipe.base = text("base") ?? recipe.base;
+  for (const key of ["target", "seed", "base"] as const)
+    if (recipe[key] === undefined) delete recipe[key];
 
   const trains = setup.preset || setup.data || inline !== undefined;
   if (!trains && !setup.model) {

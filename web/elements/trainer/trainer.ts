@@ -40,6 +40,7 @@ import { readSetup, type Setup, setupAttributes } from "./setup.ts";
  * @attr {string} sheet - A workbook's sheet, by its name or its number from 1.
  * @attr {string} fit - `crop`, `pad` or `stretch`, for pictures with other proportions than the rest.
  * @attr {string} target - The column to predict.
+ * @attr {string} base - A pretrained base for pictures: `small`, `large` or the address of its weights.
  * @attr {number} seed - The recipe's seed.
  * @attr {string} model - The address of a model file, to show without training.
  * @fires netling-ready - The run or model is in `source`.

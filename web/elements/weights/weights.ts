@@ -66,6 +66,9 @@ export class Weights extends MemberView<Shown> {
   }
 
   protected async request(source: Source): Promise<Shown> {
+    if (source.signature.base) {
+      throw new NothingToShow("The first layer reads a base's features, which are no picture.");
+    }
     const member = this.memberOf(source);
     const first = await firstWeights(source, member);
     if (!isRun(source) || source.data.kind !== "images" || source.progress.step === 0) return first;

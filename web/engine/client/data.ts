@@ -9,6 +9,7 @@ import type { TrainOptions } from "../types/run.ts";
 import type { DataArguments } from "../worker/data.ts";
 import { cancellable, whileWatching } from "./abort.ts";
 import { checkOptions, wrongArgument } from "./arguments.ts";
+import { bases, mayUseBase } from "./base.ts";
 import { type Connection, connections } from "./connection.ts";
 import { homeWorker } from "./engine.ts";
 import { isAddress, originOf } from "./origin.ts";
@@ -203,7 +204,10 @@ export async function plan(
 ): Promise<Plan> {
   checkOptions(options, ["test"]);
   const text = recipeText(recipe);
-  return withData(source, text, options, (data, test) =>
-    callOn(data)("plan", text, test && idAtHome(test)),
-  );
+  return withData(source, text, options, async (data, test) => {
+    const planned = mayUseBase(data, text)
+      ? await (await bases()).recipeToPlan(await idAtHome(data), text)
+      : text;
+    return callOn(data)("plan", planned, test && idAtHome(test));
+  });
 }

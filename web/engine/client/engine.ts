@@ -30,6 +30,8 @@ let helpers = 0;
 /** Compiled binaries by address, so that a restart downloads and compiles nothing again. */
 const modules = new Map<string, WebAssembly.Module>();
 
+export const engineOptions = () => options;
+
 async function launch(
   binary: Binary,
   { wasm, glue, threads, full }: BinaryFiles & Pick<Setup, "full"> = filesOf(binary),
@@ -127,7 +129,7 @@ export async function engineInfo(): Promise<EngineInfo> {
  * Without options the engine chooses again.
  */
 export function configureEngine(next: EngineOptions = {}): void {
-  checkOptions(next, ["simd", "threads"]);
+  checkOptions(next, ["simd", "threads", "hub", "downloadBases"]);
   options = { ...next };
   current = undefined;
   for (const connection of connections) connection.close();

@@ -39,6 +39,8 @@ export function questions(
         const answers = toObjects(predictions);
         for (const [row, file] of predictions.files.entries())
           answers[row] = { file, ...answers[row] };
+        for (const [row, isUnfamiliar] of predictions.unfamiliar.entries())
+          if (isUnfamiliar) answers[row] = { ...answers[row], unfamiliar: true };
         return answers;
       }),
     surface: (request) =>

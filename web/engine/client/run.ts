@@ -7,7 +7,9 @@ import type { Data, DataSource } from "../types/data.ts";
 import type { Model } from "../types/model.ts";
 import type { Run, RunOptions } from "../types/run.ts";
 import type { HeldRun, RunArguments, RunDescription } from "../worker/run.ts";
+import { cancellable } from "./abort.ts";
 import { checkOptions, memberIn, wrongArgument } from "./arguments.ts";
+import { bases, mayUseBase } from "./base.ts";
 import type { Connection } from "./connection.ts";
 import { idOn, suitsHelpers, withData } from "./data.ts";
 import { homeWorker } from "./engine.ts";
@@ -46,18 +48,28 @@ export class RunHandle extends EventTarget implements Run {
   private lending?: AbortController;
   private readonly resource: Resource<"run">;
 
-  constructor(private setup: RunSetup) {
+  /** `watch` follows what a base needs before the run is made. */
+  constructor(
+    private setup: RunSetup,
+    private watch?: Pick<RunOptions, "signal" | "onProgress">,
+  ) {
     super();
-    const build = async (worker: Connection) => ({
-      ...this.setup,
-      data: await idOn(worker, setup.data),
-      test: setup.test && (await idOn(worker, setup.test)),
-    });
+    const build = async (worker: Connection) => {
+      const values = {
+        ...this.setup,
+        data: await idOn(worker, setup.data),
+        test: setup.test && (await idOn(worker, setup.test)),
+      };
+      if (!mayUseBase(setup.data, values.recipe, values.resume)) return values;
+      const preparing = { ...values, earlier: values.resume, ...this.watch };
+      return { ...values, recipe: await (await bases()).prepareBase(preparing, worker) };
+    };
     this.resource = new Resource("run", build, (news: Partial<RunDescription>) => this.hear(news));
   }
 
   async open(worker: Connection): Promise<this> {
     this.hear(await this.resource.on(worker));
+    this.watch = undefined;
     this.worker = worker;
     return this;
   }
@@ -72,7 +84,7 @@ export class RunHandle extends EventTarget implements Run {
 
   private startLending(): void {
     const { members = 1 } = this.recipe;
-    if (members === 1 || !suitsHelpers(this.setup.data)) return;
+    if (members === 1 || this.recipe.base || !suitsHelpers(this.setup.data)) return;
     this.lending = new AbortController();
     const { signal } = this.lending;
     const copyIn = async (helper: Connection, resume: Uint8Array) => {
@@ -192,7 +204,8 @@ export class RunHandle extends EventTarget implements Run {
   statistics: Run["statistics"] = async (options) => this.call("statistics", memberIn(options));
   importance = () => this.call("importance");
   report = () => this.call("report");
-  checkpoint = () => this.call("checkpoint");
+  checkpoint: Run["checkpoint"] = async (options = {}) =>
+    this.call("checkpoint", checkOptions(options, ["withBase"]).withBase);
 }
 
 /** Prepares a run that can be started, paused, stepped, changed and inspected. */
@@ -201,11 +214,15 @@ export async function createRun(
   recipe: Recipe | string = {},
   options: RunOptions = {},
 ): Promise<Run> {
-  checkOptions(options, ["test", "threads", "resume"]);
+  checkOptions(options, ["test", "threads", "resume", "onProgress", "signal"]);
   const setup = { ...commonSetup(options), recipe: recipeText(recipe), watched: true };
-  return withData(source, setup.recipe, options, async (data, test, loaded) => {
-    const run = await new RunHandle({ ...setup, data, test }).open(await homeWorker());
-    run.owned = loaded.splice(0);
-    return run;
-  });
+  return cancellable(options.signal, (signal, guard) =>
+    withData(source, setup.recipe, { ...options, signal }, async (data, test, loaded) => {
+      const watch = { signal, onProgress: guard(options.onProgress) };
+      const run = await new RunHandle({ ...setup, data, test }, watch).open(await homeWorker());
+      run.owned = loaded.splice(0);
+      if (signal.aborted) run.dispose();
+      return run;
+    }),
+  );
 }

@@ -29,7 +29,7 @@ async function withRun<Value>(
   { worker, signal, onProgress }: Job,
   work: (run: RunHandle) => Promise<Value>,
 ): Promise<Value> {
-  const run = new RunHandle(setup);
+  const run = new RunHandle(setup, { signal, onProgress });
   const stop = () => run.dispose();
   return whileWatching(signal, stop, async () => {
     await run.open(worker);
@@ -60,12 +60,15 @@ async function runFolds(
 ): Promise<Scores[]> {
   const shares = new Float64Array(count);
   let sum = 0;
+  let prepared = 0;
   return inParallel(count, signal, { threads, data }, (index, worker, threads) => {
-    const report = ({ state, epoch, epochs }: Progress) => {
+    const report = ({ state, epoch, epochs, stage, stageDone = 0 }: Progress) => {
+      // Where a base has features to compute, they take most of the time.
+      if (stage === "features") prepared = 0.9 * stageDone;
       const share = Math.max(state === "done" ? 1 : epoch / epochs, shares[index] as number);
       sum += share - (shares[index] as number);
       shares[index] = share;
-      onProgress(Math.min(sum / count, 1));
+      onProgress(1 - (1 - prepared) * Math.max(1 - sum / count, 0));
     };
     const setup = { data, recipe, threads, fold: { index, count } };
     return withRun(setup, { worker, signal, onProgress: report }, async (run) => {

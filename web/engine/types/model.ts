@@ -13,6 +13,8 @@ import type { LanguageModel } from "./language.ts";
 export interface Prediction {
   /** The name of a picture's file. */
   file?: string;
+  /** True for a picture unlike the training ones, whose answer is not to be trusted. */
+  unfamiliar?: boolean;
   label?: string;
   labels?: string[];
   probabilities?: Record<string, number>;

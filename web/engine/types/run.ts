@@ -21,13 +21,16 @@ export interface RunOptions {
   threads?: number;
   /** Bytes from `run.checkpoint()`, to go on from. */
   resume?: Uint8Array;
+  /** Until the run is made, it hears of the stages `download` and `features` of a base. */
+  onProgress?: (progress: Progress) => void;
+  signal?: AbortSignal;
 }
 
 export interface TrainOptions extends RunOptions {
+  /** Hears of every stage, and of the training itself. */
   onProgress?: (progress: Progress) => void;
   /** Called as training starts. Until it ends, `run.checkpoint()` gives bytes for `resume`. */
   onStart?: (run: Pick<Run, "checkpoint">) => void;
-  signal?: AbortSignal;
   /** Also cross-validate with this many folds, into `report.folds`. */
   folds?: number;
   /** Afterwards train the chosen recipe on all rows, and keep the held-out scores. */
@@ -84,8 +87,11 @@ export interface Run extends Predictor, EventTarget {
   report(): Promise<Report>;
   /** A copy of the model as it is now. Its report takes `folds`, as `crossValidate` gave them. */
   model(options?: { folds?: Folds }): Promise<Model>;
-  /** A model file that also holds the optimiser's state and the history, for `resume`. */
-  checkpoint(): Promise<Uint8Array>;
+  /**
+   * A model file that also holds the optimiser's state and the history, for `resume`. With
+   * `withBase: false` it leaves out a pretrained base, and serves only for that.
+   */
+  checkpoint(options?: { withBase?: boolean }): Promise<Uint8Array>;
 }
 
 export interface FoldOptions {
@@ -113,6 +119,10 @@ export interface EngineOptions {
   simd?: "plain";
   /** The most cores to use, for threads and for parallel folds. 1 picks a binary without threads. */
   threads?: number;
+  /** The address of the Hugging Face hub, or of a mirror, from which bases come. */
+  hub?: string;
+  /** With `false`, only `loadBase` downloads a base, and a recipe that needs one is refused. */
+  downloadBases?: boolean;
 }
 
 /** Which binary runs, and why. */

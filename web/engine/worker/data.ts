@@ -85,7 +85,7 @@ type ModelReading = NonNullable<Reading["model"]> & { inParts?: boolean };
 export function withRows<Value extends object>(
   rows: Rows,
   model: ModelReading,
-  work: (data: number) => Value,
+  work: (data: number) => Value | Promise<Value>,
 ) {
   const held = typeof rows === "number" ? pictureSources.get(rows) : undefined;
   const fits = !held || !model.frame || sameFrame(held.frame, model.frame);

@@ -9,6 +9,7 @@ import { core, threadsFor } from "./core.ts";
 import { withRows } from "./data.ts";
 import { contentsOf } from "./files.ts";
 import { slice } from "./player.ts";
+import { turn } from "./turns.ts";
 
 /** The place of the layer that a name starts with, as `layers.1.layers.0.weight` does. */
 function placeOf(name: string): LayerPlace {
@@ -38,7 +39,7 @@ export class HeldPredictor {
     { keepsOrder = true, inParts = true } = {},
   ) {
     this.signature ??= core.signature(this.id);
-    const { inputShape, columns, picture } = this.signature;
+    const { inputShape, columns, picture, base } = this.signature;
     // Models of version 1 name no frame.
     const frame =
       picture ??
@@ -48,7 +49,11 @@ export class HeldPredictor {
       typeof rows === "object" && "options" in rows
         ? { ...rows, options: { ...rows.options, modelColumns } }
         : rows;
-    return withRows(scored, { frame, keepsOrder, inParts }, work);
+    const afterFeatures = async (data: number) => {
+      while (core.advanceFeatures(this.id, data)) await turn();
+      return work(data);
+    };
+    return withRows(scored, { frame, keepsOrder, inParts }, base ? afterFeatures : work);
   }
 
   /** With the name of each value, as a caller may have sorted its own copy of the labels. */

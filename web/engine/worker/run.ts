@@ -175,8 +175,8 @@ export class HeldRun extends HeldPredictor {
     return core.runReport(this.id);
   }
 
-  checkpoint() {
-    const bytes = core.checkpoint(this.id);
+  checkpoint(withBase = true) {
+    const bytes = core.checkpoint(this.id, withBase);
     if (this.wasChoosing) this.changed();
     return bytes;
   }

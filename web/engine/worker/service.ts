@@ -3,6 +3,7 @@ import { transfer } from "comlink";
 import type { Scores, Search, TrialResult } from "../../../bindings/types/results.ts";
 import { detailsOf, messageOf, NetlingError, refusal } from "../errors.ts";
 import type { Bytes, Reply, Setup } from "../protocol.ts";
+import { type BaseArguments, baseContents, HeldBase } from "./base.ts";
 import { importScript } from "./binary.ts";
 import { core, retrying, setup, startCore, threadsFailure, useFullCore } from "./core.ts";
 import { type DataArguments, HeldData, pictureSources } from "./data.ts";
@@ -13,11 +14,12 @@ import { HeldRun, type RunArguments } from "./run.ts";
 
 /** What can be built in a worker, and from what. */
 export interface Kinds {
+  base: { held: HeldBase; arguments: BaseArguments };
   data: { held: HeldData; arguments: DataArguments };
   model: { held: HeldModel; arguments: Bytes };
   run: { held: HeldRun; arguments: RunArguments };
 }
-const kinds = { data: HeldData, model: HeldModel, run: HeldRun };
+const kinds = { base: HeldBase, data: HeldData, model: HeldModel, run: HeldRun };
 
 /** Methods that last as long as training does. A later call waits for the answer of any other. */
 const lasting = new Set<string>(["settled", "complete", "step"] satisfies (keyof HeldRun)[]);
@@ -92,6 +94,8 @@ export const service = {
     core.continueSearch(search, results),
   ),
   contents: replying(contentsOf),
+  baseOfRecipe: replying((recipe: string, data?: number) => core.baseOfRecipe(recipe, data)),
+  baseOfModel: replying(async (file: Bytes) => core.baseOfModel(await baseContents(file))),
 
   download: replying((id: number, address: string) => {
     // Reading the file will need a full binary, and says so if that cannot be had.

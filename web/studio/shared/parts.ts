@@ -138,6 +138,8 @@ export function retryButton(bench: Workbench, style: string) {
 
 /** Why the engine refuses the recipe or has stopped, with a way back or on. */
 export function refusal(bench: Workbench) {
+  // The card of bases says what is missing, and how to get it.
+  if (bench.fault?.path === "base" && bench.base.lacking) return nothing;
   const undo = html`<button class="small" @click=${() => bench.undo()}>Undo the change</button>`;
   const way = canRetry(bench.fault)
     ? retryButton(bench, "small")

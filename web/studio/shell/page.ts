@@ -171,7 +171,7 @@ export class Page extends StudioElement {
   #loading() {
     const { loading } = this.studio;
     if (!loading)
-      return this.studio.bench?.busy
+      return this.studio.bench?.busy && !this.studio.bench.features
         ? html`<p class="working" role="status">Preparing the rows…</p>`
         : nothing;
     return html`<div class="loading card stack" role="status">

@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { advice } from "../shared/advice.ts";
+import { awaitingBase, baseAdvice } from "../shared/base.ts";
 import { blank, fileButton, listOf, retryButton } from "../shared/parts.ts";
 import { canRetry } from "../state/faults.ts";
 import { openAddress, openFiles } from "../state/intake.ts";
@@ -57,6 +58,8 @@ function openStep(studio: Studio, bench: Workbench) {
   if (step === "network" && !bench.needsTarget) {
     return html`<studio-network .studio=${studio}></studio-network>`;
   }
+  const awaiting = awaitingBase(bench);
+  if (awaiting) return awaiting;
   if (bench.fault && canRetry(bench.fault)) {
     return blank(
       "alert",
@@ -76,7 +79,8 @@ function openStep(studio: Studio, bench: Workbench) {
           back,
         );
   }
-  if (step === "train") return html`<studio-train .studio=${studio}></studio-train>`;
+  if (step === "train")
+    return html`${baseAdvice(bench)}<studio-train .studio=${studio}></studio-train>`;
   if (step === "judge") return html`<studio-judge .studio=${studio}></studio-judge>`;
   return html`<studio-use .studio=${studio}></studio-use>`;
 }

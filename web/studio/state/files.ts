@@ -61,6 +61,11 @@ export async function modelIn([file, ...others]: File[]): Promise<File | undefin
   return start === '\0\0\0\0{"' || /\.safetensors$/i.test(file.name) ? file : undefined;
 }
 
+/** Whether a safetensors file is Netling's own, which its header says before anything else. */
+export async function isOwnModel(file: File): Promise<boolean> {
+  return /"format":\s*"netling"/.test(await textAt(file, 8, largestRecipe));
+}
+
 export const projectEnding = ".netling";
 /** The first entry of a project file, which is a zip. */
 export const projectEntry = "netling-project.json";

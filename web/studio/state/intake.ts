@@ -1,8 +1,17 @@
 // What the user brings, by dropping, picking or pasting, becomes a project.
 import { faultOf, messageOf } from "../../elements/shared/mistakes.ts";
-import { plan } from "../../engine/index.ts";
+import { loadBase, plan } from "../../engine/index.ts";
 import { adopt } from "./adoption.ts";
-import { assignRoles, download, modelIn, nameOf, projectIn, recipeIn } from "./files.ts";
+import { takesBase } from "./base.ts";
+import {
+  assignRoles,
+  download,
+  isOwnModel,
+  modelIn,
+  nameOf,
+  projectIn,
+  recipeIn,
+} from "./files.ts";
 import { asAddress } from "./link.ts";
 import { inWords } from "./messages.ts";
 import { newId, newProject } from "./project.ts";
@@ -23,7 +32,8 @@ export async function openFiles(
     );
   }
   const model = await modelIn(files);
-  if (model) return openModel(studio, model);
+  if (model)
+    return (await isOwnModel(model)) ? openModel(studio, model) : openWeights(studio, model);
   const recipe = await recipeIn(files, studio.schema.properties);
   if (recipe) return applyRecipe(studio, recipe);
   if (score) {
@@ -52,6 +62,22 @@ async function applyRecipe(studio: Studio, text: string) {
   await bench.choose(JSON.parse(text));
   studio.go("network");
   studio.say({ text: `“${name}” now uses that recipe.` });
+}
+
+/** Takes the weights of a pretrained base: for the open pictures, or else for later. */
+async function openWeights(studio: Studio, file: File) {
+  const { bench } = studio;
+  if (!bench || !takesBase(bench.data)) {
+    const base = await loadBase(file).catch(() => undefined);
+    if (!base) return openModel(studio, file);
+    return studio.say({
+      text: `That is the base ${base.name}. It is kept: now open your pictures.`,
+    });
+  }
+  await bench.base.use(file);
+  const { failure } = bench.base;
+  if (failure) return studio.fail(`${file.name} is neither a Netling model nor a base. ${failure}`);
+  studio.say({ text: `“${bench.project.name}” now has ${file.name} as its base.` });
 }
 
 export async function openModel(studio: Studio, file: File) {

@@ -131,7 +131,7 @@ export class Keeper {
 
   async #checkpointOf(run: Run): Promise<Uint8Array | undefined> {
     const began = performance.now();
-    const checkpoint = await run.checkpoint().catch(() => undefined);
+    const checkpoint = await run.checkpoint({ withBase: false }).catch(() => undefined);
     this.#interval = Math.max(checkpointMilliseconds, 20 * (performance.now() - began));
     return checkpoint;
   }

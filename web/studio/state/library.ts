@@ -1,3 +1,4 @@
+import { baseCacheName } from "../../engine/base-cache.ts";
 import { dataKey, familyOf, type KeptRun, newId, type Project } from "./project.ts";
 import { Storage, type StorageFault } from "./storage.ts";
 import { Tab } from "./tab.ts";
@@ -217,5 +218,6 @@ export class Library {
   async erase() {
     this.tab.forget();
     await this.#storage.erase();
+    await globalThis.caches?.delete(baseCacheName).catch(() => {});
   }
 }

@@ -1,4 +1,12 @@
-import { createRun, type Data, type Plan, type Recipe, type Run } from "../../engine/index.ts";
+import {
+  createRun,
+  type Data,
+  type Plan,
+  type Progress,
+  type Recipe,
+  type Run,
+} from "../../engine/index.ts";
+import type { Wait } from "./base.ts";
 import { type Loaded, planWithTest } from "./load.ts";
 import { pinned } from "./recipe.ts";
 
@@ -12,7 +20,13 @@ export class Planner {
   /** Of that recipe before any network was decided. */
   efforts?: Plan["efforts"];
 
-  constructor(private readonly loaded: Loaded) {}
+  /** While a run waits for its base to look at the pictures. */
+  features?: Wait;
+
+  constructor(
+    private readonly loaded: Loaded,
+    private readonly onFeatures: () => void,
+  ) {}
 
   /**
    * Plans `recipe`. Where that leaves a choice of networks, it takes that of `decided`, if a run has
@@ -27,7 +41,19 @@ export class Planner {
     this.efforts = open.plan.efforts;
   }
 
-  createRun(recipe: Recipe | undefined, resume?: Uint8Array): Promise<Run> {
-    return createRun(this.loaded.data as Data, recipe, { test: this.test, resume });
+  async createRun(recipe: Recipe | undefined, resume?: Uint8Array): Promise<Run> {
+    const controller = new AbortController();
+    const wait: Wait = { share: 0, cancel: () => controller.abort() };
+    const onProgress = ({ stageDone = 0 }: Progress) => {
+      wait.share = stageDone;
+      this.features = wait;
+      this.onFeatures();
+    };
+    const options = { test: this.test, resume, onProgress, signal: controller.signal };
+    try {
+      return await createRun(this.loaded.data as Data, recipe, options);
+    } finally {
+      if (this.features === wait) this.features = undefined;
+    }
   }
 }

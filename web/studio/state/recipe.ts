@@ -112,6 +112,7 @@ export const dataSettings = [
   "columns",
   "derived",
   "split",
+  "base",
 ];
 
 export function pick<T extends object>(settings: T, keys: readonly string[]): T {

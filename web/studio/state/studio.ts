@@ -1,5 +1,6 @@
 import { faultOf } from "../../elements/shared/mistakes.ts";
 import {
+  configureEngine,
   type Data,
   type PresetInfo,
   type ReadOptions,
@@ -93,6 +94,8 @@ export class Studio extends EventTarget {
 
   /** Opens what the address asks for, or else the work that was open last. */
   async start() {
+    // So no link, saved project or recipe can fetch a base without the user having asked.
+    configureEngine({ downloadBases: false });
     addEventListener("hashchange", () => this.#navigate());
     document.addEventListener("visibilitychange", () => {
       void (document.hidden ? this.bench?.keeper.settle() : this.library.refresh());

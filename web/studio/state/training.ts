@@ -35,7 +35,8 @@ export class Training {
     if (runner.run) return;
     const resume = keeper.checkpoint;
     const run = await planner.createRun(recipeOf(project), resume).catch((error) => {
-      if (!resume || mayPass(faultOf(error))) throw error;
+      const fault = faultOf(error);
+      if (!resume || mayPass(fault) || fault.path === "base") throw error;
       keeper.checkpoint = undefined; // So that trying again works.
       throw new Error("The saved training does not fit this data, so it has to start afresh.");
     });

@@ -10,6 +10,7 @@ import type {
   Recipe,
   Run,
 } from "../../engine/index.ts";
+import { BaseChoice, type Wait } from "./base.ts";
 import { Draft, type Edit } from "./draft.ts";
 import { JobQueue } from "./jobs.ts";
 import { Keeper } from "./keeper.ts";
@@ -32,6 +33,7 @@ export class Workbench {
   readonly preset?: PresetInfo;
   readonly draft: Draft;
   readonly keeper: Keeper;
+  readonly base: BaseChoice;
   /** Why the engine refuses the recipe, or has stopped. */
   fault?: ErrorDetails;
 
@@ -46,6 +48,8 @@ export class Workbench {
   #applied = 0;
   #editing: Promise<unknown> = Promise.resolve();
   #closed = false;
+  /** Ends the wait of `wantRun`. */
+  #stopWaiting?: () => void;
 
   constructor(project: Project, loaded: Loaded, library: Library, changed: () => void) {
     this.project = project;
@@ -55,7 +59,11 @@ export class Workbench {
     this.#loaded = loaded;
     this.#changed = changed;
     this.draft = new Draft(project);
-    this.#planner = new Planner(loaded);
+    this.base = new BaseChoice(this, changed);
+    this.#planner = new Planner(loaded, () => {
+      this.#stopWaiting?.();
+      changed();
+    });
     this.keeper = new Keeper(library, project, changed, (recipe, checkpoint) =>
       this.#planner.createRun(recipe, checkpoint),
     );
@@ -93,6 +101,10 @@ export class Workbench {
 
   get test(): Data | undefined {
     return this.#planner.test;
+  }
+
+  get features(): Wait | undefined {
+    return this.#planner.features;
   }
 
   get runner(): Runner {
@@ -159,9 +171,14 @@ export class Workbench {
     void this.keeper.save();
   }
 
+  /** Resolves when the run is there, or has begun a wait that the page shows. */
   async wantRun(wanted: boolean) {
     this.#training.wanted = wanted;
-    if (wanted && (!this.run || this.runner.autoplay)) await this.#enqueue(() => this.#beginRun());
+    if (!wanted || (this.run && !this.runner.autoplay)) return;
+    await new Promise<void>((resolve) => {
+      this.#stopWaiting = resolve;
+      void this.#enqueue(() => this.#beginRun()).then(resolve);
+    });
   }
 
   async #beginRun() {
@@ -171,6 +188,7 @@ export class Workbench {
   /** Makes the plan and the run follow the draft. The run starts from `checkpoint`, if given. */
   #apply(checkpoint?: Uint8Array) {
     const number = ++this.#applied;
+    this.features?.cancel(); // Those that are done are kept.
     return this.#enqueue(async () => {
       if (number !== this.#applied) return; // A later edit is waiting.
       const { chosen } = this;
@@ -232,6 +250,7 @@ export class Workbench {
   /** Replaces the recipe with one that takes time to work out from it. Later edits wait for it. */
   async rewrite(change: (chosen: Recipe, data: Data) => Promise<Recipe>) {
     let applied: unknown;
+    this.features?.cancel();
     this.#editing = this.#editing.then(() =>
       this.#enqueue(async (data) => {
         applied = this.choose(await change(this.chosen, data));
@@ -266,6 +285,7 @@ export class Workbench {
   /** Saves what is due and frees the engine's memory. With `replaced`, its training ends here. */
   async close(replaced = false) {
     this.#closed = true;
+    this.features?.cancel();
     await this.#results?.stop();
     await this.#jobs.done;
     await this.run?.pause().catch(() => {});

@@ -109,8 +109,32 @@ const scaleRows = `def scale(x, encoder):
 export const encodeImages = `${scaleRows}
 
 
+def read_picture(picture, encoder):
+    """A path or a Pillow image as pixels, scaled as Netling scales it."""
+    import numpy
+    from PIL import Image, ImageOps  # pip install pillow
+
+    picture = picture if isinstance(picture, Image.Image) else Image.open(picture)
+    picture = ImageOps.exif_transpose(picture).convert("RGBA")
+    picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+    frame = encoder.get("picture", {"shape": encoder["shape"], "fit": "stretch"})
+    for height, width, channels in (frame["shape"], encoder["shape"]):
+        if frame["fit"] == "crop":
+            picture = ImageOps.fit(picture, (width, height))
+        elif frame["fit"] == "pad":
+            picture = ImageOps.pad(picture, (width, height), color="white")
+        else:
+            picture = picture.resize((width, height))
+        picture = picture.convert("L" if channels == 1 else "RGB")
+    return torch.from_numpy(numpy.array(picture)).reshape(encoder["shape"])
+
+
 def encode(rows, encoder):
-    """Takes [N, height, width, channels]: uint8 pixels, or floats from 0 to 1 or as in training."""
+    """Takes a list of paths or Pillow images, or else [N, height, width, channels]: uint8 pixels,
+    or floats from 0 to 1 or as in training."""
+    is_picture = lambda row: isinstance(row, str) or hasattr(row, "__fspath__") or hasattr(row, "getexif")
+    if isinstance(rows, (list, tuple)) and rows and is_picture(rows[0]):
+        rows = torch.stack([read_picture(row, encoder) for row in rows])
     x = torch.as_tensor(rows)
     if x.dim() == 4 and list(x.shape[1:]) != encoder["shape"]:
         raise ValueError(f"Each image must be {encoder['shape']}, with its channels last.")

@@ -48,7 +48,7 @@ function modulePath(node: GraphNode, names: string[], network: GraphNode[]): str
   return names.every((name, at) => node.parameters[at] === `${path}.${name}`) ? path : undefined;
 }
 
-/** The two methods of one network's class. */
+/** The methods of one network's class. The first network also holds any base. */
 function methodsOf(script: Script, member: number): string[] {
   const { nodes, model, use } = script;
   const values = placesOf(nodes, (node) => node.member === member);
@@ -74,15 +74,21 @@ function methodsOf(script: Script, member: number): string[] {
     });
     return { value: values[index] as number, expression, group: node.layer ?? mention(index) };
   });
-  const inputs = inputsOf(nodes);
+  const features = nodes.findLastIndex(({ isBase }) => isBase);
+  const inputs = features < 0 ? inputsOf(nodes) : [features];
   const unpacking =
     inputs.length > 1 ? [`${inputs.map((_, at) => variable(at)).join(", ")} = x`] : [];
+  const start = ["def __init__(self):", ...indented(["super().__init__()", ...modules.lines()])];
+  const method = (name: string, body: string[]) => ["", `def ${name}(self, x):`, ...indented(body)];
+  const inBase = assignments.filter(({ value }) => value <= features);
+  const layers = [...unpacking, ...statements(inputs, assignments.slice(inBase.length))];
+  if (inBase.length === 0) return [...start, ...method("forward", layers)];
+  const about = `"""What the frozen blocks of the pretrained base make of pictures."""`;
   return [
-    "def __init__(self):",
-    ...indented(["super().__init__()", ...modules.lines()]),
-    "",
-    "def forward(self, x):",
-    ...indented([...unpacking, ...statements(inputs, assignments)]),
+    ...start,
+    ...method("features", [about, ...statements(inputsOf(nodes), inBase)]),
+    ...method("head", layers),
+    ...method("forward", ["return self.head(self.features(x))"]),
   ];
 }
 
@@ -106,13 +112,19 @@ function classOf(name: string, base: string, note: string, methods: string[]): s
 export function networkClasses(script: Script): string[] {
   const note = takesNote(script.nodes);
   const members = outputsOf(script.nodes).map((_, member) => methodsOf(script, member).join("\n"));
+  const hasBase = script.nodes.some(({ isBase }) => isBase);
   const distinct = [...new Set(members)];
   const nameOf = (methods: string) => {
     if (members.length === 1) return "Network";
     return distinct.length === 1 ? "Member" : `Member${distinct.indexOf(methods) + 1}`;
   };
   const classes = distinct.map((each) =>
-    classOf(nameOf(each), "nn.Module", note, each.split("\n")),
+    classOf(
+      nameOf(each),
+      "nn.Module",
+      hasBase && each !== members[0] ? "Takes the features." : note,
+      each.split("\n"),
+    ),
   );
   if (members.length === 1) return classes;
 
@@ -126,7 +138,8 @@ export function networkClasses(script: Script): string[] {
     "",
     "def each(self, x):",
     `    """A list of each member's outputs."""`,
-    "    return [super().forward(x), *(member(x) for member in self.members.values())]",
+    ...(hasBase ? ["    x = self.features(x)"] : []),
+    `    return [${hasBase ? "self.head" : "super().forward"}(x), *(member(x) for member in self.members.values())]`,
     "",
     "def forward(self, x):",
     "    return torch.stack(self.each(x)).mean(dim=0)",

@@ -184,6 +184,10 @@ export const networkOperations: Translations<NetworkOperation, NetworkContext> =
     module(`nn.Dropout(${rate})`) ?? call("F.dropout", x, rate, "self.training"),
   augment: ({ shift, crop, turn, flipRate }, { x, use }) =>
     call(use("augment"), x, shift, crop, turn, flipRate, "self.training"),
+  standardize(_, { x, parameters }) {
+    const [mean, scale] = parameters();
+    return `(${x} - ${mean}) * ${scale}`;
+  },
   add: (_, { inputs }) => inputs.join(" + "),
   scaleChannels: (_, { x, inputs }) => `${x} * ${inputs[1]}[:, :, None, None]`,
   patchTokens: (_, { x, parameters }) =>

@@ -3,6 +3,7 @@ import { customElement, state } from "lit/decorators.js";
 import { formatCount, formatNumber, plural } from "../../../elements/shared/format.ts";
 import { segmented } from "../../../elements/shared/widgets.ts";
 import type { ColumnSummary, Data, Plan } from "../../../engine/index.ts";
+import "../../shared/base.ts";
 import { effortMenu } from "../../shared/effort.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
@@ -12,6 +13,7 @@ import { type Choice, heading, iconButton, menu, notesCard, refusal } from "../.
 import { readingFields } from "../../shared/reading.ts";
 import { settingStyles } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
+import { arePhotos, statedBase } from "../../state/base.ts";
 import { isAboutReading } from "../../state/faults.ts";
 import { suits } from "../../state/load.ts";
 import type { Path } from "../../state/recipe.ts";
@@ -176,6 +178,7 @@ export class DataStep extends BenchElement {
               <button class="primary" ?disabled=${Boolean(fault)} @click=${() => studio.train()}>${icon("play")}Train</button>`,
       )}
       ${refusal(bench)}
+      ${arePhotos(data) || statedBase(bench.chosen) ? html`<studio-base .studio=${studio}></studio-base>` : nothing}
       ${ambiguous ? this.#origin(data) : nothing}
       ${
         bench.needsTarget || lost

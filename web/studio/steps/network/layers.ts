@@ -3,7 +3,7 @@ import { customElement } from "lit/decorators.js";
 import { formatShape, plural } from "../../../elements/shared/format.ts";
 import { allLayers } from "../../../elements/shared/layers.ts";
 import { titleOf } from "../../../elements/shared/names.ts";
-import type { LayerSize, Recipe } from "../../../engine/index.ts";
+import type { LayerSize, Plan, Recipe } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
 import { field, iconButton, listOf } from "../../shared/parts.ts";
@@ -29,6 +29,11 @@ interface List {
 
 function sizeOf(shape: number[]): string {
   return shape.length === 1 ? plural(shape[0] ?? 0, "number") : formatShape(shape);
+}
+
+/** What the first layer reads. */
+function firstShape(plan?: Plan): number[] {
+  return plan?.base ? [plan.base.features] : (plan?.inputShape ?? []);
 }
 
 /** The list of layers, from the inputs to the output. */
@@ -85,7 +90,7 @@ export class Layers extends BenchElement {
     if (keeps) return this.#set(list, [...layers, keepingShape(layer, keeps)]);
     if (layer.type === "dense") return this.#set(list, withAnotherLayer(layers));
     const at = schema.images ? sizes.findIndex(({ shape }) => shape.length === 1) : -1;
-    const takes = sizes.at(-2)?.shape ?? this.bench.plan?.inputShape ?? [];
+    const takes = sizes.at(-2)?.shape ?? firstShape(this.bench.plan);
     return this.#set(
       list,
       layers.toSpliced(at, 0, layer.layers ? keepingShape(layer, takes) : layer),
@@ -94,7 +99,7 @@ export class Layers extends BenchElement {
 
   #adding(list: List, label: string) {
     const { keeps } = list;
-    const images = (this.bench.plan?.inputShape.length ?? 0) > 1;
+    const images = firstShape(this.bench.plan).length > 1;
     const kinds = [...this.#kinds].filter(([type, schema]) =>
       keeps ? canKeepShape(type, Boolean(schema.images), keeps) : images || !schema.images,
     );
@@ -188,7 +193,10 @@ export class Layers extends BenchElement {
     const images = (plan?.inputShape.length ?? 0) > 1;
     const { members = 1 } = plan?.recipe ?? {};
     const inLayers = list.sizes.reduce((sum, layer) => sum + layer.parameters, 0);
-    const embedded = plan && !fault ? Math.round(plan.parameters / members) - inLayers : 0;
+    const embedded =
+      plan && !fault
+        ? Math.round(plan.parameters / members) - inLayers - (plan.base?.unfrozen ?? 0)
+        : 0;
     const whole = members > 1 ? `in all ${members} networks` : "in all";
     return html`<section class="card stack">
       <div class="spread">
@@ -200,6 +208,7 @@ export class Layers extends BenchElement {
           <span class="mark">${icon(images ? "images" : "table")}</span>
           <div class="layer inputs">
             <div class="spread"><strong>Inputs</strong><span class="note size">${plan && sizeOf(plan.inputShape)}${embedded > 0 ? ` · ${plural(embedded, "parameter")} in embeddings` : nothing}</span></div>
+            ${plan?.base ? html`<p class="note">The base <code>${plan.base.name}</code> turns each picture into ${plural(plan.base.features, "feature")}.</p>` : nothing}
             ${plan?.inputNames.length ? html`<p class="note">${listOf(plan.inputNames)}</p>` : nothing}
           </div>
         </li>

@@ -2,12 +2,14 @@ import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { segmented } from "../../../elements/shared/widgets.ts";
 import type { Recipe } from "../../../engine/index.ts";
+import "../../shared/base.ts";
 import { effortMenu } from "../../shared/effort.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
 import { type Choice, heading, menu, refusal } from "../../shared/parts.ts";
 import { settingStyles, settings } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
+import { takesBase } from "../../state/base.ts";
 import { isFaultWithin } from "../../state/faults.ts";
 import { presetsFor } from "../../state/load.ts";
 import { dataSettings, layersOf, pick } from "../../state/recipe.ts";
@@ -111,7 +113,8 @@ export class Network extends BenchElement {
                 <div class="spread"><h3>Training</h3>${effortMenu(studio, bench)}</div>
                 ${settings(bench, studio.schema, [], (key) => !elsewhere.includes(key))}
               </section>
-            </div>`
+            </div>
+            ${takesBase(bench.data) ? html`<studio-base .studio=${studio}></studio-base>` : nothing}`
           : nothing
       }
     </div>`;

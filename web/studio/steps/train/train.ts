@@ -164,6 +164,7 @@ export class Train extends BenchElement {
         ? ["weights", "What the first layer sees"]
         : ["stepper", "One step, number by number"],
     ];
+    if (run?.signature.base) details.pop();
     const toggle = async (detail: Detail) => {
       this.detail = detail === this.detail ? undefined : detail;
       await this.updateComplete;

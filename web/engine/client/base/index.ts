@@ -1,0 +1,2 @@
+export { baseInfo, loadBase } from "./open.ts";
+export { prepareBase, recipeToPlan } from "./prepare.ts";
