@@ -24,6 +24,7 @@ file(
   core/data/distinct.cpp
   core/data/encoding/features.cpp
   core/data/pictures/collector.cpp
+  core/data/pictures/likeness.cpp
   core/data/pictures/scaling.cpp
   core/data/language/alphabet.cpp
   core/data/language/corpus.cpp

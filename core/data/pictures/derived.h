@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <mutex>
 #include <optional>
-#include <vector>
 
 #include "data/dataset.h"
+#include "data/pictures/bursts.h"
 
 namespace netling {
 
@@ -13,7 +12,7 @@ namespace netling {
 struct DerivedPictures {
   std::mutex mutex;
   std::optional<Dataset> scaled;  ///< In the frame that was last asked for.
-  std::optional<std::vector<std::int32_t>> near_copies;
+  std::optional<Bursts> bursts;
 };
 
 /// Whether it holds grey or colour images as bytes, which is what can be scaled.

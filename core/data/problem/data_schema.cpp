@@ -83,7 +83,7 @@ std::string schema_text() {
   "test": {"description": "The share of rows for the final scores.",
     "type": "number", "minimum": 0, "exclusiveMaximum": 1},
   "group": {
-    "description": "Rows that share this column's value stay together. With true, identical rows do.",
+    "description": "Rows that share this column's value stay together. With true, copies do.",
     "advanced": true, "anyOf": [{"type": "string"}, {"type": "boolean"},
     {"type": "object", "required": ["columns"], "properties": {
       "columns": {"type": "array", "items": {"type": "string"}, "minItems": 1},

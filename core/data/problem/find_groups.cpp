@@ -213,7 +213,9 @@ class GroupSearch {
 }  // namespace
 
 std::optional<Groups> find_groups(const Problem::State& state, const RowSample& sample) {
-  return GroupSearch(state, sample).run();
+  std::optional<Groups> bursts = burst_groups(state.data);
+  if (!bursts) return GroupSearch(state, sample).run();
+  return std::ranges::max(bursts->codes) < 0 ? std::nullopt : bursts;
 }
 
 }  // namespace netling

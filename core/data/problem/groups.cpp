@@ -6,6 +6,7 @@
 #include "common/error.h"
 #include "data/categories.h"
 #include "data/json_fields.h"
+#include "data/pictures/derived.h"
 #include "data/problem/copies.h"
 #include "data/problem/near_copies.h"
 
@@ -34,7 +35,7 @@ std::vector<std::int32_t> prefix_codes(const Column& column, std::size_t rows, i
 }  // namespace
 
 Json Groups::setting(const Table& table) const {
-  if (kind == Kind::identical) return true;
+  if (kind == Kind::identical || kind == Kind::bursts) return true;
   if (kind == Kind::column) return table.columns[columns[0]].name;
   std::vector<std::string> names;
   names.reserve(columns.size());
@@ -48,6 +49,7 @@ Json Groups::setting(const Table& table) const {
 
 std::string Groups::description(const Table& table) const {
   if (kind == Kind::identical) return "Identical rows";
+  if (kind == Kind::bursts) return "Pictures that are almost the same";
   Mentions names;
   for (const int index : columns) names.add({in_quotes(table.columns[index].name)});
   if (kind == Kind::column) return join({"Rows that share a value of ", names.text()});
@@ -59,6 +61,23 @@ std::string Groups::description(const Table& table) const {
   const std::string cell = table.columns[columns[0]].written(row);
   return join({"Rows whose ", names.text(), " starts alike (", in_quotes(first_parts(cell, parts)),
                " in ", in_quotes(cell), ")"});
+}
+
+std::optional<Groups> burst_groups(const Dataset& data) {
+  if (data.derived_pictures() == nullptr || !has_pictures(data) ||
+      data.frame().fit == Fit::stretch) {
+    return {};
+  }
+  const Bursts& bursts = find_bursts(data);
+  Groups groups{.kind = Groups::Kind::bursts, .codes = bursts.codes};
+  if (bursts.uniform_classes.empty()) return groups;
+  Mentions names;
+  for (const std::string& label : bursts.uniform_classes) names.add({in_quotes(label)});
+  groups.caution = join({"The pictures of ", names.text(),
+                         " are nearly all one or two bursts, so those that are held out are almost "
+                         "the same as some that are trained on. The scores will flatter. Add "
+                         "pictures from other places, angles or days."});
+  return groups;
 }
 
 std::vector<int> identical_columns(const Problem::State& state) {
@@ -99,7 +118,10 @@ int governing_column(const Problem::State& state, const Json& name, std::string_
 
 Groups stated_groups(const Problem::State& state, const Json& setting) {
   using enum Groups::Kind;
-  if (setting.is_boolean()) return with_codes({identical, identical_columns(state)}, state);
+  if (setting.is_boolean()) {
+    if (std::optional<Groups> found = burst_groups(state.data)) return *std::move(found);
+    return with_codes({identical, identical_columns(state)}, state);
+  }
   if (setting.is_string()) {
     return with_codes({column, {governing_column(state, setting, "split.group")}}, state);
   }

@@ -20,6 +20,7 @@ struct Groups {
     identical,  ///< They share all their inputs.
     alike,      ///< They share the values of several columns,
     near,       ///< or lie within `distance` in them.
+    bursts,     ///< They are pictures that are almost the same.
   };
 
   Kind kind = Kind::column;
@@ -27,6 +28,7 @@ struct Groups {
   int parts = 0;
   double distance = 0;
   std::vector<std::int32_t> codes{};  ///< For each row. A negative one is in no group.
+  std::string caution{};              ///< A note on what these groups cannot prevent.
 
   [[nodiscard]] Json setting(const Table& table) const;
   /// Says which rows stay together, to start a sentence.
@@ -35,6 +37,10 @@ struct Groups {
 
 /// Fills in the `codes`.
 Groups with_codes(Groups groups, const Problem::State& state);
+
+/// For pictures, in place of identical rows. Those that are stretched keep the split that models
+/// of version 1 had.
+std::optional<Groups> burst_groups(const Dataset& data);
 
 /// The columns that rows are identical in: all but row numbers, ids and the target.
 std::vector<int> identical_columns(const Problem::State& state);
