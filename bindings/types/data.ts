@@ -66,6 +66,8 @@ export interface DataDescription {
   readonly columns: ColumnSummary[];
   /** One example's shape, for images and encoded rows. */
   readonly shape?: number[];
+  /** For pictures: how they were brought to that shape. */
+  readonly fit?: PictureFrame["fit"];
   /** For images and encoded rows: each class, its size and its first few rows. */
   readonly classes?: { label: string; count: number; rows: number[] }[];
   readonly text?: TextSummary;

@@ -10,6 +10,7 @@ const lazyViews: Record<string, () => Promise<unknown>> = {
   predictions: () => import("./predictions/predictions.ts"),
   form: () => import("./form/form.ts"),
   pad: () => import("./pad/pad.ts"),
+  photo: () => import("./photo/photo.ts"),
   weights: () => import("./weights/weights.ts"),
   features: () => import("./features/features.ts"),
   columns: () => import("./columns/columns.ts"),

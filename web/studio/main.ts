@@ -8,6 +8,7 @@ import "../elements/folds/folds.ts";
 import "../elements/form/form.ts";
 import "../elements/network/network.ts";
 import "../elements/pad/pad.ts";
+import "../elements/photo/photo.ts";
 import "../elements/predictions/predictions.ts";
 import "../elements/roc/roc.ts";
 import "../elements/scores/scores.ts";

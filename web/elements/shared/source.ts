@@ -111,6 +111,11 @@ export function imageShape(shape: readonly number[]): ImageShape | undefined {
   return height && width ? { height, width, channels } : undefined;
 }
 
+/** Whether pictures' files and cameras can be put to it. */
+export function readsPictures({ signature: { picture, inputShape } }: Source): boolean {
+  return [1, 3].includes(imageShape(picture?.shape ?? inputShape)?.channels ?? 0);
+}
+
 /** Whether the network reads digits as the pad prepares them: grey, light on dark. */
 export function readsDigits({ signature }: Source): boolean {
   return (

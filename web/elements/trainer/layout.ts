@@ -5,6 +5,7 @@ import {
   isPlanar,
   isRun,
   readsDigits,
+  readsPictures,
   type Source,
   settingsOf,
 } from "../shared/source.ts";
@@ -13,7 +14,7 @@ import {
 export function defaultViews(source: Source): string[] {
   const { task, columns, inputShape } = source.signature;
   const image = imageShape(inputShape);
-  const use = readsDigits(source) ? ["pad"] : columns.length > 0 ? ["form"] : [];
+  const use = readsDigits(source) ? ["pad"] : readsPictures(source) ? ["photo"] : columns.length > 0 ? ["form"] : [];
 
   if (!isRun(source)) {
     if (isPlanar(source)) return ["network", "boundary", "form"];

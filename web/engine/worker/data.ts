@@ -51,7 +51,7 @@ export class HeldData {
     this.shape = description.shape ?? [];
     const { extras } = this;
     this.extras = undefined;
-    return { ...description, ...extras };
+    return { ...description, ...extras, fit: pictureSources.get(this.id)?.frame?.fit };
   }
 
   read(rows: number[]) {

@@ -66,6 +66,7 @@ interface Picker {
   class?: string;
   multiple?: boolean;
   folder?: boolean;
+  accept?: string;
   disabled?: boolean;
 }
 
@@ -80,7 +81,7 @@ export function fileButton(content: unknown, picker: Picker) {
     if (files.length) picker.take(files);
   };
   return html`<button class=${picker.class ?? nothing} ?disabled=${picker.disabled} @click=${open}>${content}</button>
-    <input type="file" name=${picker.name} hidden ?multiple=${picker.multiple} ?webkitdirectory=${picker.folder} @change=${change} />`;
+    <input type="file" name=${picker.name} hidden accept=${picker.accept ?? nothing} ?multiple=${picker.multiple} ?webkitdirectory=${picker.folder} @change=${change} />`;
 }
 
 export function heading(title: string, line: unknown, actions: unknown = nothing) {

@@ -45,6 +45,10 @@ function noticesOf({ library, bench }: Studio): Notice[] {
       text: "The browser has cleared the stored work. What is open here is stored again with your next change.",
       save: true,
     },
+    bench &&
+      library.isTooLarge(bench.project) && {
+        text: `The files of ${name} take more than 1 GB, so the browser keeps no copy. Your recipe and runs are kept. Next time, add the files again.`,
+      },
     library.tab.second && {
       text: `${name} is open in another tab. If you change or train it here, this tab goes on with a copy.`,
     },

@@ -93,12 +93,13 @@ export class Page extends StudioElement {
     addEventListener("drop", (event) => {
       this.dropping = false;
       if (!event.dataTransfer || !hasFiles(event)) return;
+      event.stopPropagation(); // The views would take it too, but cannot read folders.
       event.preventDefault();
       droppedFiles(event.dataTransfer).then(
         (files) => openFiles(this.studio, files, this.studio.score),
         (error) => this.studio.fail(error),
       );
-    });
+    }, true);
     addEventListener("paste", (event) => this.#paste(event));
     this.studio.addEventListener("edit-pasted", async () => {
       this.railOpen = true; // A dialog inside a folded rail would not show.
@@ -120,7 +121,10 @@ export class Page extends StudioElement {
     // Spreadsheets copy a picture of the cells beside their text.
     if (/[\r\n]|^\[\s*\{/.test(text.trim()) || asAddress(text.trim()))
       void openText(this.studio, text);
-    else if (files.length) void openFiles(this.studio, files);
+    else if (files.length) {
+      const isPicture = files.every(({ type }) => type.startsWith("image/"));
+      void openFiles(this.studio, files, isPicture ? this.studio.score : undefined);
+    }
   }
 
   protected override willUpdate() {

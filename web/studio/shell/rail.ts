@@ -1,9 +1,11 @@
 import { css, html, nothing } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
+import { cameraIcon } from "../../elements/shared/camera.ts";
 import { StudioElement } from "../shared/element.ts";
 import { icon } from "../shared/icons.ts";
 import { fileButton, iconButton } from "../shared/parts.ts";
 import { pageStyles } from "../shared/styles.ts";
+import { beginCollection } from "../state/collection.ts";
 import { openFiles, openText } from "../state/intake.ts";
 import { galleryId, type Project } from "../state/project.ts";
 import { listStyles } from "./gallery.ts";
@@ -29,6 +31,7 @@ export class Rail extends StudioElement {
       .drop p { display: flex; align-items: center; gap: 7px; font-weight: 600; }
       .drop .icon { color: var(--n-accent); }
       .drop .row { display: grid; grid-template-columns: repeat(3, 1fr); gap: 6px; width: 100%; }
+      .drop .camera { grid-column: 1 / -1; }
       li { display: flex; align-items: center; }
       footer { display: flex; align-items: center; gap: 6px; margin-top: auto; padding-left: 6px; }
       footer span { flex: 1; }
@@ -67,7 +70,7 @@ export class Rail extends StudioElement {
       });
     return html`<li>
       <button class="item" aria-current=${open} title=${project.name} @click=${() => open || studio.openSaved(project)}>
-        ${icon(icons[project.source.kind])}<span class="clip">${project.name}</span>
+        ${project.camera ? cameraIcon : icon(icons[project.source.kind])}<span class="clip">${project.name}</span>
       </button>
       ${iconButton("close", `Remove ${project.name}`, remove)}
     </li>`;
@@ -140,6 +143,7 @@ export class Rail extends StudioElement {
           ${fileButton("File", { name: "data", class: "small", multiple: true, take })}
           ${fileButton("Folder", { name: "folder", class: "small", folder: true, take })}
           <button class="small" @click=${this.paste}>Paste</button>
+          <button class="small camera" @click=${() => beginCollection(studio)}>${cameraIcon}Use a camera</button>
         </div>
       </section>
       ${this.#work()}

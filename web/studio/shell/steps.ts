@@ -8,6 +8,7 @@ import { openAddress, openFiles } from "../state/intake.ts";
 import { namesIn } from "../state/recipe.ts";
 import type { Studio } from "../state/studio.ts";
 import type { Workbench } from "../state/workbench.ts";
+import "../steps/data/camera/collector.ts";
 import "../steps/data/data.ts";
 import "../steps/judge/judge.ts";
 import "../steps/network/network.ts";
@@ -49,9 +50,21 @@ function askForData(studio: Studio, { project, chosen }: Workbench) {
     : blank("link", "This link holds a recipe, but no rows", `To train it, add ${wanted}.`, choose);
 }
 
+/** The other steps wait until the pictures have been collected. */
+function collection(studio: Studio) {
+  if (studio.step === "data") return html`<studio-collector .studio=${studio}></studio-collector>`;
+  return blank(
+    "images",
+    "First finish collecting pictures",
+    "Record at least two classes, and press “Use these pictures”.",
+    html`<button class="primary" @click=${() => studio.go("data")}>Go to the pictures</button>`,
+  );
+}
+
 function openStep(studio: Studio, bench: Workbench) {
   const { step } = studio;
   if (step === "use" && bench.model) return html`<studio-use .studio=${studio}></studio-use>`;
+  if (bench.project.camera?.collecting) return collection(studio);
   if (!bench.data) return askForData(studio, bench);
   if (step === "data") return html`<studio-data .studio=${studio}></studio-data>`;
   if (!bench.plan && bench.busy) return nothing;

@@ -68,6 +68,11 @@ export class Keeper {
     return this.#enqueue(() => this.#library.save(this.#project, this.checkpoint));
   }
 
+  /** Saves the project with other files, after all that was due before. */
+  replaceFiles(files: () => Promise<File[]>) {
+    return this.#enqueue(async () => this.#library.replaceFiles(this.#project, await files()));
+  }
+
   /** Takes checkpoints of `run` from now on, and keeps it when it finishes. */
   watch(run: Run) {
     this.#run = run;

@@ -11,6 +11,11 @@ async function snapshot(file: File): Promise<File> {
   return new File([await file.arrayBuffer()], file.name, { type: file.type });
 }
 
+/** A copy of thousands of phone photos would take minutes, and fill the disk or the memory. */
+function areTooLarge(files: File[]): boolean {
+  return files.reduce((sum, { size }) => sum + size, 0) > 2 ** 30;
+}
+
 /** The user's projects, files and kept runs. What storage refuses stays in memory instead. */
 export class Library {
   /** The most recently saved first. */
@@ -120,8 +125,11 @@ export class Library {
   async remove(project: Project) {
     this.#unsavedProjects.delete(project.id);
     await this.#storage.delete("projects", project.id);
+    await this.#removeIfUnused(dataKey(project));
+  }
+
+  async #removeIfUnused(data: string) {
     await this.refresh();
-    const data = dataKey(project);
     if (!this.projects.some((other) => dataKey(other) === data)) {
       this.#unsavedFiles.delete(data);
       await this.#storage.delete("files", data);
@@ -155,6 +163,7 @@ export class Library {
 
   /** Keeps the files as they are now, and gives what it keeps. */
   async addFiles(key: string, files: File[]): Promise<File[]> {
+    if (areTooLarge(files)) return this.#saveFiles(key, files).then(() => files);
     const kept: File[] = [];
     // A few at a time: thousands of pictures at once would run out of file handles.
     for (let from = 0; from < files.length; from += 64) {
@@ -165,8 +174,24 @@ export class Library {
     return kept;
   }
 
+  /** Under a new key, so that whatever shares the project's present files goes on having them. */
+  async replaceFiles(project: Project, files: File[]) {
+    if (project.source.kind !== "files") return;
+    const [before, key] = [dataKey(project), newId()];
+    this.#held = { key, files: await this.addFiles(key, files) };
+    project.source = { ...project.source, files: key, family: familyOf(project) };
+    await this.save(project);
+    if (!this.#unsavedProjects.has(project.id) && !this.#unsavedFiles.has(key)) await this.#removeIfUnused(before);
+  }
+
+  /** Whether a project's files are too large to be kept beyond this visit. */
+  isTooLarge(project: Project): boolean {
+    return areTooLarge(this.#unsavedFiles.get(dataKey(project)) ?? []);
+  }
+
   async #saveFiles(key: string, files: File[]) {
     this.#unsavedFiles.set(key, files);
+    if (areTooLarge(files)) return;
     if (await this.#storage.saveFiles(key, files)) this.#unsavedFiles.delete(key);
   }
 

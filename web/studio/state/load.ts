@@ -9,6 +9,7 @@ import {
   type PresetInfo,
   plan,
   presets,
+  type ReadOptions,
   type Recipe,
 } from "../../engine/index.ts";
 import { assignRoles } from "./files.ts";
@@ -23,11 +24,11 @@ export interface Loaded {
 }
 
 export async function loadSource(
-  { source, name }: Project,
+  { source, name, camera, keepsProportions }: Project,
   files: File[] | undefined,
   options: Pick<LoadOptions, "onProgress" | "signal">,
 ): Promise<Loaded> {
-  if (source.kind === "link") return {};
+  if (source.kind === "link" || camera?.collecting) return {};
   if (source.kind === "preset") {
     const { data, test } = await loadPreset(source.preset, { ...source.generation, ...options });
     return { data, test };
@@ -37,11 +38,12 @@ export async function loadSource(
   if (source.kind === "model") return { model: await loadModel(files[0] as File) };
 
   const roles = assignRoles(files);
-  const data = await loadData(roles.data, { ...source.read, ...options, name });
+  const read: ReadOptions = { fit: keepsProportions ? undefined : "stretch", ...source.read };
+  const data = await loadData(roles.data, { ...read, ...options, name });
   try {
     return {
       data,
-      test: roles.test ? await loadData(roles.test, { ...source.read, ...options }) : data.test,
+      test: roles.test ? await loadData(roles.test, { ...read, ...options }) : data.test,
     };
   } catch (error) {
     data.dispose();

@@ -107,6 +107,7 @@ const listingShape = {
     typed: "string?",
     base: "string?",
     results: "list?",
+    camera: "object?",
   },
   runs: [
     {
@@ -122,6 +123,7 @@ function bundleOf(listing: Listing, entry: (name: string) => Uint8Array): Bundle
   const source = valueAt(sources, [project.source.kind]);
   if (!source) throw damaged("its data is of no known kind");
   check(project.source, source, "source");
+  if (project.camera) check(project.camera, { classes: ["string"] }, "camera");
   if (data) check(files, [{ name: "string", type: "string", size: "number" }], "files");
   const joined = data ? new Blob([entry(data) as BlobPart]) : undefined;
   let end = 0;

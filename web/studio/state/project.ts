@@ -54,6 +54,10 @@ export interface Project {
   diverged?: string;
   /** The setting whose change would help against that. */
   divergedBy?: string;
+  /** For pictures from a camera: the classes, empty ones too, and whether they are being changed. */
+  camera?: { classes: string[]; collecting: boolean };
+  /** Absent in the work of Netling 0.1, whose runs learnt from stretched pictures. */
+  keepsProportions?: true;
   /** Counts saves, so that a tab can tell that another has saved in the meantime. */
   revision: number;
   saved: number;
@@ -84,7 +88,7 @@ export function newId(): string {
 }
 
 export function newProject(name: string, source: Source, chosen: Recipe, id = newId()): Project {
-  return { id, name, source, chosen, revision: 0, saved: 0 };
+  return { id, name, source, chosen, keepsProportions: true, revision: 0, saved: 0 };
 }
 
 /** The id of the project that the gallery opens for a preset. */

@@ -111,6 +111,7 @@ export const dataSettings = [
   "matchCase",
   "columns",
   "derived",
+  "pictureSize",
   "split",
   "base",
 ];

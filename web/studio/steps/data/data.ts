@@ -19,6 +19,7 @@ import { suits } from "../../state/load.ts";
 import type { Path } from "../../state/recipe.ts";
 import "./augmentation.ts";
 import "./columns.ts";
+import { collectButton, scalingCard } from "./pictures.ts";
 import "./rows.ts";
 import { setTargets, splitCard, targetCard, targetStyles } from "./target.ts";
 import "./thumbnails.ts";
@@ -144,7 +145,7 @@ export class DataStep extends BenchElement {
         ${readingFields(source.read, (change) => studio.reread(change), data)}
       </section>`;
     }
-    if (source.kind !== "preset" || !data.generated) return nothing;
+    if (source.kind !== "preset" || !data.generated) return scalingCard(studio, bench);
     const again = () => studio.regenerate({ seed: (source.generation.seed ?? 1) + 1 });
     return html`<section class="card stack">
       <div><h3>How the rows are made</h3><p class="note">They are generated, and describe nothing real.</p></div>
@@ -187,7 +188,7 @@ export class DataStep extends BenchElement {
       }
       ${notesCard(notes.filter((note) => note !== fault?.message))}
       ${data.kind === "table" ? this.#table(data, columns) : nothing}
-      ${data.kind === "images" ? html`<section class="card stack"><h3>Images by class</h3><studio-thumbnails .data=${data}></studio-thumbnails></section>` : nothing}
+      ${data.kind === "images" ? html`<section class="card stack"><div class="spread"><h3>Images by class</h3>${collectButton(studio, bench)}</div><studio-thumbnails .data=${data}></studio-thumbnails></section>` : nothing}
       ${data.kind === "images" && plan?.inputShape.length === 3 ? html`<studio-augmentation .studio=${studio}></studio-augmentation>` : nothing}
       ${ambiguous ? nothing : this.#origin(data)}
     </div>`;

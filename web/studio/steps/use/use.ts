@@ -1,11 +1,12 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { foldsKind } from "../../../elements/folds/kind.ts";
+import type { Photo } from "../../../elements/photo/photo.ts";
 import { contentsOf } from "../../../elements/shared/contents.ts";
 import { resultsOn } from "../../../elements/shared/derived.ts";
 import { formatNumber } from "../../../elements/shared/format.ts";
 import { faultOf } from "../../../elements/shared/mistakes.ts";
-import { isRun, readsDigits, type Source } from "../../../elements/shared/source.ts";
+import { isRun, readsDigits, readsPictures, type Source } from "../../../elements/shared/source.ts";
 import type { ErrorDetails, History, Model, ReadOptions, Run } from "../../../engine/index.ts";
 import { type Contents, saveAs, stem } from "../../shared/download.ts";
 import { BenchElement } from "../../shared/element.ts";
@@ -19,7 +20,11 @@ import { openModel } from "../../state/intake.ts";
 import { inWords, phrasesOf } from "../../state/messages.ts";
 import { keptAs, reportOf } from "../../state/results.ts";
 import { keptForm } from "./form.ts";
+import { isPicture, picturesIn } from "./pictures.ts";
 import "./share.ts";
+
+/** So many dropped pictures can be looked through, and need no CSV. */
+const mostUnscored = 12;
 
 const modelFiles = [
   ["Model", "Opens here, in JavaScript and in C++", ".safetensors", "save"],
@@ -46,7 +51,7 @@ export class Use extends BenchElement {
     pageStyles,
     css`
       .top { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 1fr); gap: 12px; }
-      .top > div { grid-template-rows: 1fr auto; }
+      .top > div { grid-template-rows: 1fr; }
       .saves { display: grid; grid-template-columns: minmax(0, 1fr); margin: 0 -8px -6px; }
       .saves button { justify-content: start; gap: 12px; padding: 6px 8px; border: 0; text-align: left; }
       .saves .icon { color: var(--n-accent); }
@@ -71,7 +76,7 @@ export class Use extends BenchElement {
   protected override updated() {
     if (!this.isConnected) return; // The change of step that removed it also draws it once more.
     const source = this.#source;
-    this.studio.score = source && ((files) => this.#score(source, files));
+    this.studio.score = source && ((files) => this.#take(source, files));
   }
 
   override disconnectedCallback() {
@@ -85,6 +90,16 @@ export class Use extends BenchElement {
     const folds = resultsOn(source.data).find(foldsKind(this.bench.project.folds), source)?.value;
     const model = await source.model({ folds });
     return job(model).finally(() => model.dispose());
+  }
+
+  /** Pictures are shown with their answers. Other files, and those chosen for it, are scored. */
+  async #take(source: Source, files: File[], wantsCsv = false) {
+    const photo = this.renderRoot.querySelector<Photo>("netling-photo");
+    const isShown = photo && files.every(isPicture) && files.length <= mostUnscored;
+    const scoring = wantsCsv || !isShown ? this.#score(source, files) : undefined;
+    if (photo) photo.add(await picturesIn(files));
+    if (isShown && !wantsCsv) photo.scrollIntoView({ block: "nearest" });
+    await scoring;
   }
 
   async #score(source: Source, files: File[], read: ReadOptions = {}) {
@@ -111,12 +126,12 @@ export class Use extends BenchElement {
     const reread = (change: ReadOptions) => this.#score(source, files, { ...read, ...change });
     const table = source.signature.columns.length > 0;
     const working = Boolean(name && !notes && !fault);
-    const take = (files: File[]) => this.#score(source, files);
+    const take = (files: File[]) => this.#take(source, files, true);
     return html`<section class="card stack">
       <div class="spread">
         <div>
           <h3>Score another file</h3>
-          <p class="note">${table ? "Drop it here, and get its rows back as CSV with their predictions." : "Drop images here, and get a CSV with a prediction for each."}</p>
+          <p class="note">${table ? "Drop it here, and get its rows back as CSV with their predictions." : "Choose images or their zip, and get a CSV with a prediction for each."}</p>
         </div>
         ${fileButton(html`${icon("upload")}Choose ${table ? "a file" : "images"}`, { name: "score", multiple: !table, disabled: working, take })}
       </div>
@@ -171,10 +186,10 @@ export class Use extends BenchElement {
 
   #predictor(source: Source) {
     if (source.signature.columns.length) return keptForm(this, source);
-    if (readsDigits(source)) return html`<netling-pad .source=${source}></netling-pad>`;
-    return isRun(source)
-      ? html`<netling-predictions .source=${source}></netling-predictions>`
-      : nothing;
+    const pad = readsDigits(source);
+    return html`${pad ? html`<netling-pad .source=${source}></netling-pad>` : nothing}
+      ${readsPictures(source) ? html`<netling-photo .source=${source}></netling-photo>` : nothing}
+      ${isRun(source) && !pad ? html`<netling-predictions .source=${source}></netling-predictions>` : nothing}`;
   }
 
   override render() {
