@@ -1,7 +1,7 @@
 import { type Browser, chromium, type Page } from "playwright-core";
 import { findBrowser } from "../../tools/setup/browsers.ts";
 
-/** A headless Chromium that makes no requests of its own. */
+/** A headless Chromium that makes no requests of its own. Its camera shows a made-up film. */
 export function launchChromium(): Promise<Browser> {
   return chromium.launch({
     executablePath: findBrowser("chromium"),
@@ -10,6 +10,7 @@ export function launchChromium(): Promise<Browser> {
       "--disable-component-update",
       "--disable-quic",
       "--disable-sync",
+      "--use-fake-device-for-media-stream",
     ],
   });
 }

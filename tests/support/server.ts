@@ -16,7 +16,7 @@ export interface ServeOptions {
    * Answers that come before the folder's, by path below `base`: the text of a page or script, or
    * a function that writes the response. Tests may change it while the server runs.
    */
-  routes?: Record<string, string | ((response: ServerResponse) => void)>;
+  routes?: Record<string, string | Uint8Array | ((response: ServerResponse) => void)>;
 }
 
 export interface Site {
@@ -46,6 +46,7 @@ export async function serve(options: ServeOptions = {}): Promise<Site> {
     const route = routes[path];
     if (route === undefined) return files(request, response, notFound);
     if (typeof route === "function") return route(response);
+    if (typeof route !== "string") return void response.end(route);
     const type = types[path.replace(/.*\./, "")] ?? "text/html";
     response.writeHead(200, { "Content-Type": `${type}; charset=utf-8` }).end(route);
   });

@@ -107,7 +107,8 @@ bool code_bursts(const Examples& inputs, std::span<const Row> rows, std::span<st
   const std::size_t count = rows.size();
   std::vector<Thumbnail> pictures;
   pictures.reserve(count);
-  for (const Row row : rows) pictures.emplace_back(inputs.bytes.subspan(row * size, size), inputs.shape);
+  for (const Row row : rows)
+    pictures.emplace_back(inputs.bytes.subspan(row * size, size), inputs.shape);
   std::vector<PictureLink> links = shortest_links(pictures);
   link_film_frames(pictures, links);
   const ClusterTree tree(count, std::move(links));

@@ -85,9 +85,9 @@ void use_times(Problem::State& state, bool is_stated) {
 }
 
 void use_groups(Problem::State& state, Groups groups) {
-  add_note(state.notes, {groups.description(state.table()),
-                         " stay together in the split and in folds",
-                         groups.caution.empty() ? "" : ", where they can", " (split.group)."});
+  add_note(state.notes,
+           {groups.description(state.table()), " stay together in the split and in folds",
+            groups.caution.empty() ? "" : ", where they can", " (split.group)."});
   if (!groups.caution.empty()) add_note(state.notes, {groups.caution});
   state.splitter.groups = std::move(groups.codes);
   if (groups.kind != Groups::Kind::column) return;

@@ -7,6 +7,8 @@ import { figure, meter } from "./widgets.ts";
 /** A prediction, with the threshold that decided it if there are two classes. */
 export type Answer = Prediction & { threshold?: number };
 
+const doubt = html`<p class="error">This is unlike the pictures that it learnt from, so do not trust the answer.</p>`;
+
 /** What a network answers for one example: its class with a bar for each likely one, or values. */
 export function answer(prediction: Answer | undefined, source: Source) {
   const { task, labels, targets } = source.signature;
@@ -37,7 +39,7 @@ export function answer(prediction: Answer | undefined, source: Source) {
       ? `“${names[1]}” from ${formatPercent(threshold)} up`
       : "";
   const title = `Predicted ${isSeveral ? "labels" : targets[0]}`;
-  return html`<div role="status">${figure(source.signature.columns.length > 0 ? title : "The network's answer", said ? said.join(", ") || "None" : html`<span class="unknown">?</span>`, untrained || rule)}</div>
+  return html`<div role="status">${figure(source.signature.columns.length > 0 ? title : "The network's answer", said ? said.join(", ") || "None" : html`<span class="unknown">?</span>`, untrained || rule)}${prediction?.unfamiliar ? doubt : ""}</div>
     <div class="bars">${likely.map(
       ({ key, name, share }) => html`<span>${name}</span>
         ${meter(share ?? 0, chosen?.includes(key) ? undefined : "var(--n-muted)")}

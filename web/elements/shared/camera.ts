@@ -2,7 +2,8 @@ import { css, html, nothing, type ReactiveController, type ReactiveControllerHos
 import { messageOf } from "./mistakes.ts";
 
 const faults: Record<string, string> = {
-  NotAllowedError: "The camera is not allowed. Allow it for this page in the browser, and try again.",
+  NotAllowedError:
+    "The camera is not allowed. Allow it for this page in the browser, and try again.",
   NotFoundError: "No camera was found.",
   NotReadableError: "The camera is busy. Close other programs that use it, and try again.",
 };

@@ -14,7 +14,13 @@ import {
 export function defaultViews(source: Source): string[] {
   const { task, columns, inputShape } = source.signature;
   const image = imageShape(inputShape);
-  const use = readsDigits(source) ? ["pad"] : readsPictures(source) ? ["photo"] : columns.length > 0 ? ["form"] : [];
+  const use = readsDigits(source)
+    ? ["pad"]
+    : readsPictures(source)
+      ? ["photo"]
+      : columns.length > 0
+        ? ["form"]
+        : [];
 
   if (!isRun(source)) {
     if (isPlanar(source)) return ["network", "boundary", "form"];

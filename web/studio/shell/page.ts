@@ -82,24 +82,34 @@ export class Page extends StudioElement {
 
   protected override firstUpdated() {
     const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files");
-    addEventListener("dragover", (event) => {
-      if (!hasFiles(event)) return;
-      event.preventDefault();
-      this.dropping = true;
-    });
+    // Files are taken before they reach a view, which would take them too but reads no folders.
+    addEventListener(
+      "dragover",
+      (event) => {
+        if (!hasFiles(event)) return;
+        event.stopPropagation();
+        event.preventDefault();
+        this.dropping = true;
+      },
+      true,
+    );
     addEventListener("dragleave", (event) => {
       if (!event.relatedTarget) this.dropping = false;
     });
-    addEventListener("drop", (event) => {
-      this.dropping = false;
-      if (!event.dataTransfer || !hasFiles(event)) return;
-      event.stopPropagation(); // The views would take it too, but cannot read folders.
-      event.preventDefault();
-      droppedFiles(event.dataTransfer).then(
-        (files) => openFiles(this.studio, files, this.studio.score),
-        (error) => this.studio.fail(error),
-      );
-    }, true);
+    addEventListener(
+      "drop",
+      (event) => {
+        this.dropping = false;
+        if (!event.dataTransfer || !hasFiles(event)) return;
+        event.stopPropagation();
+        event.preventDefault();
+        droppedFiles(event.dataTransfer).then(
+          (files) => openFiles(this.studio, files, this.studio.score),
+          (error) => this.studio.fail(error),
+        );
+      },
+      true,
+    );
     addEventListener("paste", (event) => this.#paste(event));
     this.studio.addEventListener("edit-pasted", async () => {
       this.railOpen = true; // A dialog inside a folded rail would not show.

@@ -49,8 +49,10 @@ function filesOf(classes: PictureClass[]): File[] {
 
 export async function readClasses({ library }: Studio, { source, camera }: Project) {
   const files = ("files" in source && (await library.files(source.files))) || [];
-  return (camera?.classes ?? []).map((name): PictureClass => {
-    return { name, pictures: files.filter((file) => file.name.startsWith(`${name}/`)) };
+  const classOf = ({ name }: File) => name.slice(0, name.indexOf("/"));
+  const names = new Set([...(camera?.classes ?? []), ...files.map(classOf)]);
+  return Array.from(names, (name): PictureClass => {
+    return { name, pictures: files.filter((file) => classOf(file) === name) };
   });
 }
 

@@ -176,12 +176,22 @@ export class Library {
 
   /** Under a new key, so that whatever shares the project's present files goes on having them. */
   async replaceFiles(project: Project, files: File[]) {
-    if (project.source.kind !== "files") return;
-    const [before, key] = [dataKey(project), newId()];
-    this.#held = { key, files: await this.addFiles(key, files) };
-    project.source = { ...project.source, files: key, family: familyOf(project) };
+    const { source } = project;
+    if (source.kind !== "files") return;
+    let key = newId();
+    const kept = await this.addFiles(key, files);
+    const isShared = this.projects.some(
+      (it) => it.id !== project.id && dataKey(it) === source.files,
+    );
+    // If storage refuses them, the project goes on pointing to those that it still has.
+    if (!isShared && this.#unsavedFiles.delete(key)) {
+      key = source.files;
+      this.#unsavedFiles.set(key, kept);
+    }
+    this.#held = { key, files: kept };
+    project.source = { ...source, files: key, family: familyOf(project) };
     await this.save(project);
-    if (!this.#unsavedProjects.has(project.id) && !this.#unsavedFiles.has(key)) await this.#removeIfUnused(before);
+    if (!this.#unsavedProjects.has(project.id)) await this.#removeIfUnused(source.files);
   }
 
   /** Whether a project's files are too large to be kept beyond this visit. */

@@ -190,7 +190,11 @@ export class Collector extends BenchElement {
       <div class="sides">
         ${this.#cameraCard()}
         <div class="stack">
-          ${repeat(classes, (one) => one, (one) => this.#classCard(one, classes))}
+          ${repeat(
+            classes,
+            (one) => one,
+            (one) => this.#classCard(one, classes),
+          )}
           <p><button @click=${add}>${icon("plus")}Add a class</button></p>
         </div>
       </div>
