@@ -16,6 +16,8 @@ using simd::Vec;
 
 /// Marks a function that never falls.
 struct Rising {};
+/// Marks one that is 0 up to a sum of 0.
+struct Rectified : Rising {};
 
 struct Linear : Rising {
   static Vec output(Vec sum) { return sum; }
@@ -32,12 +34,12 @@ struct Tanh : Rising {
   static Vec slope_at_output(Vec output) { return 1 - output * output; }
 };
 
-struct Relu : Rising {
+struct Relu : Rectified {
   static Vec output(Vec sum) { return simd::max(sum, Vec{}); }
   static Vec slope_at_output(Vec output) { return simd::keep(output > 0, simd::splat(1)); }
 };
 
-struct SquaredRelu : Rising {
+struct SquaredRelu : Rectified {
   static Vec output(Vec sum) { return Relu::output(sum) * Relu::output(sum); }
   static Vec slope_at_output(Vec output) { return 2 * simd::sqrt(output); }
 };
@@ -119,6 +121,9 @@ class BuiltIn final : public Activation {
 
   [[nodiscard]] bool needs_sums() const override { return takes_sums; }
   [[nodiscard]] bool never_falls() const override { return std::is_base_of_v<Rising, Function>; }
+  [[nodiscard]] bool is_zero_below_zero() const override {
+    return std::is_base_of_v<Rectified, Function>;
+  }
 };
 
 template <class Function>

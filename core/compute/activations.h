@@ -37,6 +37,8 @@ class Activation {
 
   /// Whether it is known that a larger sum never gives a smaller output.
   [[nodiscard]] virtual bool never_falls() const { return false; }
+  /// Whether it is known that the output and the slope are 0 for every sum up to 0.
+  [[nodiscard]] virtual bool is_zero_below_zero() const { return false; }
 };
 
 struct NamedActivation {

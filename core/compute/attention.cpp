@@ -1,6 +1,7 @@
 #include "compute/attention.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -21,72 +22,83 @@ constexpr float least_score = -30;
 
 Vec swap_pairs(Vec vec) { return __builtin_shufflevector(vec, vec, 1, 0, 3, 2); }
 
+/// Copies rows of `size` numbers between a head's own, which are padded with zeros, and a matrix.
 [[gnu::noinline]] void copy_head(Strided from, Strided to, int rows, int size, int to_size) {
-  for (int row = 0; row < rows; ++row) {
-    for (int at = 0; at < size; at += lanes) {
-      simd::store_first(to.row(row) + at, to_size - at,
-                        simd::load_first(from.row(row) + at, size - at));
+  const int whole = size & -lanes;
+  for (int at = 0; at < whole; at += lanes) {
+    for (int row = 0; row < rows; ++row)
+      simd::store(to.row(row) + at, simd::load(from.row(row) + at));
+  }
+  for (int row = 0; row < rows && whole < size; ++row) {
+    simd::store_first(to.row(row) + whole, to_size - whole,
+                      simd::load_first(from.row(row) + whole, size - whole));
+  }
+}
+
+/// The dot products of four rows of each, which have no gaps between them.
+[[gnu::always_inline]] inline Vec four_dots(const float* left, const float* right, int pitch) {
+  std::array<Vec, lanes> sums{};
+  for (int at = 0; at < pitch; at += lanes) {
+#pragma GCC unroll 4
+    for (int row = 0; row < lanes; ++row) {
+      const int place = row * pitch + at;
+      sums[row] =
+          simd::multiply_add(simd::load(left + place), simd::load(right + place), sums[row]);
+    }
+  }
+  return simd::sum_each(sums[0], sums[1], sums[2], sums[3]);
+}
+
+/// Writes scale / √(mean(row²) + ε) for each row.
+[[gnu::noinline]] void find_norm_factors(const HeadShape& shape, const float* numbers, int rows,
+                                         float scale, float* factors) {
+  const int pitch = shape.pitch;
+  const float share = 1 / static_cast<float>(shape.size);
+  for (int row = 0; row < rows; row += lanes, numbers += lanes * pitch) {
+    const Vec mean = four_dots(numbers, numbers, pitch) * share;
+    simd::store(factors + row, scale / simd::sqrt(mean + HeadShape::norm_epsilon));
+  }
+}
+
+[[gnu::noinline]] void scale_rows(float* numbers, int rows, int pitch, const float* factors) {
+  for (int at = 0; at < pitch; at += lanes) {
+    for (int row = 0; row < rows; ++row) {
+      float* const place = numbers + row * pitch + at;
+      simd::store(place, simd::load(place) * factors[row]);
     }
   }
 }
 
-/// 1 / √(mean(numbers²) + ε)
-float inverse_rms(const float* numbers, int size) {
-  Vec squares{};
-  for (int at = 0; at < size; at += lanes) {
-    const Vec some = simd::load_first(numbers + at, size - at);
-    squares = simd::multiply_add(some, some, squares);
+/// Turns rows, of which the first is at `position`, forward or with a `direction` of −1 back.
+[[gnu::noinline]] void rotate_rows(const HeadShape& shape, float* numbers, int position, int rows,
+                                   float direction) {
+  if (shape.cosines.empty()) return;
+  const float* const cosines = &shape.cosines[position * shape.pitch];
+  const float* const sines = &shape.sines[position * shape.pitch];
+  for (int at = 0, end = rows * shape.pitch; at < end; at += lanes) {
+    const Vec some = simd::load(numbers + at);
+    simd::store(numbers + at,
+                simd::multiply_add(swap_pairs(some) * direction, simd::load(sines + at),
+                                   some * simd::load(cosines + at)));
   }
-  return 1 / std::sqrt(simd::sum(squares) / static_cast<float>(size) + HeadShape::norm_epsilon);
 }
 
-/// Normalises and turns queries or keys, whose first row is at `position`, and scales them.
-[[gnu::noinline]] void prepare_rows(const HeadShape& shape, Strided from, Strided to, int position,
-                                    int rows, float scale) {
-  const int size = shape.size;
-  const float* const cosines = shape.cosines.empty() ? nullptr : shape.cosines.data();
-  const float* const sines = shape.sines.data();
-  for (int row = 0; row < rows; ++row) {
-    const float factor = shape.normalises ? scale * inverse_rms(from.row(row), size) : scale;
-    const int angles = (position + row) * shape.pitch;
-    for (int at = 0; at < size; at += lanes) {
-      Vec some = simd::load_first(from.row(row) + at, size - at);
-      if (cosines != nullptr) {
-        some = simd::multiply_add(swap_pairs(some), simd::load(sines + angles + at),
-                                  some * simd::load(cosines + angles + at));
+/// Takes from each row of `gradient` its part along that of `prepared`, which a norm cancels.
+/// Those rows have the mean square `scale`².
+[[gnu::noinline]] void level_rows(const HeadShape& shape, const float* prepared, float* gradient,
+                                  int rows, float scale) {
+  const int pitch = shape.pitch;
+  const float share = 1 / (static_cast<float>(shape.size) * scale * scale);
+  for (int first = 0; first < rows * pitch; first += lanes * pitch) {
+    const Vec tilts = four_dots(prepared + first, gradient + first, pitch) * -share;
+    for (int at = first; at < first + pitch; at += lanes) {
+#pragma GCC unroll 4
+      for (int row = 0; row < lanes; ++row) {
+        const int place = row * pitch + at;
+        simd::store(gradient + place,
+                    simd::multiply_add(simd::splat(tilts[row]), simd::load(prepared + place),
+                                       simd::load(gradient + place)));
       }
-      simd::store(to.row(row) + at, some * factor);
-    }
-  }
-}
-
-/// The backward pass of prepare_rows(). It overwrites `gradient`.
-[[gnu::noinline]] void prepare_rows_backward(const HeadShape& shape, Strided from, Strided gradient,
-                                             Strided to, int rows, float scale) {
-  const int size = shape.size;
-  const float* const cosines = shape.cosines.empty() ? nullptr : shape.cosines.data();
-  const float* const sines = shape.sines.data();
-  for (int row = 0; row < rows; ++row) {
-    const float* const given = from.row(row);
-    float* const turned = gradient.row(row);
-    const int angles = row * shape.pitch;
-    Vec products{};
-    for (int at = 0; at < size; at += lanes) {
-      Vec some = simd::load(turned + at);
-      if (cosines != nullptr) {
-        some = simd::multiply_add(-swap_pairs(some), simd::load(sines + angles + at),
-                                  some * simd::load(cosines + angles + at));
-        simd::store(turned + at, some);
-      }
-      products = simd::multiply_add(some, simd::load_first(given + at, size - at), products);
-    }
-    // With r the inverse RMS: ∂given = r × (turned − given × r² × mean(turned × given)).
-    const float inverse = shape.normalises ? inverse_rms(given, size) : 1;
-    const float tilt =
-        shape.normalises ? inverse * inverse * simd::sum(products) / static_cast<float>(size) : 0;
-    for (int at = 0; at < size; at += lanes) {
-      const Vec level = simd::load(turned + at) - simd::load_first(given + at, size - at) * tilt;
-      simd::store_first(to.row(row) + at, size - at, level * (scale * inverse));
     }
   }
 }
@@ -102,7 +114,7 @@ void mask_later_keys(Strided scores, int position, int keys) {
   }
 }
 
-/// Calls `visit(vec, numbers)` for each of the `Vecs` vectors of each key.
+/// Calls `visit(vec, place)` for each of the `Vecs` vectors of each key.
 template <int Vecs, class Visit>
 [[gnu::always_inline]] inline void each_score(int keys, Visit visit) {
   for (int key = 0; key < keys; ++key) {
@@ -122,7 +134,7 @@ template <int Vecs>
   std::array<Vec, Vecs> totals{};
   each_score<Vecs>(keys, [&](int vec, int at) {
     const Vec below = simd::load(scores + at) - largest[vec];
-    const Vec power = simd::keep(~(below < least_score), simd::exp(below));
+    const Vec power = simd::keep(~(below < simd::all<least_score>), simd::exp(below));
     simd::store(scores + at, power);
     totals[vec] += power;
   });
@@ -166,17 +178,45 @@ HeadShape::HeadShape(int size, int steps, bool is_causal, bool rotates, bool nor
 }
 
 Head::Head(const HeadShape& shape, bool has_backward) : shape_(&shape) {
-  const auto steps = static_cast<std::size_t>(shape.steps);
-  for (Buffer* const buffer : {&queries_, &keys_, &values_, &outputs_}) {
-    buffer->resize(steps * shape.pitch);
+  // Norms take four rows at a time, from any row on.
+  const auto steps = static_cast<std::size_t>(shape.steps) + lanes;
+  const std::size_t size = steps * shape.pitch;
+  for (Prepared* const part : {&queries_, &keys_}) {
+    part->numbers.resize(size);
+    part->factors.resize(steps, part == &queries_ ? query_scale(shape) : 1);
+    if (has_backward) part->gradient.resize(size);
   }
+  queries_.scale = query_scale(shape);
+  values_.resize(size);
+  outputs_.resize(size);
   transposed_.resize(static_cast<std::size_t>(shape.pitch) * block_queries);
   weights_.resize(steps * block_queries);
   if (!has_backward) return;
-  for (Buffer* const buffer : {&query_gradient_, &key_gradient_, &value_gradient_}) {
-    buffer->resize(steps * shape.pitch);
-  }
+  value_gradient_.resize(size);
   score_gradient_.resize(weights_.size());
+}
+
+void Head::prepare(Strided from, Prepared& part, int first) const {
+  const Strided own = rows(part.numbers, first);
+  copy_head(from, own, count_, shape_->size, shape_->pitch);
+  if (shape_->normalises) {
+    find_norm_factors(*shape_, own.data, count_, part.scale, part.factors.data());
+  }
+  if (shape_->normalises || part.scale != 1) {
+    scale_rows(own.data, count_, own.stride, part.factors.data());
+  }
+  rotate_rows(*shape_, own.data, earlier_, count_, 1);
+}
+
+void Head::pass_back(Prepared& part, Strided to) const {
+  const Strided gradient = rows(part.gradient);
+  if (shape_->normalises)
+    level_rows(*shape_, part.numbers.data(), gradient.data, count_, part.scale);
+  rotate_rows(*shape_, gradient.data, 0, count_, -1);
+  if (shape_->normalises || part.scale != 1) {
+    scale_rows(gradient.data, count_, gradient.stride, part.factors.data());
+  }
+  copy_head(gradient, to, count_, shape_->size, shape_->size);
 }
 
 Strided Head::rows(Buffer& buffer, int first) const {
@@ -187,12 +227,13 @@ void Head::load(const HeadRows& from, int earlier, int count) {
   assert(earlier + count <= shape_->steps);
   earlier_ = earlier;
   count_ = count;
-  prepare_rows(*shape_, from.queries, rows(queries_), earlier, count, query_scale(*shape_));
-  prepare_rows(*shape_, from.keys, rows(keys_, earlier), earlier, count, 1);
+  prepare(from.queries, queries_, 0);
+  prepare(from.keys, keys_, earlier);
   copy_head(from.values, rows(values_, earlier), count, shape_->size, shape_->pitch);
 }
 
-Strided Head::compare(Buffer& by_key, Buffer& by_query, Block block, Buffer& scores) {
+[[gnu::noinline]] Strided Head::compare(Buffer& by_key, Buffer& by_query, Block block,
+                                        Buffer& scores) {
   const Strided transposed{transposed_.data(), block_queries};
   for (int at = 0; at < block.queries; at += lanes) {
     transpose_rows(rows(by_query, block.first + at).data, block.queries - at, shape_->pitch,
@@ -206,10 +247,11 @@ Strided Head::compare(Buffer& by_key, Buffer& by_query, Block block, Buffer& sco
 
 template <class Visit>
 void Head::each_block(Visit visit) {
-  for (int first = 0; first < count_; first += block_queries) {
+  for (int first = (count_ - 1) / block_queries * block_queries; first >= 0;
+       first -= block_queries) {
     const int queries = std::min(block_queries, count_ - first);
     const Block block{first, queries, earlier_ + (shape_->is_causal ? first + queries : count_)};
-    const Strided weights = compare(keys_, queries_, block, weights_);
+    const Strided weights = compare(keys_.numbers, queries_.numbers, block, weights_);
     if (shape_->is_causal) mask_later_keys(weights, earlier_ + first, block.keys);
     with_constant<block_queries / lanes>(divide_up(queries, lanes), [&]<int Vecs>() {
       softmax_columns<Vecs>(weights.data, block.keys);
@@ -226,30 +268,28 @@ void Head::forward(Strided output) {
   copy_head(rows(outputs_), output, count_, shape_->size, shape_->size);
 }
 
-void Head::backward(const HeadRows& from, Strided output_gradient, const HeadRows& gradients) {
+void Head::backward(Strided output_gradient, const HeadRows& gradients) {
   assert(earlier_ == 0);
   const int size = shape_->size;
   const int pitch = shape_->pitch;
   copy_head(output_gradient, rows(outputs_), count_, size, pitch);
-  std::fill_n(key_gradient_.data(), count_ * pitch, 0.0F);
-  std::fill_n(value_gradient_.data(), count_ * pitch, 0.0F);
   each_block([&](Block block, Strided weights) {
     const Strided scores = compare(values_, outputs_, block, score_gradient_);
     with_constant<block_queries / lanes>(divide_up(block.queries, lanes), [&]<int Vecs>() {
       softmax_columns_backward<Vecs>(weights.data, scores.data, block.keys);
     });
     const auto add_to = [&](Buffer& sums, Strided left, Buffer& right) {
+      const bool begins = block.first + block.queries == count_;
       multiply(ByRows{left}, {block.keys, block.queries, pitch, rows(right, block.first),
-                              rows(sums), rows(sums)});
+                              begins ? from_zero : rows(sums), rows(sums)});
     };
     add_to(value_gradient_, weights, outputs_);
-    add_to(key_gradient_, scores, queries_);
-    multiply(ByColumns{scores}, {block.queries, block.keys, pitch, rows(keys_), from_zero,
-                                 rows(query_gradient_, block.first)});
+    add_to(keys_.gradient, scores, queries_.numbers);
+    multiply(ByColumns{scores}, {block.queries, block.keys, pitch, rows(keys_.numbers), from_zero,
+                                 rows(queries_.gradient, block.first)});
   });
-  prepare_rows_backward(*shape_, from.queries, rows(query_gradient_), gradients.queries, count_,
-                        query_scale(*shape_));
-  prepare_rows_backward(*shape_, from.keys, rows(key_gradient_), gradients.keys, count_, 1);
+  pass_back(queries_, gradients.queries);
+  pass_back(keys_, gradients.keys);
   copy_head(rows(value_gradient_), gradients.values, count_, size, size);
 }
 

@@ -46,8 +46,8 @@ class Head {
 
   // These are for the steps of the last load().
   void forward(Strided output);
-  /// `from` is what was loaded, as a whole sequence.
-  void backward(const HeadRows& from, Strided output_gradient, const HeadRows& gradients);
+  /// Only for a whole sequence.
+  void backward(Strided output_gradient, const HeadRows& gradients);
   /// Writes how much each query takes of each key's value, [queries][keys]. It leaves out some 0s.
   void write_weights(Strided weights);
 
@@ -59,23 +59,34 @@ class Head {
     int keys = 0;
   };
 
+  /// Queries or keys, after they have been normalised, scaled and turned.
+  struct Prepared {
+    float scale = 1;
+    Buffer numbers;  ///< [steps][pitch]
+    Buffer factors;  ///< What each of the last load()'s rows was multiplied by.
+    Buffer gradient;
+  };
+
+  /// Writes the loaded steps to `part`, from its row `first` on.
+  void prepare(Strided from, Prepared& part, int first) const;
+  /// The backward pass of that. It overwrites the part's gradient.
+  void pass_back(Prepared& part, Strided to) const;
   [[nodiscard]] Strided rows(Buffer& buffer, int first = 0) const;
   /// scores = `by_key` × `by_query`ᵀ, as [keys][queries].
   Strided compare(Buffer& by_key, Buffer& by_query, Block block, Buffer& scores);
-  /// Calls `visit(block, weights)`, with the weights as [keys][queries].
+  /// Calls `visit(block, weights)`, with the weights as [keys][queries]. The last block, which
+  /// sees every key, comes first.
   template <class Visit>
   void each_block(Visit visit);
 
   const HeadShape* shape_;
   int earlier_ = 0;
   int count_ = 0;
-  // [steps][pitch]. Queries and keys are normalised and turned, and the queries divided by √size.
-  Buffer queries_;
-  Buffer keys_;
+  Prepared queries_;
+  Prepared keys_;
+  // [steps][pitch]
   Buffer values_;
   Buffer outputs_;  // or their gradient
-  Buffer query_gradient_;
-  Buffer key_gradient_;
   Buffer value_gradient_;
   Buffer transposed_;  // [pitch][queries of a block]
   Buffer weights_;     // [steps][queries of a block]

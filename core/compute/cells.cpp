@@ -47,16 +47,24 @@ struct Units {
 };
 
 /// A gradient that fades over many steps ends at 0, before it becomes a slow denormal.
-Vec without_tiny(Vec gradient) { return simd::keep(~(simd::abs(gradient) < 1e-18F), gradient); }
+Vec without_tiny(Vec gradient) {
+  return simd::keep(~(simd::abs(gradient) < simd::all<1e-18F>), gradient);
+}
 
 /// A sigmoid that stays far enough from 0 for the same reason.
-Vec open_share(Vec sum) { return simd::sigmoid(simd::max(sum, simd::splat(-20))); }
+Vec open_share(Vec sum) { return simd::sigmoid(simd::max(sum, simd::all<-20.0F>)); }
+
+/// tanh within 3e-7, in half the time of the one that also keeps a tiny number's digits.
+Vec squash(Vec sum) {
+  return simd::all<1.0F> -
+         simd::all<2.0F> / (simd::all<1.0F> + simd::exp(simd::min(sum + sum, simd::all<40.0F>)));
+}
 
 struct Rnn {
   static constexpr int saved = 1;
 
   static void forward(const CellForward& step, Units units) {
-    const Vec hidden = simd::tanh(units.sum(step, 0));
+    const Vec hidden = squash(units.sum(step, 0));
     simd::store(step.hidden + units.at, hidden);
     units.save<saved>(step, {hidden});
   }
@@ -75,7 +83,7 @@ struct Gru {
     const Vec reset = open_share(units.sum(step, 0));
     const Vec update = open_share(units.sum(step, 1));
     const Vec recalled = units.gate(step.hidden_sums, 2);
-    const Vec fresh = simd::tanh(units.gate(step.input_sums, 2) + reset * recalled);
+    const Vec fresh = squash(units.gate(step.input_sums, 2) + reset * recalled);
     const Vec gap = simd::load(step.hidden + units.at) - fresh;
     simd::store(step.hidden + units.at, fresh + update * gap);
     units.save<saved>(step, {reset, update, fresh, recalled, gap});
@@ -97,11 +105,11 @@ struct Lstm {
   static void forward(const CellForward& step, Units units) {
     const Vec input = open_share(units.sum(step, 0));
     const Vec forget = open_share(units.sum(step, 1));
-    const Vec fresh = simd::tanh(units.sum(step, 2));
+    const Vec fresh = squash(units.sum(step, 2));
     const Vec output = open_share(units.sum(step, 3));
     const Vec before = simd::load(step.memory + units.at);
     const Vec memory = forget * before + input * fresh;
-    const Vec squashed = simd::tanh(memory);
+    const Vec squashed = squash(memory);
     simd::store(step.memory + units.at, memory);
     simd::store(step.hidden + units.at, output * squashed);
     units.save<saved>(step, {input, forget, fresh, output, before, squashed});

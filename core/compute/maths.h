@@ -32,19 +32,19 @@ inline Vec sqrt(Vec x) {
 /// made from it is a denormal. Eigen's takes nine times as long in wasm, where its conversion to
 /// integers is done lane by lane.
 inline Vec exp(Vec x) {
-  x = min(max(x, splat(-60)), splat(88));
+  x = min(max(x, all<-60.0F>), all<88.0F>);
   // x = n ln 2 + r. Adding 1.5 × 2²³ rounds to n, and with 127 leaves the exponent of 2ⁿ.
-  const Vec rounder = splat(0x1.8p23F + 127);
-  const Vec shifted = multiply_add(x, splat(1.44269504F), rounder);
+  const Vec rounder = all<0x1.8p23F + 127>;
+  const Vec shifted = multiply_add(x, all<1.44269504F>, rounder);
   const Vec power = std::bit_cast<Vec>(std::bit_cast<Bits>(shifted) << 23);
   const Vec n = shifted - rounder;
   // ln 2 in two parts, of which the first multiplies exactly.
-  const Vec r = multiply_add(n, splat(2.12194440e-4F), multiply_add(n, splat(-0.693359375F), x));
+  const Vec r = multiply_add(n, all<2.12194440e-4F>, multiply_add(n, all<-0.693359375F>, x));
   // Taylor's series for (eʳ − 1) / r, in pairs of terms, which do not wait for one another.
   const Vec square = r * r;
-  const Vec low = multiply_add(r, splat(1.0F / 2), splat(1));
-  const Vec middle = multiply_add(r, splat(1.0F / 24), splat(1.0F / 6));
-  const Vec high = multiply_add(r, splat(1.0F / 720), splat(1.0F / 120));
+  const Vec low = multiply_add(r, all<1.0F / 2>, all<1.0F>);
+  const Vec middle = multiply_add(r, all<1.0F / 24>, all<1.0F / 6>);
+  const Vec high = multiply_add(r, all<1.0F / 720>, all<1.0F / 120>);
   const Vec series = multiply_add(multiply_add(high, square, middle), square, low);
   return multiply_add(series, r * power, power);
 }
@@ -60,20 +60,20 @@ inline Vec log1p_to_one(Vec x) {
   return ratio * series;
 }
 
-inline Vec sigmoid(Vec x) { return 1 / (1 + exp(min(-x, splat(60)))); }
+inline Vec sigmoid(Vec x) { return all<1.0F> / (all<1.0F> + exp(min(-x, all<60.0F>))); }
 
 /// The standard normal density φ.
-inline Vec normal_density(Vec x) { return 0.39894228F * exp(-0.5F * x * x); }
+inline Vec normal_density(Vec x) { return all<0.39894228F> * exp(all<-0.5F> * x * x); }
 
 /// The standard normal distribution Φ, within 2e-7 (Abramowitz and Stegun, 26.2.17).
 inline Vec normal_share(Vec x) {
-  const Vec t = 1 / multiply_add(abs(x), splat(0.2316419F), splat(1));
-  Vec series = splat(1.330274429F);
-  for (const float term : {-1.821255978F, 1.781477937F, -0.356563782F, 0.319381530F}) {
-    series = multiply_add(series, t, splat(term));
+  const Vec t = all<1.0F> / multiply_add(abs(x), all<0.2316419F>, all<1.0F>);
+  Vec series = multiply_add(all<1.330274429F>, t, all<-1.821255978F>);
+  for (const Vec term : {all<1.781477937F>, all<-0.356563782F>, all<0.319381530F>}) {
+    series = multiply_add(series, t, term);
   }
   const Vec tail = normal_density(x) * series * t;
-  return x < 0 ? tail : 1 - tail;
+  return x < 0 ? tail : all<1.0F> - tail;
 }
 
 /// cos(2π × turns), within 5e-7.

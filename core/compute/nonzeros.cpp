@@ -82,4 +82,35 @@ void Nonzeros::list_columns(Lists by_rows, int rows, int columns) {
   }
 }
 
+void Nonzeros::prefetch(Lists lists, int count) {
+  constexpr std::size_t line = 64 / sizeof(Entry);
+  for (int index = 0; index < count; ++index) {
+    const List list = lists[index];
+    // Wasm has no instruction for it, so these are loads.
+    for (std::size_t at = 0; at < list.size(); at += line) asm volatile("" : : "r"(list[at].index));
+  }
+}
+
+void Nonzeros::values_of(List list, float* values) {
+  for (std::size_t at = 0; at < list.size(); at += lanes) {
+    std::array<simd::Vec, 2> pairs;
+    std::memcpy(pairs.data(), list.data() + at, sizeof pairs);
+    simd::store(values + at, __builtin_shufflevector(pairs[0], pairs[1], 1, 3, 5, 7));
+  }
+}
+
+void Nonzeros::list_with_values(int list, List like, const float* values) {
+  Entry* const to = entries_.data() + list * room_;
+  for (std::size_t at = 0; at < like.size(); at += lanes) {
+    std::array<simd::Vec, 2> pairs;
+    std::memcpy(pairs.data(), like.data() + at, sizeof pairs);
+    const simd::Vec indexes = __builtin_shufflevector(pairs[0], pairs[1], 0, 2, 4, 6);
+    const simd::Vec four = simd::load(values + at);
+    pairs = {__builtin_shufflevector(indexes, four, 0, 4, 1, 5),
+             __builtin_shufflevector(indexes, four, 2, 6, 3, 7)};
+    std::memcpy(static_cast<void*>(to + at), pairs.data(), sizeof pairs);
+  }
+  lengths_[list] = static_cast<int>(like.size());
+}
+
 }  // namespace netling

@@ -62,6 +62,13 @@ class Nonzeros {
     lengths_[list] = static_cast<int>(next - first);
   }
 
+  /// Brings some lists into the cache. Their readers would wait for one line after another.
+  static void prefetch(Lists lists, int count);
+  /// Writes a list's values side by side, and then anything up to a whole vector.
+  static void values_of(List list, float* values);
+  /// Makes one list with the indexes of `like` and these values, which are in whole vectors.
+  void list_with_values(int list, List like, const float* values);
+
   [[nodiscard]] Lists from(int first) const {
     return {entries_.data() + first * room_, lengths_.data() + first, room_};
   }

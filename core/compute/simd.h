@@ -46,6 +46,23 @@ inline void store(float* to, Vec vec) { std::memcpy(to, &vec, sizeof vec); }
 
 inline Vec splat(float value) { return Vec{value, value, value, value}; }
 
+/// A float as a template's argument.
+struct Literal {
+  constexpr Literal(float value) : bits(std::bit_cast<std::uint32_t>(value)) {}
+  [[nodiscard]] constexpr float value() const { return std::bit_cast<float>(bits); }
+  std::uint32_t bits;
+};
+
+/// A number in every lane. V8 builds a constant vector anew at each use, with three instructions.
+/// So in wasm these are variables, each of which takes one load.
+template <Literal Number>
+#if defined(__wasm_simd128__)
+inline constinit Vec
+#else
+inline constexpr Vec
+#endif
+    all{Number.value(), Number.value(), Number.value(), Number.value()};
+
 /// a × b + c, fused where the processor can.
 inline Vec multiply_add(Vec a, Vec b, Vec c) {
 #if defined(__wasm_relaxed_simd__)
@@ -89,7 +106,24 @@ inline Vec abs(Vec a) {
 /// `a` where the mask is true, and 0 elsewhere.
 inline Vec keep(Ints mask, Vec a) { return std::bit_cast<Vec>(mask & std::bit_cast<Ints>(a)); }
 
+/// Has `vec` worked out here. In wasm a chain of multiply-adds otherwise loads all its operands
+/// first, and V8 has too few registers for that.
+inline void settle([[maybe_unused]] Vec& vec) {
+#if defined(__wasm_simd128__)
+  asm volatile("" : "+r"(vec));
+#endif
+}
+
 inline float sum(Vec a) { return (a[0] + a[1]) + (a[2] + a[3]); }
+
+/// The sums of four vectors, one in each lane.
+inline Vec sum_each(Vec a, Vec b, Vec c, Vec d) {
+  const auto pairs = [](Vec first, Vec second) {
+    return __builtin_shufflevector(first, second, 0, 2, 4, 6) +
+           __builtin_shufflevector(first, second, 1, 3, 5, 7);
+  };
+  return pairs(pairs(a, b), pairs(c, d));
+}
 
 /// One bit for each lane of a mask.
 inline std::uint32_t lane_bits(Ints mask) {

@@ -5,6 +5,9 @@
 // product's.
 
 #include "compute/matrix.h"
+#include "compute/nonzeros.h"
+#include "compute/product.h"
+#include "compute/thread_pool.h"
 
 namespace netling {
 
@@ -14,16 +17,25 @@ struct Weights {
   Panels panels;
 };
 
+/// The rows that such a product takes at once. It is a multiple of both heights of the register
+/// tile.
+inline constexpr int block_rows = 48;
+
 /// out = start + left × weights, for `rows` rows. `start` is as in Product.
 void multiply_tall(Strided left, int rows, Weights weights, Strided start, Strided out);
 
 /// The panels of the transpose of weights that have these.
 inline Panels transposed(Panels panels) { return {padded(panels.columns), panels.depth}; }
-/// Writes one panel of the transpose of `weights` into `to`, which has room for all of them.
-void transpose_panel(Weights weights, int panel, float* to);
+/// Writes the transpose of `weights` to `to`, and gives it.
+Weights transpose_weights(ThreadPool& pool, Weights weights, float* to);
 
-/// gradient = inputsᵀ × sums over `rows` rows, for the inputs `first` to `end` of one panel.
-void sum_outer_products(Strided inputs, Strided sums, int rows, Weights gradient, int panel,
-                        int first, int end);
+/// gradient = inputsᵀ × sums over `rows` rows. `bias_gradient`, unless null, is those rows' sum.
+void sum_outer_products(ThreadPool& pool, Strided inputs, Strided sums, int rows, Weights gradient,
+                        float* bias_gradient);
+
+/// Works out only those entries of left × rightᵀ that `wanted` lists. A row of `out` has one number
+/// for each entry, in whole vectors, and `start` is `out` or from_zero. `right` is
+/// [columns][depth], and a panel wide.
+void multiply_where_listed(const Nonzeros::Lists& wanted, Strided left, const Product& product);
 
 }  // namespace netling

@@ -12,6 +12,15 @@ MemoryPlan::MemoryPlan(const Graph& graph, std::span<const Node> nodes, bool tra
   const auto take_for = [&](const Layout& layout) {
     return take(std::int64_t{layout.stride()} * layout.shape.rows());
   };
+  // A sequence is long, so its gradient takes the place of an earlier value's, whose backward pass
+  // comes later. That one is likelier to be in the cache.
+  std::vector<std::pair<const Layout*, Place>> spare;
+  const auto take_gradient = [&](const Layout& layout) {
+    for (auto& [its, place] : spare) {
+      if (place != nowhere && *its == layout) return std::exchange(place, nowhere);
+    }
+    return take_for(layout);
+  };
   const std::vector<int> has_gradient = graph.find_gradients();
   const Value loss_input = graph.loss_input();
   std::vector<int> uses_left =
@@ -24,14 +33,20 @@ MemoryPlan::MemoryPlan(const Graph& graph, std::span<const Node> nodes, bool tra
       const Value input = node.inputs[at];
       if (places[input].gradient == nowhere) continue;
       own.input_gradients[at] =
-          --uses_left[input] > 0 ? take_for(nodes[input].layout) : places[input].gradient;
+          --uses_left[input] > 0 ? take_gradient(nodes[input].layout) : places[input].gradient;
     }
     if (node.is_in_place || node.is_view()) {
       own.value = places[node.inputs.front()].value;
       own.gradient = own.input_gradients.front();
     } else {
       own.value = take_for(node.layout);
-      if (trains && has_gradient[value] != 0) own.gradient = take_for(node.layout);
+      if (trains && has_gradient[value] != 0) own.gradient = take_gradient(node.layout);
+    }
+    for (std::size_t at = 0; at < node.inputs.size(); ++at) {
+      const Layout& layout = nodes[node.inputs[at]].layout;
+      const Place written = own.input_gradients[at];
+      if (layout.shape.is_sequence() && written != own.gradient)
+        spare.emplace_back(&layout, written);
     }
   }
 

@@ -10,10 +10,14 @@ namespace netling {
 
 /// Which passes run. Tests turn each off to compare it with the plain way.
 struct Passes {
-  /// Operations take a faster form for their sizes: narrow or tapering, for a linear one.
+  /// Operations take a faster form for their sizes: narrow, tapering or in blocks, for a linear
+  /// one.
   bool specialise = true;
   /// Max pooling joins the convolution before it, whose own output then never exists.
   bool fuse_pooling = true;
+  /// On sequences, two linear operations with a ReLU between them become one, which skips its
+  /// zeros.
+  bool fuse_feed_forward = true;
   /// An activation overwrites its sums.
   bool work_in_place = true;
   /// Such an activation is applied by the operations on either side, piece by piece.
@@ -24,6 +28,10 @@ struct Passes {
 
 /// The graph's nodes after the passes that change nodes. They all use the graph's parameters.
 std::vector<Node> optimise(const Graph& graph, Passes passes);
+
+/// linear → activation → linear becomes feed-forward → view → view. It has a source of its own,
+/// which a network without sequences never reaches.
+void fuse_feed_forward(const Graph& graph, std::vector<Node>& nodes, const std::vector<int>& uses);
 
 /// The pass that changes parameters: it marks the fused ones, and places them all again.
 void fuse_updates(Graph& graph);

@@ -26,7 +26,7 @@ Network::Network(Graph graph, std::uint64_t seed, ThreadPool* pool, Passes passe
       pool_(pool != nullptr ? pool : &alone_),
       predictor_{passes},
       viewer_{passes} {
-  viewer_.passes.fuse_pooling = false;
+  viewer_.passes.fuse_pooling = viewer_.passes.fuse_feed_forward = false;
   if (passes.fuse_updates) fuse_updates(graph_);
   parameters_.resize(graph_.block_size());
   graph_.initialise(parameters_, seed);

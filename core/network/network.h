@@ -91,7 +91,7 @@ class Network {
   ThreadPool* pool_;
   Buffer parameters_;
   Predictor predictor_;
-  Predictor viewer_;  // for activations(): without pooling fused, so that every layer has an output
+  Predictor viewer_;  // for activations(): without layers fused, so that every layer has an output
 };
 
 }  // namespace netling

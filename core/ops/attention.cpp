@@ -38,8 +38,7 @@ class Attention final : public Operation {
 
   void backward(const Pass& pass, const Flow& flow) const override {
     each_head(pass, flow, [&](Head& head, Place place) {
-      head.backward(parts(flow.input(), place), part(flow.output_gradient, place),
-                    parts(flow.input_gradient(), place));
+      head.backward(part(flow.output_gradient, place), parts(flow.input_gradient(), place));
     });
   }
 

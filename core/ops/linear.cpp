@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ops/narrow_linear.h"
+#include "ops/step_linear.h"
 #include "ops/tapering_linear.h"
 
 namespace netling::ops {
@@ -25,13 +26,16 @@ Linear::Linear(Layout input, int units, bool has_biases)
   assert(!input.shape.is_image);
 }
 
-bool Linear::applies_update() const { return panels_.size() >= least_fused_weights; }
+bool Linear::applies_update() const {
+  return panels_.size() >= least_fused_weights && !input.shape.is_sequence();
+}
 
 Operation::Shared Linear::specialised(bool passes_back) const {
   const auto [inputs, units] = panels_;
   if (has_biases_ && inputs <= Narrow::most_inputs && units <= Narrow::most_units) {
     return std::make_shared<NarrowLinear>(input, units);
   }
+  if (input.shape.is_sequence()) return step_linear(input, units, has_biases_);
   if (passes_back && inputs >= 8 * Panels::full_width && units <= 4 * Panels::full_width) {
     return std::make_shared<TaperingLinear>(input, units, has_biases_);
   }

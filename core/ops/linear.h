@@ -24,6 +24,7 @@ class Linear : public Operation {
   [[nodiscard]] bool applies_update() const override;
   [[nodiscard, gnu::cold]] Shared specialised(bool passes_back) const override;
 
+  [[nodiscard]] bool has_biases() const { return has_biases_; }
   /// What a recipe calls the way in which a neuron combines its inputs.
   [[nodiscard]] virtual std::string_view combine(int /*unit*/) const { return "weightedSum"; }
   [[nodiscard]] virtual bool connects(int /*unit*/, int /*source*/) const { return true; }

@@ -54,10 +54,7 @@ class Recurrence final : public Operation {
 
   void backward(const Pass& pass, const Flow& flow) const override {
     State& state = flow.state<State>();
-    const Work transposing{transposed(panels_).count(), 1, 1, element_cost * panels_.size()};
-    pass.pool->run(transposing, [&](Piece piece) {
-      transpose_panel({flow.parameters[0].data(), panels_}, piece.part, state.transposed.data());
-    });
+    transpose_weights(*pass.pool, {flow.parameters[0].data(), panels_}, state.transposed.data());
     each_group(pass, flow, [&](int first, int end) {
       sort_by_length(flow, first, end);
       clear(state, first, end);
@@ -175,14 +172,8 @@ class Recurrence final : public Operation {
         (state.gradient.empty() ? flow.input_gradient() : like_input(state.gradient))
             .top(pass.rows);
     const Strided previous = like_output(state.previous).top(pass.rows);
-    pass.pool->run({panels_.count(), panels_.depth, 48, cost(pass)}, [&](Piece piece) {
-      sum_outer_products(previous, sums, pass.rows, {flow.gradients[0].data(), panels_}, piece.part,
-                         piece.first, piece.end);
-      if (piece.first > 0) return;
-      const int column = piece.part * Panels::full_width;
-      sum_rows(sums.from(0, column), pass.rows, panels_.width(piece.part), nullptr,
-               &flow.gradients[1][column]);
-    });
+    sum_outer_products(*pass.pool, previous, sums, pass.rows, {flow.gradients[0].data(), panels_},
+                       flow.gradients[1].data());
   }
 
   const Cell& cell_;

@@ -56,12 +56,15 @@ Json default_layers(const Allowance& size) {
   return layers;
 }
 
-/// Layers that do not end in softmax get an output layer, so that they suit any alphabet.
+/// Adds an output layer to layers that do not end in softmax, and gives it a unit for each
+/// character. So one recipe suits any text.
 void complete_layers(Json& layers, int alphabet) {
   const Json* activation = field(layers.back(), "activation");
-  if (activation != nullptr && *activation == "softmax") return;
-  add_dense(layers, alphabet, "softmax");
-  layers.back()["init"] = "zeros";
+  if (activation == nullptr || *activation != "softmax") {
+    add_dense(layers, alphabet, "softmax");
+    layers.back()["init"] = "zeros";
+  }
+  if (layers.back().contains("units")) layers.back()["units"] = alphabet;
 }
 
 }  // namespace

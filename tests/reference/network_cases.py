@@ -150,6 +150,7 @@ TOPICS = {
             name: Case([dense(6, name), dense(2)], scale=2) for name in SMOOTH if name != "gaussian"
         },
         "gaussian": Case([dense(6, "gaussian"), dense(2)], scale=0.5),
+        "squaredRelu": Case([dense(6, "squaredRelu"), dense(2)]),
         "softmax": Case([dense(6, "softmax"), dense(2)], scale=2),
         "step": Case([dense(6, "step"), dense(2)], steps=0),
         "one for each neuron": Case([dense(7, SMOOTH), dense(2, ["tanh", "linear"])]),
@@ -342,6 +343,9 @@ TOPICS = {
         "lookBack": on_steps(dense(2), layer("lookBack", steps=3), dense(5, "tanh")),
         "wide, without biases": on_steps(
             dense(37, "squaredRelu", bias=False), dense(33, "tanh", bias=False)
+        ),
+        "wide enough to list its hidden numbers": on_steps(
+            dense(32), dense(36, "squaredRelu"), dense(33)
         ),
         "rmsNorm": on_steps(dense(5), layer("rmsNorm"), layer("rmsNorm", scale=False)),
         "layerNorm without biases": on_steps(dense(5), layer("layerNorm", bias=False)),

@@ -60,7 +60,7 @@ TEST_CASE("each pass that keeps the order of sums gives the bits of the graph wi
       without.*pass = false;
       CHECK(trained_with(recipe, sample, without) == fast);
     }
-    CHECK(trained_with(recipe, sample, {false, false, false, false, false}) == fast);
+    CHECK(trained_with(recipe, sample, {false, false, false, false, false, false}) == fast);
   }
 }
 
@@ -88,6 +88,32 @@ TEST_CASE("a tapering operation matches the graph without it") {
   // Only the order of each sum of 270 terms differs.
   check_close(trained_with(recipe, sample, {}), trained_with(recipe, sample, {.specialise = false}),
               1e-5);
+}
+
+TEST_CASE("linear operations that take a batch's steps in blocks give the bits of plain ones") {
+  const char* const recipe = R"({"batchSize": 9, "layers": [
+    {"type": "dense", "units": 135, "activation": "tanh"}, {"type": "dense", "units": 37, "bias": false},
+    {"type": "timePool"}, {"type": "dense", "units": 3}]})";
+  const Sample sample = random_sample(Shape::sequence(30, 5), 9, 3);
+  CHECK(trained_with(recipe, sample, {}) == trained_with(recipe, sample, {.specialise = false}));
+}
+
+TEST_CASE("two linear operations that list the numbers between them match the graph without that") {
+  // One band of hidden units or two, and one group of rows or several.
+  for (const auto& [block, steps] : {std::pair{R"("between": "relu", "expansion": 8)", 9},
+                                     std::pair{R"("between": "squaredRelu", "bias": false)", 90}}) {
+    const std::string recipe = join({R"({"batchSize": 9, "optimizer": {"type": "sgd"}, "layers": [
+      {"type": "dense", "units": 36}, {"type": "transformer", )",
+                                     block, R"(}, {"type": "dense", "units": 3}]})"});
+    const Sample sample = random_sample(Shape::sequence(steps, 5), 9, 3);
+    const auto is_fused = [](const Node& node, const Node& /*plain*/) {
+      return node.operation && node.operation->kind() == "feedForward";
+    };
+    CHECK(nodes_that(recipe.c_str(), sample.shape, is_fused).size() == 1);
+    // Only the order of the sums differs.
+    check_close(trained_with(recipe.c_str(), sample, {}),
+                trained_with(recipe.c_str(), sample, {.fuse_feed_forward = false}), 1e-5);
+  }
 }
 
 TEST_CASE("pooling joins no convolution whose output has a second use") {

@@ -37,6 +37,10 @@ constexpr const char* pooled_conv = R"({"batchSize": 21, "shuffle": true, "layer
   {"type": "conv2d", "filters": 34, "activation": "tanh"}, {"type": "maxPool2d"},
   {"type": "dense", "units": 3}]})";
 
+constexpr const char* on_sequences = R"({"batchSize": 21, "optimizer": {"type": "muon"}, "layers": [
+  {"type": "dense", "units": 32}, {"type": "transformer", "between": "squaredRelu", "expansion": 2},
+  {"type": "lstm", "units": 17}, {"type": "dense", "units": 3}]})";
+
 std::vector<float> after_steps(const Json& recipe, const testing::Sample& sample, int threads = 1) {
   const testing::Rig rig(recipe, sample);
   ThreadPool pool(threads);
@@ -132,7 +136,8 @@ TEST_CASE("one, two and four threads give the same bits") {
        {std::pair{wide_dense, spaced_sample(Shape::flat(700), 7)},
         std::pair{wide_dense, spaced_sample(Shape::flat(75), 1)},
         std::pair{wide_conv, spaced_sample(Shape::image(16, 15, 3), 1)},
-        std::pair{pooled_conv, spaced_sample(Shape::image(16, 15, 3), 1)}}) {
+        std::pair{pooled_conv, spaced_sample(Shape::image(16, 15, 3), 1)},
+        std::pair{on_sequences, testing::random_sample(Shape::sequence(24, 3), 21, 3)}}) {
     const std::vector<float> alone = after_steps(Json::parse(text), sample);
     for (const int threads : {2, 4})
       CHECK(after_steps(Json::parse(text), sample, threads) == alone);
@@ -170,8 +175,8 @@ TEST_CASE("a training step allocates nothing") {
     "units": 3, "connections": [[0], [1, 2], []], "combine": "squaredDistance"}]})";
   for (const auto& [text, shape] :
        {std::pair{wide_dense, Shape::flat(75)}, std::pair{mutated, Shape::flat(3)},
-        std::pair{wide_conv, Shape::image(9, 9, 1)},
-        std::pair{pooled_conv, Shape::image(9, 9, 1)}}) {
+        std::pair{wide_conv, Shape::image(9, 9, 1)}, std::pair{pooled_conv, Shape::image(9, 9, 1)},
+        std::pair{on_sequences, Shape::sequence(5, 3)}}) {
     const int at_start = allocations;
     testing::Rig rig(text, spaced_sample(shape, 7));
     Trainer& trainer = rig.trainer();
