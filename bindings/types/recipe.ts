@@ -35,8 +35,8 @@ export type Layer =
         | "softmax"
         | string[];
       /**
-       * How the weights start. Biases start at 0, or in the range if one is given. Default:
-       * "xavierUniform".
+       * How the weights start. Biases start at 0, or like the weights if a range or a
+       * deviation is given. Default: "xavierUniform".
        */
       init?:
         | "xavierUniform"
@@ -49,6 +49,10 @@ export type Layer =
             min?: number;
             /** The high end of a uniform range. Default: 1. */
             max?: number;
+          }
+        | {
+            /** The standard deviation of a normal distribution around 0. */
+            deviation: number;
           };
       /** The weights to start from, as nested lists with one entry for each unit. */
       weights?: unknown[];
@@ -190,8 +194,8 @@ export type Layer =
         | "softmax"
         | string[];
       /**
-       * How the weights start. Biases start at 0, or in the range if one is given. Default:
-       * "xavierUniform".
+       * How the weights start. Biases start at 0, or like the weights if a range or a
+       * deviation is given. Default: "xavierUniform".
        */
       init?:
         | "xavierUniform"
@@ -204,6 +208,10 @@ export type Layer =
             min?: number;
             /** The high end of a uniform range. Default: 1. */
             max?: number;
+          }
+        | {
+            /** The standard deviation of a normal distribution around 0. */
+            deviation: number;
           };
       /** The weights to start from, as nested lists with one entry for each unit. */
       weights?: unknown[];
@@ -427,13 +435,15 @@ export interface Recipe {
   )[];
   /** The side in pixels that pictures are scaled to, or [height, width]. */
   pictureSize?: number | number[];
+  /** Use only this many rows: a sample with each class in its share. */
+  size?: number;
   /** Which rows are held out. */
   split?: {
     /** The share of rows for stopping and other choices. */
     validation?: number;
     /** The share of rows for the final scores. */
     test?: number;
-    /** Rows that share this column's value stay together. With true, identical rows do. */
+    /** Rows that share this column's value stay together. With true, copies do. */
     group?:
       | string
       | boolean

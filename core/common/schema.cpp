@@ -52,7 +52,9 @@ std::string expected(const Json& schema) {
     words += (words.empty() ? "" : " or ") + choice;
   };
   if (schema.contains("anyOf")) {
-    for (const Json& choice : schema["anyOf"]) add(expected(choice));
+    for (const Json& choice : schema["anyOf"]) {
+      if (const std::string one = expected(choice); !words.ends_with(one)) add(one);
+    }
   } else if (const Json* allowed = allowed_values(schema)) {
     for (const Json& choice : *allowed) add(shown(choice));
   } else if (schema.contains("oneOf")) {
@@ -201,6 +203,17 @@ Json resolve_choice(Json value, const Json& schema, const std::string& place, co
   return resolve_object(value, *choice, place, root);
 }
 
+/// Picks among `anyOf`: an object by the first key that it requires, and otherwise by type.
+const Json& choice_for(const Json& value, const Json& schema) {
+  const Json& choices = schema["anyOf"];
+  for (const Json& choice : choices) {
+    if (choice.contains("required") && value.contains(choice["required"][0].get<std::string>())) {
+      return choice;
+    }
+  }
+  return *std::ranges::find_if(choices, [&](const Json& one) { return has_type(value, one); });
+}
+
 /// The part of `root` that a `$ref` such as `#/properties/layers` names.
 const Json& referred_to(const std::string& reference, const Json& root) {
   const Json* part = &root;
@@ -218,11 +231,8 @@ Json resolve_within(const Json& value, const Json& schema, const std::string& pl
     return resolve_within(value, referred_to(schema["$ref"], root), place, root);
   }
   if (!has_type(value, schema)) refuse_type(value, schema, place);
-  if (schema.contains("anyOf")) {
-    for (const Json& choice : schema["anyOf"]) {
-      if (has_type(value, choice)) return resolve_within(value, choice, place, root);
-    }
-  }
+  if (schema.contains("anyOf"))
+    return resolve_within(value, choice_for(value, schema), place, root);
   if (schema.contains("oneOf")) return resolve_choice(value, schema, place, root);
   check_allowed(value, schema, place);
   if (value.is_number()) return resolve_number(value, schema, place);

@@ -80,6 +80,10 @@ bool Problem::State::is_stated_input(int column) const {
 Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fold>& fold) {
   Json checked = checked_settings(recipe);
   if (data.kind() == Dataset::Kind::text || text_at(checked, "task") == "language") {
+    if (field(checked, "size") != nullptr) {
+      refuse_at(code::bad_recipe, {"size"}, {"is for rows, and a text has none."},
+                {"Leave it out, and set windows to shorten an epoch."});
+    }
     state_ = pose_language(data, checked, recipe);
     if (fold) refuse_folds_of_text();
     return;
@@ -121,6 +125,7 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
   }
   state->reads_sequences = has_sequence_layer(recipe);
   read_entries(*state, checked);
+  if (field(checked, "size") != nullptr) sample_rows(*state, checked);
   choose_split(*state, checked);
   if (fold) {
     std::vector<Split> all =

@@ -51,7 +51,7 @@ class Problem {
   /// `task`, `columns` and `classes`, as `Plan` in bindings/types.
   [[nodiscard]] Json describe() const;
 
-  /// Every row that has a target.
+  /// Every row that has a target, or the sample of them that `size` asks for.
   [[nodiscard]] const std::vector<Row>& rows() const;
   /// How many of those rows each class has; empty for regression.
   [[nodiscard]] std::span<const std::uint32_t> class_counts() const;

@@ -43,14 +43,17 @@ double count_of(const std::vector<int>& shape) {
 const char* initial_weights_schema() {
   return R"({
   "init": {"default": "xavierUniform", "advanced": true,
-    "description": "How the weights start. Biases start at 0, or in the range if one is given.",
+    "description": "How the weights start. Biases start at 0, or like the weights if a range or a deviation is given.",
     "anyOf": [
       {"type": "string", "enum": ["xavierUniform", "xavierNormal", "heUniform", "heNormal", "zeros"]},
-      {"type": "object", "properties": {
+      {"type": "object", "title": "Uniform range", "properties": {
         "min": {"type": "number", "minimum": -1e6, "maximum": 1e6, "default": -1,
           "description": "The low end of a uniform range."},
         "max": {"type": "number", "minimum": -1e6, "maximum": 1e6, "default": 1,
-          "description": "The high end of a uniform range."}}}]},
+          "description": "The high end of a uniform range."}}},
+      {"type": "object", "title": "Normal", "required": ["deviation"], "properties": {
+        "deviation": {"type": "number", "minimum": 0, "maximum": 1e6, "examples": [1],
+          "description": "The standard deviation of a normal distribution around 0."}}}]},
   "weights": {"type": "array", "advanced": true,
     "description": "The weights to start from, as nested lists with one entry for each unit."},
   "biases": {"type": "array", "items": {"type": "number"}, "advanced": true,
@@ -81,6 +84,8 @@ std::vector<int> weights_and_biases(Builder& builder, const Settings& settings,
     weights = scaled_to_fans("xavierUniform", count / shape[0], count / shape[1]);
   } else if (const Settings init = settings["init"]; init.is_text()) {
     weights = scaled_to_fans(init.text(), count / shape[0], count / shape[1]);
+  } else if (init.has("deviation")) {
+    weights = biases = {.deviation = init["deviation"].number()};
   } else {
     weights = biases = {.low = init["min"].number(), .high = init["max"].number()};
     if (weights.low > weights.high) init.refuse({"min is above max."}, {"Swap them."});

@@ -21,6 +21,11 @@ constexpr double cheap_work = 3e5;
 constexpr double examples_per_watched_row = 8;
 constexpr double examples_per_unwatched_row = 64;
 
+/// A run on up to this many rows is measured at every point, if that takes no more multiply-adds in
+/// all than these: about a second.
+constexpr std::size_t small_run_rows = 5000;
+constexpr double small_run_work = 3e10;
+
 }  // namespace
 
 CurveRecorder::CurveRecorder(std::span<const Row> train, std::span<const Row> validation,
@@ -33,7 +38,14 @@ CurveRecorder::CurveRecorder(std::span<const Row> train, std::span<const Row> va
       task_(task),
       evaluate_(std::move(evaluate)) {}
 
+void CurveRecorder::fill_if_small(std::int64_t epochs) {
+  const auto rows = static_cast<double>(train_sample_.size() + validation_sample_.size());
+  const auto points = static_cast<double>(std::clamp<std::int64_t>(epochs, 128, History::capacity));
+  is_full_ = train_.size() <= small_run_rows && points * rows * cost_ <= small_run_work;
+}
+
 bool CurveRecorder::is_due(std::int64_t examples) const {
+  if (is_full_) return true;
   constexpr double overhead_rows = 64;
   const auto rows = static_cast<double>(train_sample_.size() + validation_sample_.size());
   if (watched_ && (rows * cost_ <= cheap_work || examples >= 4 * measured_at)) return true;

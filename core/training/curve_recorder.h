@@ -20,6 +20,8 @@ class CurveRecorder {
   CurveRecorder(std::span<const Row> train, std::span<const Row> validation, double cost,
                 bool watched, const TaskType& task, Evaluate evaluate);
 
+  /// Gives every point its scores, where that is cheap for a run of so many epochs.
+  void fill_if_small(std::int64_t epochs);
   /// Adds `point`, after `examples` in all, with scores if they are due or it is the last.
   void add_point(HistoryPoint point, std::int64_t examples, bool is_last);
   /// Puts the loss and score of validation rows into a point.
@@ -38,6 +40,7 @@ class CurveRecorder {
   std::vector<Row> validation_sample_;
   double cost_;
   bool watched_;
+  bool is_full_ = false;
   const TaskType& task_;
   Evaluate evaluate_;
 };

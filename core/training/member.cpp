@@ -227,6 +227,12 @@ void Member::configure() {
   trainer_.configure(now);
   epochs_ = static_cast<std::int64_t>(now.epochs);
   next_change_ = end_of_entry(model_.settings(), passed_, rows_.train.size());
+  // Early stopping gives each epoch its validation loss anyway, and nobody sees a trial's curves.
+  const RunOptions& options = data_.options;
+  if (now.members == 1 &&
+      (options.watched || !(stopping_ || options.fold || options.validation_only))) {
+    curves_.fill_if_small(epochs_);
+  }
 }
 
 void Member::find_settings() {

@@ -30,6 +30,7 @@ interface Options extends ReadOptions {
   labels?: string;
   test?: string;
   testLabels?: string;
+  size?: number;
   seed?: number;
   effort?: string;
   base?: string;
@@ -83,10 +84,11 @@ async function readRecipe(path: string, data: Data): Promise<Recipe> {
 }
 
 /** The recipe's settings that were given as flags. */
-function flagSettings({ target, task, seed, effort, base, epochs }: Options): Recipe {
+function flagSettings({ target, task, size, seed, effort, base, epochs }: Options): Recipe {
   const settings = {
     target: target?.length === 1 ? target[0] : target,
     task,
+    size,
     seed,
     effort,
     base,

@@ -40,10 +40,15 @@ void find_reasons(Problem::State& state, const RowSample& train) {
     if (reason == nullptr && state.is_ignored(index)) reason = as_ignored;
   }
   if (std::ranges::count(state.reasons, nullptr) > 0) return;
-  // Where nothing else is left, a column that counts 1, 2, 3 is the axis of a curve.
+  // Where nothing else is left, a column that counts 1, 2, 3 is the axis of a curve, and a constant
+  // is the input of a teacher's few rows.
+  const bool keeps_constants =
+      state.target.has_one_answer || (state.has_fixed_network && table.rows < few_rows);
   for (std::size_t index = 0; index < entries.size(); ++index) {
-    if (state.usages[index].kind == Usage::Kind::row_number && entries[index].is_null() &&
-        state.reasons[index] == state.usages[index].reason() && !table.columns[index].unnamed) {
+    const Usage::Kind kind = state.usages[index].kind;
+    if ((kind == Usage::Kind::row_number || (kind == Usage::Kind::constant && keeps_constants)) &&
+        entries[index].is_null() && state.reasons[index] == state.usages[index].reason() &&
+        !table.columns[index].unnamed) {
       state.reasons[index] = nullptr;
     }
   }

@@ -32,7 +32,9 @@ void plan_numbers(ColumnPlan& plan, const PlanContext& context, const Json& entr
   }
   const std::size_t missing =
       std::ranges::count_if(context.train, [&](Row row) { return std::isnan(numbers[row]); });
-  plan.standardizes = text_at(entry, "encode") != "raw";
+  // Standardised, a constant would be 0.
+  const bool is_constant = context.is_small && column.distinct == 1 && column.missing == 0;
+  plan.standardizes = text_at(entry, "encode", is_constant ? "raw" : "") != "raw";
   plan.clips = plan.standardizes && !context.is_small;
   if (const Json* clip = field(entry, "clip")) {
     plan.clips = *clip != false;

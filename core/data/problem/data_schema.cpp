@@ -77,6 +77,8 @@ std::string schema_text() {
 "pictureSize": {"description": "The side in pixels that pictures are scaled to, or [height, width].",
   "anyOf": [{"type": "integer", "minimum": 1, "maximum": 512}, {"type": "array", "minItems": 2,
     "maxItems": 2, "items": {"type": "integer", "minimum": 1, "maximum": 512}}]},
+"size": {"description": "Use only this many rows: a sample with each class in its share.",
+  "advanced": true, "type": "integer", "minimum": 1},
 "split": {"description": "Which rows are held out.", "type": "object", "default": {}, "properties": {
   "validation": {"description": "The share of rows for stopping and other choices.",
     "type": "number", "minimum": 0, "exclusiveMaximum": 1},

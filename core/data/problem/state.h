@@ -56,6 +56,7 @@ struct Problem::State {
 
 // The steps of preparing, in order. Each reads its keys of the checked recipe and writes them to
 // state.settings with their defaults.
+void sample_rows(Problem::State& state, const Json& recipe);
 void choose_split(Problem::State& state, const Json& recipe);
 void choose_picture_size(Problem::State& state, const Json& recipe, bool has_base);
 void choose_inputs(Problem::State& state, const Json& recipe, const RowSample& train);

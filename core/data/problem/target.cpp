@@ -11,6 +11,7 @@
 #include "data/json_fields.h"
 #include "data/problem/association.h"
 #include "data/problem/infer_task.h"
+#include "data/problem/one_answer.h"
 #include "data/problem/several_targets.h"
 #include "data/problem/usage.h"
 #include "data/reading/numbers.h"
@@ -50,7 +51,9 @@ std::vector<int> target_columns(const Table& table, const Json* named) {
   return columns;
 }
 
-std::vector<std::string> labels_of(const Table& table, const Column& column, bool match_case) {
+/// `stated` is the recipe, if it may mean a target with one answer.
+std::vector<std::string> labels_of(const Table& table, const Column& column, bool match_case,
+                                   const Json* stated) {
   const Distinct values =
       column.is_numeric() ? distinct_numbers(column.numbers) : categories_of(column, match_case);
   if (values.size() > limits::categories) {
@@ -66,6 +69,9 @@ std::vector<std::string> labels_of(const Table& table, const Column& column, boo
     if (keys.size() > labels.size()) labels.push_back(column.spelling(row));
   }
   if (labels.size() == 1) {
+    if (stated != nullptr) {
+      if (auto classes = classes_beside(labels[0], *stated); !classes.empty()) return classes;
+    }
     refuse(code::bad_data,
            {"Every row has the same target, ", in_quotes(labels[0]), " in ", in_quotes(column.name),
             ", so there is nothing to learn."},
@@ -109,10 +115,11 @@ void note_like_answers(std::span<const std::string> labels, Notes& notes) {
   }
 }
 
-void find_classes(Target& target, const Table& table, const Json& recipe, Notes& notes) {
+void find_classes(Target& target, const Table& table, const Json& recipe, const Json& whole,
+                  Notes& notes) {
   const bool match_case = flag_at(recipe, "matchCase");
   const Column& column = table.columns[target.columns[0]];
-  target.labels = labels_of(table, column, match_case);
+  target.labels = labels_of(table, column, match_case, target.has_one_answer ? &whole : nullptr);
   target.classes = match_categories(column, target.labels, match_case);
   target.counts.resize(target.labels.size());
   for (Row row = 0; row < table.rows; ++row) {
@@ -153,7 +160,7 @@ void find_values(Target& target, const Table& table) {
               " holds such values as ", in_quotes(column.written(column.values.rows.back())), "."},
              {}, {"task"});
     }
-    if (column.distinct == 1 && target.columns.size() == 1) {
+    if (column.distinct == 1 && target.columns.size() == 1 && !target.has_one_answer) {
       refuse(code::bad_data,
              {"Every row has the same target in ", in_quotes(column.name),
               ", so there is nothing to learn."},
@@ -235,8 +242,13 @@ Target choose_target(const Table& table, const Json& recipe, const Json& whole, 
     names.push_back(column.name);
   }
 
+  const Column& first = table.columns[target.columns[0]];
+  target.has_one_answer = names.size() == 1 && first.distinct == 1 && table.rows < few_rows &&
+                          (field(whole, "layers") != nullptr || field(recipe, "task") != nullptr);
   if (const Json* task = field(recipe, "task")) {
     target.task = read_json<Task>(*task);
+  } else if (target.has_one_answer) {
+    target.task = is_value_to_reach(first, whole) ? Task::regression : Task::classification;
   } else {
     target.task = names.size() > 1 ? infer_several(table, target, whole)
                                    : infer_task(table, target.columns[0], notes);
@@ -254,7 +266,7 @@ Target choose_target(const Table& table, const Json& recipe, const Json& whole, 
   put_text(settings, "task", name_of(target.task));
 
   if (target.task == Task::classification) {
-    find_classes(target, table, recipe, notes);
+    find_classes(target, table, recipe, whole, notes);
     if (target.labels.size() == 2) put_text(settings, "positive", target.labels[1]);
   } else if (field(recipe, "positive") != nullptr) {
     refuse_at(code::bad_recipe, {"positive"},
@@ -263,7 +275,7 @@ Target choose_target(const Table& table, const Json& recipe, const Json& whole, 
     find_labels(target, table, notes);
   } else {
     find_values(target, table);
-    target.scales = flag_at(recipe, "scaleTarget", true);
+    target.scales = flag_at(recipe, "scaleTarget", !target.has_one_answer);
     target.clips = target.scales && target.rows.size() >= few_rows;
     if (const Json* clip = field(recipe, "clipTarget")) {
       target.clips = *clip != false;

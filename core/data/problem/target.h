@@ -16,7 +16,8 @@ namespace netling {
 struct Target {
   Task task = Task::classification;
   std::vector<int> columns{};
-  std::vector<Row> rows{};  ///< Those that have every target.
+  std::vector<Row> rows{};      ///< Those that have every target.
+  bool has_one_answer = false;  ///< A few rows share it, and the recipe says what to train on them.
 
   // Classification.
   std::vector<std::string> labels{};    ///< Sorted, but of two the positive is second.

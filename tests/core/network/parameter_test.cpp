@@ -39,6 +39,14 @@ TEST_CASE("Xavier and He weights have their variance and shape, and biases start
   }
 }
 
+TEST_CASE("a stated deviation gives normal weights and biases") {
+  const Rig rig(R"({"layers": [{"type": "dense", "units": 3000, "init": {"deviation": 3}}]})",
+                {Shape::flat(2)});
+  for (const Tensor& tensor : rig.network.tensors()) check_distribution(tensor.values, 9, 3);
+  CHECK(refusal_of(R"({"layers": [{"type": "dense", "units": 1, "init": {"deviation": -1}}]})") ==
+        "bad-recipe: layers[0].init.deviation: must be at least 0, but is -1.");
+}
+
 TEST_CASE("a uniform range covers weights and biases") {
   const Rig rig(R"({"layers": [{"type": "dense", "units": 3000, "init": {"min": 2, "max": 5}}]})",
                 {Shape::flat(1)});

@@ -29,11 +29,7 @@ export function idleOnTrainer(trainer: Element & { views?: string }, setup: Setu
     [["views"], hasViews, "the views inside the trainer are shown instead. Keep one or the other"],
     [["controls"], hasViews, "with views inside the trainer, set show on <netling-controls>"],
     [["controls"], trainer.views?.includes("controls") === false, "views leaves out the controls"],
-    [
-      ["size", "noise", "data-seed"],
-      !preset?.generated,
-      "it is for a preset that generates its rows",
-    ],
+    [["noise", "data-seed"], !preset?.generated, "it is for a preset that generates its rows"],
     [["labels"], !setup.data, "it goes with images in the data attribute"],
     [["test-labels"], !setup.test, "it goes with images in the test attribute"],
     [reading, preset && !setup.test, "it is for reading your own data, and not a preset's"],

@@ -23,8 +23,11 @@ export function presetOf(setup: Setup): PresetInfo | undefined {
 }
 
 export function statedRecipe(setup: Setup): Recipe {
+  const preset = presetOf(setup);
   const whole = setup.recipe.version !== undefined;
-  return whole ? setup.recipe : { ...presetOf(setup)?.recipe, ...setup.recipe };
+  const recipe = whole ? setup.recipe : { ...preset?.recipe, ...setup.recipe };
+  const generatesRows = preset?.generated && !hasOwnData(setup);
+  return setup.size === undefined || generatesRows ? recipe : { ...recipe, size: setup.size };
 }
 
 /** Whether the rows are the author's own and not a preset's. */

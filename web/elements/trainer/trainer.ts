@@ -24,7 +24,7 @@ import { readSetup, type Setup, setupAttributes } from "./setup.ts";
  *
  * @tag netling-trainer
  * @attr {string} preset - A preset's name. With `data`, its recipe is used on that data.
- * @attr {number} size - The number of rows of a generated preset.
+ * @attr {number} size - The number of rows: generated, or a stratified sample of other data.
  * @attr {number} noise - The noise of a generated preset.
  * @attr {number} data-seed - The seed of a generated preset's rows.
  * @attr {string} data - The address of a table or of images.

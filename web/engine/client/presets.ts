@@ -29,9 +29,17 @@ export async function loadPreset(name: string, options: PresetOptions = {}): Pro
   const info = structuredClone(rest);
   const { signal, onProgress } = options;
 
+  const size = checkRange(
+    "size",
+    options.size ?? info.size ?? 1,
+    info.generated ? 4 : 1,
+    1_000_000,
+    true,
+  );
+  if (!info.generated && options.size !== undefined) info.recipe.size = size;
   const { data, test } = source({
     files: dataFiles(),
-    size: checkRange("size", options.size ?? info.size ?? 4, 4, 1_000_000, true),
+    size,
     noise: checkRange("noise", options.noise ?? info.noise ?? 0, 0, 1, false),
     seed: checkRange("seed", options.seed ?? 1, 0, 2 ** 32 - 1, true),
   });

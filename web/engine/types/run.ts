@@ -142,8 +142,9 @@ export interface Preset extends PresetInfo {
 }
 
 export interface PresetOptions {
-  /** For generated data: the number of rows, the noise from 0 to 1, and the data's own seed. */
+  /** How many rows are generated. For other data it becomes the recipe's `size`: a sample. */
   size?: number;
+  /** For generated data: the noise from 0 to 1, and the data's own seed. */
   noise?: number;
   seed?: number;
   /** Called with the share that is loaded, from 0 to 1. */

@@ -6,8 +6,15 @@ import { onElement } from "../../elements/shared/on-element.ts";
 import { parseTypedNumber } from "../../elements/shared/typed-number.ts";
 import { isFaultWithin } from "../state/faults.ts";
 import { faultAt, inWords } from "../state/messages.ts";
-import { isObject, type Path, placeOf, same, valueAt } from "../state/recipe.ts";
-import { namedValues, objectSchema, type Schema, starter, variants } from "../state/schema.ts";
+import { type Path, placeOf, same, valueAt } from "../state/recipe.ts";
+import {
+  namedValues,
+  objectSchema,
+  plainObjects,
+  type Schema,
+  starter,
+  variants,
+} from "../state/schema.ts";
 import type { Workbench } from "../state/workbench.ts";
 import { type Choice, menu } from "./parts.ts";
 
@@ -75,7 +82,6 @@ export function control(bench: Workbench, schema: Schema, path: Path, label?: st
   for (const [name, variant] of variants(schema)) {
     choices.push([valueAt(value, ["type"]) === name ? value : starter(variant), titleOf(name)]);
   }
-  const custom = objectSchema(schema);
   const numeric = schema.anyOf?.some(({ type }) => type === "number" || type === "integer");
   // A list beside On and Off is a range, which the menu shows as one more choice.
   const range = Array.isArray(value) && choices.some(([choice]) => choice === false);
@@ -83,11 +89,14 @@ export function control(bench: Workbench, schema: Schema, path: Path, label?: st
   if (!choices.length || numeric || (Array.isArray(value) && !range))
     return textControl(bench, schema, path, invalid);
 
-  if (custom) {
+  for (const custom of plainObjects(schema)) {
     // Where `true` stands for an object of defaults, the two are one choice.
     const on = choices.findIndex(([choice]) => choice === true);
-    const object = isObject(value) ? value : starter(custom);
-    choices.splice(on < 0 ? choices.length : on, 1, [object, on < 0 ? "Custom" : "On"]);
+    const object = objectSchema(schema, value ?? null) === custom ? value : starter(custom);
+    choices.splice(on < 0 ? choices.length : on, 1, [
+      object,
+      on < 0 ? (custom.title ?? "Custom") : "On",
+    ]);
   }
   if (!choices.some(([choice]) => same(choice, value))) {
     choices.unshift([value, value === undefined ? "Not set" : titleOf(value)]);

@@ -18,6 +18,8 @@ export interface Schema {
   additionalProperties?: Schema;
   /** Choices of different JSON types. */
   anyOf?: Schema[];
+  /** Names one of several kinds of object in an `anyOf`. */
+  title?: string;
   /** Objects told apart by their `type`. */
   oneOf?: Schema[];
   advanced?: boolean;
@@ -45,9 +47,16 @@ export function variants(schema: Schema | undefined): Map<string, Schema> {
 /** The schema of the settings inside `value`, an object. */
 export function objectSchema(schema: Schema | undefined, value: unknown = {}): Schema | undefined {
   if (!isObject(value)) return undefined;
-  const choices = schema?.anyOf ?? (schema ? [schema] : []);
+  const choices = plainObjects(schema);
   const typed = variants(schema).get(String(valueAt(value, ["type"])));
-  return typed ?? choices.find((choice) => choice.type === "object" && !choice.oneOf);
+  const byKey = choices.find(({ required }) => required?.some((key) => key in value));
+  return typed ?? byKey ?? choices[0];
+}
+
+/** The kinds of object without a `type` that a schema allows. */
+export function plainObjects(schema: Schema | undefined): Schema[] {
+  const choices = schema?.anyOf ?? (schema ? [schema] : []);
+  return choices.filter((choice) => choice.type === "object" && !choice.oneOf);
 }
 
 /** The least object of a kind that the engine takes: its required settings, at sensible values. */
