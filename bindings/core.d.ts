@@ -17,17 +17,26 @@ import type { Signature, SurfaceRequest } from "./types/model.ts";
 import type { LayerStatistics, NeuronLayer, Trace } from "./types/network.ts";
 import type { Recipe } from "./types/recipe.ts";
 import type {
+  Calibration,
   Curves,
   Folds,
   History,
-  Importance,
   Outcomes,
   Part,
   Plan,
   Report,
   Scores,
 } from "./types/report.ts";
-import type { NextStage, RunProgress, Search, TrialResult } from "./types/results.ts";
+import type {
+  Dependence,
+  Explanation,
+  Importance,
+  NextStage,
+  Overview,
+  RunProgress,
+  Search,
+  TrialResult,
+} from "./types/results.ts";
 import type { LiveSettings } from "./types/run.ts";
 
 export interface Failure {
@@ -49,6 +58,19 @@ export interface Predictions {
   unfamiliar: Uint8Array;
   /** The name of each picture's file. Empty for other data. */
   files: string[];
+  /** The ends of the intervals, if they were asked for: `[row][target]`. */
+  low?: Float64Array;
+  high?: Float64Array;
+}
+
+/** The questions that are answered a slice at a time, and what each gives a list of. */
+export interface Inquiries {
+  explain: Explanation;
+  dependence: Dependence;
+  /** On a run's validation rows. */
+  importance: Importance;
+  /** How far the answers move when a column is shuffled, which takes no data. */
+  influence: Importance;
 }
 
 /** The words that the core reads specially: core/data/spellings.h. */
@@ -103,6 +125,7 @@ export interface Core {
     eachRow: { classes?: Uint8Array; values?: Uint8Array; lengths?: Uint8Array },
   ): void;
   addNotes(id: number, notes: string[]): void;
+  nameData(id: number, name: string): void;
   describeData(id: number): DataDescription;
   readRows(id: number, rows: number[]): RowObject[];
   augmentPictures(pixels: Uint8Array, shape: number[], recipe: string): Uint8Array;
@@ -152,7 +175,12 @@ export interface Core {
   tensors(id: number, member: number): Tensor[];
   neurons(id: number, member: number): NeuronLayer[];
   predict(id: number, data: number): Predictions;
-  score(id: number, data: number): { csv: Uint8Array; notes: string[] };
+  predictIntervals(id: number, data: number, level: number): Predictions;
+  score(
+    id: number,
+    data: number,
+    interval: number | false | undefined,
+  ): { csv: Uint8Array; notes: string[] };
   activations(id: number, data: number, member: number): Tensor[];
   surface(
     id: number,
@@ -188,14 +216,28 @@ export interface Core {
   threshold(id: number): number;
   progress(id: number): RunProgress;
   statistics(id: number, member: number): LayerStatistics[];
-  importance(id: number): Importance[];
   runReport(id: number): Report;
   checkpoint(id: number, withBase: boolean): Uint8Array;
   history(id: number): History;
   scores(id: number, part: Part, options: { threshold?: number }): Scores;
   curves(id: number, part: Part, options: { label?: string }): Curves;
+  calibration(id: number, part: Part, options: { label?: string }): Calibration;
   outcomes(id: number, part: Part, options: { limit?: number; inputs?: boolean }): Outcomes;
   holdModelOf(modelId: number, id: number, folds: Folds | undefined): void;
+
+  // inquiries.cpp
+  /** Takes the weights of a model or run as they are now. Only `explain` reads `data`. */
+  beginInquiry(
+    inquiry: number,
+    id: number,
+    kind: keyof Inquiries,
+    options: object,
+    data: number,
+  ): void;
+  /** Gives the results that this slice finished. A `share` of 1 is the end. */
+  advanceInquiry(inquiry: number, seconds: number): { results: unknown[]; share: number };
+  endInquiry(inquiry: number): void;
+  overview(id: number): Overview | null;
 
   // loans.cpp
   /** Empty when there is no member to lend. */

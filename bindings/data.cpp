@@ -67,6 +67,8 @@ val add_notes(int id, const val& notes) {
   return hold(id, data_at(id).with_notes(from_js(notes).get<std::vector<std::string>>()));
 }
 
+val name_data(int id, const std::string& name) { return hold(id, data_at(id).with_name(name)); }
+
 val describe_data(int id) { return to_js(describe(data_at(id))); }
 
 val read_rows(int id, const val& rows) {
@@ -91,6 +93,7 @@ EMSCRIPTEN_BINDINGS(data) {
   expose<hold_arrays>("holdArrays");
   expose<hold_encoded>("holdEncoded");
   expose<add_notes>("addNotes");
+  expose<name_data>("nameData");
   expose<describe_data, Lean::reads>("describeData");
   expose<read_rows, Lean::reads>("readRows");
   expose<read_pictures>("readPictures");

@@ -2,12 +2,15 @@
 
 #include "model/model.h"
 
+#include <optional>
 #include <string>
 
 #include "boundary.h"
+#include "common/error.h"
 #include "data/spellings.h"
 #include "network/neurons.h"
 #include "objects.h"
+#include "training/handover.h"
 
 namespace netling::bindings {
 namespace {
@@ -44,8 +47,7 @@ val list_spellings() {
   return lists;
 }
 
-val predict_rows(int id, int data) {
-  const Predictions predictions = model_at(id).predict(data_at(data));
+val predictions_to_js(const Predictions& predictions, int data) {
   val result = val::object();
   result.set("classes", to_array(predictions.classes));
   result.set("values", to_array(predictions.values));
@@ -55,8 +57,34 @@ val predict_rows(int id, int data) {
   return result;
 }
 
-val score_rows(int id, int data) {
-  const ScoredFile scored = model_at(id).score(data_at(data));
+val predict_rows(int id, int data) {
+  return predictions_to_js(model_at(id).predict(data_at(data)), data);
+}
+
+double level_of(const val& interval) {
+  if (interval.isNumber()) return interval.as<double>();
+  refuse(code::bad_argument,
+         {"An interval's level is a number, not ", from_js(interval).dump(), "."},
+         {"For 90%, give 0.9."}, {"options.interval"});
+}
+
+val predict_intervals(int id, int data, const val& interval) {
+  Run* const run = run_if_any(id);
+  Model& model = run != nullptr ? with_intervals(run->training()) : model_at(id);
+  const double level = level_of(interval);
+  check_level(level, model.extras().intervals.get(), model.encoder());
+  const Predictions predictions = model.predict(data_at(data));
+  const Bounds bounds = model.intervals(data_at(data), predictions, level);
+  val result = predictions_to_js(predictions, data);
+  result.set("low", to_array(bounds.low));
+  result.set("high", to_array(bounds.high));
+  return result;
+}
+
+val score_rows(int id, int data, const val& interval) {
+  std::optional<double> level;
+  if (!interval.isUndefined()) level = interval.isFalse() ? 0 : level_of(interval);
+  const ScoredFile scored = model_at(id).score(data_at(data), level);
   val result = val::object();
   result.set("csv", to_bytes(scored.csv));
   result.set("notes", to_js(Json(scored.notes)));
@@ -100,6 +128,7 @@ EMSCRIPTEN_BINDINGS(model) {
   expose<tensors_of, Lean::reads>("tensors");
   expose<neurons_of, Lean::reads>("neurons");
   expose<predict_rows, Lean::reads>("predict");
+  expose<predict_intervals>("predictIntervals");
   expose<score_rows>("score");
   expose<activations_of>("activations");
   expose<surface_of, Lean::reads>("surface");

@@ -108,6 +108,11 @@ const OpenBase& base_at(int id) { return held(object_at(id).base); }
 
 Run& run_at(int id) { return held(object_at(id).run); }
 
+Run* run_if_any(int id) {
+  std::optional<Run>& run = object_at(id).run;
+  return run ? &*run : nullptr;
+}
+
 std::optional<Procedure>& procedure_at(int id) { return object_at(id).procedure; }
 
 Model& model_at(int id) {

@@ -39,6 +39,8 @@ PictureCollector& collector_at(int id);
 const Dataset& data_at(int id);
 const OpenBase& base_at(int id);
 Run& run_at(int id);
+/// Null if the id is a model's.
+Run* run_if_any(int id);
 Writer& writer_at(int id);
 /// What is to follow that run, once `beginProcedure` has said.
 std::optional<Procedure>& procedure_at(int id);

@@ -70,7 +70,6 @@ val headline_of(int id) { return to_js(run_at(id).headline()); }
 val threshold_of(int id) { return to_js(run_at(id).current().decision().threshold); }
 val progress_of(int id) { return to_js(run_at(id).progress()); }
 val statistics_of(int id, int member) { return to_js(run_at(id).statistics(member)); }
-val importance_of(int id) { return to_js(run_at(id).importance()); }
 val run_report(int id) { return to_js(run_at(id).report()); }
 val checkpoint_of(int id, bool with_base) { return to_bytes(run_at(id).checkpoint(with_base)); }
 
@@ -104,6 +103,10 @@ val scores_of(int id, const std::string& part, const val& options) {
 
 val curves_of(int id, const std::string& part, const val& options) {
   return to_js(run_at(id).curves(part_named(part), option<std::string>(options, "label")));
+}
+
+val calibration_in(int id, const std::string& part, const val& options) {
+  return to_js(run_at(id).calibration(part_named(part), option<std::string>(options, "label")));
 }
 
 val outcomes_of(int id, const std::string& part, const val& options) {
@@ -149,12 +152,12 @@ EMSCRIPTEN_BINDINGS(run) {
   expose<threshold_of, Lean::reads>("threshold");
   expose<progress_of, Lean::reads>("progress");
   expose<statistics_of>("statistics");
-  expose<importance_of>("importance");
   expose<run_report, Lean::reads>("runReport");
   expose<checkpoint_of>("checkpoint");
   expose<history_of, Lean::reads>("history");
   expose<scores_of, Lean::reads>("scores");
   expose<curves_of>("curves");
+  expose<calibration_in>("calibration");
   expose<outcomes_of, Lean::reads>("outcomes");
   expose<hold_model_of>("holdModelOf");
 }

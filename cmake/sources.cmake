@@ -11,6 +11,9 @@ file(
   CONFIGURE_DEPENDS
   core/ops/*.cpp
   core/common/sha256.cpp
+  core/explanation/error_scale.cpp
+  core/explanation/row_groups.cpp
+  core/explanation/split_network.cpp
   core/graph/batch.cpp
   core/graph/executor_sequences.cpp
   core/graph/executor_windows.cpp

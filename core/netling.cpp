@@ -120,14 +120,15 @@ Dataset load_data(const std::filesystem::path& file, const std::filesystem::path
                   const ReadOptions& options) {
   std::string bytes = read_file(file, code::bad_data);
   if (is_array_file(bytes)) {
-    return read_arrays(bytes, labels.empty() ? "" : read_file(labels, code::bad_data));
+    return read_arrays(bytes, labels.empty() ? "" : read_file(labels, code::bad_data))
+        .with_name(file.filename().string());
   }
   if (!labels.empty()) {
     refuse(code::bad_argument,
            {file.string(), " is a table, whose answers are one of its columns."},
            {"Leave the labels out, and name a target in the recipe."});
   }
-  return read_table_or_text(std::move(bytes), options);
+  return read_table_or_text(std::move(bytes), options).with_name(file.filename().string());
 }
 
 Json prepare_base(const Dataset& data, const Json& recipe, const TrainOptions& options) {

@@ -9,6 +9,8 @@
 #include "common/error.h"
 #include "common/json.h"
 #include "data/dataset.h"
+#include "explanation/dependence.h"
+#include "explanation/explain.h"
 #include "layers/registry.h"
 #include "model/generation.h"
 #include "model/language_views.h"

@@ -6,11 +6,17 @@ import type { RowCounts, Task } from "./results.ts";
 
 export type {
   AnswerScores,
+  Calibration,
+  CalibrationBin,
   ClassScores,
   Curves,
+  Dependence,
+  DependenceCurve,
+  Explanation,
   Folds,
   Headline,
   Importance,
+  IntervalScores,
   MacroScores,
   Part,
   Report,
@@ -19,6 +25,7 @@ export type {
   SeasonScores,
   TargetScores,
   Task,
+  WordContribution,
 } from "./results.ts";
 
 /** What a recipe would do with a data set, worked out without training. */

@@ -126,6 +126,33 @@ export interface Curves {
   precision: number[];
 }
 
+/** The rows whose probability lies in one tenth of the way from 0 to 1. */
+export interface CalibrationBin {
+  /** Their mean probability, and the share of them in which it came true. */
+  predicted: number;
+  observed: number;
+  /** Wilson's 95% interval around `observed`. */
+  low: number;
+  high: number;
+  rows: number;
+}
+
+/**
+ * Whether probabilities mean what they say, as scikit-learn's `calibration_curve` with
+ * ten bins.
+ */
+export interface Calibration {
+  /** Those that hold any row. */
+  bins: CalibrationBin[];
+  /**
+   * The mean distance between `predicted` and `observed` over the rows: the expected
+   * calibration error.
+   */
+  error: number;
+  /** The mean squared error of the probabilities. */
+  brier: number;
+}
+
 export type Part = "train" | "validation" | "test";
 
 export type Headline = "accuracy" | "averagePrecision" | "r2" | "f1" | "perplexity";
@@ -137,6 +164,17 @@ export interface RowCounts {
   test: number;
 }
 
+/** How a model's intervals do. */
+export interface IntervalScores {
+  /** The share of new rows that they are meant to cover. */
+  level: number;
+  /** The held-out rows that they come from. */
+  rows: number;
+  /** The share of the test rows that they do cover, and their mean width there. */
+  coverage?: number;
+  width?: number;
+}
+
 export interface Report {
   task: Task;
   rows: RowCounts;
@@ -144,6 +182,8 @@ export interface Report {
   validation?: Scores;
   test?: Scores;
   folds?: Folds;
+  /** Only in a model's report, and not in a run's. */
+  intervals?: IntervalScores;
   /** The score to read first. */
   headline: Headline;
   /**
@@ -178,6 +218,114 @@ export interface Report {
   /** The share of that which is copied from the training text, from 0 to 1. */
   recited?: number;
   notes: string[];
+}
+
+export interface ColumnOverview {
+  name: string;
+  /** As it was read, before the recipe had its say. */
+  type: string;
+  missing: number;
+  distinct: number;
+}
+
+/** One point of the training curves. */
+export interface LossPoint {
+  epoch: number;
+  loss?: number;
+  validationLoss?: number;
+}
+
+/**
+ * How many rows lie in each square of a grid, which runs from `min` to `max` on both
+ * sides.
+ */
+export interface FitGrid {
+  target: string;
+  min: number;
+  max: number;
+  /** `[actual][predicted]`. */
+  counts: number[][];
+}
+
+/** One of the worst answers, by the place of its row in the data. */
+export interface Mistake {
+  row: number;
+  /** A class's index, or each target's value. */
+  predicted: number[];
+  /** Of that class. */
+  probability?: number;
+}
+
+/** What a written report shows beside the scores. It holds no cell of the data. */
+export interface Overview {
+  /** Those of the data, and of a separate test set. */
+  name?: string;
+  rows: number;
+  testName?: string;
+  testRows?: number;
+  columns: ColumnOverview[];
+  history: LossPoint[];
+  /** The rest is of the part that the report judges by. */
+  curves?: Curves;
+  calibration?: Calibration;
+  fits: FitGrid[];
+  mistakes: Mistake[];
+}
+
+/** How much one word moves an answer, wherever it stands in its text. */
+export interface WordContribution {
+  word: string;
+  contribution: number;
+}
+
+/** Why a row got its answer. `base` and the contributions add up to `value`. */
+export interface Explanation {
+  /** The class or label whose probability is explained. */
+  label?: string;
+  /** For regression, the target whose value is. */
+  target?: string;
+  /** The typical answer for the training rows. */
+  base: number;
+  value: number;
+  /** Each column's Shapley value. */
+  contributions: Record<string, number>;
+  /**
+   * For each text column, the words that move the answer from that for a text without
+   * them.
+   */
+  words?: Record<string, WordContribution[]>;
+}
+
+/** One class's probability, or one target's value, at each point along a column. */
+export interface DependenceCurve {
+  name: string;
+  /**
+   * The mean over rows like the training rows. Eight in ten of them lie from `low` to
+   * `high`.
+   */
+  mean: number[];
+  low: number[];
+  high: number[];
+}
+
+/**
+ * Partial dependence: the answer as one column changes, and the others stay as they
+ * are.
+ */
+export interface Dependence {
+  /** The points along a number, or a date in days since 1970. */
+  values?: number[];
+  /** Those of a category: all, or its commonest. */
+  categories?: string[];
+  /** One for each class, label or target. */
+  answers: DependenceCurve[];
+}
+
+/** How much the validation loss rises when one column's values are shuffled. */
+export interface Importance {
+  column: string;
+  mean: number;
+  deviation: number;
 }
 
 /** One step of the `mutation` optimiser. */
@@ -301,13 +449,6 @@ export interface LayerStatistics {
    * row.
    */
   dead: number;
-}
-
-/** How much the validation loss rises when one column's values are shuffled. */
-export interface Importance {
-  column: string;
-  mean: number;
-  deviation: number;
 }
 
 /** One recipe of a search, and how it did. */

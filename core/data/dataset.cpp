@@ -69,9 +69,15 @@ std::vector<std::string> Dataset::notes() const {
 }
 
 Dataset Dataset::with_notes(std::vector<std::string> notes) const {
-  Dataset copy(store_);
+  Dataset copy = *this;
   copy.earlier_notes_ = std::move(notes);
   for (const std::string& note : earlier_notes_) copy.earlier_notes_.push_back(note);
+  return copy;
+}
+
+Dataset Dataset::with_name(std::string name) const {
+  Dataset copy = *this;
+  copy.name_ = std::move(name);
   return copy;
 }
 

@@ -52,10 +52,14 @@ class Dataset {
   [[nodiscard]] std::vector<std::string> notes() const;
   /// The same rows, with notes from an earlier stage of reading before its own.
   [[nodiscard]] Dataset with_notes(std::vector<std::string> notes) const;
+  /// What a report calls it, such as its file's name. It may be empty.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] Dataset with_name(std::string name) const;
 
  private:
   std::shared_ptr<const Store> store_;
   std::vector<std::string> earlier_notes_;
+  std::string name_;
 };
 
 /// Reads `ReadOptions` of bindings/types, refusing unknown keys and values.

@@ -299,20 +299,12 @@ Encoded Encoder::encode_with_answers(const Dataset& data) const {
   return encoded;
 }
 
-Encoder::Swap Encoder::swapper(const Dataset& data, std::span<const Row> rows) const {
-  Encoded encoded;
-  encoded.shape = state_->shape;
-  encoded.count = rows.size();
-  std::vector<FeatureValues> values =
-      read_features(state_->features, data.table(), state_->match_case, encoded.notes);
-  for (FeatureValues& one : values) one.picks = rows;
-  encode_features(state_->features, state_->derived, values, encoded);
-  return [state = state_, values = std::move(values), encoded = std::move(encoded)](
-             int column, std::span<const Row> donors) mutable {
-    values.at(column).picks = donors;
-    encode_features(state->features, state->derived, values, encoded, &state->features[column]);
-    return encoded.examples();
-  };
+Dataset Encoder::as_table(const Dataset& given) const {
+  const bool is_table = given.kind() == Dataset::Kind::table;
+  if (is_table || state_->features.empty()) return under_names_of(state_->features, given);
+  const auto store = std::make_shared<Dataset::Store>();
+  store->table = array_as_table(given.inputs());
+  return Dataset(store);
 }
 
 double Encoder::unscale(int target, float output) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -100,14 +99,13 @@ class Encoder {
   [[nodiscard]] Encoded encode_with_answers(const Dataset& data) const;
   /// Encodes the points, [y][x], of a `SurfaceRequest` of bindings/types.
   [[nodiscard]] Encoded encode_grid(const Json& request) const;
-  /// For permutation importance. The function gives the inputs of `rows`, where example i has in
-  /// columns()[column] the value of row `donors[i]`. A swap costs only that column's encoding, and
-  /// lasts until the column's next one. So must `donors`; `data` and `rows` outlive the function.
-  using Swap = std::function<Examples(int column, std::span<const Row> donors)>;
-  [[nodiscard]] Swap swapper(const Dataset& data, std::span<const Row> rows) const;
+  /// The table from which encode() reads its columns. That of an array has its numbers by place.
+  [[nodiscard]] Dataset as_table(const Dataset& given) const;
 
   /// A network's output for one target, in that target's own units.
   [[nodiscard]] double unscale(int target, float output) const;
+
+  [[nodiscard]] const State& state() const { return *state_; }
 
  private:
   void encode_with_base(const Dataset& data, Encoded& encoded) const;

@@ -9,14 +9,16 @@
 namespace netling {
 namespace {
 
-/// A spreadsheet runs a cell that starts with one of these signs, unless it is only a number.
+/// A spreadsheet runs a cell that starts with a sign, unless it is only a number. Some take the
+/// full-width, small and typographic signs for the plain ones, and pass over spaces before them.
 bool is_formula(std::string_view cell) {
-  const char first = cell.empty() ? ' ' : cell[0];
-  if (first != '=' && first != '+' && first != '-' && first != '@' && first != '\t' &&
-      first != '\r') {
-    return false;
-  }
-  return cell != "-" && cell != "+" && !read_number(cell).is_number();
+  if (cell.empty() || is_digit(cell[0]) || is_letter(cell[0])) return false;
+  if (cell[0] == '\t' || cell[0] == '\r' || cell[0] == '\n') return true;
+  const std::string_view start = trimmed(cell);
+  std::string_view rest = start;
+  if (take_prefix(rest, {"=", "＝", "﹦", "@", "＠", "﹫"})) return true;
+  return take_prefix(rest, {"+", "＋", "﹢", "-", "－", "﹣", "−"}) && !rest.empty() &&
+         !read_number(start).is_number();
 }
 
 void append_cell(std::string& csv, std::string_view cell) {
@@ -49,7 +51,7 @@ std::vector<const Column*> written_columns(const Table& table) {
 }
 
 void append_header(std::string& csv, std::span<const Column* const> columns, const Encoder& encoder,
-                   bool has_unfamiliar) {
+                   std::span<const AddedColumn> added) {
   Dictionary taken;
   for (const Column* column : columns) {
     taken.add(column->name);
@@ -65,7 +67,7 @@ void append_header(std::string& csv, std::span<const Column* const> columns, con
     append_new(encoder.targets().size() == 1 ? "prediction" : "prediction_" + target);
   }
   for (const std::string& label : encoder.probability_names()) append_new("probability_" + label);
-  if (has_unfamiliar) append_new("unfamiliar");
+  for (const AddedColumn& column : added) append_new(column.name);
   csv.back() = '\n';
 }
 
@@ -73,12 +75,12 @@ void append_header(std::string& csv, std::span<const Column* const> columns, con
 
 std::string predictions_csv(const Dataset& data, const Encoder& encoder,
                             std::span<const double> values, std::span<const std::int32_t> classes,
-                            std::span<const std::uint8_t> unfamiliar) {
+                            std::span<const AddedColumn> added) {
   const Table& table = data.table();
   const std::size_t width = values.size() / table.rows;
   // Float32 has seven, and an offset can add to them.
   const int digits = encoder.probability_names().empty() ? 9 : 7;
-  std::size_t bytes = table.rows * (table.columns.size() + 14 * width + 8);
+  std::size_t bytes = table.rows * (table.columns.size() + 14 * (width + added.size()) + 8);
   for (const Column& column : table.columns) bytes += column.cells.bytes();
   std::string csv;
   csv.reserve(bytes);
@@ -86,7 +88,7 @@ std::string predictions_csv(const Dataset& data, const Encoder& encoder,
   if (!files.empty()) append_cell(csv, "file");
 
   const std::vector<const Column*> columns = written_columns(table);
-  append_header(csv, columns, encoder, !unfamiliar.empty());
+  append_header(csv, columns, encoder, added);
   for (Row row = 0; row < table.rows; ++row) {
     if (!files.empty()) append_cell(csv, files[row]);
     for (const Column* column : columns) {
@@ -101,7 +103,11 @@ std::string predictions_csv(const Dataset& data, const Encoder& encoder,
       csv += number_text(value, digits);
       csv += ',';
     }
-    if (!unfamiliar.empty()) csv += unfamiliar[row] == 0 ? "false," : "true,";
+    for (const AddedColumn& column : added) {
+      const double value = column.values[row];
+      csv += !column.is_flag ? number_text(value, digits) : value == 0 ? "false" : "true";
+      csv += ',';
+    }
     csv.back() = '\n';
   }
   return csv;

@@ -32,6 +32,18 @@ struct RowCounts {
   NETLING_FIELDS(train, validation, test)
 };
 
+/// How a model's intervals do.
+struct IntervalScores {
+  /// The share of new rows that they are meant to cover.
+  double level = 0;
+  /// The held-out rows that they come from.
+  double rows = 0;
+  /// The share of the test rows that they do cover, and their mean width there.
+  Measure coverage;
+  Measure width;
+  NETLING_FIELDS(level, rows, coverage, width)
+};
+
 struct Report {
   Task task = Task::classification;
   RowCounts rows;
@@ -39,6 +51,8 @@ struct Report {
   std::optional<Scores> validation;
   std::optional<Scores> test;
   std::optional<Folds> folds;
+  /// Only in a model's report, and not in a run's.
+  std::optional<IntervalScores> intervals;
   /// The score to read first.
   Headline headline = Headline::accuracy;
   /// Whether the best held-out rows show the model to be better than guessing, beyond chance.
@@ -67,9 +81,9 @@ struct Report {
   /// The share of that which is copied from the training text, from 0 to 1.
   Measure recited;
   std::vector<std::string> notes;
-  NETLING_FIELDS(task, rows, train, validation, test, folds, headline, beats_guessing, labels,
-                 positive, threshold, thresholds, temperature, refit, edited, outdated, recipe,
-                 epochs, best_epoch, sample, recited, notes)
+  NETLING_FIELDS(task, rows, train, validation, test, folds, intervals, headline, beats_guessing,
+                 labels, positive, threshold, thresholds, temperature, refit, edited, outdated,
+                 recipe, epochs, best_epoch, sample, recited, notes)
 
   /// Null for a part without rows.
   [[nodiscard]] const Scores* scores(Part part) const {

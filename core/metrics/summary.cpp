@@ -160,6 +160,14 @@ std::string label_table(const std::vector<ClassScores>& labels, const Named<doub
   return lay_out(lines);
 }
 
+std::string interval_line(const IntervalScores& intervals) {
+  const std::string source = join(
+      {"\n", 100 * intervals.level, "% intervals come from ", intervals.rows, " held-out rows."});
+  if (!intervals.coverage.is_defined()) return source + "\n";
+  return join({source, " They cover ", std::round(1000 * intervals.coverage) / 10,
+               "% of the test rows, and are ", figure(intervals.width), " wide on average.\n"});
+}
+
 std::string target_table(const Named<TargetScores>& targets, Part part) {
   std::vector<Line> lines{{join({"Target (", name_of(part), ")"}), "R²", "RMSE", "MAE"}};
   for (const auto& [name, scores] : targets.items) {
@@ -210,13 +218,14 @@ const char* title_of(Task task) {
 
 }  // namespace
 
-std::string summarise_report(const Report& report) {
+std::string summarise_report(const Report& report, std::span<const std::string> subject) {
   const Part part = report.judged_part();
   const Scores& judged = *report.scores(part);
   const RowCounts& rows = report.rows;
   std::string text = join({title_of(report.task), " on ", rows.train, " training, ",
                            rows.validation, " validation and ", rows.test, " test rows, after ",
                            report.epochs, report.epochs == 1 ? " epoch.\n" : " epochs.\n"});
+  for (const std::string& line : subject) text += printable(line) + "\n";
   if (report.positive) {
     text += join({"The positive class is \"", printable(*report.positive),
                   "\", answered from a probability of ", report.threshold.value, ".\n"});
@@ -230,6 +239,7 @@ std::string summarise_report(const Report& report) {
   if (judged.classes && judged.confusion)
     text += confusion_table(*judged.classes, *judged.confusion);
   if (judged.targets) text += target_table(*judged.targets, part);
+  if (report.intervals) text += interval_line(*report.intervals);
   if (!report.notes.empty()) text += "\nNotes\n";
   for (const std::string& note : report.notes) text += join({"- ", printable(note), "\n"});
   return text;

@@ -19,6 +19,7 @@
 #include "model/language_network.h"
 #include "model/model_plan.h"
 #include "model/pretrained.h"
+#include "model/subject.h"
 #include "network/neurons.h"
 #include "tasks/multi_label.h"
 
@@ -127,6 +128,7 @@ Model Model::load(std::string_view bytes, const Context& context) {
       model->familiarity_ = Familiarity::from_json(file.parts["familiarity"], model->encoder_);
     }
     model->report_ = file.parts.at("report");
+    model->extras_ = read_extras(file.parts, model->encoder_);
     static_cast<void>(model->summary());  // which reads all of the report
   });
   return std::move(model).value();
@@ -138,6 +140,7 @@ Model Model::copy() const {
   other.answering_ = answering_;
   other.familiarity_ = familiarity_;
   other.report_ = report_;
+  other.extras_ = extras_;
   return other;
 }
 
@@ -153,6 +156,7 @@ ModelFile Model::to_file(bool with_base) const {
   if (answering_.temperature != 1) file.parts["temperature"] = answering_.temperature;
   file.parts["report"] = report_;
   if (familiarity_) file.parts["familiarity"] = familiarity_->to_json();
+  write_extras(extras_, encoder_, file.parts);
   file.tensors = tensors();
   if (settings_.base) store_base(*encoder_.base(), with_base, file);
   return file;
@@ -192,7 +196,8 @@ Json Model::signature() const {
 }
 
 std::string Model::summary() const {
-  return report_.is_null() ? "" : summarise_report(read_json<Report>(report_));
+  return report_.is_null() ? ""
+                           : summarise_report(read_json<Report>(report_), subject_lines(*this));
 }
 
 std::vector<const Graph*> Model::graphs(const Answering& how) const {
@@ -207,7 +212,8 @@ Json Model::describe() const {
   return describe_model(all, Decoding(all, encoder_, answering_.temperature), decision(), base);
 }
 
-Outcomes Model::answer(const Examples& examples, std::span<const Row> rows, const Answering& how) {
+Outcomes Model::answer(const Examples& examples, std::span<const Row> rows, const Answering& how,
+                       std::span<const Shortcut> shortcuts) {
   const Network& first = *networks_[how.first];
   check_answer_size(rows.size(), first.output_size());
   const std::size_t size = rows.size() * first.output_size();
@@ -224,8 +230,11 @@ Outcomes Model::answer(const Examples& examples, std::span<const Row> rows, cons
     if (member % wave == 0) {
       run_jobs(pool, std::min(wave, how.count - member), [&](int at) {
         outputs[at].resize(size);
-        losses[member + at] =
-            networks_[how.first + member + at]->evaluate(examples, rows, outputs[at]);
+        const int own = member + at;
+        const bool is_whole = shortcuts.empty();
+        Network& network = is_whole ? *networks_[how.first + own] : *shortcuts[own].network;
+        losses[own] =
+            network.evaluate(is_whole ? examples : shortcuts[own].examples, rows, outputs[at]);
       });
     }
     std::vector<float>& own = outputs[member % wave];
@@ -252,15 +261,30 @@ Predictions Model::predict(const Encoded& encoded) {
 
 Predictions Model::predict(const Dataset& data) { return predict(encoder_.encode(data)); }
 
-ScoredFile Model::score(const Dataset& data) {
+Bounds Model::intervals(const Dataset& data, const Predictions& predictions, double level) const {
+  check_level(level, extras_.intervals.get(), encoder_);
+  if (predictions.values.size() != data.rows() * encoder_.targets().size()) {
+    refuse(code::bad_argument, {"These predictions are not those for this data."});
+  }
+  return extras_.intervals->around(predictions, encoder_, data, every_row(data.rows()), level);
+}
+
+ScoredFile Model::score(const Dataset& data, std::optional<double> level) {
   if (data.kind() == Dataset::Kind::text && encoder_.language() == nullptr) {
-    return score(text_as_table(data, encoder_.columns()));
+    return score(text_as_table(data, encoder_.columns()), level);
   }
   Encoded encoded = encoder_.encode(data);
   const Predictions predictions = predict(encoded);
   note_unfamiliar(predictions.unfamiliar, data, encoded.notes);
-  return {predictions_csv(data, encoder_, numbers_by_row(predictions), predictions.classes,
-                          predictions.unfamiliar),
+  if (!level && extras_.intervals && extras_.intervals->highest_level() >= usual_level)
+    level = usual_level;
+  std::vector<AddedColumn> added;
+  if (level.value_or(0) != 0)
+    added = bound_columns(intervals(data, predictions, *level), encoder_.targets());
+  if (const auto& flags = predictions.unfamiliar; !flags.empty()) {
+    added.push_back({"unfamiliar", {flags.begin(), flags.end()}, true});
+  }
+  return {predictions_csv(data, encoder_, numbers_by_row(predictions), predictions.classes, added),
           std::move(encoded.notes)};
 }
 
@@ -292,10 +316,6 @@ Outcomes Model::evaluate(const Encoded& encoded, std::span<const Row> rows, cons
   return outcomes;
 }
 
-double Model::loss(const Examples& examples, std::span<const Row> rows, const Answering& how) {
-  return answer(examples, rows, how).loss;
-}
-
 void Model::set_weight(std::string_view from, std::string_view to, float weight, int member) {
   Neurons(network(member)).set_weight(from, to, weight);
   note_edit();
@@ -311,6 +331,7 @@ void Model::note_edit() {
     report_["outdated"] = true;
     report_["notes"].push_back("Weights were edited after these scores were measured.");
   }
+  extras_.intervals.reset();
   ++edits_;
 }
 

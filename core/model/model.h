@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@
 #include "data/encoder.h"
 #include "layers/registry.h"
 #include "metrics/outcomes.h"
+#include "model/extras.h"
+#include "model/intervals.h"
 #include "model/model_file.h"
 #include "model/recipe.h"
 #include "network/network.h"
@@ -104,12 +107,20 @@ class Model {
   /// A `Report`, as its file holds it, or null.
   [[nodiscard]] const Json& report() const { return report_; }
   void set_report(Json report) { report_ = std::move(report); }
+  [[nodiscard]] const Extras& extras() const { return extras_; }
+  [[nodiscard]] Extras& extras() { return extras_; }
   /// The report as readable text.
   [[nodiscard]] std::string summary() const;
 
   /// Answers for raw rows. A table's columns are matched by name.
   Predictions predict(const Dataset& data);
-  ScoredFile score(const Dataset& data);
+  Predictions predict(const Encoded& encoded);
+  /// Conformal intervals around the `predictions` for `data`, meant to hold the truth for the share
+  /// `level` of new rows.
+  [[nodiscard]] Bounds intervals(const Dataset& data, const Predictions& predictions,
+                                 double level) const;
+  /// With intervals at `level`, or none for 0. By default at the usual level, if the model can.
+  ScoredFile score(const Dataset& data, std::optional<double> level = {});
   /// What each of a member's layers gives for raw rows.
   std::vector<Tensor> activations(const Dataset& data, int member = 0);
   /// Takes a `SurfaceRequest` of bindings/types.
@@ -121,7 +132,16 @@ class Model {
 
   /// Answers for encoded rows, beside the right ones. They may be infinite or NaN.
   Outcomes evaluate(const Encoded& encoded, std::span<const Row> rows, const Answering& how);
-  double loss(const Examples& examples, std::span<const Row> rows, const Answering& how);
+
+  /// The later part of a member's network, with what enters it.
+  struct Shortcut {
+    Network* network;
+    Examples examples;
+  };
+  /// The predictions, and the loss if `examples` has answers. `shortcuts` has one for each member
+  /// that answers, to run in its place.
+  Outcomes answer(const Examples& examples, std::span<const Row> rows, const Answering& how,
+                  std::span<const Shortcut> shortcuts = {});
 
   /// Edits by neuron id, as in network/neurons.h. The report then notes that its scores are old.
   void set_weight(std::string_view from, std::string_view to, float weight, int member = 0);
@@ -131,9 +151,6 @@ class Model {
 
  private:
   [[nodiscard]] std::vector<const Graph*> graphs(const Answering& how) const;
-  /// The predictions, and the loss if `examples` has answers.
-  Outcomes answer(const Examples& examples, std::span<const Row> rows, const Answering& how);
-  Predictions predict(const Encoded& encoded);
   void note_edit();
 
   Recipe settings_;
@@ -144,6 +161,7 @@ class Model {
   Answering answering_;
   std::shared_ptr<const Familiarity> familiarity_;
   Json report_;
+  Extras extras_;
   std::int64_t edits_ = 0;
 };
 

@@ -10,6 +10,7 @@
 #include "data/pictures/feature_table.h"
 #include "model/model_file.h"
 #include "model/pretrained.h"
+#include "training/handover.h"
 #include "training/reporting.h"
 #include "training/sampling.h"
 
@@ -117,7 +118,8 @@ std::string write_checkpoint(Training& training, bool with_base) {
     if (member->diverge_if_overflowed()) training.take_up_members(training.departures());
   }
   Json report = as_json(make_report(training));
-  ModelFile file = training.model().to_file(with_base);
+  ModelFile file = with_background(training).to_file(with_base);
+  file.parts.erase("intervals");  // it would have them only if someone had asked for them
   file.parts["report"] = std::move(report);
 
   std::vector<StoredMember> stored;

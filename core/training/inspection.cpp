@@ -1,15 +1,11 @@
 #include "training/inspection.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "common/error.h"
-#include "common/random.h"
-#include "common/ranking.h"
-#include "metrics/scores.h"
+#include "explanation/explain.h"
 #include "training/sampling.h"
 
 namespace netling {
@@ -84,56 +80,39 @@ std::vector<LayerStatistics> layer_statistics(Training& training, int member) {
   return layers;
 }
 
-std::vector<Importance> permutation_importance(Training& training) {
-  constexpr int repeats = 5;
+std::unique_ptr<Shuffler> begin_importance(Training& training, Model& model) {
   const TrainingData& data = training.data();
-  Model& model = training.model();
-  const Answering how = training.evaluator().answering(Part::validation);
-  const Encoder& encoder = model.encoder();
-  const std::vector<std::string> columns = encoder.columns();
-  if (columns.empty()) refuse(code::bad_argument, {"Importance is for the columns of a table."});
-
-  // A sample of the validation rows, sized so that all shuffles take about a second.
-  const std::vector<Row>& validation = data.rows_of(Part::validation);
-  const double cost = row_cost(model.network().graph().plan) * how.count;
-  const double affordable = 2e10 / (cost * repeats * static_cast<double>(columns.size()));
-  const std::vector<Row> sample = spread_sample(validation, std::clamp(affordable, 100.0, 5000.0));
-  const auto outputs = static_cast<std::size_t>(model.network().output_size());
-  std::vector<std::int32_t> classes;
-  std::vector<float> targets;
-  for (const Row row : sample) {
-    if (!data.examples.classes.empty()) {
-      classes.push_back(data.examples.classes[row]);
-    } else {
+  const auto sample = [&](double most) {
+    const std::vector<Row> rows = spread_sample(data.rows_of(Part::validation), most);
+    AnsweredRows answered{FeatureSource(model.encoder(), data.source).table(rows)};
+    const std::size_t outputs = data.examples.targets.size() / data.examples.count;
+    for (const Row row : rows) {
+      if (!data.examples.classes.empty()) answered.classes.push_back(data.examples.classes[row]);
       const auto own = data.examples.targets.subspan(row * outputs, outputs);
-      targets.insert(targets.end(), own.begin(), own.end());
+      answered.targets.insert(answered.targets.end(), own.begin(), own.end());
     }
-  }
-  std::vector<Row> rows(sample.size());
-  std::iota(rows.begin(), rows.end(), Row{0});
-  const Encoder::Swap swap = encoder.swapper(data.source, sample);
-  const auto loss = [&](int column, const std::vector<Row>& donors) {
-    Examples examples = swap(column, donors);
-    examples.classes = classes;
-    examples.targets = targets;
-    return model.loss(examples, rows, how);
+    return answered;
   };
+  // Without validation rows no member answers for them, and `sample` refuses.
+  return std::make_unique<Shuffler>(model, training.evaluator().answering(Part::validation),
+                                    sample);
+}
 
-  const double unshuffled = loss(0, sample);
-  std::vector<Importance> ranked;
-  for (int column = 0; column < std::ssize(columns); ++column) {
-    Random random(model.settings().seed, Stream::importance, column);
-    std::vector<Row> shuffled = sample;
-    std::array<double, repeats> rises{};
-    for (double& rise : rises) {
-      random.shuffle(std::span(shuffled));
-      rise = loss(column, shuffled) - unshuffled;
-    }
-    swap(column, sample);
-    const auto [mean, deviation] = spread_of(rises);
-    ranked.push_back({columns[column], mean, deviation});
+std::vector<Importance> permutation_importance(Training& training) {
+  const std::unique_ptr<Shuffler> shuffler = begin_importance(training, training.model());
+  while (shuffler->step()) {
   }
-  return ranked_by(std::move(ranked), [](const Importance& one) { return -one.mean; });
+  return shuffler->take();
+}
+
+Calibration calibration_of(Training& training, Part part, const std::optional<std::string>& label) {
+  const Model& model = training.model();
+  if (model.encoder().probability_names().empty()) {
+    refuse(code::bad_argument, {"Calibration is for a model that predicts classes or labels."});
+  }
+  const std::optional<std::size_t> asked = asked_output(model.encoder(), {.label = label});
+  return calibration_curve(training.evaluator().outcomes(part),
+                           asked ? static_cast<int>(*asked) : model.decision().positive);
 }
 
 }  // namespace netling

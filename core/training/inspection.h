@@ -1,10 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "common/fields.h"
+#include "explanation/importance.h"
+#include "metrics/calibration_curve.h"
 #include "training/training.h"
 
 namespace netling {
@@ -26,18 +29,15 @@ struct LayerStatistics {
   NETLING_FIELDS(layer, inner, min, max, histogram, update_ratio, dead)
 };
 
-/// How much the validation loss rises when one column's values are shuffled.
-struct Importance {
-  std::string column;
-  double mean = 0;
-  double deviation = 0;
-  NETLING_FIELDS(column, mean, deviation)
-};
-
 /// Of each of a member's layers that has weights.
 std::vector<LayerStatistics> layer_statistics(Training& training, int member);
 
-/// Largest first.
+/// Permutation importance on the validation rows. `model` is the one in training, or a copy of it.
+std::unique_ptr<Shuffler> begin_importance(Training& training, Model& model);
+/// The same at once, largest first.
 std::vector<Importance> permutation_importance(Training& training);
+
+/// For `label`, or by default as calibration_curve() chooses: of two classes, for the positive one.
+Calibration calibration_of(Training& training, Part part, const std::optional<std::string>& label);
 
 }  // namespace netling

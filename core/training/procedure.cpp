@@ -4,8 +4,6 @@
 #include <numbers>
 #include <utility>
 
-#include "training/reporting.h"
-
 namespace netling {
 namespace {
 
@@ -52,8 +50,8 @@ Procedure::Procedure(Run& run, Json recipe, std::optional<int> folds, bool refit
 
 std::optional<NextStage> Procedure::proceed(Run& run, std::vector<Scores> folds) {
   run.refuse_if_diverged();
-  if (!report_ && !folds_ && !refits_) return {};
-  Report& report = report_ ? *report_ : report_.emplace(make_report(run.training()));
+  if (!first_ && !folds_ && !refits_) return {};
+  Report& report = (first_ ? *first_ : first_.emplace(run.training())).report;
   if (const std::optional<int> count = std::exchange(folds_, {})) {
     return NextStage{Stage::folds, recipe_, static_cast<double>(*count)};
   }
@@ -71,9 +69,10 @@ std::optional<NextStage> Procedure::proceed(Run& run, std::vector<Scores> folds)
 }
 
 Model Procedure::finish(Run run) {
-  if (!report_) return std::move(run).finish();
+  if (!first_) return std::move(run).finish();
+  if (first_->report.refit) first_->take_up_refit(run.training());
   Model model = std::move(run.training()).release();
-  model.set_report(as_json(*report_));
+  first_->give_to(model);
   return model;
 }
 

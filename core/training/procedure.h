@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "metrics/report.h"
+#include "training/handover.h"
 #include "training/progress.h"
 #include "training/run.h"
 
@@ -41,7 +42,7 @@ class Procedure {
   Json recipe_;
   std::optional<int> folds_;  // these two, while they are still to come
   bool refits_;
-  std::optional<Report> report_;  // from the end of the first run, once another stage has begun
+  std::optional<Handover> first_;  // from the end of the first run, once another stage has begun
 };
 
 }  // namespace netling

@@ -5,6 +5,7 @@
 
 #include "common/error.h"
 #include "training/checkpoint.h"
+#include "training/handover.h"
 #include "training/inspection.h"
 #include "training/reporting.h"
 #include "training/training.h"
@@ -108,6 +109,10 @@ Json Run::curves(Part part, const std::optional<std::string>& label) {
   return as_json(training_->evaluator().curves(part, label));
 }
 
+Json Run::calibration(Part part, const std::optional<std::string>& label) {
+  return as_json(calibration_of(*training_, part, label));
+}
+
 Json Run::statistics(int member) { return as_json(layer_statistics(*training_, member)); }
 Json Run::importance() { return as_json(permutation_importance(*training_)); }
 Json Run::report() { return as_json(make_report(*training_)); }
@@ -117,14 +122,14 @@ Model& Run::current() { return training_->model(); }
 
 Model Run::model() {
   Model copy = current().copy();
-  copy.set_report(report());
+  Handover(*training_).give_to(copy);
   return copy;
 }
 
 Model Run::finish() && {
-  Json last_report = report();
+  const Handover handover(*training_);
   Model finished = std::move(*std::exchange(training_, nullptr)).release();
-  finished.set_report(std::move(last_report));
+  handover.give_to(finished);
   return finished;
 }
 

@@ -76,6 +76,8 @@ class Run {
   Json scores(Part part, std::optional<float> threshold = {});
   /// `Curves` for `label` against the rest: by default the positive class, or else the first.
   Json curves(Part part, const std::optional<std::string>& label = {});
+  /// `Calibration` for `label`. By default it is for the positive class, or else the likeliest.
+  Json calibration(Part part, const std::optional<std::string>& label = {});
   /// `LayerStatistics[]`.
   Json statistics(int member = 0);
   /// `Importance[]`, on the validation rows, largest first.
@@ -88,7 +90,7 @@ class Run {
   /// The model in training, to predict with or edit. It has no report, and the reference lasts
   /// until the next call on this run.
   Model& current();
-  /// A copy of the model as it is now, with its report.
+  /// A copy of the model as it is now, with its report and extras.
   Model model();
   /// The same without a copy. The run cannot be used afterwards.
   Model finish() &&;

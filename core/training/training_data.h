@@ -16,6 +16,9 @@ struct TrainingData {
   [[nodiscard]] const Encoded& encoded_of(Part part) const {
     return part == Part::test && setup.separate_test ? *setup.separate_test : encoded;
   }
+  [[nodiscard]] const Dataset& source_of(Part part) const {
+    return part == Part::test && setup.separate_test && options.test ? *options.test : source;
+  }
 
   Dataset source;
   RunOptions options;

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import sklearn
 from sklearn import metrics
+from sklearn.calibration import calibration_curve
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 random = np.random.default_rng(7)
@@ -19,6 +20,12 @@ def retrieval(actual, predicted, **options):
         actual, predicted, zero_division=0, **options
     )
     return {"precision": precision, "recall": recall, "f1": f1}
+
+
+def calibration(came_true, probabilities):
+    observed, predicted = calibration_curve(came_true, probabilities, n_bins=10, strategy="uniform")
+    brier = metrics.brier_score_loss(came_true, probabilities)
+    return {"predicted": predicted, "observed": observed, "brier": brier}
 
 
 def classification(name, shares, rows, skill, threshold=0.5, parts=64):
@@ -62,6 +69,10 @@ def classification(name, shares, rows, skill, threshold=0.5, parts=64):
                 ),
             },
         },
+    }
+    case["calibration"] = {
+        "second": calibration(actual == 1, probabilities[:, 1]),
+        "likeliest": calibration(actual == probabilities.argmax(1), probabilities.max(1)),
     }
     if binary:
         scores = probabilities[:, 1]

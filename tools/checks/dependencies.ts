@@ -20,6 +20,7 @@ const layers = [
   "core/metrics/",
   "core/tasks/",
   "core/model/",
+  "core/explanation/",
   "core/training/",
   "core/",
   "bindings/",

@@ -52,12 +52,10 @@ double text_length_input(Nonzeros::List bag) {
 }
 
 void encode_bags(std::span<const Feature> features, std::span<const FeatureValues> values,
-                 Encoded& encoded, const Feature* changed) {
-  std::size_t next = 0;
+                 Encoded& encoded) {
   for (std::size_t index = 0; index < features.size(); ++index) {
     if (!features[index].has_bags()) continue;
-    Bags& bags = changed == nullptr ? encoded.bags.emplace_back() : encoded.bags[next++];
-    if (changed != nullptr && changed != &features[index]) continue;
+    Bags& bags = encoded.bags.emplace_back();
     const FeatureValues& own = values[index];
     bags.list = own.bags;
     bags.codes.resize(encoded.count);

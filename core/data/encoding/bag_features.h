@@ -30,7 +30,7 @@ double text_length_input(Nonzeros::List bag);
 
 /// The part of encode_features() that sets `encoded.bags`.
 void encode_bags(std::span<const Feature> features, std::span<const FeatureValues> values,
-                 Encoded& encoded, const Feature* changed);
+                 Encoded& encoded);
 
 BagInput bag_input(const Feature& feature, int column);
 

@@ -25,12 +25,6 @@ std::size_t picked(const FeatureValues& values, std::size_t example) {
   return values.picks.empty() ? example : values.picks[example];
 }
 
-void clear_inputs(ExampleBlock block, int width) {
-  for (std::size_t example = 0; example < block.end - block.first; ++example) {
-    std::fill_n(block.inputs + example * block.stride, width, 0.0F);
-  }
-}
-
 void write_numbers(const Feature& feature, const FeatureValues& values, ExampleBlock block) {
   if (!feature.direct) return;
   const double* numbers = values.numbers().data();
@@ -148,8 +142,7 @@ int input_width(std::span<const Feature> features, std::span<const Derived> deri
 }
 
 void encode_features(std::span<const Feature> features, std::span<const Derived> derived,
-                     std::span<const FeatureValues> values, Encoded& encoded,
-                     const Feature* changed) {
+                     std::span<const FeatureValues> values, Encoded& encoded) {
   if (encoded.shape.is_sequence()) return encode_characters(values.front(), encoded);
   const std::size_t count = encoded.count;
   auto width = static_cast<std::size_t>(input_width(features, derived));
@@ -175,20 +168,17 @@ void encode_features(std::span<const Feature> features, std::span<const Derived>
   for (const Feature& feature : features) widths.push_back(feature.width());
 
   constexpr std::size_t block_examples = 256;
-  if (changed == nullptr) encoded.values.assign(count * width, 0);
+  encoded.values.assign(count * width, 0);
   for (std::size_t first = 0; first < count; first += block_examples) {
     ExampleBlock block{first, std::min(first + block_examples, count), width,
                        encoded.values.data() + first * width};
     for (std::size_t index = 0; index < features.size(); ++index) {
       const bool is_category = features[index].type == ColumnType::category;
       const bool packed = packs && is_category && widths[index] > 1;
-      if (changed == &features[index]) clear_inputs(block, packed ? 1 : widths[index]);
-      if (changed == nullptr || changed == &features[index]) {
-        if (is_category) {
-          write_categories(features[index], values[index], block, packed);
-        } else {
-          write_numbers(features[index], values[index], block);
-        }
+      if (is_category) {
+        write_categories(features[index], values[index], block, packed);
+      } else {
+        write_numbers(features[index], values[index], block);
       }
       block.inputs += packed ? 1 : widths[index];
     }
@@ -198,7 +188,7 @@ void encode_features(std::span<const Feature> features, std::span<const Derived>
     }
   }
   if (std::ranges::any_of(features, &Feature::has_bags)) {
-    encode_bags(features, values, encoded, changed);
+    encode_bags(features, values, encoded);
   }
 }
 

@@ -103,11 +103,9 @@ struct FeatureValues {
 struct Encoded;
 
 /// Sets the `values` of `encoded.count` examples, the derived inputs last, and their `bags`. Where
-/// one-hot inputs would take much memory, they are packed. With `changed`, `encoded` is from an
-/// earlier call, and only that feature's inputs and the derived ones are written again.
+/// one-hot inputs would take much memory, they are packed.
 void encode_features(std::span<const Feature> features, std::span<const Derived> derived,
-                     std::span<const FeatureValues> values, Encoded& encoded,
-                     const Feature* changed = nullptr);
+                     std::span<const FeatureValues> values, Encoded& encoded);
 
 /// The number of inputs in all, refused past the limit.
 int input_width(std::span<const Feature> features, std::span<const Derived> derived);

@@ -59,7 +59,8 @@ char32_t with_cherokee_capital(char32_t character) {
   return character >= 0x13f8 && character <= 0x13fd ? character - 8 : character;
 }
 
-/// The part of a cell that is read.
+}  // namespace
+
 std::string_view start_of_cell(std::string_view text) {
   if (std::ssize(text) <= limits::text_characters) return text;
   std::size_t end = 0;
@@ -68,8 +69,6 @@ std::string_view start_of_cell(std::string_view text) {
   }
   return text.substr(0, end);
 }
-
-}  // namespace
 
 char32_t take_character(std::string_view& text) {
   const auto lead = static_cast<unsigned char>(text[0]);

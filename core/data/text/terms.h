@@ -41,6 +41,9 @@ class TermReader {
   std::vector<Term> terms_;
 };
 
+/// The part of a cell that is read.
+std::string_view start_of_cell(std::string_view text);
+
 /// The character that well-formed UTF-8 starts with, which is taken off it.
 char32_t take_character(std::string_view& text);
 

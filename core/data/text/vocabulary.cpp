@@ -93,25 +93,28 @@ Vocabulary Vocabulary::fit(std::span<const CountedText> texts, const Options& op
   return {std::move(terms), std::move(weights)};
 }
 
+void Vocabulary::weigh(std::span<Nonzeros::Entry> bag) const {
+  double squares = 0;
+  for (const Nonzeros::Entry entry : bag) squares += weights_[entry.index] * weights_[entry.index];
+  const double scale = 1 / std::sqrt(squares);
+  for (Nonzeros::Entry& entry : bag)
+    entry.value = static_cast<float>(weights_[entry.index] * scale);
+}
+
 BagList Vocabulary::encode(std::span<const std::string_view> texts) const {
   BagList bags;
   TermReader reader(!terms_[Term::run].empty());
   std::vector<std::uint32_t> last_text(size());
   // Not inline, so that browsers optimise it while the texts go by.
   const auto add = [&](std::string_view text, std::uint32_t number) __attribute__((noinline)) {
-    double squares = 0;
     for (const Term term : reader.read(text)) {
       const std::int32_t place = places_[term.kind].find(term.text);
       const int index = firsts_[term.kind] + place;
       if (place == Dictionary::absent || std::exchange(last_text[index], number) == number)
         continue;
       bags.entries.push_back({index, 0});
-      squares += weights_[index] * weights_[index];
     }
-    const double scale = 1 / std::sqrt(squares);
-    for (Nonzeros::Entry& entry : std::span(bags.entries).subspan(bags.starts.back())) {
-      entry.value = static_cast<float>(weights_[entry.index] * scale);
-    }
+    weigh(std::span(bags.entries).subspan(bags.starts.back()));
     bags.close_bag();
   };
   for (const std::string_view text : texts) {

@@ -45,6 +45,8 @@ class Vocabulary {
 
   /// For each text, the terms that it has, once each. Their weights' squares add up to 1.
   [[nodiscard]] BagList encode(std::span<const std::string_view> texts) const;
+  /// Gives those weights to the terms of one text.
+  void weigh(std::span<Nonzeros::Entry> bag) const;
 
  private:
   Terms terms_;

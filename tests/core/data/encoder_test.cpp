@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "data/data_helpers.h"
+#include "data/encoding/feature_rows.h"
 #include "network/network.h"
 
 namespace netling::data_test {
@@ -178,18 +179,14 @@ TEST_CASE("dates become days, with the cycles that they cover") {
   CHECK(refusal([&] { (void)fitted.encode(R"([["d"],[44256]])"); }) == Contains("must hold dates"));
 }
 
-TEST_CASE("derived inputs follow their columns, also on a grid and when one is shuffled") {
+TEST_CASE("derived inputs follow their columns, also on a grid and in chosen rows") {
   const Fitted fitted("a,b,c,y\n2,3,u,0\n5,7,v,1\n",
                       on_all_rows(R"(,"columns":{"a":"raw","b":"raw"},
     "derived":["squares","product",{"type":"sine","of":["a"]}])"));
   CHECK(fitted.input_names() == Json{"a", "b", "c=v", "a²", "b²", "a·b", "sin(a)"});
   CHECK(fitted.encode("a,b,c\n2,3,u\n") == Inputs{2, 3, 0, 4, 9, 6, std::sin(2.0F)});
-  const std::vector<Row> own{0};
-  const std::vector<Row> other{1};
-  const Encoder::Swap swap = fitted.encoder.swapper(fitted.data, own);
-  CHECK(std::ranges::equal(swap(1, other).values, fitted.encode("a,b,c\n2,7,u\n")));
-  CHECK(std::ranges::equal(swap(2, other).values, fitted.encode("a,b,c\n2,7,v\n")));
-  CHECK(std::ranges::equal(swap(2, own).values, fitted.encode("a,b,c\n2,7,u\n")));
+  const FeatureRows rows = FeatureSource(fitted.encoder, fitted.data).table(std::vector<Row>{1, 0});
+  CHECK(rows.encode(fitted.encoder).values == fitted.encode("a,b,c\n5,7,v\n2,3,u\n"));
   CHECK(fitted.encoder
             .encode_grid(Json::parse(R"({"size":2,"held":{"c":"V"},
           "x":{"column":"a","min":0,"max":1},"y":{"column":"b","min":4,"max":6}})"))

@@ -94,6 +94,12 @@ TEST_CASE("predictions follow the rows as they were written, and formulas stay t
         "+2,\"a \"\"b\"\"\nc\",-,'=yes,1,0\n"
         "-3,'-2+cmd|x,\"a;=b\",'=yes,0.5,0.5\n");
 
+  for (const std::string cell : {"＝1+1", "＋A1", "－A1", "＠SUM(A1)", "﹦1", "−A1"}) {
+    const std::string csv = predictions_csv(read_table("x,t\n1,\"" + cell + "\"\n"), model.encoder,
+                                            std::vector{1.0, 0.0}, std::vector<std::int32_t>{1});
+    CHECK(csv.ends_with("\n1,'" + cell + ",no,1,0\n"));
+  }
+
   const Fitted several("x,p,q\n1,2,3\n2,3,4\n", R"({"target":["p","q"]})");
   CHECK(predictions_csv(read_table("x\n1\n"), several.encoder, std::vector{-1.5, 1e6}, {}) ==
         "x,prediction_p,prediction_q\n1,-1.5,1000000\n");

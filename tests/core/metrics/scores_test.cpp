@@ -1,5 +1,6 @@
 #include "metrics/scores.h"
 
+#include "metrics/calibration_curve.h"
 #include "metrics/curve.h"
 #include "metrics/label_scores.h"
 #include "metrics/summary.h"
@@ -58,6 +59,32 @@ Json scored(const Outcomes& outcomes) {
   std::vector<std::string> labels{"a", "b", "c", "d"};
   labels.resize(outcomes.predicted.width);
   return as_json(classification_scores(outcomes, labels, labels.size() == 2 ? 1 : -1, 0));
+}
+
+TEST_CASE("calibration curves are scikit-learn's") {
+  const Json cases = scikit_learn()["classification"];
+  for (const Json& example : cases) {
+    CAPTURE(example["name"]);
+    for (const auto& [key, label] : {std::pair{"second", 1}, {"likeliest", -1}}) {
+      const Calibration calibration = calibration_curve(classified(example), label);
+      Json found{{"brier", calibration.brier}};
+      for (const CalibrationBin& bin : calibration.bins) {
+        found["predicted"].push_back(bin.predicted);
+        found["observed"].push_back(bin.observed);
+      }
+      check_numbers(found, example["calibration"][key]);
+      CHECK(found["observed"].size() == example["calibration"][key]["observed"].size());
+    }
+  }
+
+  Outcomes outcomes;
+  outcomes.classes = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1};
+  outcomes.predicted = {10, 2, {}, std::vector(20, 0.5F), {}, {}};
+  const Calibration halves = calibration_curve(outcomes, 1);
+  CHECK(halves.error == doctest::Approx(0.3));
+  // SciPy's binomtest(2, 10).proportion_ci(method="wilson").
+  CHECK(halves.bins[0].low == doctest::Approx(0.0566822));
+  CHECK(halves.bins[0].high == doctest::Approx(0.5098375));
 }
 
 TEST_CASE("classification scores and curves are scikit-learn's") {

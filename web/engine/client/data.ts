@@ -44,7 +44,7 @@ async function hold(
   signal: AbortSignal,
   onProgress?: (share: number) => void,
 ): Promise<Data> {
-  const resource = new Resource("data", async () => origin, onProgress);
+  const resource = new Resource("data", async () => ({ ...origin, name: about.name }), onProgress);
   const dispose = () => resource.dispose();
   const cancel = () => {
     dispose();

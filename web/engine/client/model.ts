@@ -45,8 +45,8 @@ export async function modelOf(file: Bytes, known?: ModelDescription): Promise<Mo
       edit((call) => call("setBias", neuron, bias, memberIn(options))),
     summary: () => call("summary"),
     async score(source, options = {}) {
-      checkOptions(options, readOptionNames);
-      return session((call) => withRows(source, options, (rows) => call("score", rows)));
+      const { interval, ...read } = checkOptions(options, [...readOptionNames, "interval"]);
+      return session((call) => withRows(source, read, (rows) => call("score", rows, interval)));
     },
     save: () => call("save"),
     async toOnnx() {

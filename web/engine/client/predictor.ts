@@ -1,12 +1,14 @@
+import type { Dependence } from "../../../bindings/types/report.ts";
 import type { Prediction, Predictor } from "../types/model.ts";
 import type { HeldPredictor } from "../worker/predictor.ts";
-import { memberIn } from "./arguments.ts";
+import { checkOptions, memberIn } from "./arguments.ts";
 import { withRows } from "./data.ts";
+import { inquire } from "./inquiry.ts";
 import type { Session } from "./resource.ts";
 
 type Predictions = Awaited<ReturnType<HeldPredictor["predict"]>>;
 
-function toObjects({ values, probabilities, classes, keys }: Predictions): Prediction[] {
+function toObjects({ values, probabilities, classes, keys, low, high }: Predictions): Prediction[] {
   const width = keys.length || 1;
   // Copying a template keeps a label such as "__proto__" an ordinary key.
   const template = Object.fromEntries(keys.map((key) => [key, 0]));
@@ -23,19 +25,25 @@ function toObjects({ values, probabilities, classes, keys }: Predictions): Predi
       const labels = keys.filter((_, at) => values[row * width + at]);
       return { labels, values: keyed(values), probabilities: keyed(probabilities) };
     }
-    return width === 1 ? { value: values[row] } : { values: keyed(values) };
+    const answer = width === 1 ? { value: values[row] } : { values: keyed(values) };
+    const end = (all: Float64Array) => (width === 1 ? all[row] : keyed(all));
+    return low && high ? { ...answer, low: end(low), high: end(high) } : answer;
   });
 }
 
 /** The questions that a model and a run answer alike. */
 export function questions(
   session: Session<HeldPredictor>,
-): Pick<Predictor, "predict" | "surface" | "activations" | "weights" | "neurons"> {
+): Pick<
+  Predictor,
+  "predict" | "explain" | "dependence" | "surface" | "activations" | "weights" | "neurons"
+> {
   return {
-    predict: (source) =>
+    predict: (source, options = {}) =>
       session(async (call) => {
+        const { interval } = checkOptions(options, ["interval"]);
         if (Array.isArray(source) && source.length === 0) return [];
-        const predictions = await withRows(source, {}, (rows) => call("predict", rows));
+        const predictions = await withRows(source, {}, (rows) => call("predict", rows, interval));
         const answers = toObjects(predictions);
         for (const [row, file] of predictions.files.entries())
           answers[row] = { file, ...answers[row] };
@@ -43,6 +51,13 @@ export function questions(
           if (isUnfamiliar) answers[row] = { ...answers[row], unfamiliar: true };
         return answers;
       }),
+    async explain(source, options = {}) {
+      checkOptions(options, ["label", "target", "signal", "onProgress"]);
+      if (Array.isArray(source) && source.length === 0) return [];
+      return inquire(session, "explain", options, source);
+    },
+    dependence: async (column) =>
+      (await inquire(session, "dependence", { column }))[0] as Dependence,
     surface: (request) =>
       session(async (call) => {
         memberIn({ member: request?.member });

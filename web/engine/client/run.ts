@@ -13,6 +13,7 @@ import { bases, mayUseBase } from "./base.ts";
 import type { Connection } from "./connection.ts";
 import { idOn, suitsHelpers, withData } from "./data.ts";
 import { homeWorker } from "./engine.ts";
+import { inquire } from "./inquiry.ts";
 import { languageQuestions } from "./language.ts";
 import { lendMembers } from "./lending.ts";
 import { modelOf } from "./model.ts";
@@ -175,6 +176,8 @@ export class RunHandle extends EventTarget implements Run {
 
   private readonly questions = questions(this.session);
   predict = this.questions.predict;
+  explain = this.questions.explain;
+  dependence = this.questions.dependence;
   surface = this.questions.surface;
   activations = this.questions.activations;
   weights = this.questions.weights;
@@ -202,7 +205,10 @@ export class RunHandle extends EventTarget implements Run {
     this.call("curves", `${part}`, checkOptions(options, ["label"]));
   threshold = () => this.call("threshold");
   statistics: Run["statistics"] = async (options) => this.call("statistics", memberIn(options));
-  importance = () => this.call("importance");
+  importance: Run["importance"] = async (options = {}) =>
+    inquire(this.session, "importance", checkOptions(options, ["signal", "onProgress"]));
+  calibration: Run["calibration"] = async (part, options = {}) =>
+    this.call("calibration", `${part}`, checkOptions(options, ["label"]));
   report = () => this.call("report");
   checkpoint: Run["checkpoint"] = async (options = {}) =>
     this.call("checkpoint", checkOptions(options, ["withBase"]).withBase);

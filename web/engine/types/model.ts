@@ -2,7 +2,7 @@ import type { ReadOptions } from "../../../bindings/types/data.ts";
 import type { Signature, SurfaceRequest } from "../../../bindings/types/model.ts";
 import type { LayerOutputs, LayerWeights, NeuronLayer } from "../../../bindings/types/network.ts";
 import type { Recipe } from "../../../bindings/types/recipe.ts";
-import type { Report } from "../../../bindings/types/report.ts";
+import type { Dependence, Explanation, Report } from "../../../bindings/types/report.ts";
 import type { Data, DataSource } from "./data.ts";
 import type { LanguageModel } from "./language.ts";
 
@@ -20,6 +20,23 @@ export interface Prediction {
   probabilities?: Record<string, number>;
   value?: number;
   values?: Record<string, number>;
+  /** The ends of the `interval`, if one was asked for. They are by column where `values` is. */
+  low?: number | Record<string, number>;
+  high?: number | Record<string, number>;
+}
+
+/** For work that may take long. */
+export interface WorkOptions {
+  /** Called with the share that is done, from 0 to 1. */
+  onProgress?: (share: number) => void;
+  signal?: AbortSignal;
+}
+
+export interface ExplainOptions extends WorkOptions {
+  /** Whose probability to explain. By default the positive class's, or else each row's likeliest. */
+  label?: string;
+  /** Which of several numbers to explain. By default the first. */
+  target?: string;
 }
 
 export interface Surface {
@@ -39,7 +56,12 @@ export interface MemberOption {
 export interface Predictor extends LanguageModel {
   readonly recipe: Recipe;
   readonly signature: Signature;
-  predict(rows: Data | DataSource): Promise<Prediction[]>;
+  /** For numbers, `interval` adds a range that holds the truth for that share of new rows. */
+  predict(rows: Data | DataSource, options?: { interval?: number }): Promise<Prediction[]>;
+  /** Each column's Shapley contribution to each row's answer. */
+  explain(rows: Data | DataSource, options?: ExplainOptions): Promise<Explanation[]>;
+  /** How the answer changes along one column. */
+  dependence(column: string): Promise<Dependence>;
   surface(request: SurfaceRequest): Promise<Surface>;
   activations(rows: Data | DataSource, options?: MemberOption): Promise<LayerOutputs[]>;
   weights(options?: MemberOption): Promise<LayerWeights[]>;
@@ -57,7 +79,10 @@ export interface Model extends Predictor {
   /** The file's rows plus predictions as CSV, and notes on values unlike the training rows'. */
   score(
     file: Data | DataSource,
-    options?: ReadOptions,
+    options?: ReadOptions & {
+      /** The level of the columns `low` and `high`: by default 0.9, if the model has intervals. */
+      interval?: number | false;
+    },
   ): Promise<{ csv: Uint8Array; notes: string[] }>;
   save(): Promise<Uint8Array>;
   toOnnx(): Promise<Uint8Array>;

@@ -1,5 +1,6 @@
 import type { LayerStatistics, Trace } from "../../../bindings/types/network.ts";
 import type {
+  Calibration,
   Curves,
   Folds,
   History,
@@ -12,7 +13,7 @@ import type {
 import type { LiveSettings, Progress, Trial } from "../../../bindings/types/run.ts";
 import type { PresetInfo } from "../../../datasets/definition.ts";
 import type { Data, DataSource } from "./data.ts";
-import type { MemberOption, Model, Predictor } from "./model.ts";
+import type { MemberOption, Model, Predictor, WorkOptions } from "./model.ts";
 
 export interface RunOptions {
   /** A separate test set. */
@@ -83,7 +84,9 @@ export interface Run extends Predictor, EventTarget {
   threshold(): Promise<number>;
   statistics(options?: MemberOption): Promise<LayerStatistics[]>;
   /** Permutation importance on the validation rows, largest first. */
-  importance(): Promise<Importance[]>;
+  importance(options?: WorkOptions): Promise<Importance[]>;
+  /** For `label`. By default it is for the positive class, or else each row's likeliest. */
+  calibration(part: Part, options?: { label?: string }): Promise<Calibration>;
   report(): Promise<Report>;
   /** A copy of the model as it is now. Its report takes `folds`, as `crossValidate` gave them. */
   model(options?: { folds?: Folds }): Promise<Model>;

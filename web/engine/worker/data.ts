@@ -8,7 +8,7 @@ import { shareReporter } from "./port.ts";
 import { type Extras, holdPictures, type Reading, reader, readOrigin } from "./reading.ts";
 
 /** `threads` are those of the call that the data is loaded for, if there is one. */
-export type DataArguments = Origin & { threads?: number };
+export type DataArguments = Origin & { threads?: number; name?: string };
 
 /** Whether training on it is likely to use threads: pictures, or more than a few megabytes. */
 function isLarge(origin: Origin): boolean {
@@ -43,6 +43,8 @@ export class HeldData {
     const reading = { id, onProgress: shareReporter(id), signal };
     const { source, ...extras } = (await readOrigin(reading, origin)) ?? {};
     if (source) pictureSources.set(id, source);
+    // A lean binary, which takes only numbers, writes no report that could name them.
+    if (origin.name && origin.kind !== "numbers") core.nameData(id, origin.name);
     return new HeldData(id, extras);
   }
 

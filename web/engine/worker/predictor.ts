@@ -1,4 +1,4 @@
-import type { Tensor } from "../../../bindings/core.d.ts";
+import type { Inquiries, Tensor } from "../../../bindings/core.d.ts";
 import type { Generation, Sampling } from "../../../bindings/types/language.ts";
 import type { Signature, SurfaceRequest } from "../../../bindings/types/model.ts";
 import type { LayerOutputs, LayerPlace, LayerWeights } from "../../../bindings/types/network.ts";
@@ -57,12 +57,31 @@ export class HeldPredictor {
   }
 
   /** With the name of each value, as a caller may have sorted its own copy of the labels. */
-  predict(rows: Rows) {
+  predict(rows: Rows, interval?: number) {
     return this.withRows(rows, (data) => {
       this.signature ??= core.signature(this.id);
       const { targets, labels } = this.signature;
-      return { ...core.predict(this.id, data), keys: labels.length > 0 ? labels : targets };
+      const answers =
+        interval === undefined
+          ? core.predict(this.id, data)
+          : core.predictIntervals(this.id, data, interval);
+      return { ...answers, keys: labels.length > 0 ? labels : targets };
     });
+  }
+
+  beginInquiry(inquiry: number, kind: keyof Inquiries, options: object, rows: Rows) {
+    return this.withRows(rows, (data) => {
+      core.beginInquiry(inquiry, this.id, kind, options, data);
+      return this.advanceInquiry(inquiry);
+    });
+  }
+
+  advanceInquiry(inquiry: number) {
+    return core.advanceInquiry(inquiry, 0.01);
+  }
+
+  endInquiry(inquiry: number) {
+    core.endInquiry(inquiry);
   }
 
   activations(rows: Rows, member: number) {
@@ -148,8 +167,14 @@ export class HeldModel extends HeldPredictor {
     return core.summary(this.id);
   }
 
-  score(rows: Rows) {
-    return this.withRows(rows, (data) => core.score(this.id, data), { keepsOrder: false });
+  overview() {
+    return core.overview(this.id);
+  }
+
+  score(rows: Rows, interval?: number | false) {
+    return this.withRows(rows, (data) => core.score(this.id, data, interval), {
+      keepsOrder: false,
+    });
   }
 
   save() {

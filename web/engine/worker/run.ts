@@ -167,8 +167,8 @@ export class HeldRun extends HeldPredictor {
     return core.statistics(this.id, member);
   }
 
-  importance() {
-    return core.importance(this.id);
+  calibration(part: Part, options: { label?: string }) {
+    return core.calibration(this.id, part, options);
   }
 
   report() {

@@ -8,7 +8,7 @@ import { same, without } from "./recipe.ts";
 export const importanceKind: Kind<Importance[]> = {
   name: "importance",
   dependsOn: ["split", "recipe", "weights"],
-  compute: (run) => run.importance(),
+  compute: (run, { signal, advance }) => run.importance({ signal, onProgress: advance }),
 };
 
 const reportKind: Kind<Report> = {

@@ -1,0 +1,38 @@
+#include "model/extras.h"
+
+#include "common/error.h"
+#include "model/background.h"
+#include "model/intervals.h"
+#include "model/overview.h"
+
+namespace netling {
+
+void write_extras(const Extras& extras, const Encoder& encoder, Json& parts) {
+  if (extras.background) parts["background"] = write_background(*extras.background, encoder);
+  if (extras.intervals) parts["intervals"] = as_json(*extras.intervals);
+  if (extras.overview) parts["overview"] = as_json(*extras.overview);
+}
+
+Extras read_extras(const Json& parts, const Encoder& encoder) {
+  Extras extras;
+  if (parts.contains("background")) {
+    extras.background =
+        std::make_shared<FeatureRows>(read_background(parts["background"], encoder));
+  }
+  if (parts.contains("intervals")) {
+    extras.intervals = std::make_shared<Intervals>(read_json<Intervals>(parts["intervals"]));
+    expect_in_part(extras.intervals->suits(encoder), "intervals");
+  }
+  if (parts.contains("overview")) {
+    extras.overview = std::make_shared<Overview>(read_json<Overview>(parts["overview"]));
+  }
+  return extras;
+}
+
+void expect_in_part(bool holds, const char* part) {
+  if (holds) return;
+  refuse(code::bad_model,
+         {"The model file is corrupt: the part \"", part, "\" does not fit its encoder."});
+}
+
+}  // namespace netling
