@@ -69,7 +69,7 @@ float binary_cross_entropy(const LossInput& input) {
 float poisson(const LossInput& input) {
   return sum_over_outputs(input, [](Vec sum, Vec target) {
     const Vec error = simd::exp(sum) - target;
-    const Vec log_target = simd::log(target == 0 ? simd::splat(1) : target);
+    const Vec log_target = simd::log(target > 0 ? target : simd::splat(1));
     return LossAndSlope{error - target * (sum - log_target), error};
   });
 }

@@ -25,7 +25,8 @@ float absolute_error(const LossInput& input);
 float huber(const LossInput& input);
 /// −t log σ(sum) − (1 − t) log(1 − σ(sum)), in a form that cannot overflow.
 float binary_cross_entropy(const LossInput& input);
-/// m − t − t log(m / t), where m is e to the sum: half the Poisson deviance. t is not negative.
+/// m − t − t log(m / t), where m is e to the sum: half the Poisson deviance. Where t is not above 0
+/// its logarithm counts as 0, so a negative answer in a test file still has a finite loss.
 float poisson(const LossInput& input);
 /// −t log softmax(sums), in a form that cannot overflow.
 float cross_entropy(const LossInput& input);

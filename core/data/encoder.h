@@ -102,6 +102,8 @@ class Encoder {
   /// The table from which encode() reads its columns. That of an array has its numbers by place.
   [[nodiscard]] Dataset as_table(const Dataset& given) const;
 
+  /// For an exponential output: standardised targets are divided by their mean instead.
+  [[nodiscard]] Encoder with_targets_over_mean() const;
   /// A network's output for one target, in that target's own units.
   [[nodiscard]] double unscale(int target, float output) const;
 

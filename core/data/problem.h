@@ -71,6 +71,10 @@ class Problem {
   /// For rows that are held out by time, from the rows before them. Otherwise nothing.
   [[nodiscard]] std::optional<LastSeason> last_season(std::span<const Row> rows) const;
 
+  /// Whether every target is never negative, and has a long tail in these rows.
+  [[nodiscard]] bool has_skewed_target(std::span<const Row> train) const;
+  void refuse_negative_target() const;
+
   /// Fits an encoder on these rows alone.
   [[nodiscard]] Encoder fit(std::span<const Row> train) const;
   /// All of the data, with its answers.

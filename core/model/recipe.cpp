@@ -35,9 +35,12 @@ Json write_earlier_settings(const EarlierSettings& entry) {
 
 }  // namespace
 
-bool Recipe::has_linear_output() const {
-  if (!network.contains("layers") || !layers().back().contains("activation")) return true;
-  return layers().back()["activation"] == "linear";
+bool Recipe::has_output(std::string_view activation) const {
+  if (!network.contains("layers") || !layers().back().contains("activation")) {
+    return activation == "linear";
+  }
+  const Json& stated = layers().back()["activation"];
+  return stated.is_string() && stated.get_ref<const std::string&>() == activation;
 }
 
 StatedRecipe::StatedRecipe(const Json& given)

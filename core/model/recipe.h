@@ -114,8 +114,8 @@ struct Recipe {
   std::vector<EarlierSettings> earlier_settings{};
 
   [[nodiscard]] const Json& layers() const { return network.at("layers"); }
-  /// Whether the last layer has no activation but `linear`, or the layers are still to be chosen.
-  [[nodiscard]] bool has_linear_output() const;
+  /// Whether the last layer has this activation alone. Layers still to be chosen count as `linear`.
+  [[nodiscard]] bool has_output(std::string_view activation) const;
 };
 
 /// Which of the settings that Netling can choose a recipe has stated.

@@ -10,6 +10,7 @@ class Regression final : public TaskType {
   [[nodiscard]] OutputLayer output_layer(int /*classes*/, int targets,
                                          std::string_view loss) const override {
     if (loss == "crossEntropy") return {targets, "softmax"};
+    if (loss == "poisson") return {targets, "exponential"};
     return {targets, loss == "binaryCrossEntropy" ? "sigmoid" : "linear"};
   }
 

@@ -19,8 +19,9 @@ struct Workload {
   double train_rows = 0;
   bool has_validation = false;
   bool is_forecast = false;
+  bool has_skewed_target = false;
   const Windows* windows = nullptr;  ///< For language.
-  PictureTraits pictures{};  ///< Found only where the augmentation is left to Netling.
+  PictureTraits pictures{};          ///< Found only where the augmentation is left to Netling.
 
   [[nodiscard]] bool has_probabilities() const { return task != Task::regression; }
 };

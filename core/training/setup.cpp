@@ -16,10 +16,10 @@ namespace {
 Problem pose_problem(const Dataset& data, const StatedRecipe& given, const RunOptions& options) {
   if (given.recipe.base) require_pictures(data);
   Json recipe = given.checked;
-  // Only a linear output reaches every standardised value.
-  if (!recipe.contains("scaleTarget") && !given.recipe.has_linear_output()) {
-    recipe["scaleTarget"] = false;
-  }
+  // No other output reaches every scaled value.
+  const bool is_unbounded =
+      given.recipe.has_output("linear") || given.recipe.has_output("exponential");
+  if (!recipe.contains("scaleTarget") && !is_unbounded) recipe["scaleTarget"] = false;
   if (options.test) {
     Json& split = recipe["split"];
     split["test"] = 0;
@@ -60,6 +60,7 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
   if (encoder.shape().is_image && !given.recipe.base && chooses_augmentation(given)) {
     pictures = find_picture_traits(data.inputs(), problem.classes(), split.train);
   }
+  has_skewed_target = !given.stated.layers && problem.has_skewed_target(split.train);
   const auto add_base = [&] {
     if (given.recipe.base) encoder = fit_base(encoder, data, split.train, given.recipe, options);
   };
@@ -81,6 +82,10 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
     encoder = problem.fit(split.train);
     add_base();
     candidates = default_recipes(given, workload(), registry);
+  }
+  if (candidates[0].recipe.has_output("exponential")) {
+    problem.refuse_negative_target();
+    encoder = encoder.with_targets_over_mean();
   }
   // One that is fitted alike stays, for its notes.
   if (options.encoder && options.encoder->to_json() != encoder.to_json()) {
@@ -105,6 +110,7 @@ Workload Setup::workload() const {
           .train_rows = static_cast<double>(split.train.size()),
           .has_validation = !split.validation.empty(),
           .is_forecast = problem.is_forecast(),
+          .has_skewed_target = has_skewed_target,
           .windows = problem.windows(),
           .pictures = pictures};
 }

@@ -38,6 +38,7 @@ struct Setup {
   Encoder encoder;
   int rare_class;  ///< Of two classes, the one with under a tenth of the rows. Otherwise -1.
   PictureTraits pictures;
+  bool has_skewed_target = false;
   /// Resolved recipes. If there are several, a run begins by choosing among them.
   std::vector<Candidate> candidates;
   std::optional<Encoded> separate_test;

@@ -147,6 +147,16 @@ std::vector<Candidate> large_networks(const StatedRecipe& given, const Workload&
   return candidates;
 }
 
+/// The Poisson loss aims at the mean, as the squared error does, but a few large answers do not
+/// drown the rest. A forecast does without, since its trend would grow exponentially.
+StatedRecipe with_loss(StatedRecipe given, const Workload& workload) {
+  if (workload.has_skewed_target && !workload.is_forecast &&
+      !given.recipe.network.contains("loss")) {
+    given.recipe.network["loss"] = "poisson";
+  }
+  return given;
+}
+
 }  // namespace
 
 std::vector<Candidate> table_recipes(const StatedRecipe& given, const Workload& workload,
@@ -156,10 +166,11 @@ std::vector<Candidate> table_recipes(const StatedRecipe& given, const Workload& 
   const Budget& budget = budget_of(effort);
   // Plain gradient descent barely moves the large network in the steps that it gets.
   const bool is_adaptive = given.recipe.optimizer.beta2 || given.recipe.optimizer.smoothing;
+  const bool is_large =
+      is_adaptive && rows >= (workload.is_forecast ? fewest_forecast_rows : fewest_stopped_rows);
   std::vector<Candidate> candidates =
-      !is_adaptive || rows < (workload.is_forecast ? fewest_forecast_rows : fewest_stopped_rows)
-          ? small_networks(given, workload, registry)
-          : large_networks(given, workload, budget, registry);
+      is_large ? large_networks(with_loss(given, workload), workload, budget, registry)
+               : small_networks(given, workload, registry);
   if (rows < fewest_compared_rows) return candidates;
   for (Candidate& candidate : candidates) {
     candidate.recipe.effort = effort;

@@ -149,6 +149,7 @@ TOPICS = {
         **{
             name: Case([dense(6, name), dense(2)], scale=2) for name in SMOOTH if name != "gaussian"
         },
+        "exponential": Case([dense(6, "exponential"), dense(2)], scale=0.5),
         "gaussian": Case([dense(6, "gaussian"), dense(2)], scale=0.5),
         "squaredRelu": Case([dense(6, "squaredRelu"), dense(2)]),
         "softmax": Case([dense(6, "softmax"), dense(2)], scale=2),
@@ -296,6 +297,7 @@ TOPICS = {
         "squaredError on classes": judged("squaredError", dense(3, "softmax"), classes=3),
         "squaredError on two classes": judged("squaredError", dense(1, "sigmoid"), classes=2),
         "absoluteError": judged("absoluteError", dense(3)),
+        "poisson": judged("poisson", dense(3, "exponential")),
         "huber": judged("huber", dense(3)),
         "huber with a delta": judged({"type": "huber", "delta": 0.3}, dense(1)),
         "binaryCrossEntropy": judged("binaryCrossEntropy", dense(1, "sigmoid"), classes=2),

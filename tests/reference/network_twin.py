@@ -16,6 +16,7 @@ ACTIVATIONS = {
     "tanh": torch.tanh,
     "sigmoid": torch.sigmoid,
     "gaussian": lambda x: torch.exp(-x),
+    "exponential": torch.exp,
     "step": lambda x: torch.heaviside(x.detach(), x.new_ones(1)),
     "softmax": lambda x: F.softmax(x, dim=-1),
     "softplus": F.softplus,  # in the C++ tests' own registry
@@ -157,6 +158,8 @@ def mean_loss(loss, network, x, answers, class_weights=None):
     weight = None if class_weights is None else class_weights[answers, None]
     if loss["type"] == "binaryCrossEntropy":
         return F.binary_cross_entropy_with_logits(sums, targets, weight)
+    if loss["type"] == "poisson":  # less its least value, so that a right answer costs 0
+        return F.poisson_nll_loss(sums, targets) - (targets - targets.xlogy(targets)).mean()
     function = {"squaredError": F.mse_loss, "absoluteError": F.l1_loss, "huber": F.huber_loss}
     each = function[loss["type"]](outputs[-1], targets, reduction="none", **renamed(loss))
     return (each if weight is None else each * weight).mean()

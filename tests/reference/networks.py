@@ -91,6 +91,8 @@ def values_of(name, case):
         answers = torch.randint(case.classes, (case.rows,))
     else:
         answers = torch.randn(network(x)[1].shape)
+    if case.recipe()["loss"] == "poisson":
+        answers = answers.relu()
 
     exact = observe(case, network, x, answers, torch.float64)
     for key, rounded in observe(case, network, x, answers, torch.float32).items():
