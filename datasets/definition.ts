@@ -7,7 +7,7 @@ export interface PresetInfo {
   name: string;
   title: string;
   description: string;
-  kind: "toy" | "table" | "images";
+  kind: "toy" | "table" | "images" | "text";
   /** True when its data is made up; `size`, `noise` and `seed` then apply. */
   generated: boolean;
   /** The default `size` and `noise` of generated data. */
@@ -28,7 +28,7 @@ export interface PresetInfo {
 
 /** The address of each file that build.ts writes. */
 export type DataFiles = Record<
-  "penguins" | `mnist${"Train" | "Test"}${"Images" | "Labels"}`,
+  "penguins" | "names" | "book" | `mnist${"Train" | "Test"}${"Images" | "Labels"}`,
   string
 >;
 

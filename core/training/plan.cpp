@@ -70,7 +70,7 @@ Json plan(const Dataset& data, const Json& recipe, const RunOptions& options) {
 
   Json& shown = plan["encoded"] = Json::array();
   if (!given.stated.layers) plan["efforts"] = plan_efforts(given, workload, registry);
-  if (data.kind() != Dataset::Kind::table) return plan;
+  if (data.kind() != Dataset::Kind::table || setup.encoder.language() != nullptr) return plan;
   const Encoded encoded = setup.encoder.encode(data);
   const std::span<const Row> train = setup.split.train;
   for (std::size_t i = 0; i < std::min(shown_rows, train.size()); ++i) {

@@ -1,104 +1,27 @@
-// A figure that a lesson states has an id. These tests read it there, and compare it with the engine's.
+// The index, and the lessons on the first networks, on a table and on digits.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Folds, Report, Run } from "netling";
-import type { Browser, JSHandle, Page } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import type { Folds, Report } from "netling";
+import type { Page } from "playwright-core";
+import { expect, test } from "vitest";
 import { root } from "../../tools/setup/paths.ts";
 import { colours } from "../../web/elements/shared/theme.ts";
-import { accessibilityFaults } from "../support/accessibility.ts";
-import { collectErrors, launchChromium } from "../support/chromium.ts";
-import { type Site, serve } from "../support/server.ts";
+import { lessons } from "../../web/lessons/contents.ts";
+import {
+  expectSound,
+  expectStated,
+  fill,
+  runOf,
+  stated,
+  train,
+  useLessons,
+} from "../support/lessons.ts";
 
-type Trainer = HTMLElement & { source?: Run; pace: string; play(): void };
-
-let browser: Browser;
-let site: Site;
-beforeAll(async () => {
-  [browser, site] = await Promise.all([
-    launchChromium(),
-    serve({ base: "/netling/", isolated: true }),
-  ]);
-});
-afterAll(() => Promise.all([browser.close(), site.close()]));
-
-/** An error, or a request to another origin, fails the test. */
-async function open(lesson: string): Promise<Page> {
-  const page = await browser.newPage({ viewport: { width: 1100, height: 800 } });
-  const faults = collectErrors(page);
-  page.context().on("request", (request) => {
-    if (!request.url().replace("blob:", "").startsWith(new URL(site.url).origin))
-      faults.push(request.url());
-  });
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(`${site.url}lessons/${lesson}.html`);
-  return page;
-}
-
-/** With every view drawn: links lead somewhere, it fits a phone, and axe-core finds nothing. */
-async function expectSound(page: Page): Promise<void> {
-  for (const [width, colorScheme] of [
-    [1100, "light"],
-    [360, "dark"],
-  ] as const) {
-    await page.setViewportSize({ width, height: 10_000 });
-    await page.emulateMedia({ colorScheme });
-    await expect
-      .poll(() => page.locator("p.empty, .offer, .error, :not(:defined)").allInnerTexts())
-      .toEqual([]);
-    expect(await accessibilityFaults(page)).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-  }
-  const links = await page.evaluate(() => [...document.links].map(({ href }) => href));
-  for (const link of new Set(links)) expect((await page.request.head(link)).ok(), link).toBe(true);
-}
-
-async function stated(page: Page, id: string): Promise<number> {
-  const text = await page.locator(`#${id}`).innerText();
-  return Number(text.replace("−", "-").replace(/[,%]/g, "")) / (text.endsWith("%") ? 100 : 1);
-}
-
-/** `within` is what the page's "about" or rounding allows. */
-async function expectStated(page: Page, id: string, measured: number | undefined, within = 0) {
-  const error = Math.abs((measured ?? NaN) - (await stated(page, id)));
-  expect(error, `#${id} is ${measured}`).toBeLessThanOrEqual(within);
-}
-
-async function runOf(page: Page, id: string): Promise<JSHandle<Run>> {
-  await page.locator(`#${id}`).scrollIntoViewIfNeeded();
-  const source = (id: string) => (document.getElementById(id) as Trainer).source;
-  return (await page.waitForFunction(source, id)) as JSHandle<Run>;
-}
-
-function train(page: Page, id: string): Promise<Report> {
-  return page.evaluate(async (id) => {
-    await customElements.whenDefined("netling-trainer");
-    const trainer = document.getElementById(id) as Trainer;
-    trainer.pace = "full";
-    trainer.play();
-    return new Promise<Report>((resolve, reject) => {
-      trainer.addEventListener("netling-done", (event) => resolve((event as CustomEvent).detail));
-      trainer.addEventListener("netling-error", (event) =>
-        reject(new Error((event as CustomEvent).detail.message)),
-      );
-    });
-  }, id);
-}
-
-async function fill(page: Page, view: string, values: Record<string, number | string>) {
-  for (const [label, value] of Object.entries(values)) {
-    const field = page.locator(view).getByLabel(label);
-    if (typeof value === "string") await field.selectOption(value);
-    else await field.fill(String(value)).then(() => field.press("Tab"));
-  }
-}
+const { open, site } = useLessons();
 
 test("the index links every lesson", async () => {
   const page = await open("index");
-  expect(await page.locator(".contents a").count()).toBe(5);
+  expect(await page.locator(".contents a").count()).toBe(lessons.length);
   await expectSound(page);
 });
 
@@ -277,11 +200,11 @@ test.skipIf(!existsSync(original))("churn: the reader's copy of the original", a
 });
 
 test("digits: both networks, which download nothing until they are started", async () => {
-  site.requests.length = 0;
+  site().requests.length = 0;
   const page = await open("digits");
   await page.locator("#dense").scrollIntoViewIfNeeded();
   await page.locator("#dense").getByRole("button", { name: "Download" }).waitFor();
-  expect(site.requests.filter((path) => path.includes("mnist"))).toEqual([]);
+  expect(site().requests.filter((path) => path.includes("mnist"))).toEqual([]);
 
   await page.locator("h1").scrollIntoViewIfNeeded();
   const accuracies: number[] = [];

@@ -1,5 +1,6 @@
 // The studio by keyboard, on a phone, in the dark, and under axe-core.
 import { expect, test } from "vitest";
+import { lessons } from "../../web/lessons/contents.ts";
 import { accessibilityFaults } from "../support/accessibility.ts";
 import { useStudio } from "../support/studio.ts";
 import { customers, type StudioPage } from "../support/studio-page.ts";
@@ -94,11 +95,11 @@ test("the keyboard alone goes from a table to a saved model", async () => {
   expect(name).toBe("pasted-table.safetensors");
 });
 
-test("each of the five lessons is linked", async () => {
+test("the course and each of its lessons are linked", async () => {
   const { page } = await visit();
   await page.getByText("Lessons", { exact: true }).click();
   const links = await page.locator("studio-header details a").all();
-  expect(links).toHaveLength(5);
+  expect(links).toHaveLength(1 + lessons.length);
   for (const link of links) {
     const address = new URL(`${await link.getAttribute("href")}`, site().url);
     expect((await fetch(address)).status, address.href).toBe(200);

@@ -42,7 +42,18 @@ const scores: Record<string, number> = {
   "mnist-cnn": 0.98,
 };
 
-test.each(presets.map(({ name }) => name))("%s reaches its stated score", async (name) => {
+const [texts, others] = [true, false].map((wanted) =>
+  presets.filter(({ kind }) => (kind === "text") === wanted).map(({ name }) => name),
+) as [string[], string[]];
+
+const perplexities: Record<string, number> = { names: 8, book: 6 };
+
+test.each(texts)("%s reaches its stated perplexity", async (name) => {
+  const [model] = await trainPreset(name);
+  expect(model?.report.validation?.perplexity).toBeLessThan(perplexities[name] ?? NaN);
+});
+
+test.each(others)("%s reaches its stated score", async (name) => {
   const [model] = await trainPreset(name);
   const judged = model?.report.test ?? model?.report.train;
   expect(judged?.accuracy ?? judged?.r2).toBeGreaterThanOrEqual(scores[name] ?? NaN);
@@ -124,10 +135,13 @@ test("generated data follows its size, noise and seed, and says that it is gener
   expect((await refusal(loadPreset("moon"))).message).toMatch(/moons/);
 });
 
-test("MNIST's stated download is its real one", () => {
-  const files = filesUnder(join(distDir, "data")).filter((path) => /mnist-[^/]*$/.test(path));
+test.each([
+  ["mnist", /mnist-[^/]*$/],
+  ["book", /moby-dick[^/]*$/],
+])("the stated download of %s is its real one", (preset, pattern) => {
+  const files = filesUnder(join(distDir, "data")).filter((path) => pattern.test(path));
   const size = files.reduce((sum, path) => sum + statSync(path).size, 0);
-  const stated = presets.find(({ name }) => name === "mnist")?.downloadBytes ?? NaN;
+  const stated = presets.find(({ name }) => name === preset)?.downloadBytes ?? NaN;
   expect(size / stated).toBeCloseTo(1, 1);
 });
 

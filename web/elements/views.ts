@@ -15,6 +15,11 @@ const lazyViews: Record<string, () => Promise<unknown>> = {
   features: () => import("./features/features.ts"),
   columns: () => import("./columns/columns.ts"),
   folds: () => import("./folds/folds.ts"),
+  samples: () => import("./samples/samples.ts"),
+  prompt: () => import("./prompt/prompt.ts"),
+  attention: () => import("./attention/attention.ts"),
+  embeddings: () => import("./embeddings/embeddings.ts"),
+  pairs: () => import("./pairs/pairs.ts"),
   file: () => import("./file/file.ts"),
 };
 

@@ -50,6 +50,8 @@ export function binaryFiles() {
 export function dataFiles() {
   return {
     penguins: at(new URL("./data/penguins.csv", import.meta.url)),
+    names: at(new URL("./data/names.txt", import.meta.url)),
+    book: at(new URL("./data/moby-dick.txt.gz", import.meta.url)),
     mnistTrainImages: at(new URL("./data/mnist-train-images.gz", import.meta.url)),
     mnistTrainLabels: at(new URL("./data/mnist-train-labels.gz", import.meta.url)),
     mnistTestImages: at(new URL("./data/mnist-test-images.gz", import.meta.url)),

@@ -1,33 +1,44 @@
-/** The lessons in order. Each one's text is in `NAME.html`, and layout.ts makes a page of it. */
+/**
+ * The lessons in order. Each one's text is in `NAME.html`, and layout.ts makes a page of it. One
+ * with a `part` begins that part of the course.
+ */
 export const lessons = [
   {
+    part: "How a network learns",
     name: "neuron",
-    tab: "Neuron",
     title: "A neuron, its connections and layers",
     line: "Set weights by hand, and see why one neuron is not enough.",
   },
   {
     name: "mutation",
-    tab: "Mutation",
     title: "Learning by mutation",
     line: "Try a random change, and keep it if it helps.",
   },
   {
     name: "backpropagation",
-    tab: "Backpropagation",
     title: "Backpropagation",
     line: "Follow XOR through the chain rule, number by number.",
   },
   {
+    part: "Real data",
     name: "churn",
-    tab: "A table",
     title: "A real table: who will leave the bank?",
     line: "Turn columns into inputs, train, and judge the result.",
   },
   {
     name: "digits",
-    tab: "Digits",
     title: "Handwritten digits",
     line: "Dense layers, then convolutions, then your own drawing.",
+  },
+  {
+    part: "Language",
+    name: "names",
+    title: "From counting pairs to embeddings",
+    line: "Guess the next letter, and make up names.",
+  },
+  {
+    name: "attention",
+    title: "Attention and a small GPT",
+    line: "Train one on a novel, see where it looks, then give it your own text.",
   },
 ];

@@ -29,21 +29,29 @@ ${main}
 }
 
 function contentsPage(): string {
-  const items = lessons.map(
-    ({ name, title, line }, index) =>
-      `<li><a href="${name}.html">${index + 1}. ${title} <span>${line}</span></a></li>`,
+  const parts: { part: string; items: string[] }[] = [];
+  for (const [index, { part, name, title, line }] of lessons.entries()) {
+    if (part) parts.push({ part, items: [] });
+    const link = `<a href="${name}.html">${index + 1}. ${title} <span>${line}</span></a>`;
+    parts.at(-1)?.items.push(`<li>${link}</li>`);
+  }
+  const lists = parts.map(
+    ({ part, items }) => `<h2>${part}</h2>\n<ol class="contents">${items.join("\n")}</ol>`,
   );
   return page(
-    "Neural networks, in five lessons",
-    "Five short lessons on neural networks, which train in the page.",
+    "A short course on neural networks",
+    "Short lessons on neural networks, which train in the page.",
     `<p class="lead">
-  From one neuron to a network that reads your handwriting. Every network on these pages is real,
-  and trains in your browser while you watch.
+  From one neuron to networks that read your handwriting and write like your text. Every network on
+  these pages is real, and trains in your browser while you watch.
 </p>
-<ol class="contents">${items.join("\n")}</ol>
 <p>
-  School algebra is enough, and for the third lesson the idea of a slope. To train on a table or
-  pictures of your own, open <a href="../index.html">the studio</a>.
+  Each lesson builds on those before it. School algebra is enough, and from the third lesson on the
+  idea of a slope.
+</p>
+${lists.join("\n")}
+<p>
+  To train on a table, pictures or a text of your own, open <a href="../index.html">the studio</a>.
 </p>`,
   );
 }
@@ -51,10 +59,10 @@ function contentsPage(): string {
 /** Every page by its name. `textOf` gives a lesson's own HTML. */
 export function lessonPages(textOf: (name: string) => string): [name: string, html: string][] {
   const pages = lessons.map(({ name, title, line }, index): [string, string] => {
-    const tabs = lessons.map(
-      (other, at) =>
-        `<a href="${other.name}.html"${at === index ? ' aria-current="page"' : ""}><b>${at + 1}</b> <span>${other.tab}</span></a>`,
-    );
+    const tabs = lessons.map((other, at) => {
+      const current = at === index ? ' aria-current="page"' : "";
+      return `<a href="${other.name}.html" title="${other.title}" aria-label="${at + 1}. ${other.title}"${current}><b>${at + 1}</b></a>`;
+    });
     const back = lessons[index - 1] ?? { name: "index", title: "All the lessons" };
     const next = lessons[index + 1] ?? { name: "../index", title: "Your own data, in the studio" };
     const main = `<noscript><p>The networks on this page need JavaScript.</p></noscript>

@@ -209,7 +209,7 @@ export class Curves extends View<Shown> {
       (this.#cursor === undefined ? line.figure : undefined) ?? valueAt(line, this.#cursor);
     const unit = settings?.optimizer.type === "mutation" ? "change" : "epoch";
     const charts = choices("show", this.show, measures).map((measure) => {
-      const percent = measure === "score" && task === "classification";
+      const percent = measure === "score" && (task === "classification" || task === "language");
       const name = measure === "loss" ? "Loss" : task ? curveScoreName(task) : "Score";
       const format = measure === "loss" ? formatNumber : percent ? formatPercent : formatScore;
       const lines = this.#lines(measure, task, shown);

@@ -36,6 +36,8 @@ function targetsIn(data: Data, recipe: Recipe): string[] {
 
 /** `recipe` without what it says of columns and values that `data` does not have. */
 export async function fitRecipe(data: Data, recipe: Recipe): Promise<Recipe> {
+  // What is wrong with a text, such as that it is too short, is best said by the engine.
+  if (data.kind === "text") return { ...recipe, list: undefined };
   if (await suits(data, recipe)) return recipe;
   const targets = targetsIn(data, recipe);
   const { columns, positive, classWeights, derived, split, target, ...network } = recipe;

@@ -8,6 +8,7 @@ import { headlineOf, leadingMeasures, type MeasureKey, measures } from "../share
 import { NothingToShow, numberFrom } from "../shared/mistakes.ts";
 import { Panel } from "../shared/panel.ts";
 import { along } from "../shared/plot.ts";
+import { needAnswers } from "../shared/results.ts";
 import { isRun } from "../shared/source.ts";
 import { errorMessage, figure, progressBar } from "../shared/widgets.ts";
 import { foldsKind, usualFolds } from "./kind.ts";
@@ -129,6 +130,7 @@ export class FoldsView extends Panel {
   protected body() {
     if (this.folds) return this.#scores(this.folds);
     const source = this.source ?? this.absent();
+    needAnswers(source);
     if (isRun(source)) {
       const result = resultsOn(source.data).find(this.#kind, source);
       return result?.value ? this.#scores(result.value) : this.#offer(source, result);

@@ -4,7 +4,7 @@ import type { Outcomes, Part } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
 import { type Example, exampleList, exampleStyles, readExamples } from "../shared/examples.ts";
 import { numberFrom } from "../shared/mistakes.ts";
-import { ResultsView } from "../shared/results.ts";
+import { needAnswers, ResultsView } from "../shared/results.ts";
 import { needRun, type Source } from "../shared/source.ts";
 import { segmented } from "../shared/widgets.ts";
 
@@ -51,7 +51,7 @@ export class Predictions extends ResultsView<{ examples: Example[] }> {
   protected override readonly requestInputs = ["rows", "chosenPart", "count", "mistakes", "worst"];
 
   protected override check(source: Source): void {
-    needRun(source);
+    needAnswers(needRun(source));
   }
 
   protected async requestPart(source: Source, part: Part) {

@@ -15,7 +15,7 @@ interface Shown {
 
 /**
  * The main scores, beside those of always guessing and, in a forecast, of repeating the last season,
- * and the scores of each class or target.
+ * and the scores of each class or target. A language model stands beside counting.
  *
  * @tag netling-scores
  * @csspart summary - The main scores.
@@ -51,7 +51,7 @@ export class ScoresView extends ResultsView<Shown> {
     const never =
       unused.length > 0 ? `The network never answers ${unused.slice(0, 10).join(", ")}.` : "";
     return html`${shown.includes("summary") ? summary(scores, headlineOf(source)) : nothing}
-      ${shown.includes("classes") ? (classTable(scores, names) ?? targetTable(scores)) : nothing}
+      ${shown.includes("classes") ? (classTable(scores, names) ?? countingTable(scores) ?? targetTable(scores)) : nothing}
       ${this.caption(part, source, never, scores.sampled)}`;
   }
 }
@@ -63,6 +63,8 @@ function summary(scores: Scores, headline: string) {
     const { name, format } = measures[key];
     const guess = key === "auc" ? 0.5 : baseline[key];
     const beside = [
+      key === "perplexity" && "as unsure as among this many characters",
+      key === "accuracy" && scores.counting && "of next characters guessed right",
       guess !== undefined && `guessing: ${format(guess)}`,
       repeated[key] !== undefined &&
         `repeating last ${scores.lastSeason?.season}: ${format(repeated[key])}`,
@@ -97,6 +99,22 @@ function classTable({ classes, macro, micro }: Scores, names: string[]) {
     rows,
     macro && ["Mean", ...cells(macro), ""],
   );
+}
+
+/** A language model beside what counting alone achieves on the same text. */
+function countingTable({ counting, loss, perplexity }: Scores) {
+  if (!counting) return undefined;
+  const row = (name: string, of: { loss: number; perplexity?: number }) => [
+    name,
+    formatScore(of.loss, 2),
+    measures.perplexity.format(of.perplexity),
+  ];
+  const rows = [
+    row("Counting characters", counting.characters),
+    row("Counting pairs", counting.pairs),
+    row("This network", { loss, perplexity }),
+  ];
+  return table(["Method", "Loss", "Perplexity"], rows);
 }
 
 function targetTable({ targets = {} }: Scores) {

@@ -22,7 +22,7 @@ function stored(columns: InputColumn[], countOf: (column: InputColumn) => number
 /** What whoever gets a model, or an export of it, can read of its training data. */
 export function contentsOf({ columns, labels, alphabet, picture, base }: Signature): string {
   if (alphabet) {
-    return "A language model can write out passages of the text that it learnt from, and its report holds a sample of what it writes.";
+    return "A language model may recite passages of its text, and its report holds a sample of what it writes. Share it only where you would share the text.";
   }
   const hasRanges = labels.length === 0 || columns.some(({ min }) => min !== undefined);
   const parts = [

@@ -33,6 +33,6 @@ export function leadingMeasures(scores: Scores, headline?: string): MeasureKey[]
       ? ["f1", "averagePrecision", "auc"]
       : headline === "averagePrecision"
         ? ["averagePrecision", "recall", "auc"]
-        : ["accuracy", "auc", "r2", "rmse", "mae"];
+        : ["perplexity", "accuracy", "auc", "r2", "rmse", "mae"];
   return keys.filter((key) => scores[key] !== undefined);
 }

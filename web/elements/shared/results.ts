@@ -28,6 +28,7 @@ const predicted: Record<string, string> = {
   classification: "classes",
   regression: "numbers",
   multiLabel: "several labels",
+  language: "the next character of a text",
 };
 
 export function needTask(source: Source, task: Task, ...others: Task[]): void {
@@ -36,6 +37,12 @@ export function needTask(source: Source, task: Task, ...others: Task[]): void {
   throw new NothingToShow(
     `This view is for predicting ${predicted[task]}, and this network predicts ${predicted[own]}.`,
   );
+}
+
+/** For a view of rows with an answer each, which a text does not have. */
+export function needAnswers({ signature }: Source): void {
+  if (signature.task !== "language") return;
+  throw new NothingToShow("This view is for rows with answers, and this network learns a text.");
 }
 
 /** A view of how a network does on one part of the data. */
@@ -124,6 +131,9 @@ export abstract class ResultsView<Shown> extends View<Shown & { part: Part; epoc
     const seen = part === "train" ? ", which the network has seen" : "";
     const epoch = this.shown?.epoch;
     const when = epoch === undefined ? "" : `, at epoch ${formatNumber(epoch)}`;
-    return html`<p class="note">On ${sampled ? `${formatCount(sampled)} of ` : ""}${count}${generated}${seen}${when}. ${more}</p>`;
+    const isText = source.signature.task === "language";
+    const some = sampled ? `${isText ? "a sample" : formatCount(sampled)} of ` : "";
+    const all = isText ? `the ${partNames[part].toLowerCase()} part of the text` : count;
+    return html`<p class="note">On ${some}${all}${generated}${seen}${when}. ${more}</p>`;
   }
 }

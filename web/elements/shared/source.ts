@@ -1,10 +1,12 @@
 import {
+  type Data,
   type InputColumn,
   type Model,
   presets,
   type Recipe,
   type Run,
 } from "../../engine/index.ts";
+import { plural } from "./format.ts";
 import { NothingToShow } from "./mistakes.ts";
 
 /** What a view shows. */
@@ -26,6 +28,12 @@ export function isChoosing(source?: Source): boolean {
 export function needRun(source: Source): Run {
   if (isRun(source)) return source;
   throw new NothingToShow("This view needs the data, which a saved model does not carry.");
+}
+
+/** How much data there is, with its separate test set: 344 rows, or 1,200 characters. */
+export function amountOf({ kind, rows, text }: Data, test?: Data): string {
+  if (text && !text.list) return plural(text.characters, "character");
+  return plural(rows + (test?.rows ?? 0), text ? "line" : kind === "images" ? "image" : "row");
 }
 
 export interface LayerRecipe {
@@ -107,8 +115,8 @@ export interface ImageShape {
 }
 
 export function imageShape(shape: readonly number[]): ImageShape | undefined {
-  const [height, width, channels = 1] = shape;
-  return height && width ? { height, width, channels } : undefined;
+  const [height, width, channels] = shape;
+  return height && width && channels ? { height, width, channels } : undefined;
 }
 
 /** Whether pictures' files and cameras can be put to it. */

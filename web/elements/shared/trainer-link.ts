@@ -13,6 +13,7 @@ export type Loading =
 
 export interface ReadersFile {
   file: File;
+  kind?: "text";
   fitRecipe(data: Data, recipe: Recipe): Promise<Recipe>;
 }
 

@@ -12,7 +12,13 @@ import {
 
 /** The views that suit a run or model, for an author who has chosen none. */
 export function defaultViews(source: Source): string[] {
-  const { task, columns, inputShape } = source.signature;
+  const { task, columns, inputShape, heads } = source.signature;
+  if (task === "language") {
+    const inside = ["prompt", "embeddings", ...(heads ? ["attention"] : []), "scores"];
+    return isRun(source)
+      ? ["controls", "samples", "curves", ...inside, "file"]
+      : ["samples", ...inside];
+  }
   const image = imageShape(inputShape);
   const use = readsDigits(source)
     ? ["pad"]
@@ -46,10 +52,10 @@ export function authorsViews(trainer: Element): Element[] {
 export const layoutStyles = css`
   .views { display: flex; flex-wrap: wrap; gap: 22px 28px; }
   .views > *, ::slotted(*) { flex: 1 1 100%; min-width: 0; }
-  .views > :is(netling-scores, netling-confusion, netling-roc, netling-fit, netling-boundary),
-  ::slotted(:is(netling-scores, netling-confusion, netling-roc, netling-fit, netling-boundary)) { flex: 2 1 250px; }
+  .views > :is(netling-scores, netling-confusion, netling-roc, netling-fit, netling-boundary, netling-prompt, netling-embeddings),
+  ::slotted(:is(netling-scores, netling-confusion, netling-roc, netling-fit, netling-boundary, netling-prompt, netling-embeddings)) { flex: 2 1 250px; }
   .views > netling-network, ::slotted(netling-network) { flex: 3 1 330px; }
-  .views > netling-scores:has(+ netling-fit + netling-form) { flex-basis: 100%; }
+  .views > netling-scores:has(+ netling-fit + netling-form, + netling-file), .views > netling-embeddings + netling-scores { flex-basis: 100%; }
   .views > netling-fit + netling-form { flex: 2 1 250px; }
   .foot { padding-top: 10px; border-top: 1px solid var(--n-border); }
   .foot:not(:first-child) { margin-top: 4px; }

@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
 import { formatPercent, plural } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
+import { amountOf } from "../shared/source.ts";
 import { downloadOffer } from "../shared/trainer-link.ts";
 import { errorMessage } from "../shared/widgets.ts";
 import { engineFiles } from "./open.ts";
@@ -52,8 +53,7 @@ export function stillWaiting(file: string, startAgain: () => void) {
 export function caption({ run, dataPreset, notes }: Session) {
   if (!run) return nothing;
   const name = dataPreset?.credit?.replace(/\.$/, "") ?? run.data.name;
-  const rows = run.data.rows + (run.test?.rows ?? 0);
-  const line = `${name} · ${plural(rows, run.data.kind === "images" ? "image" : "row")}`;
+  const line = `${name} · ${amountOf(run.data, run.test)}`;
   const details = html`<details><summary>${line} · ${plural(notes.length, "note")}</summary>
     <ul>${notes.map((note) => html`<li>${note}</li>`)}</ul></details>`;
   return html`<div part="caption" class="foot note">${notes.length > 0 ? details : line}</div>`;

@@ -60,12 +60,14 @@ export async function open(
   }
   if (setup.model) return loadModel(setup.model);
 
+  const authors = statedRecipe(setup);
   const reading = { ...setup.read, ...options };
+  if (authors.task === "language" && !authors.target) reading.kind ??= "text";
   let data: Data | undefined;
   let test: Data | undefined;
   try {
     if (readers) {
-      data = await loadData(readers.file, options);
+      data = await loadData(readers.file, { kind: readers.kind, ...options });
     } else if (setup.data) {
       data = await download(setup.data, setup.labels, reading);
     } else if (preset && !hasOwnData(setup)) {
@@ -81,7 +83,6 @@ export async function open(
       test = await download(setup.test, setup.testLabels, reading);
     }
     onWait?.(engineFiles);
-    const authors = statedRecipe(setup);
     const stated = (await readers?.fitRecipe(data, authors)) ?? authors;
     const run = await createRun(data, stated, {
       test,

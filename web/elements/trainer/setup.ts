@@ -35,6 +35,7 @@ export const setupAttributes = [
     "encoding",
     "sheet",
     "fit",
+    "kind",
   ],
 ];
 
@@ -134,6 +135,7 @@ export function readSetup(trainer: Element): Setup {
       encoding: text("encoding"),
       sheet: text("sheet"),
       fit: word("fit", ["crop", "pad", "stretch"]),
+      kind: word("kind", ["table", "text"]),
     },
     recipe,
   };

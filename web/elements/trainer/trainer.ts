@@ -27,7 +27,7 @@ import { readSetup, type Setup, setupAttributes } from "./setup.ts";
  * @attr {number} size - The number of rows: generated, or a stratified sample of other data.
  * @attr {number} noise - The noise of a generated preset.
  * @attr {number} data-seed - The seed of a generated preset's rows.
- * @attr {string} data - The address of a table or of images.
+ * @attr {string} data - The address of a table, of images or of a text.
  * @attr {string} labels - The address of the images' labels.
  * @attr {string} test - The address of a separate test set.
  * @attr {string} test-labels - The address of its labels.
@@ -39,6 +39,7 @@ import { readSetup, type Setup, setupAttributes } from "./setup.ts";
  * @attr {string} encoding - The encoding of a text file, such as `windows-1250`, likewise.
  * @attr {string} sheet - A workbook's sheet, by its name or its number from 1.
  * @attr {string} fit - `crop`, `pad` or `stretch`, for pictures with other proportions than the rest.
+ * @attr {"table"|"text"} kind - Whether the file is a table or a text, where it cannot be judged.
  * @attr {string} target - The column to predict.
  * @attr {string} base - A pretrained base for pictures: `small`, `large` or the address of its weights.
  * @attr {number} seed - The recipe's seed.

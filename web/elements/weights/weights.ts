@@ -69,6 +69,11 @@ export class Weights extends MemberView<Shown> {
     if (source.signature.base) {
       throw new NothingToShow("The first layer reads a base's features, which are no picture.");
     }
+    if (source.signature.alphabet) {
+      throw new NothingToShow(
+        "This view is for tables and pictures, and this network reads a text.",
+      );
+    }
     const member = this.memberOf(source);
     const first = await firstWeights(source, member);
     if (!isRun(source) || source.data.kind !== "images" || source.progress.step === 0) return first;

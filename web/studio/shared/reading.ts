@@ -6,6 +6,13 @@ import { type Choice, field, menu } from "./parts.ts";
 
 const options: [key: keyof typeof readingLabels, choices: Choice<unknown>[]][] = [
   [
+    "kind",
+    [
+      ["table", "A table"],
+      ["text", "A text"],
+    ],
+  ],
+  [
     "separator",
     [
       [",", "Comma"],
@@ -102,8 +109,11 @@ function missingFields({ missing }: ReadOptions, change: Change) {
 
 /** Overrides for what is otherwise judged from a file. `data` is what it gave, if it was read. */
 export function readingFields(read: ReadOptions, change: Change, data?: Data) {
-  const ofText = ["separator", "encoding"];
-  const shown = options.filter(([key]) => !(data?.sheets && ofText.includes(key)));
+  const ofText = ["kind", "encoding"];
+  const shown = options.filter(([key]) => {
+    if (data?.sheets) return ![...ofText, "separator"].includes(key);
+    return data?.kind !== "text" || ofText.includes(key);
+  });
   return html`<div class="fields" id="options" tabindex="-1">
     ${sheetField(read, change, data)}
     ${shown.map(([key, choices]) =>
@@ -119,6 +129,6 @@ export function readingFields(read: ReadOptions, change: Change, data?: Data) {
         ),
       ),
     )}
-    ${missingFields(read, change)}
+    ${data?.kind === "text" ? nothing : missingFields(read, change)}
   </div>`;
 }

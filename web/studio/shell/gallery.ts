@@ -101,13 +101,13 @@ export class Gallery extends StudioElement {
         ${bench?.preset?.kind === "toy" && bench.preset.generated ? html`<div class="made">${generation(this.studio, bench)}</div>` : nothing}
       </section>
       <section>
-        <h2>Tables and images</h2>
+        <h2>Tables, images and texts</h2>
         <ul>
           ${others.map((preset) =>
             this.#button(
               preset,
               "item",
-              html`${icon(preset.kind === "images" ? "images" : "table")}
+              html`${icon(preset.kind === "toy" ? "table" : preset.kind)}
                 <span class="clip">${preset.title}</span><span class="note">${aside(preset)}</span>`,
             ),
           )}

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
-import { plural } from "../../elements/shared/format.ts";
+import { amountOf } from "../../elements/shared/source.ts";
 import { lessons } from "../../lessons/contents.ts";
 import logo from "../icon.svg";
 import { StudioElement } from "../shared/element.ts";
@@ -48,7 +48,7 @@ export class Header extends StudioElement {
       details { position: relative; }
       details > summary, details[open] > summary { margin: 0; color: var(--n-text); list-style: none; }
       summary::-webkit-details-marker { display: none; }
-      ol { position: absolute; top: calc(100% + 6px); right: 0; width: 330px; padding: 6px; border: 1px solid var(--n-border); border-radius: 12px; background: var(--n-background); box-shadow: var(--shadow); }
+      ol { position: absolute; top: calc(100% + 6px); right: 0; width: 330px; max-height: calc(100dvh - 70px); padding: 6px; overflow: auto; border: 1px solid var(--n-border); border-radius: 12px; background: var(--n-background); box-shadow: var(--shadow); }
       li a { display: grid; padding: 8px 10px; border-radius: 8px; color: inherit; font-weight: 500; text-decoration: none; }
       li a:hover { background: var(--n-surface); }
       li .note { font-weight: 400; }
@@ -74,7 +74,7 @@ export class Header extends StudioElement {
   #about() {
     const { data, model } = this.studio.bench ?? {};
     if (!data) return model ? "Saved model" : nothing;
-    const size = plural(data.rows, data.kind === "images" ? "image" : "row");
+    const size = amountOf(data);
     return data.generated ? `${size} · generated` : size;
   }
 
@@ -115,6 +115,7 @@ export class Header extends StudioElement {
         <details @keydown=${this.#closeLessons} @focusout=${this.#closeLessons}>
           <summary class="button">${icon("lesson")} Lessons</summary>
           <ol>
+            <li><a href="lessons/index.html">The whole course<span class="note">Short lessons, whose networks train in the page.</span></a></li>
             ${lessons.map(
               ({ name, title, line }) =>
                 html`<li><a href="lessons/${name}.html">${title}<span class="note">${line}</span></a></li>`,

@@ -122,14 +122,14 @@ export class Page extends StudioElement {
     void this.studio.start();
   }
 
-  /** A table, a file or its address, pasted anywhere but in a field, is opened. */
+  /** A table, a text, a file or its address, pasted anywhere but in a field, is opened. */
   #paste(event: ClipboardEvent) {
     const [target] = event.composedPath();
     if (target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement) return;
     const text = event.clipboardData?.getData("text/plain") ?? "";
     const files = Array.from(event.clipboardData?.files ?? []);
     // Spreadsheets copy a picture of the cells beside their text.
-    if (/[\r\n]|^\[\s*\{/.test(text.trim()) || asAddress(text.trim()))
+    if (/[\r\n]|^\[\s*\{|^.{1000}/.test(text.trim()) || asAddress(text.trim()))
       void openText(this.studio, text);
     else if (files.length) {
       const isPicture = files.every(({ type }) => type.startsWith("image/"));

@@ -7,7 +7,8 @@ import { fileButton, iconButton } from "../shared/parts.ts";
 import { pageStyles } from "../shared/styles.ts";
 import { beginCollection } from "../state/collection.ts";
 import { openFiles, openText } from "../state/intake.ts";
-import { galleryId, type Project } from "../state/project.ts";
+import { galleryId, type Project, recipeOf } from "../state/project.ts";
+import { isForText } from "../state/recipe.ts";
 import { listStyles } from "./gallery.ts";
 
 const shownProjects = 3;
@@ -61,6 +62,7 @@ export class Rail extends StudioElement {
     const { studio } = this;
     const open = project.id === studio.bench?.project.id;
     const icons = { preset: "network", files: "table", model: "network", link: "link" } as const;
+    const isText = project.source.kind === "files" && isForText(recipeOf(project));
     const remove = () =>
       this.#ask({
         title: `Remove ${project.name}?`,
@@ -70,7 +72,7 @@ export class Rail extends StudioElement {
       });
     return html`<li>
       <button class="item" aria-current=${open} title=${project.name} @click=${() => open || studio.openSaved(project)}>
-        ${project.camera ? cameraIcon : icon(icons[project.source.kind])}<span class="clip">${project.name}</span>
+        ${project.camera ? cameraIcon : icon(isText ? "text" : icons[project.source.kind])}<span class="clip">${project.name}</span>
       </button>
       ${iconButton("close", `Remove ${project.name}`, remove)}
     </li>`;
@@ -103,9 +105,9 @@ export class Rail extends StudioElement {
     return html`
       <dialog id="paste" aria-labelledby="paste-title">
         <form class="stack" method="dialog" @submit=${submit}>
-          <h3 id="paste-title">Paste a table</h3>
+          <h3 id="paste-title">Paste a table or a text</h3>
           <label class="field">
-            <span>Cells from a spreadsheet, CSV, JSON, or a file's web address</span>
+            <span>Cells from a spreadsheet, CSV, JSON, a text to learn to write, or a file's web address</span>
             <textarea class="code" name="table" rows="10" wrap="off" spellcheck="false" required @input=${type}></textarea>
           </label>
           <div class="row">
@@ -138,7 +140,7 @@ export class Rail extends StudioElement {
       });
     return html`<aside aria-label="Data sets">
       <section class="drop">
-        <p>${icon("upload")} Drop a table or pictures</p>
+        <p>${icon("upload")} Drop a table, pictures or text</p>
         <div class="row">
           ${fileButton("File", { name: "data", class: "small", multiple: true, take })}
           ${fileButton("Folder", { name: "folder", class: "small", folder: true, take })}

@@ -5,7 +5,7 @@ import { awaitingBase, baseAdvice } from "../shared/base.ts";
 import { blank, fileButton, listOf, retryButton } from "../shared/parts.ts";
 import { canRetry } from "../state/faults.ts";
 import { openAddress, openFiles } from "../state/intake.ts";
-import { namesIn } from "../state/recipe.ts";
+import { isForText, namesIn } from "../state/recipe.ts";
 import type { Studio } from "../state/studio.ts";
 import type { Workbench } from "../state/workbench.ts";
 import "../steps/data/camera/collector.ts";
@@ -39,7 +39,8 @@ function askForData(studio: Studio, { project, chosen }: Workbench) {
     const line = `Its recipe and runs are safe. Add ${project.name} again to go on.`;
     return blank("table", "The browser could not keep this data", line, choose);
   }
-  const wanted = columns.length ? `a table with the columns ${listOf(columns)}` : "the images";
+  const others = isForText(chosen) ? "a text" : "the images";
+  const wanted = columns.length ? `a table with the columns ${listOf(columns)}` : others;
   return source.kind === "model"
     ? blank(
         "table",

@@ -48,7 +48,8 @@ async function inherit(project: Project, earlier: Project, data: Data) {
   Object.assign(project, { chosen, form, typed, base, suspendedStopping, suspendedColumns });
   Object.assign(project.source, { family: familyOf(earlier) });
   // Pictures name no columns, so their folder may have other classes now.
-  if (data.kind !== "table") project.chosen = await withFittingOutput(chosen, data);
+  if (data.kind !== "table" && data.kind !== "text")
+    project.chosen = await withFittingOutput(chosen, data);
 }
 
 function carriedMessage(bench: Workbench, { name, chosen }: Project, isVersion: boolean): Message {
@@ -107,6 +108,7 @@ export async function adopt(studio: Studio, name: string, opening: Opening, addr
   };
   const prepare = async (project: Project, data?: Data) => {
     if (!data) return;
+    await opening.prepare?.(project, data);
     const version = earlier && isVersionOf(earlier, data) ? earlier : undefined;
     const open = lender(from, data);
     carried = open?.source.kind === "files" ? (version ?? open) : (open ?? version);

@@ -20,8 +20,14 @@ export function setEncoding(bench: Workbench, name: string, encode: unknown) {
   const entry = entryOf(bench.chosen, name);
   // An embedding has other settings than one-hot inputs have, and a text others again.
   const kinds = [encode, entryOf(bench.recipe, name).encode];
-  if (encode !== "ignore" && kinds.some((kind) => kind === "text" || kind === "embedding")) {
-    return bench.edit([["columns", name], { ...pick(entry, ["flagMissing"]), encode }]);
+  if (
+    encode !== "ignore" &&
+    kinds.some((kind) => kind === "text" || kind === "characters" || kind === "embedding")
+  ) {
+    return bench.edit([
+      ["columns", name],
+      { ...pick(entry, encode === "characters" ? [] : ["flagMissing"]), encode },
+    ]);
   }
   const own = type === "text" && encode !== "ignore" ? undefined : type;
   return bench.edit([["columns", name], own ? { ...entry, type, encode } : encode]);

@@ -22,6 +22,7 @@ export function questionOf({
   task,
   headline,
 }: Pick<Report, "recipe" | "task" | "headline">) {
+  if (task === "language") return `Writing like ${recipe.target ?? "the text"}`;
   const target = targetsOf(recipe).join(", ") || "the label";
   const rare = headline === "averagePrecision" ? ", of which one is rare" : "";
   return `Predicting ${target}, as ${task === "regression" ? "a number" : task === "multiLabel" ? "labels" : `classes${rare}`}`;

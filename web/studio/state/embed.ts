@@ -14,6 +14,8 @@ export interface EmbedRequest {
   files?: Roles;
   /** Rows to write into the page, in place of the data's file. */
   rows?: RowObject[];
+  /** Likewise a text, as `inlineText` gave it. */
+  text?: string;
   /** True for a preset whose data `netling copy` leaves out unless asked. */
   mnist?: boolean;
 }
@@ -56,6 +58,16 @@ function script(json: string): string {
   return `  <script type="application/json">\n    ${body}\n  </script>\n`;
 }
 
+/** A larger text makes a page too heavy. */
+const inlineBytes = 500_000;
+
+/** A file's text, if a script can hold it as it is. Plain text has no way to escape a script's end. */
+export async function inlineText(file: File): Promise<string | undefined> {
+  if (file.size > inlineBytes) return undefined;
+  const text = await file.text().catch(() => "");
+  return text && !/<\/script|<!--|[\0\ufffd]/i.test(text) ? text : undefined;
+}
+
 /** The attributes that name the user's files, and what each file is. */
 function fileAttributes({ data, test }: Roles): [name: string, file: string, purpose: string][] {
   if (Array.isArray(data))
@@ -76,7 +88,15 @@ function fileAttributes({ data, test }: Roles): [name: string, file: string, pur
 }
 
 /** The HTML that puts a set-up in another page, and the files that must be uploaded with it. */
-export function writeEmbed({ base, source, recipe, files, rows, mnist }: EmbedRequest): Embed {
+export function writeEmbed({
+  base,
+  source,
+  recipe,
+  files,
+  rows,
+  text,
+  mnist,
+}: EmbedRequest): Embed {
   const folder = base && !base.endsWith("/") ? `${base}/` : base;
   const uploads = ["*.js", "engine/", "data/"].map((path, index) => ({
     path: folder + path,
@@ -95,7 +115,7 @@ export function writeEmbed({ base, source, recipe, files, rows, mnist }: EmbedRe
       .join("");
   } else if (files) {
     for (const [name, file, purpose] of fileAttributes(files)) {
-      if (rows && name === "data") continue;
+      if ((rows || text) && name === "data") continue;
       const model = source.kind === "model";
       attributes += attribute(model ? "model" : name, encodeURIComponent(file));
       uploads.push({
@@ -104,7 +124,7 @@ export function writeEmbed({ base, source, recipe, files, rows, mnist }: EmbedRe
       });
     }
   }
-  if (source.kind === "files" && !rows) {
+  if (source.kind === "files" && !rows && !text) {
     const { dateOrder, ...others } = readOptionsIn(source.read);
     const options = Object.entries({ ...others, "date-order": dateOrder });
     attributes += options.map(([name, value]) => attribute(name, value)).join("");
@@ -120,7 +140,8 @@ export function writeEmbed({ base, source, recipe, files, rows, mnist }: EmbedRe
         ),
       )
     : "";
-  const inside = source.kind === "model" ? "" : `\n${script(recipeText(recipe))}${table}`;
+  const plain = text ? `  <script type="text/plain">\n${text}\n  </script>\n` : "";
+  const inside = source.kind === "model" ? "" : `\n${script(recipeText(recipe))}${table}${plain}`;
   return {
     html:
       `<script type="module"${attribute("src", `${folder}elements.js`)}></script>\n` +

@@ -92,7 +92,8 @@ function dead({ statistics = [], history }: Evidence): Hint | undefined {
 
 function guessing({ report }: Evidence): Hint | undefined {
   if (report?.beatsGuessing !== false) return undefined;
-  const guess = report.task === "regression" ? "the average" : "the commonest class";
+  const commonest = report.task === "language" ? "character" : "class";
+  const guess = report.task === "regression" ? "the average" : `the commonest ${commonest}`;
   return {
     kind: "guessing",
     title: "It is no better than guessing.",

@@ -85,19 +85,24 @@ export async function openModel(studio: Studio, file: File) {
   await studio.open(project, { files: async () => [file], changed: true });
 }
 
-/** Opens pasted text: a table, or the address of one. The text is kept until it has opened. */
+const pastedTable = "Pasted table";
+
+/** Opens what was pasted: a table, a text, or the address of one. It is kept until it has opened. */
 export async function openText(studio: Studio, text: string) {
   const { tab } = studio.library;
   tab.pasted = text;
   const opening: Opening = {
     remedy: { label: "Edit the text", run: () => studio.dispatchEvent(new Event("edit-pasted")) },
+    prepare: (project, data) => {
+      if (data?.kind === "text" && project.name === pastedTable) project.name = "Pasted text";
+    },
     opened: () => {
       if (tab.pasted === text) tab.pasted = "";
     },
   };
   const address = asAddress(text.trim());
   if (address) return openAddress(studio, address, opening);
-  return openFiles(studio, [new File([text], "Pasted table")], undefined, opening);
+  return openFiles(studio, [new File([text], pastedTable)], undefined, opening);
 }
 
 export function openAddress(studio: Studio, address: URL, opening?: Opening) {

@@ -1,30 +1,38 @@
 import { titleOf } from "../../elements/shared/names.ts";
 import type { Recipe } from "../../engine/index.ts";
 import { type Layer, layersOf, without } from "./recipe.ts";
+import type { Schema } from "./schema.ts";
 
 /** A network's layers in a few words: "8 → 8 → 1", or "Convolution 8 → Max pooling → 10". */
 export function outline(recipe: Recipe): string {
   const words = layersOf(recipe).map((layer) => {
     const { type, units, filters, rate, layers } = layer;
     if (layers) return `${titleOf(type)} (${outline(layer as Recipe)})`;
-    return type === "dense" ? String(units) : `${titleOf(type)} ${filters ?? rate ?? ""}`.trim();
+    return type === "dense"
+      ? String(units)
+      : `${titleOf(type)} ${filters ?? rate ?? units ?? ""}`.trim();
   });
   return words.join(" → ");
 }
 
-/** Whether a kind of layer can give the shape that it takes. */
-export function canKeepShape(type: string, isForImages: boolean, shape: number[]): boolean {
-  if (shape.length <= 1) return !isForImages;
-  return isForImages ? type === "conv2d" : type !== "dense";
+/** Whether a kind of layer can take a list, `[steps, features]` or an image of this shape. */
+export function canRead({ images, sequences }: Schema, shape: number[]): boolean {
+  return images ? shape.length === 3 : !sequences || shape.length === 2;
+}
+
+/** Whether a kind of layer that can read a shape can also give it. */
+export function canKeepShape(type: string, shape: number[]): boolean {
+  const reshapes = /pool|flatten|embedding|lookBack/i.test(type);
+  return !reshapes && (type !== "dense" || shape.length < 3);
 }
 
 /** A new layer, set to give the shape that it takes. A residual one gets the usual pair of layers. */
 export function keepingShape(layer: Layer, shape: number[]): Layer {
   const width = shape.at(-1);
-  if (layer.type === "dense") return { ...layer, units: width ?? layer.units };
+  if (layer.units || layer.type === "dense") return { ...layer, units: width ?? layer.units };
   if (layer.type === "conv2d") return { ...layer, filters: width, kernel: 3, padding: 1 };
   if (!layer.layers || !width) return layer;
-  const inner = keepingShape({ type: shape.length > 1 ? "conv2d" : "dense" }, shape);
+  const inner = keepingShape({ type: shape.length > 2 ? "conv2d" : "dense" }, shape);
   return { ...layer, layers: [{ ...inner, activation: "relu" }, inner] };
 }
 

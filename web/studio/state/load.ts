@@ -14,7 +14,7 @@ import {
 } from "../../engine/index.ts";
 import { assignRoles } from "./files.ts";
 import type { Project } from "./project.ts";
-import { layersOf, namesIn } from "./recipe.ts";
+import { isForText, layersOf, namesIn } from "./recipe.ts";
 
 /** What a project's source gives: data, a saved model, or nothing until files are added. */
 export interface Loaded {
@@ -76,10 +76,13 @@ export async function planWithTest(data: Data, recipe: Recipe, test?: Data) {
   }
 }
 
-/** Whether a recipe is meant for such data: a table with every column that it names, or images. */
+/** Whether a recipe is meant for such data: a table with every column that it names, a text or images. */
 export function suits(recipe: Recipe, data: Data): boolean {
   const named = namesIn(recipe).columns;
-  if (data.kind !== "table") return named.length === 0;
+  const isOpen = !recipe.task && !recipe.layers;
+  if (data.kind !== "table") {
+    return named.length === 0 && (isOpen || isForText(recipe) === (data.kind === "text"));
+  }
   const present = new Set(data.columns.map((column) => column.name));
   return named.length > 0 && named.every((name) => present.has(name));
 }

@@ -104,6 +104,7 @@ const listingShape = {
     resolved: "object?",
     refused: "object?",
     form: "object?",
+    prompt: "string?",
     typed: "string?",
     base: "string?",
     results: "list?",

@@ -46,6 +46,8 @@ export interface Project {
   base?: string;
   /** What has been typed into the prediction form, by column. */
   form?: Record<string, string>;
+  /** What has been typed for a language model to read. */
+  prompt?: string;
   /** JSON that has been typed and not yet applied. */
   typed?: string;
   /** Folds and searches, each with what it was computed from. */

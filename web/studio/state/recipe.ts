@@ -72,6 +72,11 @@ export function targetsOf(recipe: Recipe): string[] {
   return [recipe.target ?? []].flat();
 }
 
+/** Whether a recipe learns a whole text, and not a table's column. */
+export function isForText({ task, target }: Recipe): boolean {
+  return task === "language" && target === undefined;
+}
+
 /** The columns by which the split keeps rows together, or orders them. */
 export function splitColumns(recipe: Recipe, key: "group" | "time"): string[] {
   const rule = valueAt(recipe, ["split", key]);
@@ -112,6 +117,8 @@ export const dataSettings = [
   "columns",
   "derived",
   "pictureSize",
+  "context",
+  "list",
   "split",
   "base",
 ];

@@ -291,7 +291,10 @@ export class Studio extends EventTarget {
   /** Changes some of the settings by which the file is read. */
   async reread(change: ReadOptions) {
     const source = (this.#reloading ?? this.bench?.project)?.source;
-    if (source?.kind === "files") await this.#reload({ read: { ...source.read, ...change } });
+    if (source?.kind !== "files") return;
+    // A table's recipe means nothing for a text, nor a text's for a table.
+    const afresh = "kind" in change && change.kind !== this.bench?.data?.kind;
+    await this.#reload({ read: { ...source.read, ...change } }, afresh ? { chosen: {} } : {});
   }
 
   /** Goes back to a kept run: its recipe, its weights, and its rows as they were made or read. */

@@ -5,6 +5,7 @@ import { namedValues, type Schema, variants } from "./schema.ts";
 
 /** The labels of the options for reading a file. Their paths start with `options`. */
 export const readingLabels = {
+  kind: "Read as",
   separator: "Separator",
   header: "Header",
   decimal: "Decimal mark",
@@ -29,6 +30,7 @@ const valueLabels = new Map([
   ["binary", "Input, 0 or 1"],
   ["embedding", "Input, embedded"],
   ["text", "Input, by its words"],
+  ["characters", "Input, by its characters"],
   ["ignore", "Ignored"],
   ["dmy", "Day first"],
   ["mdy", "Month first"],

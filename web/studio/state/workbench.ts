@@ -119,6 +119,16 @@ export class Workbench {
     return this.#jobs.busy;
   }
 
+  /** Whether the network learns to write: a whole text, or the cells of a table's column. */
+  get writes(): boolean {
+    return this.data?.kind === "text" || this.recipe.task === "language";
+  }
+
+  /** Whether the network reads steps, one after another. */
+  get readsSequences(): boolean {
+    return this.plan?.inputShape.length === 2;
+  }
+
   get needsTarget(): boolean {
     return this.data?.kind === "table" && this.chosen.target === undefined;
   }

@@ -20,7 +20,7 @@ import { setTargets } from "./target.ts";
 
 /** The encodings that a column of the other kind cannot have. */
 const unsuited = {
-  quantity: ["oneHot", "binary", "embedding", "text"],
+  quantity: ["oneHot", "binary", "embedding", "text", "characters"],
   category: ["standardize", "raw"],
 };
 

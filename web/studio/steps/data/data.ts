@@ -1,6 +1,7 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { formatCount, formatNumber, plural } from "../../../elements/shared/format.ts";
+import { amountOf } from "../../../elements/shared/source.ts";
 import { segmented } from "../../../elements/shared/widgets.ts";
 import type { ColumnSummary, Data, Plan } from "../../../engine/index.ts";
 import "../../shared/base.ts";
@@ -22,6 +23,7 @@ import "./columns.ts";
 import { collectButton, scalingCard } from "./pictures.ts";
 import "./rows.ts";
 import { setTargets, splitCard, targetCard, targetStyles } from "./target.ts";
+import { textCards, textStyles, writingCards } from "./text.ts";
 import "./thumbnails.ts";
 
 /** A wide table is shown this many columns at a time. */
@@ -40,6 +42,7 @@ export class DataStep extends BenchElement {
     pageStyles,
     settingStyles,
     targetStyles,
+    textStyles,
     css`
       .ask { border-color: var(--n-accent); box-shadow: 0 0 0 3px var(--tint); }
       .ask h3 { font-size: 16px; }
@@ -126,22 +129,28 @@ export class DataStep extends BenchElement {
         <studio-columns .studio=${studio} .columns=${columns}></studio-columns>
       </section>
       <section class="card stack">
-        <div class="spread"><h3>Rows</h3>${bench.plan ? segmented("Form of the rows", forms, this.form, choose) : nothing}</div>
+        <div class="spread"><h3>Rows</h3>${bench.plan?.inputNames.length ? segmented("Form of the rows", forms, this.form, choose) : nothing}</div>
         ${
-          this.form === "encoded" && bench.plan
+          this.form === "encoded" && bench.plan?.inputNames.length
             ? this.#encoded(bench.plan)
             : html`<studio-rows .data=${data} .columns=${columns}></studio-rows>`
         }
       </section>`;
   }
 
+  #split(ambiguous: boolean) {
+    const { studio, bench } = this;
+    if (bench.writes) return writingCards(studio, bench);
+    return bench.plan || (bench.fault && !ambiguous) ? splitCard(studio, bench) : nothing;
+  }
+
   /** How the data is read from its file, or made up. */
   #origin(data: Data) {
     const { studio, bench } = this;
     const { source } = bench.project;
-    if (source.kind === "files" && data.kind === "table") {
+    if (source.kind === "files" && (data.kind === "table" || data.text)) {
       return html`<section class="card stack">
-        <div><h3>How the file is read</h3><p class="note">Change these if the rows look wrong.</p></div>
+        <div><h3>How the file is read</h3><p class="note">Change these if the ${data.text ? "text looks" : "rows look"} wrong.</p></div>
         ${readingFields(source.read, (change) => studio.reread(change), data)}
       </section>`;
     }
@@ -157,7 +166,7 @@ export class DataStep extends BenchElement {
     const { studio, bench } = this;
     const { data, plan, preset, fault } = bench;
     if (!data) return nothing;
-    const all = plan?.columns ?? data.columns;
+    const all = plan?.columns.length ? plan.columns : data.columns;
     const columns = all.slice(this.page * pageWidth, (this.page + 1) * pageWidth);
     const notes = [...new Set([...data.notes, ...(plan?.notes ?? [])])];
     // Read another way, a file may have lost its target. The recipe waits until another is chosen.
@@ -166,7 +175,7 @@ export class DataStep extends BenchElement {
     const size =
       data.kind === "table"
         ? `${plural(data.rows, "row")} and ${plural(all.length, "column")}.`
-        : `${plural(data.rows, data.kind === "images" ? "image" : "row")} of ${data.shape?.join(" × ")}.`;
+        : `${amountOf(data)}${data.shape ? ` of ${data.shape.join(" × ")}` : ""}.`;
 
     return html`<div class="stack">
       ${heading(
@@ -184,10 +193,11 @@ export class DataStep extends BenchElement {
       ${
         bench.needsTarget || lost
           ? this.#ask(all)
-          : html`<div class="pair">${targetCard(studio, bench)}${plan || (fault && !ambiguous) ? splitCard(studio, bench) : nothing}</div>`
+          : html`<div class="pair">${data.text ? nothing : targetCard(studio, bench)}${this.#split(ambiguous)}</div>`
       }
       ${notesCard(notes.filter((note) => note !== fault?.message))}
       ${data.kind === "table" ? this.#table(data, columns) : nothing}
+      ${data.text ? textCards(data.text) : nothing}
       ${data.kind === "images" ? html`<section class="card stack"><div class="spread"><h3>Images by class</h3>${collectButton(studio, bench)}</div><studio-thumbnails .data=${data}></studio-thumbnails></section>` : nothing}
       ${data.kind === "images" && plan?.inputShape.length === 3 ? html`<studio-augmentation .studio=${studio}></studio-augmentation>` : nothing}
       ${ambiguous ? nothing : this.#origin(data)}

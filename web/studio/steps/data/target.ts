@@ -52,6 +52,12 @@ export async function setTargets(studio: Studio, targets: string[], task?: Recip
   // The menus show this choice even if the engine refuses it.
   bench.draft.shown = withValue({ ...bench.recipe, target }, ["task"], task);
   await bench.rewrite((chosen, data) => {
+    // A network that writes has nothing in common with one that answers.
+    if ((chosen.task === "language") !== (task === "language")) {
+      return Promise.resolve(
+        withValue({ ...pick(chosen, ["effort", "seed"]), target }, ["task"], task),
+      );
+    }
     // A target cannot have an entry, so its own waits until it is an ordinary column again.
     const { project } = bench;
     const columns = {
@@ -118,10 +124,12 @@ export function targetCard(studio: Studio, bench: Workbench) {
     ["regression", "Regression"],
   ];
   if (targets.length > 1) tasks.splice(0, 1, ["multiLabel", "Several labels"]);
+  const { type } = data?.columns.find(({ name }) => name === targets[0]) ?? {};
+  if (type === "category" || type === "text") tasks.push(["language", "Write more like it"]);
   if (!valueAt(recipe, ["task"])) tasks.unshift([undefined, "Automatic"]);
   const labels = plan?.classes?.map(({ label }): Choice<unknown> => [label, label]) ?? [];
   const positive = String(valueAt(recipe, ["positive"]));
-  const own = ["target", "task", "positive", "columns", "derived", "split"];
+  const own = ["target", "task", "positive", "columns", "derived", "context", "list", "split"];
   const rare = (key: string) =>
     dataSettings.includes(key) && !own.includes(key) && valueAt(recipe, [key]) !== undefined;
   return html`<section class="card stack">

@@ -48,7 +48,23 @@ export class Judge extends BenchElement {
     </netling-folds>`;
   }
 
+  #writing(run: Run) {
+    const line = run.rows.validation
+      ? "Its scores on text that it did not learn from, beside those of simply counting."
+      : "Its scores on the text that it learned from, so they flatter it.";
+    const { state } = run.progress;
+    return html`
+      ${heading("How good is it?", line, html`<a class="button primary" href="#use">Use it ${icon("next")}</a>`)}
+      ${state === "done" || state === "diverged" ? nothing : html`<netling-controls show="play status" .source=${run}></netling-controls>`}
+      <div class="cards">
+        <netling-scores .source=${run}></netling-scores>
+        <netling-samples .source=${run}></netling-samples>
+      </div>
+      ${state === "done" ? notesCard(reportOf(run)?.notes) : nothing}`;
+  }
+
   #verdict(run: Run) {
+    if (this.bench.writes) return this.#writing(run);
     const { studio } = this;
     const present = parts.filter(([part]) => run.rows[part] > 0);
     const [rows = "train"] = present.find(([part]) => part === this.rows) ?? present[0] ?? [];
@@ -98,11 +114,14 @@ export class Judge extends BenchElement {
     const started = run && (run.progress.step > 0 || (isRunning(run) && !isChoosing(run)));
     const waiting = this.bench.project.diverged
       ? nothing
-      : untrained(studio, "Its scores and its worst mistakes will show here.");
+      : untrained(
+          studio,
+          `Its scores and ${this.bench.writes ? "what it writes" : "its worst mistakes"} will show here.`,
+        );
     return html`<div class="stack">
       ${started ? this.#verdict(run) : waiting}
       <studio-runs .studio=${studio}></studio-runs>
-      <studio-search .studio=${studio}></studio-search>
+      ${this.bench.writes ? nothing : html`<studio-search .studio=${studio}></studio-search>`}
     </div>`;
   }
 }

@@ -10,7 +10,13 @@ import { field, iconButton, listOf } from "../../shared/parts.ts";
 import { control, settingStyles, settings, settingsIn } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { isFaultWithin } from "../../state/faults.ts";
-import { canKeepShape, keepingShape, refitted, withAnotherLayer } from "../../state/layers.ts";
+import {
+  canKeepShape,
+  canRead,
+  keepingShape,
+  refitted,
+  withAnotherLayer,
+} from "../../state/layers.ts";
 import { faultAt } from "../../state/messages.ts";
 import { type Layer, layersOf, type Path, placeOf } from "../../state/recipe.ts";
 import { type Schema, starter, variants } from "../../state/schema.ts";
@@ -81,15 +87,16 @@ export class Layers extends BenchElement {
   }
 
   /**
-   * Puts a new layer where it can work: one for images after the last image, and others before the
-   * output. Within a residual layer it goes last, and keeps the shape.
+   * Puts a new layer where it can work: one for images or sequences after the last of those, and
+   * others before the output. Within a residual layer it goes last, and keeps the shape.
    */
   #add(list: List, schema: Schema) {
     const { layers, sizes, keeps } = list;
     const layer = starter(schema) as Layer;
     if (keeps) return this.#set(list, [...layers, keepingShape(layer, keeps)]);
     if (layer.type === "dense") return this.#set(list, withAnotherLayer(layers));
-    const at = schema.images ? sizes.findIndex(({ shape }) => shape.length === 1) : -1;
+    const at =
+      schema.images || schema.sequences ? sizes.findIndex(({ shape }) => shape.length === 1) : -1;
     const takes = sizes.at(-2)?.shape ?? firstShape(this.bench.plan);
     return this.#set(
       list,
@@ -99,9 +106,9 @@ export class Layers extends BenchElement {
 
   #adding(list: List, label: string) {
     const { keeps } = list;
-    const images = firstShape(this.bench.plan).length > 1;
-    const kinds = [...this.#kinds].filter(([type, schema]) =>
-      keeps ? canKeepShape(type, Boolean(schema.images), keeps) : images || !schema.images,
+    const input = keeps ?? firstShape(this.bench.plan);
+    const kinds = [...this.#kinds].filter(
+      ([type, schema]) => canRead(schema, input) && (!keeps || canKeepShape(type, keeps)),
     );
     return html`<div class="row add" role="group" aria-label=${label} data-list=${placeOf(list.path)}>
       ${kinds.map(
@@ -190,7 +197,8 @@ export class Layers extends BenchElement {
       layers: layersOf(recipe),
       sizes: plan?.layers ?? [],
     };
-    const images = (plan?.inputShape.length ?? 0) > 1;
+    const kind =
+      (["table", "text", "images"] as const)[(plan?.inputShape.length ?? 1) - 1] ?? "table";
     const { members = 1 } = plan?.recipe ?? {};
     const inLayers = list.sizes.reduce((sum, layer) => sum + layer.parameters, 0);
     const embedded =
@@ -205,7 +213,7 @@ export class Layers extends BenchElement {
       </div>
       <ol>
         <li>
-          <span class="mark">${icon(images ? "images" : "table")}</span>
+          <span class="mark">${icon(kind)}</span>
           <div class="layer inputs">
             <div class="spread"><strong>Inputs</strong><span class="note size">${plan && sizeOf(plan.inputShape)}${embedded > 0 ? ` · ${plural(embedded, "parameter")} in embeddings` : nothing}</span></div>
             ${plan?.base ? html`<p class="note">The base <code>${plan.base.name}</code> turns each picture into ${plural(plan.base.features, "feature")}.</p>` : nothing}

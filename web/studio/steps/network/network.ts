@@ -23,6 +23,20 @@ const editors = [
   ["json", "JSON"],
 ] as const;
 
+/** The settings of training that mean something for a text. */
+const ofWriting = [
+  "optimizer",
+  "schedule",
+  "batchSize",
+  "windows",
+  "epochs",
+  "earlyStopping",
+  "l1",
+  "l2",
+  "clipNorm",
+  "seed",
+];
+
 const provisional = html`<p class="notice" role="status">
   <strong>This network is provisional.</strong> Training begins by trying a few networks on the
   training rows, and goes on with the best. Change a layer or the optimiser to train this one instead.
@@ -79,6 +93,7 @@ export class Network extends BenchElement {
       "augmentation",
       "layers",
       "effort",
+      "windows",
       "earlierSettings",
       "version",
     ];
@@ -111,7 +126,7 @@ export class Network extends BenchElement {
               <studio-layers .studio=${studio}></studio-layers>
               <section class="card training">
                 <div class="spread"><h3>Training</h3>${effortMenu(studio, bench)}</div>
-                ${settings(bench, studio.schema, [], (key) => !elsewhere.includes(key))}
+                ${settings(bench, studio.schema, [], (key) => (bench.writes ? ofWriting.includes(key) : !elsewhere.includes(key)))}
               </section>
             </div>
             ${takesBase(bench.data) ? html`<studio-base .studio=${studio}></studio-base>` : nothing}`

@@ -10,6 +10,8 @@ import { namedValues, variants } from "../../state/schema.ts";
 import type { Studio } from "../../state/studio.ts";
 import type { Workbench } from "../../state/workbench.ts";
 
+const contexts = [4, 8, 16, 32, 64, 128, 256];
+
 function settingMenu(bench: Workbench, label: string, path: Path, choices: Choice<unknown>[]) {
   const choose = (value: unknown) => bench.edit([path, value]);
   return field(label, menu(choices, valueAt(bench.recipe, path), choose, { id: placeOf(path) }));
@@ -43,6 +45,14 @@ export function quickSettings(studio: Studio, bench: Workbench) {
   const strength = (key: string) =>
     scale(penalties, value(key), (n) => (n ? formatNumber(n) : "None"));
   const batches = scale(batchSizes, value("batchSize"), formatCount);
+  if (bench.writes) {
+    return [
+      settingMenu(bench, "Learning rate", rate, scale(rates, value(...rate), formatNumber)),
+      settingMenu(bench, "Batch size", ["batchSize"], batches),
+      settingMenu(bench, "Context", ["context"], scale(contexts, value("context"), formatCount)),
+      splitShare(bench, "validation"),
+    ];
+  }
   return html`
     ${settingMenu(bench, "Learning rate", rate, scale(rates, value(...rate), formatNumber))}
     ${activation(studio, bench)}

@@ -8,6 +8,7 @@ import { effortMenu } from "../../shared/effort.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
 import { inputSwitches } from "../../shared/inputs.ts";
+import { keptText } from "../../shared/kept-text.ts";
 import { type Choice, refusal } from "../../shared/parts.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { refitted } from "../../state/layers.ts";
@@ -17,7 +18,8 @@ import "./hints.ts";
 import "./score.ts";
 import { layerCount, quickSettings } from "./settings.ts";
 
-type Result = "boundary" | "errors" | "examples";
+type Result =
+  "boundary" | "errors" | "examples" | "samples" | "prompt" | "attention" | "embeddings";
 type Detail = "health" | "stepper" | "weights";
 
 /** The controls, the network and the result, together on one screen. */
@@ -63,6 +65,11 @@ export class Train extends BenchElement {
       .more > :nth-child(2) { min-height: 240px; }
       .more > netling-stepper:nth-child(2) { min-height: 400px; }
       .more .row { gap: 6px; }
+      /* What it writes needs the wide place more than its layers do. */
+      @container (min-width: 701px) {
+        .writes .result { grid-area: network; }
+        .writes .network { grid-area: result; }
+      }
       @container (max-width: 940px) { .controls > .button { display: none; } }
       @container (max-width: 700px) {
         .bench { grid-template: "controls" "result" "settings" "curves" "network" / minmax(0, 1fr); min-height: 0; }
@@ -104,6 +111,17 @@ export class Train extends BenchElement {
       "errors",
       plan?.task === "regression" ? "Fit" : plan?.task === "multiLabel" ? "Labels" : "Confusion",
     ];
+    if (this.bench.writes) {
+      const attention: Choice<Result>[] = runner.shown?.signature.heads
+        ? [["attention", "Attention"]]
+        : [];
+      return [
+        ["samples", "Samples"],
+        ["prompt", "Next character"],
+        ...attention,
+        ["embeddings", "Embeddings"],
+      ];
+    }
     if (this.bench.data?.kind === "images") return [["examples", "Answers"], errors];
     if (numbers.length < 2) return [errors];
     return inputs.length === 2 ? [boundary, errors] : [errors, boundary];
@@ -118,6 +136,12 @@ export class Train extends BenchElement {
     const [shown] = results.find(([name]) => name === this.result) ?? results[0] ?? [];
     const view = {
       boundary: () => html`<netling-boundary plain heading="" .source=${run}></netling-boundary>`,
+      samples: () =>
+        html`<netling-samples plain heading="" length="500" count="40" .source=${run}></netling-samples>`,
+      prompt: () => keptText(this, "prompt", run, { plain: true }),
+      attention: () => keptText(this, "attention", run, { plain: true }),
+      embeddings: () =>
+        html`<netling-embeddings plain heading="" .source=${run}></netling-embeddings>`,
       examples: () =>
         html`<netling-predictions plain heading="" rows=${rows} count="12" .source=${run}></netling-predictions>`,
       errors: () =>
@@ -158,13 +182,10 @@ export class Train extends BenchElement {
   #more() {
     const { runner, data } = this.bench;
     const run = runner.shown;
-    const details: Choice<Detail>[] = [
-      ["health", "Weights by layer"],
-      data?.kind === "images"
-        ? ["weights", "What the first layer sees"]
-        : ["stepper", "One step, number by number"],
-    ];
-    if (run?.signature.base) details.pop();
+    const details: Choice<Detail>[] = [["health", "Weights by layer"]];
+    if (data?.kind === "images") {
+      if (!run?.signature.base) details.push(["weights", "What the first layer sees"]);
+    } else if (!this.bench.readsSequences) details.push(["stepper", "One step, number by number"]);
     const toggle = async (detail: Detail) => {
       this.detail = detail === this.detail ? undefined : detail;
       await this.updateComplete;
@@ -204,7 +225,7 @@ export class Train extends BenchElement {
     const effort = effortMenu(studio, bench);
     const judge = html`<a class="button" href="#judge">Judge it ${icon("next")}</a>`;
     return html`<h2 class="visually-hidden">Train</h2>
-      <div class="bench">
+      <div class="bench ${bench.writes ? "writes" : ""}">
         <section class="card stack controls">
           <div class="play stack">
             <netling-controls plain ?inert=${Boolean(bench.fault)} .source=${run}></netling-controls>
@@ -216,7 +237,7 @@ export class Train extends BenchElement {
         </section>
         <section class="card network">
           <netling-network plain resizable .source=${run} @netling-resize=${this.#resize}>
-            <div slot="tools" class="row">${inputSwitches(bench)}${layerCount(bench)}</div>
+            <div slot="tools" class="row">${bench.readsSequences ? nothing : [inputSwitches(bench), layerCount(bench)]}</div>
           </netling-network>
           <studio-hints plain .source=${run}></studio-hints>
         </section>

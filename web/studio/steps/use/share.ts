@@ -6,10 +6,10 @@ import type { Recipe, RowObject } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
 import { pageStyles } from "../../shared/styles.ts";
-import { baseFault, writeEmbed } from "../../state/embed.ts";
+import { baseFault, inlineText, writeEmbed } from "../../state/embed.ts";
 import { assignRoles, type Roles } from "../../state/files.ts";
 import { writeLink } from "../../state/link.ts";
-import { namesIn } from "../../state/recipe.ts";
+import { isForText, namesIn } from "../../state/recipe.ts";
 
 /** More cells than this make a page too heavy; the file is uploaded beside it instead. */
 const inlineCells = 100_000;
@@ -39,12 +39,17 @@ export class Share extends BenchElement {
 
   @state() private files?: Roles;
   @state() private rows?: RowObject[];
+  /** The user's text, if it can be written into a page. */
+  @state() private text?: string;
+  @state() private includesText = false;
   @state() private copied?: string;
 
   protected override async firstUpdated() {
     const { source } = this.bench.project;
     const files = "files" in source ? await this.studio.library.files(source.files) : undefined;
     this.files = files && assignRoles(files);
+    const file = this.files?.data;
+    if (this.bench.data?.text && file instanceof File) this.text = await inlineText(file);
   }
 
   #copyButton(id: string, label: string, disabled = false) {
@@ -69,10 +74,11 @@ export class Share extends BenchElement {
   /** Everything of the user's data that goes along, spelt out. */
   #carried(recipe: Recipe, rows: string, address?: string) {
     const { columns, values } = namesIn(recipe);
-    return html`<dl class="note">
-      <dt>Rows it carries</dt><dd>${rows}</dd>
+    const ofTable = html`<dt>Rows it carries</dt><dd>${rows}</dd>
       <dt>Column names</dt><dd>${names(columns)}</dd>
-      <dt>Category values</dt><dd>${names(values)}</dd>
+      <dt>Category values</dt><dd>${names(values)}</dd>`;
+    return html`<dl class="note">
+      ${isForText(this.bench.recipe) ? html`<dt>Text it carries</dt><dd>${rows}</dd>` : ofTable}
       ${address ? html`<dt>The data's address</dt><dd>${address}</dd>` : nothing}
     </dl>`;
   }
@@ -116,6 +122,10 @@ export class Share extends BenchElement {
   #embed(recipe: Recipe) {
     const { project, preset, data, model } = this.bench;
     const { files, rows } = this;
+    const text = this.includesText ? this.text : undefined;
+    const includeText = ({ target }: Event) => {
+      this.includesText = (target as HTMLInputElement).checked;
+    };
     const typedBase = project.base ?? "netling/";
     const base = typedBase.trim();
     const fault = baseFault(base);
@@ -126,6 +136,7 @@ export class Share extends BenchElement {
       recipe,
       files: files && { ...files, test: this.bench.test && files.test },
       rows,
+      text,
       mnist,
     });
     const canInline =
@@ -148,12 +159,13 @@ export class Share extends BenchElement {
         </label>
         ${fault ? html`<p class="fault" role="alert">${fault}</p>` : nothing}
         ${canInline ? html`<label class="check"><input type="checkbox" @change=${this.#includeRows} />Write my rows into the HTML</label>` : nothing}
+        ${this.text ? html`<label class="check"><input type="checkbox" @change=${includeText} />Write my text into the HTML</label>` : nothing}
         <p class="note">Upload these. <code>${embed.command}</code> writes the first three.</p>
         <dl class="note">${embed.uploads.map(({ path, purpose }) => html`<dt><code>${path}</code></dt><dd>${purpose}</dd>`)}</dl>
       </div>
       <div class="stack">
         <textarea id="html" class="code" aria-label="HTML" wrap="off" readonly .value=${fault ? "" : embed.html}></textarea>
-        ${this.#carried(model ? {} : recipe, rows ? `All ${formatCount(rows.length)}, with every column and value` : "None")}
+        ${this.#carried(model ? {} : recipe, rows ? `All ${formatCount(rows.length)}, with every column and value` : text ? "All of it" : "None")}
         ${model ? html`<p class="note">The page loads the model file. ${contentsOf(model.signature)}</p>` : nothing}
         <div>${this.#copyButton("html", "Copy HTML", Boolean(fault))}</div>
       </div>

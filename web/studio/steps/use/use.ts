@@ -11,6 +11,7 @@ import type { ErrorDetails, History, Model, ReadOptions, Run } from "../../../en
 import { type Contents, saveAs, stem } from "../../shared/download.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
+import { keptText } from "../../shared/kept-text.ts";
 import { fileButton, heading, problem } from "../../shared/parts.ts";
 import { readingFields } from "../../shared/reading.ts";
 import { pageStyles } from "../../shared/styles.ts";
@@ -76,7 +77,8 @@ export class Use extends BenchElement {
   protected override updated() {
     if (!this.isConnected) return; // The change of step that removed it also draws it once more.
     const source = this.#source;
-    this.studio.score = source && ((files) => this.#take(source, files));
+    const scores = source && !this.bench.writes;
+    this.studio.score = scores ? (files) => this.#take(source, files) : undefined;
   }
 
   override disconnectedCallback() {
@@ -184,6 +186,11 @@ export class Use extends BenchElement {
     </section>`;
   }
 
+  #writer(source: Source) {
+    return html`${keptText(this, "prompt", source)}
+      <netling-samples heading="What it writes from there" length="1000" count="40" .prompt=${this.bench.project.prompt ?? ""} .source=${source}></netling-samples>`;
+  }
+
   #predictor(source: Source) {
     if (source.signature.columns.length) return keptForm(this, source);
     const pad = readsDigits(source);
@@ -194,7 +201,7 @@ export class Use extends BenchElement {
 
   override render() {
     const { studio } = this;
-    const { run, model, data } = this.bench;
+    const { run, model, data, writes } = this.bench;
     const source = this.#source;
     const open = fileButton("Open a saved model", {
       name: "model",
@@ -202,11 +209,11 @@ export class Use extends BenchElement {
     });
     const unfinished = run?.progress.state !== "done" && source === run;
     return html`<div class="stack">
-      ${heading("Put it to work", source && unfinished ? "Training has not finished. These are the weights as they are now." : "Ask it about new cases, or take it elsewhere.", open)}
+      ${heading("Put it to work", source && unfinished ? "Training has not finished. These are the weights as they are now." : `${writes ? "Have it write" : "Ask it about new cases"}, or take it elsewhere.`, open)}
       ${
         source
           ? html`<div class="top">
-              <div class="stack">${this.#predictor(source)}${this.#scoreCard(source)}</div>
+              <div class="stack">${writes ? this.#writer(source) : [this.#predictor(source), this.#scoreCard(source)]}</div>
               ${this.#saveCard(source)}
             </div>`
           : this.bench.project.diverged
@@ -217,6 +224,7 @@ export class Use extends BenchElement {
               )
       }
       ${source && (readsDigits(source) || data?.kind === "images") ? html`<netling-features .source=${source}></netling-features>` : nothing}
+      ${source?.signature.heads && writes ? keptText(this, "attention", source) : nothing}
       ${model && html`<netling-scores .source=${model}></netling-scores>`}
       ${model?.report.folds && html`<netling-folds .source=${model}></netling-folds>`}
       <studio-share .studio=${studio}></studio-share>
