@@ -39,6 +39,6 @@ export class Score extends View<Shown | undefined> {
   protected content(shown?: Shown) {
     if (!shown) return nothing;
     const { name, format } = measures[shown.headline];
-    return html`<p><span class="note">${name} on validation ${this.bench.writes ? "text" : "rows"}</span> <strong>${format(shown.value)}</strong></p>`;
+    return html`<p><span class="note">${name} on validation ${this.source?.signature.alphabet ? "text" : "rows"}</span> <strong>${format(shown.value)}</strong></p>`;
   }
 }
