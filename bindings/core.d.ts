@@ -90,6 +90,7 @@ export type Spellings = Record<
 export interface CoreRunOptions {
   threads?: number;
   test?: number;
+  from?: number;
   fold?: { index: number; count: number };
   watched?: boolean;
   validationOnly?: boolean;
@@ -239,6 +240,20 @@ export interface Core {
   endInquiry(inquiry: number): void;
   overview(id: number): Overview | null;
 
+  // learning.cpp
+  holdStartingPoint(id: number, file: Uint8Array): void;
+  beginLearning(run: number, data: number): void;
+  /** The loss on each row, once all are learnt. */
+  learnSome(run: number, seconds: number): Float64Array | undefined;
+
+  // local.cpp
+  /** A slot for a model that is held, or -1 if its rows must be read whole. */
+  beginLocal(model: number): number;
+  endLocal(slot: number): void;
+  /** `cells` and `answer` are views, which are emptied when the memory grows. */
+  localMemory(slot: number): { cells: Float64Array; answer: Float64Array; takesNumber: Uint8Array };
+  readLocal(slot: number, data: number): void;
+
   // loans.cpp
   /** Empty when there is no member to lend. */
   lend(id: number, workers: number): Uint8Array;
@@ -249,12 +264,19 @@ export interface Core {
   // recipes.cpp
   schema(): Record<string, unknown>;
   plan(data: number, recipe: string, options: CoreRunOptions): Plan;
-  checkFolds(data: number, recipe: string, count: number): void;
+  checkFolds(data: number, recipe: string, count: number, options: CoreRunOptions): void;
   foldScores(each: Scores[]): Folds;
   beginSearch(run: number): Search;
   trialResult(run: number): TrialResult;
   continueSearch(search: Search, results: TrialResult[]): Search;
-  beginProcedure(run: number, recipe: string, folds: number | undefined, refit: boolean): void;
+  /** `hasFrom` is whether the folds will be given a model to go on from. */
+  beginProcedure(
+    run: number,
+    recipe: string,
+    folds: number | undefined,
+    refit: boolean,
+    hasFrom: boolean,
+  ): void;
   /** `folds` are the test scores of each, after that stage. Null when the run has its result. */
   proceed(run: number, folds: Scores[]): NextStage | null;
   /** Holds that result, after which the run can only be released. */

@@ -26,6 +26,8 @@ struct Object {
   std::optional<Run> run;
   std::optional<Procedure> procedure;
   std::optional<std::shared_ptr<Writer>> writer;
+  std::shared_ptr<RowLearner> learner;
+  std::shared_ptr<const StartingPoint> start;
 };
 
 std::map<int, Object>& objects() {
@@ -115,6 +117,10 @@ Run* run_if_any(int id) {
 
 std::optional<Procedure>& procedure_at(int id) { return object_at(id).procedure; }
 
+std::shared_ptr<RowLearner>& learner_at(int id) { return object_at(id).learner; }
+
+std::shared_ptr<const StartingPoint>& start_at(int id) { return objects()[id].start; }
+
 Model& model_at(int id) {
   Object& object = object_at(id);
   return object.run ? object.run->current() : held(object.model);
@@ -135,6 +141,7 @@ RunOptions run_options(const Json& options) {
                     .watched = options.value("watched", false),
                     .validation_only = options.value("validationOnly", false)};
   if (options.contains("test")) result.test = data_at(options["test"]);
+  if (options.contains("from")) result.from = object_at(options["from"]).start;
   if (options.contains("fold")) {
     result.fold = Fold{options["fold"].at("index"), options["fold"].at("count")};
   }

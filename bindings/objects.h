@@ -16,6 +16,10 @@
 #include "training/procedure.h"
 #include "training/run.h"
 
+namespace netling {
+class RowLearner;
+}  // namespace netling
+
 namespace netling::bindings {
 
 /// A table whose pieces pass twice: to be counted, and then to be kept.
@@ -44,14 +48,17 @@ Run* run_if_any(int id);
 Writer& writer_at(int id);
 /// What is to follow that run, once `beginProcedure` has said.
 std::optional<Procedure>& procedure_at(int id);
+/// The rows that a run is in the middle of learning.
+std::shared_ptr<RowLearner>& learner_at(int id);
+std::shared_ptr<const StartingPoint>& start_at(int id);
 /// A model, or the one that a run is training.
 Model& model_at(int id);
 
 /// A context with this many threads. Everything with the same number shares one pool.
 Context context_with(int threads);
 
-/// Reads `{threads, test, fold: {index, count}, watched, validationOnly}`, all optional; `test` is
-/// an id.
+/// Reads `{threads, test, from, fold: {index, count}, watched, validationOnly}`, all optional;
+/// `test` and `from` are ids.
 RunOptions run_options(const Json& options);
 
 }  // namespace netling::bindings

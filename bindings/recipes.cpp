@@ -12,6 +12,7 @@
 #include "training/plan.h"
 #include "training/procedure.h"
 #include "training/search.h"
+#include "training/training.h"
 
 namespace netling::bindings {
 namespace {
@@ -33,8 +34,8 @@ val augment_pictures(const val& pixels, const val& shape, const std::string& rec
                                   Settings(augmentation), read.seed));
 }
 
-val check_fold_count(int data, const std::string& recipe, int count) {
-  check_folds(data_at(data), parse_recipe(recipe), count);
+val check_fold_count(int data, const std::string& recipe, int count, const val& options) {
+  check_folds(data_at(data), parse_recipe(recipe), count, run_options(from_js(options)));
   return val::undefined();
 }
 
@@ -50,7 +51,12 @@ val next_round(const val& search, const val& results) {
                                        read_json<std::vector<TrialResult>>(from_js(results)))));
 }
 
-val begin_procedure(int run, const std::string& recipe, const val& folds, bool refit) {
+val begin_procedure(int run, const std::string& recipe, const val& folds, bool refit,
+                    bool has_from) {
+  if (!folds.isUndefined() && !has_from && run_at(run).training().data().options.from) {
+    refuse(code::bad_argument, {"This run went on from a model, and so must its folds."},
+           {"Give that model as from again."}, {"options.from"});
+  }
   const auto count = folds.isUndefined() ? std::nullopt : std::optional(folds.as<int>());
   procedure_at(run).emplace(run_at(run), parse_recipe(recipe), count, refit);
   return val::undefined();

@@ -42,6 +42,11 @@ file(
   core/data/problem/copies.cpp
   core/data/problem/near_copies.cpp
   core/data/predictions_csv.cpp
+  core/data/row_hashes.cpp
+  core/data/encoding/row_encoder.cpp
+  core/metrics/outcomes.cpp
+  core/model/decoding.cpp
+  core/model/row_predictor.cpp
   core/data/reading/numbers.cpp
   core/data/reading/plain_number.cpp
   core/data/reading/records.cpp

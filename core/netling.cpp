@@ -104,10 +104,16 @@ auto in_parallel(int count, int threads, Job job) {
   return results;
 }
 
+std::shared_ptr<const StartingPoint> start_of(const TrainOptions& options) {
+  return options.from != nullptr ? starting_point(*options.from) : nullptr;
+}
+
 std::vector<Scores> train_folds(const Dataset& data, const Json& recipe, int count,
                                 const TrainOptions& options) {
+  const auto from = start_of(options);
   return in_parallel(count, options.threads, [&](int index) {
-    Run run(data, recipe, {.context = {options.registry}, .fold = Fold{index, count}});
+    Run run(data, recipe,
+            {.context = {options.registry}, .fold = Fold{index, count}, .from = from});
     run.advance();
     run.refuse_if_diverged();
     return run.training().evaluator().scores(Part::test);
@@ -132,6 +138,7 @@ Dataset load_data(const std::filesystem::path& file, const std::filesystem::path
 }
 
 Json prepare_base(const Dataset& data, const Json& recipe, const TrainOptions& options) {
+  if (options.from != nullptr) return recipe;  // which holds its own base
   const StatedRecipe given(recipe);
   if (!given.recipe.base) return recipe;
   require_pictures(data);
@@ -159,7 +166,7 @@ Json prepare_base(const Dataset& data, const Json& recipe, const TrainOptions& o
 Model train(const Dataset& data, const Json& recipe, const TrainOptions& options) {
   const Json prepared = prepare_base(data, recipe, options);
   const Context context = make_context(options.registry, options.threads);
-  Run run(data, prepared, {.context = context, .test = options.test});
+  Run run(data, prepared, {.context = context, .test = options.test, .from = start_of(options)});
   const auto folds = options.folds != 0 ? std::optional(options.folds) : std::nullopt;
   Procedure procedure(run, prepared, folds, options.refit);
   train_to_the_end(run, {}, options);
@@ -178,11 +185,15 @@ Model train(const Dataset& data, const Json& recipe, const TrainOptions& options
 Json cross_validate(const Dataset& data, const Json& recipe, const TrainOptions& options) {
   const Json prepared = prepare_base(data, recipe, options);
   const int count = options.folds == 0 ? 10 : options.folds;
-  check_folds(data, prepared, count);
+  check_folds(data, prepared, count, {.context = {options.registry}, .from = start_of(options)});
   return as_json(fold_scores(train_folds(data, prepared, count, options)));
 }
 
 Json search(const Dataset& data, const Json& recipe, const TrainOptions& options) {
+  if (options.from != nullptr) {
+    refuse(code::bad_argument, {"A search tries other networks, so it cannot go on from a model."},
+           {"Leave from out."}, {"options.from"});
+  }
   const Json prepared = prepare_base(data, recipe, options);
   const Context context{options.registry};
   Search state =

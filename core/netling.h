@@ -17,6 +17,7 @@
 #include "model/model.h"
 #include "model/recipe.h"
 #include "network/neurons.h"
+#include "training/from/starting_point.h"
 #include "training/run.h"
 
 namespace netling {
@@ -30,6 +31,8 @@ struct TrainOptions {
   /// Called about ten times a second, but not for folds, with Run::progress(). Throw from it to
   /// stop.
   std::function<void(const Json&)> on_progress{};
+  /// A model to go on from, with its recipe and its encoder. search() does not take one.
+  const Model* from = nullptr;
 };
 
 /// Reads a UTF-8 table or text, or an IDX or npy file with its labels.

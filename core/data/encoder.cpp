@@ -11,11 +11,13 @@
 #include "data/encoding/fitted_base.h"
 #include "data/encoding/flags.h"
 #include "data/encoding/matching.h"
+#include "data/encoding/plain_names.h"
 #include "data/encoding/state.h"
 #include "data/json_fields.h"
 #include "data/language/alphabet.h"
 #include "data/pictures/derived.h"
 #include "data/reading/lists.h"
+#include "data/reading/plain_rows.h"
 #include "data/reading/records.h"
 #include "data/sequences/characters.h"
 #include "data/sequences/steps.h"
@@ -54,7 +56,7 @@ bool reads_by_place(std::span<const Feature> features) {
 
 /// An array under the names that the model reads, where only one of the two has names of its own.
 Dataset under_names_of(std::span<const Feature> features, const Dataset& data) {
-  if (!data.is_array() || data.kind() != Dataset::Kind::table || features.empty()) return data;
+  if (data.kind() != Dataset::Kind::table || features.empty()) return data;
   const std::size_t width = data.table().columns.size() - data.table().answer_columns;
   const bool by_place = reads_by_place(features);
   const bool is_bare = data.table().columns[0].name == "column1";
@@ -248,6 +250,16 @@ Json Encoder::signature() const {
   return signature;
 }
 
+Dataset Encoder::with_own_names(const Dataset& data) const {
+  const State& state = *state_;
+  if (data.is_array()) return under_names_of(state.features, data);
+  const bool may_be_plain =
+      data.kind() == Dataset::Kind::table && !state.features.empty() &&
+      (data.table().is_bare_lists || state.features[0].name.starts_with(input_keys) ||
+       state.target_names[0].starts_with(output_keys));
+  return may_be_plain ? under_plain_names(state, data) : data;
+}
+
 Encoded Encoder::encode(const Dataset& given) const {
   const State& state = *state_;
   if (state.language) {
@@ -255,7 +267,7 @@ Encoded Encoder::encode(const Dataset& given) const {
            {"Use generate, or nextCharacter."});
   }
   if (given.kind() == Dataset::Kind::text) return encode(text_as_table(given, columns()));
-  const Dataset data = under_names_of(state.features, given);
+  const Dataset data = with_own_names(given);
   Encoded encoded;
   encoded.shape = state.shape;
   encoded.count = data.rows();
@@ -283,8 +295,14 @@ Encoded Encoder::encode(const Dataset& given) const {
   return encoded;
 }
 
-Encoded Encoder::encode_with_answers(const Dataset& data) const {
+Encoded Encoder::encode_with_answers(const Dataset& given) const {
+  const Dataset data = with_own_names(given);
   Encoded encoded = encode(data);
+  encode_answers(data, encoded);
+  return encoded;
+}
+
+void Encoder::encode_answers(const Dataset& data, Encoded& encoded) const {
   if (task() == Task::classification) {
     encode_classes(data.table(), *state_, encoded);
   } else if (task() == Task::multi_label) {
@@ -296,12 +314,11 @@ Encoded Encoder::encode_with_answers(const Dataset& data) const {
   if (const std::size_t left = data.rows() - encoded.answered.size(); left > 0) {
     add_note(encoded.notes, {"In all, ", counted(left, "row"), " had no usable target."});
   }
-  return encoded;
 }
 
 Dataset Encoder::as_table(const Dataset& given) const {
   const bool is_table = given.kind() == Dataset::Kind::table;
-  if (is_table || state_->features.empty()) return under_names_of(state_->features, given);
+  if (is_table || state_->features.empty()) return with_own_names(given);
   const auto store = std::make_shared<Dataset::Store>();
   store->table = array_as_table(given.inputs());
   return Dataset(store);

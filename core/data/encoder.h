@@ -93,10 +93,14 @@ class Encoder {
   /// Those that encode() would need of `data`, to compute them beforehand and in slices.
   [[nodiscard]] FeatureTable features_of(const Dataset& data) const;
 
+  /// The same rows under the names that it reads, where they go by their order or lack a prefix.
+  [[nodiscard]] Dataset with_own_names(const Dataset& data) const;
   /// Encodes the inputs of any file or typed rows. Columns are matched by name.
   [[nodiscard]] Encoded encode(const Dataset& given) const;
   /// Encodes inputs and answers: of the training file, or of a separate test set.
   [[nodiscard]] Encoded encode_with_answers(const Dataset& data) const;
+  /// Adds only the answers.
+  void encode_answers(const Dataset& data, Encoded& encoded) const;
   /// Encodes the points, [y][x], of a `SurfaceRequest` of bindings/types.
   [[nodiscard]] Encoded encode_grid(const Json& request) const;
   /// The table from which encode() reads its columns. That of an array has its numbers by place.

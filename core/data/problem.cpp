@@ -10,6 +10,7 @@
 #include "data/problem/sequence_inputs.h"
 #include "data/problem/state.h"
 #include "data/reading/lists.h"
+#include "data/reading/plain_rows.h"
 #include "data/summaries.h"
 
 namespace netling {
@@ -91,6 +92,10 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
   for (const char* key : {"context", "list", "windows"}) {
     if (field(recipe, key) == nullptr) continue;
     refuse_at(code::bad_recipe, {key}, {"is for the language task."}, {"Leave it out."});
+  }
+  if (field(checked, "target") == nullptr && data.table().answer_columns == 0) {
+    if (Json target = plain_target(data.table()); !target.is_null())
+      put(checked, "target", std::move(target));
   }
   if (!lists_in(data.table()).empty()) name_list_parts(checked, data.table());
   const auto state = std::make_shared<State>(data);

@@ -23,6 +23,8 @@ struct Split {
   std::vector<Row> test;
 };
 
+struct Splitter;
+
 /// One of the parts of k-fold cross-validation.
 struct Fold {
   int index = 0;
@@ -43,6 +45,9 @@ class Problem {
   /// Checks and reads the data settings of `recipe`, its `seed`, and what its network may embed.
   /// A `fold` takes the place of the split, and its own training rows choose the inputs.
   Problem(const Dataset& data, const Json& recipe, const std::optional<Fold>& fold = {});
+  /// With the targets and inputs of an earlier model, whose checked `recipe` and `encoder` these
+  /// are. `encoded` has the data's answers and notes. It settles only the split.
+  Problem(const Dataset& data, const Json& recipe, const Encoder& encoder, const Encoded& encoded);
 
   /// The data settings with every default written out. They give the same problem again.
   [[nodiscard]] const Json& settings() const;
@@ -58,6 +63,8 @@ class Problem {
   /// The class of each of the data's rows; empty for regression.
   [[nodiscard]] std::span<const std::int32_t> classes() const;
   [[nodiscard]] const Split& split() const;
+  /// What dealt it.
+  [[nodiscard]] const Splitter& splitter() const;
   /// The parts of k-fold cross-validation over rows(). A fold's `test` is its held-out part, and
   /// its validation rows come from its training part.
   [[nodiscard]] std::vector<Split> folds(int count) const;

@@ -102,6 +102,7 @@ struct Table {
   Notes cell_notes;  ///< Those of `notes` on cells, which a model may read in its own way.
   Answers answers = Answers::none;
   std::size_t answer_columns = 0;
+  bool is_bare_lists = false;  ///< Whether its rows were JSON lists without a header.
 
   /// `line 12` or `row 11`, for messages.
   [[nodiscard]] std::string place(Row row) const;

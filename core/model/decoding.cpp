@@ -30,11 +30,12 @@ void to_shares(std::span<float> outputs) {
 }
 
 void to_own_units(Predictions& predictions, const Encoder& encoder) {
-  const std::vector<float> outputs = std::exchange(predictions.probabilities, {});
+  std::vector<float>& outputs = predictions.probabilities;
   predictions.values.resize(outputs.size());
   for (std::size_t at = 0; at < outputs.size(); ++at) {
     predictions.values[at] = encoder.unscale(static_cast<int>(at % predictions.width), outputs[at]);
   }
+  outputs.clear();
 }
 
 template <class Number>
@@ -69,23 +70,34 @@ Decoding::Decoding(std::span<const Graph* const> members, Encoder encoder, float
   task.add_tempering(joint_, temperature, std::ranges::any_of(each_, has_one_output));
 }
 
+void Decoding::take_member_steps(int member, Predictions& own) const {
+  own.width = each_[member].outputs;
+  own.count = own.probabilities.size() / own.width;
+  for (const Step step : member_steps(member)) take(step, own);
+}
+
+void Decoding::add(const Predictions& own, Predictions& sums) {
+  add_each(own.probabilities, sums.probabilities);
+  if (own.probabilities.empty()) add_each(own.values, sums.values);
+}
+
+void Decoding::take_joint_steps(Predictions& sums) const {
+  for (const Step step : joint_) take(step, sums);
+}
+
 Predictions Decoding::decode_member(int member, std::vector<float> outputs) const {
   Predictions predictions;
-  predictions.width = each_[member].outputs;
-  predictions.count = outputs.size() / predictions.width;
   predictions.probabilities = std::move(outputs);
-  for (const Step step : member_steps(member)) take(step, predictions);
+  take_member_steps(member, predictions);
   return predictions;
 }
 
 Predictions Decoding::decode(const OutputsOf& outputs_of) const {
   Predictions sums = decode_member(0, outputs_of(0));
   for (int member = 1; member < std::ssize(each_); ++member) {
-    const Predictions own = decode_member(member, outputs_of(member));
-    add_each(own.probabilities, sums.probabilities);
-    add_each(own.values, sums.values);
+    add(decode_member(member, outputs_of(member)), sums);
   }
-  for (const Step step : joint_) take(step, sums);
+  take_joint_steps(sums);
   return sums;
 }
 

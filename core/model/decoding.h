@@ -34,6 +34,12 @@ class Decoding {
   /// Takes only one member's own steps.
   [[nodiscard]] Predictions decode_member(int member, std::vector<float> outputs) const;
 
+  // The parts of decode(), for a caller that keeps its own memory. A member's outputs are put in
+  // `probabilities`.
+  void take_member_steps(int member, Predictions& own) const;
+  static void add(const Predictions& own, Predictions& sums);
+  void take_joint_steps(Predictions& sums) const;
+
  private:
   struct Member {
     int outputs = 0;

@@ -22,6 +22,7 @@ constexpr int thumbnail_side = 7;
 constexpr std::size_t fewest_familiar_rows = 6;
 constexpr std::size_t most_familiar_rows = 640;
 constexpr std::size_t most_centres = 32;
+constexpr std::size_t most_joined_centres = 4 * most_centres;
 constexpr std::size_t rows_per_centre = 10;
 /// A file holds the centres as whole numbers of this step.
 constexpr float centre_step = 1.0F / 4096;
@@ -128,6 +129,23 @@ std::shared_ptr<const Familiarity> Familiarity::fit(const Encoder& encoder, cons
                                                                                     : fitted;
 }
 
+std::shared_ptr<const Familiarity> Familiarity::joined(const Familiarity& later,
+                                                       const Encoder& encoder) const {
+  const std::size_t size = summary_shape(encoder.inputs().shape, encoder.base() != nullptr).size();
+  const auto both = std::make_shared<Familiarity>(*this);
+  both->radius_ = std::max(radius_, later.radius_);
+  std::vector<float>& centres = both->centres_;
+  for (std::size_t first = 0; first < later.centres_.size(); first += size) {
+    const auto centre = std::span(later.centres_).subspan(first, size);
+    // One that lies well within an earlier cluster adds nothing.
+    if (find_nearest(centre, centres_).distance <= radius_ / 16) continue;
+    centres.insert(centres.end(), centre.begin(), centre.end());
+  }
+  const auto most = static_cast<std::ptrdiff_t>(most_joined_centres * size);
+  if (std::ssize(centres) > most) centres.erase(centres.begin(), centres.end() - most);
+  return both;
+}
+
 Json Familiarity::to_json() const {
   Json json;
   json["radius"] = radius_;
@@ -145,7 +163,7 @@ std::shared_ptr<const Familiarity> Familiarity::from_json(const Json& json,
   const std::size_t size = summary_shape(encoder.inputs().shape, encoder.base() != nullptr).size();
   const std::size_t numbers = stored->centres_.size();
   if (!encoder.shape().is_image || numbers == 0 || numbers % size != 0 ||
-      numbers > most_centres * size) {
+      numbers > most_joined_centres * size) {
     refuse(code::bad_model,
            {"The model file is corrupt: its familiarity does not fit its inputs."});
   }

@@ -23,6 +23,10 @@ class Familiarity {
   static std::shared_ptr<const Familiarity> fit(const Encoder& encoder, const Encoded& encoded,
                                                 std::span<const Row> rows);
 
+  /// What is familiar to this or to a `later` one, for the same encoder.
+  [[nodiscard]] std::shared_ptr<const Familiarity> joined(const Familiarity& later,
+                                                          const Encoder& encoder) const;
+
   /// For a model file. docs/model-file.md describes the object.
   [[nodiscard]] Json to_json() const;
   static std::shared_ptr<const Familiarity> from_json(const Json& json, const Encoder& encoder);

@@ -12,7 +12,6 @@
 #include "data/language/corpus.h"
 #include "data/predictions_csv.h"
 #include "metrics/summary.h"
-#include "model/decoding.h"
 #include "model/description.h"
 #include "model/familiarity.h"
 #include "model/joint_loss.h"
@@ -127,6 +126,7 @@ Model Model::load(std::string_view bytes, const Context& context) {
     if (file.parts.contains("familiarity")) {
       model->familiarity_ = Familiarity::from_json(file.parts["familiarity"], model->encoder_);
     }
+    model->lineage_ = file.parts.value("lineage", Json());
     model->report_ = file.parts.at("report");
     model->extras_ = read_extras(file.parts, model->encoder_);
     static_cast<void>(model->summary());  // which reads all of the report
@@ -141,6 +141,7 @@ Model Model::copy() const {
   other.familiarity_ = familiarity_;
   other.report_ = report_;
   other.extras_ = extras_;
+  other.lineage_ = lineage_;
   return other;
 }
 
@@ -157,6 +158,7 @@ ModelFile Model::to_file(bool with_base) const {
   file.parts["report"] = report_;
   if (familiarity_) file.parts["familiarity"] = familiarity_->to_json();
   write_extras(extras_, encoder_, file.parts);
+  if (!lineage_.is_null()) file.parts["lineage"] = lineage_;
   file.tensors = tensors();
   if (settings_.base) store_base(*encoder_.base(), with_base, file);
   return file;
@@ -206,10 +208,12 @@ std::vector<const Graph*> Model::graphs(const Answering& how) const {
   return chosen;
 }
 
+Decoding Model::decoding() const { return {graphs(answering_), encoder_, answering_.temperature}; }
+
 Json Model::describe() const {
   const std::vector<const Graph*> all = graphs(answering_);
   const Graph base = settings_.base ? frozen_graph(*settings_.base) : Graph();
-  return describe_model(all, Decoding(all, encoder_, answering_.temperature), decision(), base);
+  return describe_model(all, decoding(), decision(), base);
 }
 
 Outcomes Model::answer(const Examples& examples, std::span<const Row> rows, const Answering& how,

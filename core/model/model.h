@@ -15,6 +15,7 @@
 #include "data/encoder.h"
 #include "layers/registry.h"
 #include "metrics/outcomes.h"
+#include "model/decoding.h"
 #include "model/extras.h"
 #include "model/intervals.h"
 #include "model/model_file.h"
@@ -92,6 +93,7 @@ class Model {
 
   /// How it predicts.
   [[nodiscard]] const Answering& answering() const { return answering_; }
+  [[nodiscard]] Decoding decoding() const;
   [[nodiscard]] const Decision& decision() const { return answering_.decision; }
   void set_threshold(float threshold) { answering_.decision.threshold = threshold; }
   void set_label_thresholds(std::vector<float> each) {
@@ -100,6 +102,9 @@ class Model {
   void set_temperature(float temperature) { answering_.temperature = temperature; }
 
   /// What tells it the pictures that are unlike the training ones. It may be null.
+  [[nodiscard]] const std::shared_ptr<const Familiarity>& familiarity() const {
+    return familiarity_;
+  }
   void set_familiarity(std::shared_ptr<const Familiarity> fitted) {
     familiarity_ = std::move(fitted);
   }
@@ -109,6 +114,9 @@ class Model {
   void set_report(Json report) { report_ = std::move(report); }
   [[nodiscard]] const Extras& extras() const { return extras_; }
   [[nodiscard]] Extras& extras() { return extras_; }
+  /// A `Lineage` of training/from/lineage.h, as its file holds it, or null.
+  [[nodiscard]] const Json& lineage() const { return lineage_; }
+  void set_lineage(Json lineage) { lineage_ = std::move(lineage); }
   /// The report as readable text.
   [[nodiscard]] std::string summary() const;
 
@@ -162,6 +170,7 @@ class Model {
   std::shared_ptr<const Familiarity> familiarity_;
   Json report_;
   Extras extras_;
+  Json lineage_;
   std::int64_t edits_ = 0;
 };
 

@@ -17,7 +17,7 @@ inline constexpr int model_file_version = 2;
 /// What a model file holds. docs/model-file.md describes each part.
 struct ModelFile {
   /// `recipe`, `encoder`, `labels`, `threshold` or `thresholds`, `temperature`, `familiarity`,
-  /// `report`, those of Extras and, in a checkpoint, `training`.
+  /// `report`, `lineage`, those of Extras and, in a checkpoint, `training`.
   Json parts = Json::object();
   std::vector<Tensor> tensors;
 };

@@ -8,8 +8,10 @@
 #include "common/error.h"
 #include "data/language/windows.h"
 #include "data/pictures/feature_table.h"
+#include "model/familiarity.h"
 #include "model/model_file.h"
 #include "model/pretrained.h"
+#include "training/from/starting_point.h"
 #include "training/handover.h"
 #include "training/reporting.h"
 #include "training/sampling.h"
@@ -17,13 +19,18 @@
 namespace netling {
 namespace {
 
+/// What the names of the weights start with that a run went on from.
+constexpr const char* start_prefix = "from.";
+
 /// The part `training` has these fields beside those of its first member.
 struct StoredRun {
   std::int64_t data = 0;  ///< The fingerprint().
   std::optional<bool> edited;
   std::optional<bool> unrecorded;
   std::optional<std::vector<StoredMember>> members;  ///< The others.
-  NETLING_FIELDS(data, edited, unrecorded, members)
+  std::optional<std::int64_t> streamed;
+  std::optional<Json> from;  ///< The lineage of the model that it went on from.
+  NETLING_FIELDS(data, edited, unrecorded, members, streamed, from)
 };
 
 /// A checkpoint's recipe with the `stated` settings laid over it, except for the live ones.
@@ -106,7 +113,8 @@ void resume_members(Training& training, const ModelFile& file) {
     append(tensors, under_prefix(state_prefix(index), file.tensors));
     members[index]->resume(stored[index], tensors);
   }
-  training.take_up_members({run.edited.value_or(false), run.unrecorded.value_or(false)});
+  training.take_up_members(
+      {run.edited.value_or(false), run.unrecorded.value_or(false), run.streamed.value_or(0)});
 }
 
 }  // namespace
@@ -128,8 +136,14 @@ std::string write_checkpoint(Training& training, bool with_base) {
     stored.push_back(members[index]->store(tensors));
     append(file.tensors, with_prefix(state_prefix(index), std::move(tensors)));
   }
-  const auto [edited, unrecorded] = training.departures();
-  StoredRun run{fingerprint(training.data()), edited, unrecorded, {}};
+  const auto [edited, unrecorded, streamed] = training.departures();
+  StoredRun run{fingerprint(training.data()), edited, unrecorded, {}, {}, {}};
+  if (streamed > 0) run.streamed = streamed;
+  if (const auto& from = training.data().options.from) {
+    run.from = as_json(from->lineage);
+    append(file.tensors, with_prefix(start_prefix, from->tensors));
+  }
+  file.parts["lineage"] = as_json(lineage_of(training));
   if (stored.size() > 1) run.members.emplace(stored.begin() + 1, stored.end());
   Json& part = file.parts["training"] = as_json(stored[0]);
   part.update(as_json(run));
@@ -152,6 +166,15 @@ std::unique_ptr<Training> resume_checkpoint(const Dataset& data, std::string_vie
     if (const auto base = read_recipe(stored).base) {
       as_stored.encoder = restore_base(*as_stored.encoder, *base, file, options.context.pool,
                                        FeatureTable::find_extractor(data, base->key()));
+    }
+    as_stored.from.reset();
+    if (const Json& part = file.parts.at("training"); part.contains("from")) {
+      as_stored.from = std::make_shared<StartingPoint>(
+          StartingPoint{stored, *as_stored.encoder, under_prefix(start_prefix, file.tensors),
+                        read_lineage(part["from"]),
+                        file.parts.contains("familiarity")
+                            ? Familiarity::from_json(file.parts["familiarity"], *as_stored.encoder)
+                            : nullptr});
     }
   });
   const StatedRecipe asked(recipe);

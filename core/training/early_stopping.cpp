@@ -3,6 +3,7 @@
 namespace netling {
 
 void EarlyStopping::observe(std::int64_t epoch, double loss, const Network& network) {
+  awaits_start_ = false;
   state_.seen_epoch = epoch;
   if (loss < state_.gain_loss - settings_.min_delta) {
     state_.gain_loss = loss;
@@ -24,6 +25,7 @@ void EarlyStopping::renew(std::int64_t epoch) { state_.seen_epoch = state_.gain_
 void EarlyStopping::resume(const State& state, std::span<const Tensor> tensors) {
   state_ = state;
   best_ = under_prefix("best.", tensors);
+  awaits_start_ = awaits_start_ && best_.empty();
 }
 
 }  // namespace netling

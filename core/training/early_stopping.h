@@ -23,9 +23,15 @@ class EarlyStopping {
     NETLING_FIELDS(seen_epoch, best_epoch, gain_epoch, best_loss, gain_loss)
   };
 
-  explicit EarlyStopping(StoppingSettings settings) : settings_(settings) {}
+  /// With `from_start` the initial weights compete too, as epoch 0.
+  explicit EarlyStopping(StoppingSettings settings, bool from_start = false)
+      : settings_(settings), awaits_start_(from_start) {}
 
   [[nodiscard]] const State& state() const { return state_; }
+  /// Whether observe() is still to be told of this epoch.
+  [[nodiscard]] bool awaits(std::int64_t epoch) const {
+    return awaits_start_ || state_.seen_epoch < epoch;
+  }
   [[nodiscard]] bool out_of_patience() const {
     return state_.seen_epoch - state_.gain_epoch >= settings_.patience;
   }
@@ -41,6 +47,7 @@ class EarlyStopping {
 
  private:
   StoppingSettings settings_;
+  bool awaits_start_;
   State state_;
   std::vector<Tensor> best_;
 };

@@ -28,6 +28,8 @@ class Evaluator {
 
   /// After the weights or the recipe changed.
   void forget();
+  /// The same, but its choices stand.
+  void forget_outcomes() { outcomes_ = {}; }
   /// Brings the model's threshold up to date, and when `is_trained` its temperature too.
   void settle(bool is_trained);
 

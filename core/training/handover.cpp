@@ -30,7 +30,8 @@ Model& with_intervals(Training& training) {
   return model;
 }
 
-Handover::Handover(Training& training) : report(make_report(training)) {
+Handover::Handover(Training& training)
+    : report(make_report(training)), lineage(lineage_of(training)) {
   with_background(training);
   extras = with_intervals(training).extras();
   report_intervals(training, report);
@@ -38,6 +39,7 @@ Handover::Handover(Training& training) : report(make_report(training)) {
 }
 
 void Handover::take_up_refit(Training& training) {
+  lineage = lineage_of(training);
   extras.background = with_background(training).extras().background;
   const std::shared_ptr<const Intervals> own = with_intervals(training).extras().intervals;
   if (own) extras.intervals = own;
@@ -45,6 +47,7 @@ void Handover::take_up_refit(Training& training) {
 
 void Handover::give_to(Model& model) const {
   model.set_report(as_json(report));
+  model.set_lineage(as_json(lineage));
   model.extras() = extras;
 }
 

@@ -2,6 +2,7 @@
 
 #include "metrics/report.h"
 #include "model/extras.h"
+#include "training/from/lineage.h"
 #include "training/training.h"
 
 // What a model gets from its training beside its weights. Each is made when it is first needed.
@@ -22,6 +23,7 @@ struct Handover {
   void give_to(Model& model) const;
 
   Report report;
+  Lineage lineage;
   Extras extras;
 };
 

@@ -18,9 +18,10 @@ Recipe with_own_seed(Recipe recipe, int member) {
   return recipe;
 }
 
-std::optional<EarlyStopping> stopping_for(const Recipe& recipe, const MemberRows& rows) {
+std::optional<EarlyStopping> stopping_for(const Recipe& recipe, const MemberRows& rows,
+                                          bool is_trained) {
   if (!recipe.early_stopping || rows.held_out.empty()) return {};
-  return EarlyStopping(*recipe.early_stopping);
+  return EarlyStopping(*recipe.early_stopping, is_trained);
 }
 
 }  // namespace
@@ -35,11 +36,12 @@ Member::Member(Model& model, int index, const TrainingData& data, const MemberRo
       probe_(spread_sample(rows.train, 32)),
       trainer_(network_, data.examples, rows.train, with_own_seed(model.settings(), index),
                data.class_weights),
-      stopping_(stopping_for(model.settings(), rows)),
+      stopping_(stopping_for(model.settings(), rows, data.options.from != nullptr)),
       guard_(trainer_, stopping_, data.options.watched),
       curves_(rows.train, stopping_ ? std::span<const Row>() : rows.held_out, cost_,
               data.options.watched, model.task(),
               [this](std::span<const Row> some) { return evaluate(some); }) {
+  if (data.options.from) trainer_.average_from_start();
   // A batch size that cannot work is refused now, and not on the way.
   const Recipe& recipe = model.settings();
   for (std::size_t i = 0; i < recipe.earlier_settings.size(); ++i) {

@@ -50,6 +50,7 @@ class Member {
   [[nodiscard]] std::int64_t epochs() const { return epochs_; }
   /// The epoch whose weights early stopping has restored.
   [[nodiscard]] std::optional<std::int64_t> kept_epoch() const;
+  [[nodiscard]] bool keeps_start() const { return is_done_ && stopping_ && !kept_epoch(); }
   [[nodiscard]] std::optional<Mutation> mutation() const { return trainer_.last_mutation(); }
   [[nodiscard]] std::vector<HistoryPoint> history() const;
   /// The latest of each value of the history.
@@ -65,6 +66,11 @@ class Member {
   Trace trace(std::span<const Row> rows, bool apply);
   /// The network's tensors after the next step, which is not kept.
   std::vector<Tensor> preview_step();
+
+  /// A step on one row of other examples. end_learning() follows the last of them.
+  void learn(const Examples& examples, Row row);
+  void end_learning();
+  [[nodiscard]] Trainer& trainer() { return trainer_; }
 
   /// After weights were set by hand.
   void take_up_edits();
@@ -85,7 +91,7 @@ class Member {
   [[nodiscard]] Recipe settings() const;
   [[nodiscard]] double epoch() const { return moment().epoch; }
   [[nodiscard]] bool validation_due() const {
-    return stopping_ && stopping_->state().seen_epoch < position().epoch;
+    return stopping_ && stopping_->awaits(position().epoch);
   }
   [[nodiscard]] std::int64_t steps_to_point() const;
   /// Steps until there is something to do besides training.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/error.h"
+#include "training/from/continuation.h"
 
 namespace netling {
 namespace {
@@ -37,7 +38,8 @@ EnsembleRows deal_members(const Setup& setup, const Recipe& recipe) {
   std::vector<Split> parts{{split.train, {}, {}}};
   try {
     if (recipe.early_stopping) {
-      parts = setup.problem.folds_of(split.train, part_count);
+      parts = setup.continuation ? setup.continuation->member_parts(others, part_count)
+                                 : setup.problem.folds_of(split.train, part_count);
     }
   } catch (const Error&) {
     return dealt;  // there are fewer rows or groups than parts

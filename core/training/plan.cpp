@@ -48,7 +48,7 @@ Json plan_efforts(StatedRecipe given, const Workload& workload, const Registry& 
 
 Json plan(const Dataset& data, const Json& recipe, const RunOptions& options) {
   constexpr std::size_t shown_rows = 8;
-  const StatedRecipe given(recipe);
+  const StatedRecipe given = stated_recipe(data, recipe, options);
   RunOptions planning = options;
   planning.only_plans = true;
   const Setup setup(data, given, planning);

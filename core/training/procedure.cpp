@@ -20,7 +20,7 @@ Recipe refit_recipe(const Training& training, const Report& report) {
   if (recipe.members > 1 && !training.data().setup.problem.is_forecast()) return recipe;
 
   recipe.early_stopping.reset();
-  if (!report.best_epoch.is_defined()) return recipe;
+  if (!report.best_epoch.is_defined() || training.data().options.from) return recipe;
   double epochs = report.best_epoch;
   if (recipe.schedule.type == ScheduleType::linear) {
     // The whole of a shorter schedule has the same sum of rates as the part that was trained.
@@ -39,13 +39,16 @@ Recipe refit_recipe(const Training& training, const Report& report) {
 
 }  // namespace
 
-void check_folds(const Dataset& data, const Json& recipe, int count) {
-  static_cast<void>(Problem(data, check_recipe(recipe)).folds(count));
+void check_folds(const Dataset& data, const Json& recipe, int count, const RunOptions& options) {
+  if (!options.from) return static_cast<void>(Problem(data, check_recipe(recipe)).folds(count));
+  const RunOptions first{.context = options.context, .fold = Fold{0, count}, .from = options.from};
+  static_cast<void>(Setup(data, stated_recipe(data, recipe, first), first));
 }
 
 Procedure::Procedure(Run& run, Json recipe, std::optional<int> folds, bool refit)
     : recipe_(std::move(recipe)), folds_(folds), refits_(refit) {
-  if (folds) check_folds(run.training().data().source, recipe_, *folds);
+  const TrainingData& data = run.training().data();
+  if (folds) check_folds(data.source, recipe_, *folds, data.options);
 }
 
 std::optional<NextStage> Procedure::proceed(Run& run, std::vector<Scores> folds) {
@@ -60,7 +63,7 @@ std::optional<NextStage> Procedure::proceed(Run& run, std::vector<Scores> folds)
 
   const TrainingData& data = run.training().data();
   const Json recipe = write_recipe(refit_recipe(run.training(), report));
-  run = Run(data.source, recipe, {.context = data.options.context});
+  run = Run(data.source, recipe, {.context = data.options.context, .from = data.options.from});
   report.refit = true;
   report.notes.emplace_back(
       "The model was then trained again on all rows. The scores are from before that, when rows "

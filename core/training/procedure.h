@@ -14,7 +14,8 @@ namespace netling {
 /// `Run(data, recipe, {.fold = Fold{i, count}})`, its result is its test scores, and fold_scores()
 /// combines those. Give folds the recipe as it was stated: each then makes its own choices, from
 /// its own training rows.
-void check_folds(const Dataset& data, const Json& recipe, int count);
+void check_folds(const Dataset& data, const Json& recipe, int count,
+                 const RunOptions& options = {});
 
 /// What is to be trained next: `count` folds of `recipe`, or for a refit the run itself again.
 struct NextStage {

@@ -7,6 +7,7 @@
 #include "common/limits.h"
 #include "metrics/findings.h"
 #include "tasks/multi_label.h"
+#include "training/from/notes.h"
 #include "training/sampling.h"
 
 namespace netling {
@@ -26,6 +27,7 @@ Scores training_scores(Training& training) {
 }
 
 void note_departures(Report& report, Departures departures) {
+  if (departures.streamed > 0) note_streamed(report, departures.streamed);
   if (!departures.edited && !departures.unrecorded) return;
   report.edited = true;
   report.notes.push_back(join({"The recipe does not reproduce this run, because ",
@@ -94,6 +96,7 @@ Report make_report(Training& training) {
   note_departures(report, training.departures());
   if (const auto note = evaluator.threshold_note()) report.notes.push_back(*note);
   note_training(report, model.settings(), ensemble.rows());
+  if (setup.continuation) note_kept_start(report, ensemble);
   if (TextEvaluator* text = evaluator.text()) {
     text->add_findings(report);
   } else {

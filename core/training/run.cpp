@@ -33,7 +33,7 @@ Json with_live_settings(Json recipe, const Json& settings) {
 Run::Run(std::unique_ptr<Training> training) : training_(std::move(training)) {}
 
 Run::Run(const Dataset& data, const Json& recipe, const RunOptions& options)
-    : Run(std::make_unique<Training>(data, StatedRecipe(recipe), options)) {}
+    : Run(std::make_unique<Training>(data, stated_recipe(data, recipe, options), options)) {}
 
 Run Run::resume(const Dataset& data, std::string_view checkpoint, const Json& recipe,
                 const RunOptions& options) {

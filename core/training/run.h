@@ -46,6 +46,9 @@ class Run {
   bool advance(std::int64_t steps = all_steps, double seconds = no_time_limit);
   /// The next step as `Trace` in bindings/types: on `rows` of the data, or else the next batch.
   Json trace(std::span<const Row> rows, bool apply);
+  /// Takes one step on each of `rows`, which come with their answers, and keeps the optimiser's
+  /// state. Returns the loss on each, from just before its step.
+  std::vector<double> learn(const Dataset& rows);
   /// Takes `LiveSettings` of bindings/types. A done or diverged run can then go on. The recipe
   /// keeps what they were in `earlierSettings`, and so still leads to the same weights.
   void set(const Json& settings);

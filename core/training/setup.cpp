@@ -8,12 +8,13 @@
 #include "tasks/multi_label.h"
 #include "training/base_setup.h"
 #include "training/choice.h"
+#include "training/from/continuation.h"
 #include "training/trainer.h"
 
 namespace netling {
 namespace {
 
-Problem pose_problem(const Dataset& data, const StatedRecipe& given, const RunOptions& options) {
+Json problem_recipe(const Dataset& data, const StatedRecipe& given, const RunOptions& options) {
   if (given.recipe.base) require_pictures(data);
   Json recipe = given.checked;
   // No other output reaches every scaled value.
@@ -26,7 +27,7 @@ Problem pose_problem(const Dataset& data, const StatedRecipe& given, const RunOp
     // The scores no longer depend on the split, so the latest rows are better learnt from.
     if (!options.fold && !split.contains("time")) split["time"] = false;
   }
-  return {data, recipe, options.fold};
+  return recipe;
 }
 
 /// Of two classes, the one with under a tenth of the rows. Otherwise -1.
@@ -47,25 +48,37 @@ bool uses_validation_rows(const Recipe& recipe, int rare_class) {
 
 }  // namespace
 
+StatedRecipe stated_recipe(const Dataset& data, const Json& recipe, const RunOptions& options) {
+  return StatedRecipe(options.from ? inherit_recipe(*options.from, recipe, data.rows()) : recipe);
+}
+
 Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& options)
-    : problem(pose_problem(data, given, options)),
-      split(problem.split()),
-      encoder(problem.fit(split.train)),
+    : continuation(options.from ? continue_on(data, problem_recipe(data, given, options), options)
+                                : nullptr),
+      problem(continuation ? continuation->problem
+                           : Problem(data, problem_recipe(data, given, options), options.fold)),
+      split(continuation ? continuation->split : problem.split()),
+      encoder(continuation ? options.from->encoder : problem.fit(split.train)),
       rare_class(find_rare_class(problem)) {
   const Registry& registry = options.context.registry;
   if (options.test && problem.windows() != nullptr) {
     refuse(code::bad_argument, {"A language model has no test set."},
            {"Put that text at the end, and set split.validation to its share."}, {"options.test"});
   }
-  if (encoder.shape().is_image && !given.recipe.base && chooses_augmentation(given)) {
-    pictures = find_picture_traits(data.inputs(), problem.classes(), split.train);
-  }
-  has_skewed_target = !given.stated.layers && problem.has_skewed_target(split.train);
   const auto add_base = [&] {
     if (given.recipe.base) encoder = fit_base(encoder, data, split.train, given.recipe, options);
   };
-  add_base();
-  candidates = default_recipes(given, workload(), registry);
+  if (continuation) {
+    candidates.push_back({gentle_recipe(*options.from, given, workload(), continuation->share,
+                                        split.validation.size())});
+  } else {
+    if (encoder.shape().is_image && !given.recipe.base && chooses_augmentation(given)) {
+      pictures = find_picture_traits(data.inputs(), problem.classes(), split.train);
+    }
+    has_skewed_target = !given.stated.layers && problem.has_skewed_target(split.train);
+    add_base();
+    candidates = default_recipes(given, workload(), registry);
+  }
   // The members of an ensemble find rows to stop on among the training rows, but not in the past.
   const bool holds_own_rows = candidates[0].recipe.members > 1 && !problem.is_forecast();
   if (candidates[0].recipe.early_stopping && !holds_own_rows &&
@@ -74,7 +87,7 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
               {"Set split.validation above 0, or earlyStopping to false."});
   }
   // Nobody watches a fold, so it holds validation rows back only if they decide something.
-  if (options.fold && !split.validation.empty() &&
+  if (options.fold && !continuation && !split.validation.empty() &&
       !uses_validation_rows(candidates[0].recipe, rare_class)) {
     std::vector<Row> all(split.train.size() + split.validation.size());
     std::ranges::merge(split.train, std::exchange(split.validation, {}), all.begin());
@@ -117,7 +130,8 @@ Workload Setup::workload() const {
 
 std::vector<std::string> Setup::notes() const {
   std::vector<std::string> notes = problem.notes();
-  notes.insert(notes.end(), encoder.notes().begin(), encoder.notes().end());
+  const std::vector<std::string>& more = continuation ? continuation->notes : encoder.notes();
+  notes.insert(notes.end(), more.begin(), more.end());
   if (encoder.base() != nullptr) notes.push_back(base_note(*encoder.base()));
   if (separate_test) {
     for (const std::string& note : separate_test->notes) notes.push_back("Test set: " + note);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,9 @@
 #include "training/defaults.h"
 
 namespace netling {
+
+struct Continuation;
+struct StartingPoint;
 
 struct RunOptions {
   Context context{};
@@ -26,13 +30,19 @@ struct RunOptions {
   std::optional<Encoder> encoder{};
   /// Nothing will be trained, so a base needs no weights and computes no features.
   bool only_plans = false;
+  /// The starting_point() of a model to go on from.
+  std::shared_ptr<const StartingPoint> from{};
 };
+
+/// A recipe as it was stated, over that of the model to go on from.
+StatedRecipe stated_recipe(const Dataset& data, const Json& recipe, const RunOptions& options);
 
 /// What a recipe means for one data set. Making it refuses a recipe that cannot work, and trains
 /// nothing.
 struct Setup {
   Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& options);
 
+  std::shared_ptr<const Continuation> continuation;  ///< With `from`.
   Problem problem;
   Split split;
   Encoder encoder;

@@ -160,7 +160,7 @@ float Trainer::find_gradients(const Executor& executor, const Pass& pass) {
 void Trainer::update_average() {
   // At first it keeps less, so that it soon forgets the initial weights.
   const auto steps = static_cast<float>(position_.step);
-  const float share = std::max(1 - averaging_, 1 / (1 + 0.3F * steps));
+  const float share = std::max(1 - averaging_, averages_from_start_ ? 0 : 1 / (1 + 0.3F * steps));
   auto average = Eigen::VectorXf::MapAligned(average_.data(), std::ssize(average_));
   average +=
       share * (Eigen::VectorXf::MapAligned(network_.parameters().data(), average.size()) - average);
@@ -191,8 +191,11 @@ float Trainer::step(Pass& run) {
   if (!holds_all_rows_ || is_text) load(*executor_, *run.pool, next_rows());
   holds_all_rows_ = run.rows == row_count();
   if (!optimizer_) return mutator_->step(*executor_, run, learning_rate());
+  return descend(run, learning_rate());
+}
 
-  optimizer_->prepare(position_.step, learning_rate());
+float Trainer::descend(Pass& run, float rate) {
+  optimizer_->prepare(position_.step, rate);
   run.updates = optimizer_->fused_updates();
   const float loss = find_gradients(*executor_, run);
   optimizer_->apply(*run.pool, gradients_, run.updates != nullptr);

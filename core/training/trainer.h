@@ -43,6 +43,9 @@ class Trainer {
   /// `mutation`, the best loss). If that stops being finite, it returns early with it.
   double advance(std::int64_t steps);
 
+  /// A step of the optimiser on one row of other examples. It counts as no part of an epoch.
+  void learn(const Examples& examples, Row row, float rate);
+
   [[nodiscard]] const Position& position() const { return position_; }
   [[nodiscard]] int batch_size() const { return batch_size_; }
   [[nodiscard]] std::int64_t steps_per_epoch() const;
@@ -64,6 +67,11 @@ class Trainer {
   /// With `averaging`, exchanges the network's weights and their moving average. A second call
   /// undoes it, and comes before the next step.
   void swap_average();
+  /// Has the initial weights leave that average as slowly as any others. They are worth keeping.
+  void average_from_start() { averages_from_start_ = true; }
+
+  /// Makes that average the weights as they are now.
+  void restart_average();
 
   /// Whether every weight is finite, and all of the optimiser's state.
   [[nodiscard]] bool is_finite() const;
@@ -94,6 +102,8 @@ class Trainer {
   void load(Executor& executor, ThreadPool& pool, std::span<const Row> rows) const;
   Pass pass(int rows);
   float step(Pass& run);
+  /// The optimiser's step on the rows that are loaded. Returns their loss.
+  float descend(Pass& run, float rate);
   /// Returns the sum of their rows' losses.
   [[gnu::noinline]] double take_steps(std::int64_t steps);
   float find_gradients(const Executor& executor, const Pass& pass);
@@ -117,6 +127,7 @@ class Trainer {
   std::optional<Mutator> mutator_;
   Buffer gradients_;
   float averaging_;
+  bool averages_from_start_ = false;
   Buffer average_;  // of the parameters that learn; empty without averaging
 
   std::vector<Row> order_;

@@ -7,16 +7,23 @@
 #include "common/error.h"
 #include "common/limits.h"
 #include "training/choice.h"
+#include "training/from/starting_point.h"
 
 namespace netling {
 namespace {
 
 const TimeLimit no_limit(std::numeric_limits<double>::infinity());
 
+Model first_model(Recipe recipe, const TrainingData& data) {
+  Model model(std::move(recipe), data.setup.encoder, data.options.context);
+  if (data.options.from) take_weights(model, *data.options.from);
+  return model;
+}
+
 }  // namespace
 
 Training::Course::Course(Recipe recipe, const TrainingData& data)
-    : model(std::move(recipe), data.setup.encoder, data.options.context),
+    : model(first_model(std::move(recipe), data)),
       ensemble(model, data),
       evaluator(model, data, ensemble.rows()) {
   model.set_familiarity(data.familiarity);
@@ -161,8 +168,8 @@ Departures Training::departures() const {
 RunProgress Training::progress() const {
   RunProgress progress = course_->ensemble.progress();
   if (is_scoring()) progress.state = RunState::paused;
-  const auto [edited, unrecorded] = departures();
-  if (edited || unrecorded) progress.edited = true;
+  const auto [edited, unrecorded, streamed] = departures();
+  if (edited || unrecorded || streamed > 0) progress.edited = true;
   if (is_choosing_ && !edited) {
     progress.stage = Stage::choosing;
     progress.stage_done = choice_ ? choice_->share_done() : 0;

@@ -15,8 +15,9 @@ class Choice;
 
 /// Why a run's recipe no longer leads to its weights.
 struct Departures {
-  bool edited = false;      ///< Weights were set, or a step was taken, by hand.
-  bool unrecorded = false;  ///< The settings changed more often than a recipe holds.
+  bool edited = false;        ///< Weights were set, or a step was taken, by hand.
+  bool unrecorded = false;    ///< The settings changed more often than a recipe holds.
+  std::int64_t streamed = 0;  ///< How many rows it was given to learn one by one.
 };
 
 /// One model in training: the choice of its network, then its members' steps, and the changes that
@@ -50,6 +51,8 @@ class Training {
 
   /// After members were put in another state, as by a checkpoint.
   void take_up_members(Departures departures);
+  /// After they learnt from so many rows one by one. The threshold and the temperature stay.
+  void take_up_learning(std::int64_t rows);
   /// The training cannot be used afterwards.
   Model release() &&;
 

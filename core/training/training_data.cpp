@@ -5,6 +5,7 @@
 
 #include "common/error.h"
 #include "model/familiarity.h"
+#include "training/from/continuation.h"
 
 namespace netling {
 namespace {
@@ -65,6 +66,8 @@ TrainingData::TrainingData(Dataset source, const StatedRecipe& given, RunOptions
       weigh_classes(recipe.class_weights, setup.encoder.labels(), class_rows, train.size());
   if (setup.encoder.shape().is_image && !options.fold && !options.validation_only) {
     familiarity = Familiarity::fit(setup.encoder, encoded, train);
+    if (options.from)
+      familiarity = familiarity_after(*options.from, familiarity, setup.continuation->share);
   }
 }
 

@@ -128,6 +128,21 @@ describe.skipIf(!hasWeights)("with the real weights", () => {
     model = await train(data, { base: "small" }, { onProgress: (each) => heard.push(each) });
   });
 
+  test("a model goes on with new pictures, and the earlier ones stay familiar", async () => {
+    const more = await loadData(unseen);
+    let next = model;
+    const stages = await stagesOf(async (onProgress) => {
+      next = await train(more, { base: "small" }, { from: model, onProgress });
+    });
+    expect(stages).toContain("features");
+    expect(next.recipe.base).toEqual(model.recipe.base);
+    const answers = await next.predict(data);
+    expect(rightShare(answers)).toBe(1);
+    expect(answers.filter(({ unfamiliar }) => unfamiliar)).toEqual([]);
+    expect((await refusal(train(more, { base: "large" }, { from: model }))).path).toBe("base");
+    expect((await refusal(model.local())).remedy).toMatch(/Use predict/);
+  });
+
   test("a broken download is said and made again, and what is kept has its checksum", async () => {
     expect(heard.flatMap(({ message }) => message ?? [])).toEqual([
       expect.stringMatching(/broke off\. Trying again/),

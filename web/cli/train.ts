@@ -9,6 +9,7 @@ import {
   createRun,
   type Data,
   loadPreset,
+  type Model,
   plan,
   presets,
   type ReadOptions,
@@ -40,6 +41,7 @@ interface Options extends ReadOptions {
   threads?: number;
   out?: string;
   resume?: string;
+  from?: string;
   printRecipe?: boolean;
   json?: boolean;
 }
@@ -105,8 +107,8 @@ async function readCheckpoint(path: string) {
 }
 
 /** What would be trained. Where there is a choice of networks, a run makes it before its first step. */
-async function finalRecipe(data: Data, recipe: Recipe, test?: Data): Promise<Recipe> {
-  const planned = await plan(data, recipe, { test });
+async function finalRecipe(data: Data, recipe: Recipe, test?: Data, from?: Model): Promise<Recipe> {
+  const planned = await plan(data, recipe, { test, from });
   if (!planned.provisional) return planned.recipe;
   const run = await createRun(data, recipe, { test });
   await run.step();
@@ -125,6 +127,7 @@ export async function trainModel(file: string | undefined, options: Options): Pr
 
   configureEngine({ threads });
   const checkpoint = resume === undefined ? undefined : await readCheckpoint(resume);
+  const from = options.from === undefined ? undefined : await readModel(options.from);
   const start = await readStart(file, options);
   const { data } = start;
   const test =
@@ -135,7 +138,7 @@ export async function trainModel(file: string | undefined, options: Options): Pr
     ...flagSettings(options),
   };
   if (options.printRecipe && out === undefined) {
-    return printJson(checkpoint?.recipe ?? (await finalRecipe(data, recipe, test)));
+    return printJson(checkpoint?.recipe ?? (await finalRecipe(data, recipe, test, from)));
   }
 
   const progress = trainingProgress();
@@ -144,6 +147,7 @@ export async function trainModel(file: string | undefined, options: Options): Pr
     test,
     folds,
     refit,
+    from,
     resume: checkpoint?.bytes,
     onProgress: progress.update,
     onStart(run) {

@@ -54,19 +54,19 @@ ArrayRange range_of_rows(const Examples& inputs, std::span<const Row> rows) {
 }
 
 /// What white is in one row, given to a model of pixels.
-double white_of_row(ArrayScale scale, Shape shape, const Dataset& data, Row row) {
-  const bool is_direct = data.origin() == Dataset::Origin::encoded;
+double white_of_row(ArrayScale scale, Shape shape, const Examples& inputs, Row row,
+                    bool is_direct) {
   if (scale.white == 1) {
     if (is_direct) return 1;
     // One large number among fractions cannot lift their mean this far.
     constexpr double brightest_mean = 8;
-    const ArrayRange range = range_of_row(data.inputs(), row);
+    const ArrayRange range = range_of_row(inputs, row);
     const bool is_bright = range.most > 1 && (range.whole || range.mean > brightest_mean);
     return range.fits_bytes() && is_bright ? 255 : 1;
   }
-  if (!data.inputs().bytes.empty()) return 255;
+  if (!inputs.bytes.empty()) return 255;
   // Noise and resizing take pixels a little past 1. Noughts and ones could be written either way.
-  const ArrayRange range = range_of_row(data.inputs(), row);
+  const ArrayRange range = range_of_row(inputs, row);
   const bool expects_divided = is_direct && shape.is_image && scale.divisor == 255;
   return range.most < 2 && (!range.whole || expects_divided) ? 1 : 255;
 }
@@ -91,6 +91,12 @@ ArrayScale fit_array_scale(const Dataset& data, std::span<const Row> train, Note
   return {1, is_image && range.whole ? 255.0 : 0.0};
 }
 
+float row_factor(ArrayScale scale, const Examples& inputs) {
+  if (scale.white == 0) return static_cast<float>(1 / scale.divisor);
+  return static_cast<float>(scale.white / white_of_row(scale, inputs.shape, inputs, 0, false) /
+                            scale.divisor);
+}
+
 std::vector<float> row_factors(ArrayScale scale, Shape shape, const Dataset& data, Notes& notes) {
   if (!data.inputs().lengths.empty()) refuse_different_lengths();
   const bool is_pictures = data.origin() == Dataset::Origin::pictures;
@@ -103,7 +109,8 @@ std::vector<float> row_factors(ArrayScale scale, Shape shape, const Dataset& dat
 
   std::size_t converted = 0;
   for (Row row = 0; row < factors.size(); ++row) {
-    const double given = white_of_row(scale, shape, data, row);
+    const double given =
+        white_of_row(scale, shape, data.inputs(), row, data.origin() == Dataset::Origin::encoded);
     factors[row] = factor_from(given);
     if (given != white) ++converted;
   }

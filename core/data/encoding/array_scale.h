@@ -24,4 +24,7 @@ ArrayScale fit_array_scale(const Dataset& data, std::span<const Row> train, Note
 /// What each row's numbers are multiplied by, for a network that reads `shape`.
 std::vector<float> row_factors(ArrayScale scale, Shape shape, const Dataset& data, Notes& notes);
 
+/// The same for the first of `inputs`, as a row of a file.
+float row_factor(ArrayScale scale, const Examples& inputs);
+
 }  // namespace netling

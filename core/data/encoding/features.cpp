@@ -141,6 +141,22 @@ int input_width(std::span<const Feature> features, std::span<const Derived> deri
   return static_cast<int>(width);
 }
 
+void encode_one(std::span<const Feature> features, std::span<const int> widths,
+                std::span<const Derived> derived, std::span<const FeatureValues> values,
+                float* inputs) {
+  for (std::size_t index = 0; index < features.size(); ++index) {
+    const ExampleBlock block{0, 1, 0, inputs};
+    if (features[index].type == ColumnType::category) {
+      std::fill_n(inputs, widths[index], 0.0F);
+      write_categories(features[index], values[index], block, false);
+    } else {
+      write_numbers(features[index], values[index], block);
+    }
+    inputs += widths[index];
+  }
+  for (const Derived& one : derived) write_derived(one, features, values, {0, 1, 0, inputs++});
+}
+
 void encode_features(std::span<const Feature> features, std::span<const Derived> derived,
                      std::span<const FeatureValues> values, Encoded& encoded) {
   if (encoded.shape.is_sequence()) return encode_characters(values.front(), encoded);

@@ -107,6 +107,11 @@ struct Encoded;
 void encode_features(std::span<const Feature> features, std::span<const Derived> derived,
                      std::span<const FeatureValues> values, Encoded& encoded);
 
+/// The inputs of example 0 alone, without its bags. `widths` are those of the features.
+void encode_one(std::span<const Feature> features, std::span<const int> widths,
+                std::span<const Derived> derived, std::span<const FeatureValues> values,
+                float* inputs);
+
 /// The number of inputs in all, refused past the limit.
 int input_width(std::span<const Feature> features, std::span<const Derived> derived);
 

@@ -108,6 +108,33 @@ void note_alphabet(const Corpus& corpus, const Alphabet& alphabet, Notes& notes)
                    alphabet.size() - 1, " commonest are read as \ufffd."});
 }
 
+/// The text without the characters that an alphabet has no number for.
+std::shared_ptr<const Corpus> within_alphabet(std::shared_ptr<const Corpus> corpus,
+                                              const Alphabet& alphabet, Notes& notes) {
+  const Mentions unknown = unknown_characters(*corpus, alphabet);
+  if (unknown.count() == 0) return corpus;
+  const std::string_view text = corpus->text;
+  std::string known;
+  std::size_t left_out = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t start = at;
+    if (alphabet.index(take_character(text, at)) == Alphabet::absent) {
+      ++left_out;
+    } else {
+      known += text.substr(start, at - start);
+    }
+  }
+  if (10 * left_out > corpus->characters) {
+    refuse(code::bad_data,
+           {"Over a tenth of the text is characters that the model lacks: ", unknown.text(), "."},
+           {"Train afresh, on both texts together."});
+  }
+  unknown.note(notes,
+               join({"Left out ", counted(left_out, "character"), " that the model lacks: "}),
+               ". To learn those, train afresh.");
+  return std::make_shared<Corpus>(std::move(known));
+}
+
 std::vector<Row> rows_from(Row first, Row end) {
   std::vector<Row> rows(end - first);
   std::iota(rows.begin(), rows.end(), first);
@@ -117,11 +144,12 @@ std::vector<Row> rows_from(Row first, Row end) {
 }  // namespace
 
 std::shared_ptr<const Problem::State> pose_language(const Dataset& data, const Json& settings,
-                                                    const Json& recipe) {
+                                                    const Json& recipe, const Language* earlier) {
   const auto state = std::make_shared<Problem::State>(data);
   state->notes = data.notes();
   state->target.task = Task::language;
-  const std::shared_ptr<const Corpus> corpus = corpus_of(*state, settings);
+  std::shared_ptr<const Corpus> corpus = corpus_of(*state, settings);
+  if (earlier != nullptr) corpus = within_alphabet(corpus, earlier->alphabet, state->notes);
   refuse_table_settings(settings);
 
   Json shares = *field(settings, "split");
@@ -145,6 +173,7 @@ std::shared_ptr<const Problem::State> pose_language(const Dataset& data, const J
     language.context = is_list ? context_for_items(split.corpus->text)
                                : context_for_running_text(corpus->characters, is_best);
   }
+  if (earlier != nullptr) language = *earlier;
   note_alphabet(*split.corpus, language.alphabet, state->notes);
 
   put_text(state->settings, "task", "language");

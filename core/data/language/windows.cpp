@@ -8,9 +8,8 @@
 #include "data/wording.h"
 
 namespace netling {
-namespace {
 
-void require_known(const Corpus& corpus, const Alphabet& alphabet) {
+Mentions unknown_characters(const Corpus& corpus, const Alphabet& alphabet) {
   Mentions unknown;
   for (const CharacterCount one : corpus.counts) {
     if (alphabet.index(one.character) != Alphabet::absent) continue;
@@ -18,16 +17,16 @@ void require_known(const Corpus& corpus, const Alphabet& alphabet) {
     append_utf8(spelt, one.character);
     unknown.add({in_quotes(spelt)});
   }
-  if (unknown.count() == 0) return;
-  refuse(code::bad_data, {"The text has characters that the model lacks: ", unknown.text(), "."},
-         {"Take them out of the text, or train a new model."});
+  return unknown;
 }
-
-}  // namespace
 
 Windows::Windows(TextSplit split, Language language)
     : split_(std::move(split)), language_(std::move(language)) {
-  require_known(*split_.corpus, language_.alphabet);
+  if (const Mentions unknown = unknown_characters(*split_.corpus, language_.alphabet);
+      unknown.count() > 0) {
+    refuse(code::bad_data, {"The text has characters that the model lacks: ", unknown.text(), "."},
+           {"Take them out of the text, or train a new model."});
+  }
   if (split_.corpus->characters / language_.context > limits::rows) {
     refuse_at(code::over_limit, {"context"},
               {"this cuts the text into more than the limit of ", limits::rows, " windows."},

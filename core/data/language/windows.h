@@ -8,8 +8,12 @@
 #include "data/examples.h"
 #include "data/language/alphabet.h"
 #include "data/language/text_split.h"
+#include "data/wording.h"
 
 namespace netling {
+
+/// Those of a text that an alphabet has no number for.
+Mentions unknown_characters(const Corpus& corpus, const Alphabet& alphabet);
 
 /// A text as rows for a network, the training rows first. A row is a window of up to `context`
 /// characters, from each of which the next is to be predicted. One part's windows predict each of

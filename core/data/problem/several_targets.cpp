@@ -22,9 +22,21 @@ bool asks_for_regression(const Json& recipe) {
   return activation == nullptr || *activation != "sigmoid";
 }
 
-/// For each row its rarest label, so that a split gives each part its share of those. Rows without
-/// any, and those that too few are like, are one class together.
-std::vector<std::int32_t> rarest_labels(const Target& target, std::span<const double> counts) {
+/// How many rows have each label.
+std::vector<double> count_labels(const Target& target) {
+  std::vector<double> counts;
+  for (const std::vector<std::int32_t>& flags : target.flags) {
+    double& count = counts.emplace_back();
+    for (const Row row : target.rows) count += flags[row];
+  }
+  return counts;
+}
+
+}  // namespace
+
+std::vector<std::int32_t> rarest_labels(const Target& target) {
+  const std::vector<double> counts = count_labels(target);
+  if (std::ssize(counts) >= limits::categories) return {};
   constexpr int fewest_rows = 5;
   const auto rest = static_cast<std::int32_t>(counts.size());
   std::vector<std::int32_t> classes(target.flags[0].size(), rest);
@@ -41,8 +53,6 @@ std::vector<std::int32_t> rarest_labels(const Target& target, std::span<const do
   }
   return classes;
 }
-
-}  // namespace
 
 Task infer_several(const Table& table, const Target& target, const Json& recipe) {
   bool are_numbers = true;
@@ -72,12 +82,10 @@ void find_labels(Target& target, const Table& table, Notes& notes) {
            {"An empty cell counts as missing. If it means no, write 0 in it."}, {"target"});
   }
 
-  std::vector<double> counts;
+  const std::vector<double> counts = count_labels(target);
   Mentions constant;
   for (std::size_t label = 0; label < target.flags.size(); ++label) {
-    double& count = counts.emplace_back();
-    for (const Row row : target.rows) count += target.flags[label][row];
-    if (count == 0 || count == static_cast<double>(target.rows.size())) {
+    if (counts[label] == 0 || counts[label] == static_cast<double>(target.rows.size())) {
       constant.add({in_quotes(table.columns[target.columns[label]].name)});
     }
   }
@@ -89,7 +97,7 @@ void find_labels(Target& target, const Table& table, Notes& notes) {
            {"target"});
   }
   constant.note(notes, "These labels are the same in every row, so nothing is learnt of them: ");
-  if (std::ssize(counts) < limits::categories) target.classes = rarest_labels(target, counts);
+  target.classes = rarest_labels(target);
 }
 
 }  // namespace netling

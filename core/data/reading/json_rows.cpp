@@ -4,7 +4,10 @@
 
 #include "common/error.h"
 #include "common/limits.h"
+#include "data/reading/heading.h"
 #include "data/reading/json_scanner.h"
+#include "data/reading/lists.h"
+#include "data/reading/plain_rows.h"
 #include "data/reading/records.h"
 
 namespace netling {
@@ -83,9 +86,52 @@ class JsonListReader final : public RecordReader {
   std::uint32_t row_ = 0;
 };
 
+/// Whether lists to score are all rows, whose values go by their order: no early one names a column
+/// of the model. For a model of `column1`, `column2`, … a wider row may lose blank columns, as its
+/// training rows did.
+bool go_by_order(JsonListReader& reader, const ReadOptions& options) {
+  if (!options.model_columns || options.model_columns->empty() || options.header == true)
+    return false;
+  Table wanted;
+  for (const std::string& name : *options.model_columns) {
+    wanted.columns.emplace_back().name = list_of_part(name).value_or(name);
+  }
+  const ColumnFinder finder(wanted);
+  constexpr int most_titles = 30;
+  Record record;
+  for (int index = 0; index < most_titles && reader.next(record); ++index) {
+    const auto is_name = [&](std::string_view cell) { return finder.find(cell) >= 0; };
+    if (std::ranges::any_of(record.cells, is_name)) return false;
+  }
+  if (!std::ranges::all_of(wanted.columns, is_place_name, &Column::name)) return true;
+  reader.rewind();
+  const bool has_row = reader.next(record) && std::ranges::any_of(record.cells, is_value);
+  return has_row && finder.find(join({"column", record.cells.size()})) >= 0;
+}
+
+/// Each list is a row, and each of its values keeps its place, however many are missing.
+Table read_in_order(JsonListReader& reader, const ReadOptions& options) {
+  Table table;
+  for (Record record; reader.next(record); reader.finish_row(table, options)) {
+    while (table.columns.size() < record.cells.size()) {
+      Column& column = table.columns.emplace_back();
+      column.name = join({"column", table.columns.size()});
+      column.cells.pad_to(table.rows);
+    }
+    for (std::size_t at = 0; at < record.cells.size(); ++at)
+      table.columns[at].cells.add(record.cells[at]);
+  }
+  check_table_size(table.rows, table.columns.size());
+  return table;
+}
+
 Table read_lists(const JsonRowWalk& walk, const ReadOptions& options) {
+  JsonListReader probe(walk);
   JsonListReader reader(walk);
-  Table table = tabulate(reader, options);
+  const bool is_ordered = go_by_order(probe, options);
+  Table table = is_ordered ? read_in_order(reader, options) : tabulate(reader, options);
+  const auto is_named = [](const Column& column) { return !column.name.empty() || column.unnamed; };
+  table.is_bare_lists = is_ordered || std::ranges::none_of(table.columns, is_named);
   for (std::size_t at = 0; at < std::min(table.columns.size(), reader.has_numbers.size()); ++at) {
     table.columns[at].json_numbers = reader.has_numbers[at] != 0;
   }
@@ -105,6 +151,7 @@ class JsonObjectReader final : public RowSource {
     }
     check_table_size(table_.rows, table_.columns.size());
     for (Column& column : table_.columns) column.cells.pad_to(table_.rows);
+    fill_absent_keys(table_);
     return std::move(table_);
   }
 

@@ -4,7 +4,8 @@ import type { Plan } from "../../../bindings/types/report.ts";
 import { closeBitmaps } from "../bitmaps.ts";
 import type { Origin, Rows } from "../protocol.ts";
 import { readOptionNames } from "../read-options.ts";
-import type { Data, DataSource, LoadOptions } from "../types/data.ts";
+import type { Data, DataSource, LoadOptions, Row } from "../types/data.ts";
+import type { Model } from "../types/model.ts";
 import type { TrainOptions } from "../types/run.ts";
 import type { DataArguments } from "../worker/data.ts";
 import { cancellable, whileWatching } from "./abort.ts";
@@ -12,7 +13,7 @@ import { checkOptions, wrongArgument } from "./arguments.ts";
 import { bases, mayUseBase } from "./base.ts";
 import { type Connection, connections } from "./connection.ts";
 import { homeWorker } from "./engine.ts";
-import { isAddress, originOf } from "./origin.ts";
+import { fileOfModel, isAddress, isLoneRow, originOf } from "./origin.ts";
 import { kindFor, recipeText } from "./recipe.ts";
 import { Resource } from "./resource.ts";
 
@@ -146,14 +147,13 @@ export async function loadData(source: DataSource, options: LoadOptions = {}): P
 export async function withData<Value>(
   source: Data | DataSource,
   recipe: string,
-  { test, signal, threads }: Pick<TrainOptions, "test" | "signal" | "threads">,
+  { test, signal, threads, from }: Pick<TrainOptions, "test" | "signal" | "threads" | "from">,
   work: (data: Data, test: Data | undefined, loaded: Data[]) => Promise<Value>,
 ): Promise<Value> {
   const loaded: Data[] = [];
+  const kind = kindFor(recipe) ?? kindFor(JSON.stringify((from as Model)?.recipe));
   async function lend(given: Data | DataSource, use: (data: Data) => Promise<Value>) {
-    const data = isData(given)
-      ? given
-      : await load(given, { signal, threads, kind: kindFor(recipe) }, false);
+    const data = isData(given) ? given : await load(given, { signal, threads, kind }, false);
     if (data !== given) loaded.push(data);
     return resourceOf(data).use(() => use(data));
   }
@@ -185,10 +185,11 @@ export const idAtHome = async (data: Data) => idOn(await homeWorker(), data);
 
 /** Lends `work` rows to predict. Typed rows travel with the call, and are never held. */
 export function withRows<Value>(
-  source: Data | DataSource,
+  source: Data | DataSource | Row,
   options: ReadOptions,
   work: (rows: Promise<Rows>) => Promise<Value>,
 ): Promise<Value> {
+  if (isLoneRow(source)) return work(originOf([source], options));
   if (!isData(source)) {
     const origin = originOf(source, options);
     return work(origin).finally(() => origin.then(closeBitmaps, () => {}));
@@ -200,14 +201,15 @@ export function withRows<Value>(
 export async function plan(
   source: Data | DataSource,
   recipe: Recipe | string = {},
-  options: { test?: Data | DataSource } = {},
+  options: Pick<TrainOptions, "test" | "from"> = {},
 ): Promise<Plan> {
-  checkOptions(options, ["test"]);
+  checkOptions(options, ["test", "from"]);
+  const from = fileOfModel(options.from);
   const text = recipeText(recipe);
   return withData(source, text, options, async (data, test) => {
     const planned = mayUseBase(data, text)
       ? await (await bases()).recipeToPlan(await idAtHome(data), text)
       : text;
-    return callOn(data)("plan", planned, test && idAtHome(test));
+    return callOn(data)("plan", planned, test && idAtHome(test), from);
   });
 }

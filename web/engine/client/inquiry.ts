@@ -1,6 +1,6 @@
 import type { Inquiries } from "../../../bindings/core.d.ts";
 import type { Rows } from "../protocol.ts";
-import type { Data, DataSource } from "../types/data.ts";
+import type { Data, DataSource, Row } from "../types/data.ts";
 import type { WorkOptions } from "../types/model.ts";
 import type { HeldPredictor } from "../worker/predictor.ts";
 import { cancellable } from "./abort.ts";
@@ -12,7 +12,7 @@ export function inquire<Kind extends keyof Inquiries>(
   session: Session<HeldPredictor>,
   kind: Kind,
   { signal, onProgress, ...request }: WorkOptions & { column?: string } = {},
-  source?: Data | DataSource,
+  source?: Data | DataSource | Row,
 ): Promise<Inquiries[Kind][]> {
   return cancellable(signal, (stopped, guard) =>
     session(async (call) => {

@@ -14,8 +14,8 @@ import { type Caller, Resource, type Session } from "./resource.ts";
 
 type ModelDescription = Pick<Model, "recipe" | "signature" | "report">;
 
-function missingExporter(error: unknown): never {
-  throw new NetlingError("download-failed", `Cannot load the exporter: ${messageOf(error)}`);
+function missingPart(error: unknown): never {
+  throw new NetlingError("download-failed", `Cannot load a part of Netling: ${messageOf(error)}`);
 }
 
 /**
@@ -49,17 +49,24 @@ export async function modelOf(file: Bytes, known?: ModelDescription): Promise<Mo
       return session((call) => withRows(source, read, (rows) => call("score", rows, interval)));
     },
     save: () => call("save"),
+    async local() {
+      const [saved, { openLocal }] = await Promise.all([
+        call("save"),
+        import("./local.ts").catch(missingPart),
+      ]);
+      return openLocal(saved);
+    },
     async toOnnx() {
       const [parts, exporter] = await Promise.all([
         call("forExport"),
-        import("../exports/onnx.ts").catch(missingExporter),
+        import("../exports/onnx.ts").catch(missingPart),
       ]);
       return exporter.toOnnx(...parts);
     },
     async toPyTorch() {
       const [parts, exporter] = await Promise.all([
         call("forExport"),
-        import("../exports/pytorch.ts").catch(missingExporter),
+        import("../exports/pytorch.ts").catch(missingPart),
       ]);
       return exporter.toPyTorch(...parts);
     },

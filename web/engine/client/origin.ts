@@ -5,7 +5,15 @@ import { messageOf, NetlingError, refusal } from "../errors.ts";
 import { addressOf, folderAt, node } from "../host.ts";
 import type { Bytes, NamedBytes, Origin } from "../protocol.ts";
 import { readOptionsIn } from "../read-options.ts";
-import type { DataSource, Drawable, EncodedRows, FileSource } from "../types/data.ts";
+import type {
+  DataSource,
+  Drawable,
+  EncodedRows,
+  FileSource,
+  PairedRows,
+  Row,
+} from "../types/data.ts";
+import type { Model } from "../types/model.ts";
 import { whileWatching } from "./abort.ts";
 import { wrongArgument } from "./arguments.ts";
 import { listeners } from "./connection.ts";
@@ -67,6 +75,18 @@ export async function bytesOf(file: FileSource, name: string, watch: Watch = {})
   return { name, bytes: keep(file instanceof ArrayBuffer ? new Uint8Array(file) : file) };
 }
 
+/** The file of a model to go on from. A failure is for whoever awaits it to report. */
+export function fileOfModel(from?: Model | FileSource): Promise<Bytes> | undefined {
+  if (from === undefined) return undefined;
+  if (!isFile(from) && !from?.save)
+    throw wrongArgument(from, "a model or its file", "options.from");
+  const file = isFile(from)
+    ? bytesOf(from, "The model file").then(({ bytes }) => bytes)
+    : from.save().then(keep);
+  file.catch(() => {});
+  return file;
+}
+
 function encodedOrigin({ x, y, shape, lengths }: EncodedRows): Origin {
   if (!(x instanceof Float32Array)) throw wrongArgument(x, "x to be a Float32Array");
   if (!Array.isArray(shape) || !shape.every((size) => Number.isInteger(size) && size < 2 ** 31)) {
@@ -96,7 +116,7 @@ function plainCell(_key: string, cell: unknown): unknown {
   return typeof cell === "bigint" ? `${cell}` : (cell ?? null);
 }
 
-function rowsJson(rows: unknown[]): Bytes {
+export function rowsJson(rows: unknown[]): Uint8Array {
   const stray = rows.findIndex((row) => typeof row !== "object" || row === null);
   if (stray >= 0) {
     throw new NetlingError(
@@ -109,10 +129,35 @@ function rowsJson(rows: unknown[]): Bytes {
     cell === undefined || typeof cell === "bigint" || ArrayBuffer.isView(cell);
   try {
     const odd = rows.some((row) => isOdd(row) || Object.values(row as object).some(isOdd));
-    return keep(new TextEncoder().encode(JSON.stringify(rows, odd ? plainCell : undefined)));
+    return new TextEncoder().encode(JSON.stringify(rows, odd ? plainCell : undefined));
   } catch (error) {
     throw new NetlingError("bad-data", `The rows are not plain values: ${messageOf(error)}`);
   }
+}
+
+function isPaired(source: object): source is PairedRows {
+  const { x, shape } = source as { x?: unknown; shape?: unknown };
+  return Array.isArray(x) && typeof x[0] === "object" && !shape;
+}
+
+/** Whether it is one row by itself: an object of cells, or a list of them. */
+export function isLoneRow(source: unknown): source is Row {
+  if (ArrayBuffer.isView(source))
+    return "BYTES_PER_ELEMENT" in source && !(source instanceof Uint8Array);
+  if (Array.isArray(source))
+    return (
+      source.length > 0 && source.every((cell) => Object(cell) !== cell || cell instanceof Date)
+    );
+  if (Object.prototype.toString.call(source) !== "[object Object]") return false;
+  const { x, shape, images, dispose } = source as Record<string, unknown>;
+  const isEncoded = typeof x === "object" && (shape || x instanceof Float32Array);
+  return !(
+    isEncoded ||
+    isPaired(source as object) ||
+    isFile(images) ||
+    isDrawable(source) ||
+    dispose
+  );
 }
 
 export async function originOf(
@@ -135,7 +180,7 @@ export async function originOf(
   }
   if (Array.isArray(source) || (globalThis.FileList && source instanceof FileList)) {
     if (!(source[0] instanceof Blob)) {
-      return { kind: "rows", json: rowsJson(source as unknown[]), options };
+      return { kind: "rows", json: keep(rowsJson(source as unknown[])), options };
     }
     const files = [...(source as File[])].map((file) => ({
       name: file.webkitRelativePath || file.name,
@@ -152,6 +197,14 @@ export async function originOf(
           : bytesOf(source.labels, "labels", { signal: watch.signal }),
       ]);
       return { kind: "file", file, labels, options };
+    }
+    if (isPaired(source)) {
+      const { x, y } = source;
+      if (y && y.length !== x.length) throw wrongArgument(y, `y to have ${x.length} answers`);
+      return originOf(
+        x.map((input, at) => ({ input, ...(y && { output: y[at] }) })),
+        given,
+      );
     }
     if ("x" in source && typeof source.x === "object") return encodedOrigin(source);
   }

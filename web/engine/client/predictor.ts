@@ -1,9 +1,11 @@
 import type { Dependence } from "../../../bindings/types/report.ts";
-import type { Prediction, Predictor } from "../types/model.ts";
+import type { Data, DataSource, Row } from "../types/data.ts";
+import type { ExplainOptions, Prediction, Predictor } from "../types/model.ts";
 import type { HeldPredictor } from "../worker/predictor.ts";
 import { checkOptions, memberIn } from "./arguments.ts";
 import { withRows } from "./data.ts";
 import { inquire } from "./inquiry.ts";
+import { isLoneRow } from "./origin.ts";
 import type { Session } from "./resource.ts";
 
 type Predictions = Awaited<ReturnType<HeldPredictor["predict"]>>;
@@ -39,7 +41,7 @@ export function questions(
   "predict" | "explain" | "dependence" | "surface" | "activations" | "weights" | "neurons"
 > {
   return {
-    predict: (source, options = {}) =>
+    predict: ((source: Data | DataSource | Row, options: { interval?: number } = {}) =>
       session(async (call) => {
         const { interval } = checkOptions(options, ["interval"]);
         if (Array.isArray(source) && source.length === 0) return [];
@@ -49,13 +51,14 @@ export function questions(
           answers[row] = { file, ...answers[row] };
         for (const [row, isUnfamiliar] of predictions.unfamiliar.entries())
           if (isUnfamiliar) answers[row] = { ...answers[row], unfamiliar: true };
-        return answers;
-      }),
-    async explain(source, options = {}) {
+        return isLoneRow(source) ? answers[0] : answers;
+      })) as Predictor["predict"],
+    explain: (async (source: Data | DataSource | Row, options: ExplainOptions = {}) => {
       checkOptions(options, ["label", "target", "signal", "onProgress"]);
       if (Array.isArray(source) && source.length === 0) return [];
-      return inquire(session, "explain", options, source);
-    },
+      const explanations = await inquire(session, "explain", options, source);
+      return isLoneRow(source) ? explanations[0] : explanations;
+    }) as Predictor["explain"],
     dependence: async (column) =>
       (await inquire(session, "dependence", { column }))[0] as Dependence,
     surface: (request) =>

@@ -3,6 +3,7 @@ import type { Recipe } from "../../../bindings/types/recipe.ts";
 import type { Folds, Part } from "../../../bindings/types/report.ts";
 import type { LiveSettings, Progress } from "../../../bindings/types/run.ts";
 import { NetlingError } from "../errors.ts";
+import type { Bytes } from "../protocol.ts";
 import type { Data, DataSource } from "../types/data.ts";
 import type { Model } from "../types/model.ts";
 import type { Run, RunOptions } from "../types/run.ts";
@@ -11,25 +12,29 @@ import { cancellable } from "./abort.ts";
 import { checkOptions, memberIn, wrongArgument } from "./arguments.ts";
 import { bases, mayUseBase } from "./base.ts";
 import type { Connection } from "./connection.ts";
-import { idOn, suitsHelpers, withData } from "./data.ts";
+import { idOn, suitsHelpers, withData, withRows } from "./data.ts";
 import { homeWorker } from "./engine.ts";
 import { inquire } from "./inquiry.ts";
 import { languageQuestions } from "./language.ts";
 import { lendMembers } from "./lending.ts";
 import { modelOf } from "./model.ts";
-import { keep } from "./origin.ts";
+import { fileOfModel, keep } from "./origin.ts";
 import { questions } from "./predictor.ts";
 import { recipeText } from "./recipe.ts";
 import { type Caller, Resource, type Session } from "./resource.ts";
 
-export type RunSetup = Omit<RunArguments, "data" | "test"> & { data: Data; test?: Data };
+export type RunSetup = Omit<RunArguments, "data" | "test" | "from"> & {
+  data: Data;
+  test?: Data;
+  from?: Promise<Bytes>;
+};
 
 /** The options that `createRun` and `train` share, as a run keeps them. */
-export function commonSetup({ threads, resume }: RunOptions) {
+export function commonSetup({ threads, resume, from }: RunOptions) {
   if (resume !== undefined && !ArrayBuffer.isView(resume)) {
     throw new NetlingError("bad-argument", "resume must be the bytes that checkpoint() gave.");
   }
-  return { threads, resume: resume && keep(resume) };
+  return { threads, resume: resume && keep(resume), from: fileOfModel(from) };
 }
 
 /** Seconds of training after which other workers are worth starting. */
@@ -58,11 +63,13 @@ export class RunHandle extends EventTarget implements Run {
     const build = async (worker: Connection) => {
       const values = {
         ...this.setup,
+        from: await setup.from,
         data: await idOn(worker, setup.data),
         test: setup.test && (await idOn(worker, setup.test)),
       };
-      if (!mayUseBase(setup.data, values.recipe, values.resume)) return values;
-      const preparing = { ...values, earlier: values.resume, ...this.watch };
+      const earlier = values.resume ?? values.from;
+      if (!mayUseBase(setup.data, values.recipe, earlier)) return values;
+      const preparing = { ...values, earlier, ...this.watch };
       return { ...values, recipe: await (await bases()).prepareBase(preparing, worker) };
     };
     this.resource = new Resource("run", build, (news: Partial<RunDescription>) => this.hear(news));
@@ -194,6 +201,12 @@ export class RunHandle extends EventTarget implements Run {
   pause = () => this.call("pause");
   step = (count = 1) => this.call("step", count);
   set = (settings: LiveSettings) => this.call("set", settings);
+  learn: Run["learn"] = (source) =>
+    this.session(async (call) =>
+      Array.isArray(source) && source.length === 0
+        ? []
+        : [...(await withRows(source, {}, (rows) => call("learn", rows)))],
+    );
   history = () => this.call("history");
   trace: Run["trace"] = async (options = {}) =>
     this.call("trace", checkOptions(options, ["rows", "apply"]));
@@ -220,7 +233,7 @@ export async function createRun(
   recipe: Recipe | string = {},
   options: RunOptions = {},
 ): Promise<Run> {
-  checkOptions(options, ["test", "threads", "resume", "onProgress", "signal"]);
+  checkOptions(options, ["test", "threads", "resume", "from", "onProgress", "signal"]);
   const setup = { ...commonSetup(options), recipe: recipeText(recipe), watched: true };
   return cancellable(options.signal, (signal, guard) =>
     withData(source, setup.recipe, { ...options, signal }, async (data, test, loaded) => {

@@ -13,6 +13,7 @@ import type { Connection } from "./connection.ts";
 import { callOn, withData } from "./data.ts";
 import { homeWorker } from "./engine.ts";
 import { modelOf } from "./model.ts";
+import { fileOfModel } from "./origin.ts";
 import { inParallel } from "./parallel.ts";
 import { recipeText } from "./recipe.ts";
 import { commonSetup, RunHandle, type RunSetup } from "./run.ts";
@@ -53,7 +54,7 @@ function checkFoldCount(count: number | undefined): void {
 
 /** The test scores of each fold. */
 async function runFolds(
-  { data, recipe, threads }: RunSetup,
+  { data, recipe, threads, from }: RunSetup,
   count: number,
   signal: AbortSignal,
   onProgress: (share: number) => void,
@@ -70,7 +71,7 @@ async function runFolds(
       shares[index] = share;
       onProgress(1 - (1 - prepared) * Math.max(1 - sum / count, 0));
     };
-    const setup = { data, recipe, threads, fold: { index, count } };
+    const setup = { data, recipe, threads, from, fold: { index, count } };
     return withRun(setup, { worker, signal, onProgress: report }, async (run) => {
       await complete(run);
       return run.scores("test");
@@ -93,6 +94,7 @@ export async function train(
     "folds",
     "refit",
     "resume",
+    "from",
   ]);
   return cancellable(options.signal, async (signal, guard) => {
     const common = { ...commonSetup(options), recipe: recipeText(recipe) };
@@ -108,7 +110,7 @@ export async function train(
       return withRun(setup, { worker: await homeWorker(), signal, onProgress }, async (run) => {
         // With a checkpoint, the stated recipe is not the whole of what is trained.
         const stated = setup.resume ? recipeText(run.recipe) : setup.recipe;
-        await run.call("beginProcedure", stated, folds, refit);
+        await run.call("beginProcedure", stated, folds, refit, setup.from !== undefined);
         let atEnd: Uint8Array | undefined;
         guard(options.onStart)({ checkpoint: async () => atEnd ?? run.checkpoint() });
         await complete(run);
@@ -148,15 +150,16 @@ export async function crossValidate(
   recipe: Recipe | string = {},
   options: FoldOptions = {},
 ): Promise<Folds> {
-  checkOptions(options, ["folds", "threads", "onProgress", "signal"]);
+  checkOptions(options, ["folds", "threads", "onProgress", "signal", "from"]);
   const { folds = 10, threads, signal, onProgress } = options;
   return cancellable(signal, async (stopped, guard) => {
     const text = recipeText(recipe);
-    return withData(source, text, { signal: stopped, threads }, async (data) => {
+    const from = fileOfModel(options.from);
+    return withData(source, text, { ...options, signal: stopped }, async (data) => {
       checkFoldCount(folds);
-      await callOn(data)("checkFolds", text, folds);
+      await callOn(data)("checkFolds", text, folds, from);
       const each = await runFolds(
-        { data, recipe: text, threads },
+        { data, recipe: text, threads, from },
         folds,
         stopped,
         guard(onProgress),

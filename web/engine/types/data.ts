@@ -2,10 +2,18 @@ import type { DataDescription, ReadOptions, RowObject } from "../../../bindings/
 import type { Pairs } from "../../../bindings/types/language.ts";
 import type { Recipe } from "../../../bindings/types/recipe.ts";
 
-/** A row to read: an object whose cells may also be lists of numbers, or a list of cells. */
-type GivenRow =
-  | Record<string, RowObject[string] | ArrayLike<number | null | ArrayLike<number>>>
-  | ArrayLike<RowObject[string]>;
+type Cell = RowObject[string];
+type Numbers = ArrayLike<number | null | ArrayLike<number>>;
+
+/** A row to read: an object whose cells may also be lists of numbers or objects, or a list of cells. */
+export type Row =
+  (Record<string, Cell | Numbers | Record<string, Cell>> & { shape?: Cell }) | ArrayLike<Cell>;
+
+/** Each row's inputs and its answer. They are read as the rows `{ input, output }`. */
+export interface PairedRows {
+  x: (Numbers | Record<string, Cell>)[];
+  y?: ArrayLike<Cell | Numbers | Record<string, Cell>>;
+}
 
 /** A file in any form. A string is an address, or under Node the path of a file or a folder. */
 export type FileSource = Blob | URL | string | ArrayBuffer | Uint8Array;
@@ -40,7 +48,8 @@ export interface EncodedRows {
  */
 export type DataSource =
   | FileSource
-  | GivenRow[]
+  | Row[]
+  | PairedRows
   | File[]
   | Drawable
   | (Drawable | Blob)[]

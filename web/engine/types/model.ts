@@ -3,7 +3,7 @@ import type { Signature, SurfaceRequest } from "../../../bindings/types/model.ts
 import type { LayerOutputs, LayerWeights, NeuronLayer } from "../../../bindings/types/network.ts";
 import type { Recipe } from "../../../bindings/types/recipe.ts";
 import type { Dependence, Explanation, Report } from "../../../bindings/types/report.ts";
-import type { Data, DataSource } from "./data.ts";
+import type { Data, DataSource, Row } from "./data.ts";
 import type { LanguageModel } from "./language.ts";
 
 /**
@@ -58,17 +58,27 @@ export interface Predictor extends LanguageModel {
   readonly signature: Signature;
   /** For numbers, `interval` adds a range that holds the truth for that share of new rows. */
   predict(rows: Data | DataSource, options?: { interval?: number }): Promise<Prediction[]>;
+  /** One row by itself gets one answer. */
+  predict(row: Row, options?: { interval?: number }): Promise<Prediction>;
   /** Each column's Shapley contribution to each row's answer. */
   explain(rows: Data | DataSource, options?: ExplainOptions): Promise<Explanation[]>;
+  explain(row: Row, options?: ExplainOptions): Promise<Explanation>;
   /** How the answer changes along one column. */
   dependence(column: string): Promise<Dependence>;
   surface(request: SurfaceRequest): Promise<Surface>;
-  activations(rows: Data | DataSource, options?: MemberOption): Promise<LayerOutputs[]>;
+  activations(rows: Data | DataSource | Row, options?: MemberOption): Promise<LayerOutputs[]>;
   weights(options?: MemberOption): Promise<LayerWeights[]>;
   /** The network as input, hidden and output layers of neurons. Dense networks only. */
   neurons(options?: MemberOption): Promise<NeuronLayer[]>;
   setWeight(from: string, to: string, weight: number, options?: MemberOption): Promise<void>;
   setBias(neuron: string, bias: number, options?: MemberOption): Promise<void>;
+  dispose(): void;
+}
+
+/** A copy of a model on the caller's thread. */
+export interface LocalModel {
+  /** The answer is one object, which the next call overwrites. `structuredClone` keeps one. */
+  predict(row: Row): Readonly<Prediction>;
   dispose(): void;
 }
 
@@ -84,6 +94,8 @@ export interface Model extends Predictor {
       interval?: number | false;
     },
   ): Promise<{ csv: Uint8Array; notes: string[] }>;
+  /** For a draw loop: it answers one row at once, and makes no garbage. */
+  local(): Promise<LocalModel>;
   save(): Promise<Uint8Array>;
   toOnnx(): Promise<Uint8Array>;
   /** A Python script that rebuilds the network in PyTorch and loads the model file. */

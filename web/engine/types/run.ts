@@ -12,7 +12,7 @@ import type {
 } from "../../../bindings/types/report.ts";
 import type { LiveSettings, Progress, Trial } from "../../../bindings/types/run.ts";
 import type { PresetInfo } from "../../../datasets/definition.ts";
-import type { Data, DataSource } from "./data.ts";
+import type { Data, DataSource, FileSource, Row } from "./data.ts";
 import type { MemberOption, Model, Predictor, WorkOptions } from "./model.ts";
 
 export interface RunOptions {
@@ -22,6 +22,8 @@ export interface RunOptions {
   threads?: number;
   /** Bytes from `run.checkpoint()`, to go on from. */
   resume?: Uint8Array;
+  /** A model, or its file, to go on from with these rows. Its recipe is inherited. */
+  from?: Model | FileSource;
   /** Until the run is made, it hears of the stages `download` and `features` of a base. */
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
@@ -71,6 +73,11 @@ export interface Run extends Predictor, EventTarget {
   reseed(seed?: number, options?: { keepSplit?: boolean }): Promise<void>;
   /** The recipe then has these, and what they were until now in its `earlierSettings`. */
   set(settings: LiveSettings): Promise<void>;
+  /**
+   * Takes one step on each row, which comes with its answer. Gives the loss on each, from just
+   * before its step.
+   */
+  learn(rows: Data | DataSource | Row): Promise<number[]>;
   history(): Promise<History>;
   /** The next step on `rows` (by default the next batch). It is taken only with `apply`. */
   trace(options?: { rows?: number[]; apply?: boolean }): Promise<Trace>;
@@ -97,7 +104,7 @@ export interface Run extends Predictor, EventTarget {
   checkpoint(options?: { withBase?: boolean }): Promise<Uint8Array>;
 }
 
-export interface FoldOptions {
+export interface FoldOptions extends Pick<RunOptions, "from"> {
   /** 10 by default. */
   folds?: number;
   /** At most this many folds train at once. */

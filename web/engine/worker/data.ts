@@ -1,9 +1,9 @@
 import type { PictureFrame } from "../../../bindings/types/data.ts";
 import { closeBitmaps } from "../bitmaps.ts";
-import type { Origin, PictureSet, Rows } from "../protocol.ts";
+import type { Bytes, Origin, PictureSet, Rows } from "../protocol.ts";
 import type { Pictures } from "../types/data.ts";
 import { core, threadsFor, useFullCore, withOwnId } from "./core.ts";
-import { sizeOf } from "./files.ts";
+import { contentsOf, sizeOf } from "./files.ts";
 import { shareReporter } from "./port.ts";
 import { type Extras, holdPictures, type Reading, reader, readOrigin } from "./reading.ts";
 
@@ -22,6 +22,16 @@ function isLarge(origin: Origin): boolean {
 
 /** What each data set of pictures was made of, for a model that reads them in another frame. */
 export const pictureSources = new Map<number, PictureSet>();
+
+/** Lends `work` the id of a model's file as a point to go on from, if there is one. */
+export function withStart<Value>(bytes: Bytes | undefined, work: (from?: number) => Value) {
+  if (!bytes) return work();
+  return withOwnId(async (id) => {
+    await useFullCore();
+    core.holdStartingPoint(id, await contentsOf({ name: "The model file", bytes }));
+    return work(id);
+  });
+}
 
 /** A data set in this worker. */
 export class HeldData {
@@ -71,12 +81,12 @@ export class HeldData {
     return core.pairs(this.id);
   }
 
-  plan(recipe: string, test?: number) {
-    return core.plan(this.id, recipe, { test });
+  plan(recipe: string, test?: number, model?: Bytes) {
+    return withStart(model, (from) => core.plan(this.id, recipe, { test, from }));
   }
 
-  checkFolds(recipe: string, count: number) {
-    core.checkFolds(this.id, recipe, count);
+  checkFolds(recipe: string, count: number, model?: Bytes) {
+    return withStart(model, (from) => core.checkFolds(this.id, recipe, count, { from }));
   }
 }
 

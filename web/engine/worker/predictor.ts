@@ -36,7 +36,7 @@ export class HeldPredictor {
   protected withRows<Value extends object>(
     rows: Rows,
     work: (data: number) => Value,
-    { keepsOrder = true, inParts = true } = {},
+    { keepsOrder = true, inParts = true, hasAnswers = false } = {},
   ) {
     this.signature ??= core.signature(this.id);
     const { inputShape, columns, picture, base } = this.signature;
@@ -46,7 +46,7 @@ export class HeldPredictor {
       (inputShape.length === 3 ? { shape: inputShape, fit: "stretch" as const } : undefined);
     const modelColumns = columns.map(({ name }) => name);
     const scored =
-      typeof rows === "object" && "options" in rows
+      typeof rows === "object" && "options" in rows && !hasAnswers
         ? { ...rows, options: { ...rows.options, modelColumns } }
         : rows;
     const afterFeatures = async (data: number) => {

@@ -2,18 +2,21 @@ import type { CoreRunOptions } from "../../../bindings/core.d.ts";
 import type { Folds, Part, Scores } from "../../../bindings/types/report.ts";
 import type { LiveSettings } from "../../../bindings/types/run.ts";
 import { messageOf, NetlingError } from "../errors.ts";
-import type { Bytes } from "../protocol.ts";
+import type { Bytes, Rows } from "../protocol.ts";
 import type { Run } from "../types/run.ts";
 import { core, threadsFor, useFullCore, withOwnId } from "./core.ts";
+import { withStart } from "./data.ts";
 import { contentsOf } from "./files.ts";
-import { Player } from "./player.ts";
+import { Player, slice } from "./player.ts";
 import { notify } from "./port.ts";
 import { HeldModel, HeldPredictor } from "./predictor.ts";
+import { turn } from "./turns.ts";
 
-export interface RunArguments extends CoreRunOptions {
+export interface RunArguments extends Omit<CoreRunOptions, "from"> {
   data: number;
   recipe: string;
   resume?: Bytes;
+  from?: Bytes;
 }
 
 export type RunDescription = Pick<Run, "recipe" | "signature" | "rows" | "headline" | "progress">;
@@ -28,7 +31,10 @@ export class HeldRun extends HeldPredictor {
     // A run that nobody watches is after a model or its scores, at full speed.
     if (resume || !options.watched) await useFullCore();
     const checkpoint = resume && (await contentsOf({ name: "The checkpoint", bytes: resume }));
-    core.holdRun(id, recipe, { ...options, threads: threadsFor(options.threads) }, checkpoint);
+    const threads = threadsFor(options.threads);
+    await withStart(options.from, (from) =>
+      core.holdRun(id, recipe, { ...options, threads, from }, checkpoint),
+    );
     return new HeldRun(id);
   }
 
@@ -143,6 +149,21 @@ export class HeldRun extends HeldPredictor {
     return trace;
   }
 
+  async learn(rows: Rows): Promise<Float64Array> {
+    await this.withRows(rows, (data) => ({ begun: core.beginLearning(this.id, data) }), {
+      inParts: false,
+      hasAnswers: true,
+    });
+    try {
+      for (; ; await turn()) {
+        const losses = core.learnSome(this.id, slice);
+        if (losses) return losses;
+      }
+    } finally {
+      this.changed();
+    }
+  }
+
   history() {
     return core.history(this.id);
   }
@@ -219,8 +240,13 @@ export class HeldRun extends HeldPredictor {
     return core.trialResult(this.id);
   }
 
-  beginProcedure(recipe: string, folds: number | undefined, refit: boolean): void {
-    core.beginProcedure(this.id, recipe, folds, refit);
+  beginProcedure(
+    recipe: string,
+    folds: number | undefined,
+    refit: boolean,
+    hasFrom: boolean,
+  ): void {
+    core.beginProcedure(this.id, recipe, folds, refit, hasFrom);
   }
 
   /** For a refit, this run becomes that. */
