@@ -4,9 +4,11 @@ import { benchDefaults } from "../tests/bench/defaults.ts";
 import { benchFeatures, interfaces } from "../tests/bench/features/index.ts";
 import { sizes } from "../tests/bench/features/inputs.ts";
 import { benchFigures, figures } from "../tests/bench/figures.ts";
+import { benchFrom } from "../tests/bench/from.ts";
 import { benchLanguage } from "../tests/bench/language.ts";
 import { benchPhotos } from "../tests/bench/photos.ts";
 import { benchQuality, efforts } from "../tests/bench/quality.ts";
+import { benchRows } from "../tests/bench/rows.ts";
 import { benchSequences } from "../tests/bench/sequences.ts";
 import { openStage } from "../tests/bench/stage.ts";
 import { benchStudio } from "../tests/bench/studio.ts";
@@ -38,6 +40,8 @@ const command = new Command("npm run bench --")
   .option("--language <texts...>", "loss and time of each effort, beside nanoGPT's recipe")
   .option("--yardstick <steps>", "how many of that recipe's steps to time", Number, 2000)
   .option("--photos <path>", "test accuracy of each base, on a folder or zip with train and test")
+  .option("--from <folder>", "what going on from a model keeps and gains, on the same tables")
+  .option("--rows", "the time to answer one row, beside brain.js")
   .option("--studio", "how well the studio answers while it works")
   .option("--firefox", "in Firefox, not Chromium")
   .option("--plain", "with the plain-SIMD binary")
@@ -85,6 +89,7 @@ export async function main(args: string[]): Promise<void> {
     const { match, seeds } = options;
     return benchPhotos(options.photos, { match, seeds, efforts: options.efforts ?? ["standard"] });
   }
+  if (options.from) return benchFrom(options.from, options.match);
   if (options.studio) return benchStudio();
   const stage = await openStage(options.firefox ? "firefox" : "chromium", contest.peers.length > 0);
   console.log(`${stage.browser}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
@@ -95,6 +100,8 @@ export async function main(args: string[]): Promise<void> {
         threads: options.threads ?? 1,
         yardstickSteps: options.alone ? 0 : options.yardstick,
       });
+    } else if (options.rows) {
+      await benchRows(stage);
     } else if (options.figures) {
       const names = options.figures === true ? keys(figures) : options.figures;
       await benchFigures(stage, names, chosen, contest);

@@ -22,7 +22,7 @@ interface Result {
 }
 
 /** An entry of suite.json. One with a `tfidf` key is text. It may record its peers' results. */
-interface SuiteTable extends Partial<Record<Peer, Partial<Result>>> {
+export interface SuiteTable extends Partial<Record<Peer, Partial<Result>>> {
   name: string;
   target: string;
   task: Netling.Task;
@@ -40,7 +40,7 @@ export interface QualityOptions {
 /** A table's results by contestant. One that failed or was not recorded is absent. */
 type Line = { table: SuiteTable; results: Map<string, Result> };
 
-const fileOf = (folder: string, { name }: SuiteTable, part: string) =>
+export const fileOf = (folder: string, { name }: SuiteTable, part: string) =>
   join(folder, `${name}.${part}.csv.gz`);
 
 /** The first is the one that errors are divided by. */

@@ -10,6 +10,7 @@ import { toolchain } from "../../tools/setup/toolchain.ts";
 import { pageWith, type Site, serve } from "../support/server.ts";
 import { openTab } from "../support/tabs.ts";
 import { scratchFile } from "./native.ts";
+import type { RowCase, RowTimes } from "./rows.ts";
 
 const peersDir = join(root, "tests/bench/peers");
 
@@ -30,6 +31,7 @@ interface Modules {
   jax: Peer;
   tfjs: Peer;
   convnet: Peer;
+  brain: { time(each: RowCase): RowTimes };
 }
 
 /** A module as seen from Node: each function answers with a promise. */
@@ -76,14 +78,16 @@ async function limitRoutes(): Promise<Site["routes"]> {
 }
 
 async function peerRoutes(): Promise<Site["routes"]> {
+  // Without --legacy-peer-deps, brain.js would bring a native OpenGL library.
   await whenStale("tests/bench/peers/node_modules", [join(peersDir, "package-lock.json")], () =>
-    run("npm", ["ci", "--ignore-scripts", "--prefix", peersDir]),
+    run("npm", ["ci", "--ignore-scripts", "--legacy-peer-deps", "--prefix", peersDir]),
   );
   const routes = await scripts("tests/bench/peers");
   const folders = [
     "@tensorflow/tfjs/dist",
     "@tensorflow/tfjs-backend-wasm/dist",
     "convnetjs/build",
+    "brain.js/dist",
   ];
   for (const folder of folders) {
     share(routes, join(peersDir, "node_modules", folder), `peers/${folder}`);
