@@ -238,7 +238,11 @@ export interface Core {
   /** Gives the results that this slice finished. A `share` of 1 is the end. */
   advanceInquiry(inquiry: number, seconds: number): { results: unknown[]; share: number };
   endInquiry(inquiry: number): void;
-  overview(id: number): Overview | null;
+  forReport(id: number): {
+    overview: Overview | null;
+    notesWithoutCells: string[];
+    hasBackground: boolean;
+  };
 
   // learning.cpp
   holdStartingPoint(id: number, file: Uint8Array): void;

@@ -13,6 +13,7 @@
 #include "explanation/dependence.h"
 #include "explanation/explain.h"
 #include "explanation/importance.h"
+#include "model/notes_without_cells.h"
 #include "model/overview.h"
 #include "objects.h"
 #include "training/handover.h"
@@ -95,9 +96,14 @@ val end_inquiry(int inquiry_id) {
   return val::undefined();
 }
 
-val overview_of(int id) {
-  const Extras& extras = model_at(id).extras();
-  return to_js(extras.overview ? as_json(*extras.overview) : Json());
+val for_report(int id) {
+  const Model& model = model_at(id);
+  const Extras& extras = model.extras();
+  Json parts;
+  parts["overview"] = extras.overview ? as_json(*extras.overview) : Json();
+  parts["notesWithoutCells"] = notes_without_cells(model);
+  parts["hasBackground"] = extras.background != nullptr;
+  return to_js(parts);
 }
 
 }  // namespace
@@ -106,7 +112,7 @@ EMSCRIPTEN_BINDINGS(inquiries) {
   expose<begin_inquiry>("beginInquiry");
   expose<advance_inquiry>("advanceInquiry");
   expose<end_inquiry>("endInquiry");
-  expose<overview_of>("overview");
+  expose<for_report>("forReport");
 }
 
 }  // namespace netling::bindings

@@ -1,6 +1,7 @@
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command, Option } from "@commander-js/extra-typings";
 import { benchDefaults } from "../tests/bench/defaults.ts";
+import { benchExplanations } from "../tests/bench/explanations.ts";
 import { benchFeatures, interfaces } from "../tests/bench/features/index.ts";
 import { sizes } from "../tests/bench/features/inputs.ts";
 import { benchFigures, figures } from "../tests/bench/figures.ts";
@@ -37,6 +38,10 @@ const command = new Command("npm run bench --")
   .addOption(new Option("--efforts <efforts...>", "for --quality and --language").choices(efforts))
   .option("--seeds <count>", "runs of each table, for --quality", Number, 3)
   .option("--sequences [rows]", "scores and times on made-up sequences, with stated layers", Number)
+  .option(
+    "--explain <folder>",
+    "time of explanations, and coverage of intervals, on tables as for --quality",
+  )
   .option("--language <texts...>", "loss and time of each effort, beside nanoGPT's recipe")
   .option("--yardstick <steps>", "how many of that recipe's steps to time", Number, 2000)
   .option("--photos <path>", "test accuracy of each base, on a folder or zip with train and test")
@@ -82,6 +87,7 @@ export async function main(args: string[]): Promise<void> {
       alone: options.alone === true,
     });
   }
+  if (options.explain) return benchExplanations(options.explain, options.match);
   if (options.sequences) {
     return benchSequences(options.sequences === true ? 2000 : options.sequences, options.match);
   }

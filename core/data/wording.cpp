@@ -19,8 +19,12 @@ std::string in_quotes(std::string_view text) {
   std::string out = "\"";
   for (const char byte : text) {
     if (out.size() > longest && !is_continuation(byte)) return out + "…\"";
-    // Control characters would break the line, or steer a terminal.
-    out += static_cast<unsigned char>(byte) < ' ' ? ' ' : byte;
+    if (byte == '"') {
+      out += "”";  // so that a quote ends at the next straight mark
+    } else {
+      // Control characters would break the line, or steer a terminal.
+      out += static_cast<unsigned char>(byte) < ' ' ? ' ' : byte;
+    }
   }
   return out + '"';
 }

@@ -6,9 +6,10 @@
 namespace netling {
 namespace {
 
-std::string data_line(const Overview& overview) {
-  const auto part = [](const std::optional<std::string>& name, double rows) {
-    return join({name.value_or(""), name ? ", " : "", rows, rows == 1 ? " row" : " rows"});
+std::string data_line(const Overview& overview, Task task) {
+  const char* const noun = task == Task::language ? " line" : " row";
+  const auto part = [&](const std::optional<std::string>& name, double rows) {
+    return join({name.value_or(""), name ? ", " : "", rows, noun, rows == 1 ? "" : "s"});
   };
   std::string line = "Data: " + part(overview.name, overview.rows);
   if (overview.test_rows.is_defined()) {
@@ -35,7 +36,8 @@ std::string network_line(const Model& model) {
     if (size["parameters"] == 0) continue;
     weighted.add({layers[at]["type"].get<std::string>(), " ", size["shape"].back().get<int>()});
   }
-  return join({"Network: ", weighted.text(),
+  const Json base = signature.value("base", Json::object());
+  return join({"Network: ", base.value("name", ""), base.empty() ? "" : ", then ", weighted.text(),
                model.members() > 1 ? join({"; the mean of ", model.members(), " such"}) : ""});
 }
 
@@ -43,7 +45,9 @@ std::string network_line(const Model& model) {
 
 std::vector<std::string> subject_lines(const Model& model) {
   std::vector<std::string> lines;
-  if (model.extras().overview) lines.push_back(data_line(*model.extras().overview));
+  if (const auto& overview = model.extras().overview) {
+    lines.push_back(data_line(*overview, model.encoder().task()));
+  }
   if (!model.encoder().targets().empty()) lines.push_back(target_line(model.encoder()));
   lines.push_back(network_line(model));
   return lines;

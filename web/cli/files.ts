@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { access, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { fail, Refusal, reasonOf } from "./terminal.ts";
 
@@ -43,6 +43,18 @@ export async function checkOutput(path: string, inputs: (string | undefined)[]):
   }
   const writable = statOf(path) ? path : `${dirname(path)}/`;
   await access(writable, constants.W_OK).catch(refuse(`write ${path}`));
+}
+
+/** Refuses two options, given by their names, that would write one file. */
+export function checkDistinct(outputs: Record<string, string | undefined>): void {
+  const earlier = new Map<string, string>();
+  for (const [option, path] of Object.entries(outputs)) {
+    if (path === undefined) continue;
+    const other = earlier.get(resolve(path));
+    if (other)
+      throw new Refusal(`--${other} and --${option} name the same file. Give each its own.`);
+    earlier.set(resolve(path), option);
+  }
 }
 
 /** Leaves the old file or the whole new one, whenever the program or the machine stops. */

@@ -4,6 +4,7 @@ import { version } from "../../package.json";
 import { NetlingError } from "../engine/index.ts";
 import { marksIn } from "../engine/read-options.ts";
 import { copy } from "./copy.ts";
+import { explain } from "./explain.ts";
 import { exportModel } from "./export.ts";
 import { generate } from "./generate.ts";
 import { inspect } from "./inspect.ts";
@@ -115,6 +116,8 @@ tableCommand("train")
   .option("--threads <n>", "use at most this many threads", wholeNumber)
   .option("--out <model>", "save the model")
   .option("--from <model>", "go on from a model, with these rows")
+  .option("--report <file>", "write the report as one HTML file")
+  .option("--report-cells", "let it hold the worst mistakes' rows, and the cells that notes quote")
   .option("--resume <file>", "go on from the checkpoint that Ctrl-C saved")
   .option("--print-recipe", "print the full recipe in place of the scores")
   .option("--json", "print the report as JSON")
@@ -125,7 +128,18 @@ tableCommand("predict")
   .argument("<model>")
   .argument("<files...>", "a table, or pictures, or a folder or zip of them")
   .option("--out <file>", "write the CSV to a file")
+  .option("--interval <level>", "the share of rows that low and high should cover (0.9)", anyNumber)
+  .option("--no-interval", "leave out the columns low and high")
   .action(predict);
+
+tableCommand("explain")
+  .description("print what each column contributes to each row's answer")
+  .argument("<model>")
+  .argument("<file>", "a table")
+  .option("--label <label>", "the class or label whose probability to explain")
+  .option("--target <column>", "which of several numbers to explain")
+  .option("--json", "print JSON, with every column")
+  .action(explain);
 
 program
   .command("generate")
@@ -147,6 +161,8 @@ program
   .argument("<model>")
   .option("--onnx <file>", "as ONNX, with its preprocessing")
   .option("--pytorch <file>", "as a PyTorch script that loads the model file")
+  .option("--report <file>", "its report, as one HTML file")
+  .option("--report-cells", "let that hold the cells that notes quote")
   .action(exportModel);
 
 program

@@ -22,8 +22,8 @@ function throttled<T>(describe: (value: T) => string): (value: T) => void {
   };
 }
 
-export function readingProgress(): (share: number) => void {
-  return throttled((share) => `${bar(share)}  reading`);
+export function shareProgress(doing: string): (share: number) => void {
+  return throttled((share) => `${bar(share)}  ${doing}`);
 }
 
 function trainingLine({ state, epoch, epochs, loss, seconds, examplesPerSecond }: Progress) {

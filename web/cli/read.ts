@@ -11,7 +11,7 @@ import {
 import { readOptionsIn } from "../engine/read-options.ts";
 import { hasPictureName } from "../engine/readers/formats/marks.ts";
 import { refuse } from "./files.ts";
-import { readingProgress } from "./progress.ts";
+import { shareProgress } from "./progress.ts";
 import { Refusal } from "./terminal.ts";
 
 /** A command has several files, so a refusal that names none gets the name of the one being read. */
@@ -32,7 +32,7 @@ export function readData(
 ): Promise<Data> {
   return loadData(labels === undefined ? file : { images: file, labels }, {
     ...readOptionsIn(options),
-    onProgress: readingProgress(),
+    onProgress: shareProgress("reading"),
   }).catch(blame(file, labels));
 }
 

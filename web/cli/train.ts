@@ -17,7 +17,7 @@ import {
   train,
 } from "../engine/index.ts";
 import { saveCheckpoint } from "./checkpoint.ts";
-import { checkOutput, refuse, writeOrRescue } from "./files.ts";
+import { checkDistinct, checkOutput, refuse, writeOrRescue } from "./files.ts";
 import { trainingProgress } from "./progress.ts";
 import { blame, readData, readModel } from "./read.ts";
 import { beforeStopping } from "./signals.ts";
@@ -40,6 +40,8 @@ interface Options extends ReadOptions {
   refit?: boolean;
   threads?: number;
   out?: string;
+  report?: string;
+  reportCells?: boolean;
   resume?: string;
   from?: string;
   printRecipe?: boolean;
@@ -117,12 +119,16 @@ async function finalRecipe(data: Data, recipe: Recipe, test?: Data, from?: Model
 }
 
 export async function trainModel(file: string | undefined, options: Options): Promise<void> {
-  const { labels, testLabels, folds, threads, out, resume } = options;
+  const { labels, testLabels, folds, threads, out, report, reportCells, resume } = options;
   if (testLabels !== undefined && options.test === undefined) {
     throw new Refusal("--test-labels needs --test, the file of images that they label.");
   }
-  if (out !== undefined) {
-    await checkOutput(out, [file, labels, options.test, testLabels, options.recipe]);
+  if (reportCells && report === undefined) throw new Refusal("--report-cells needs --report FILE.");
+  checkDistinct({ out, report });
+  checkDistinct({ resume, report });
+  checkDistinct({ from: options.from, report });
+  for (const path of [out, report].filter((path) => path !== undefined)) {
+    await checkOutput(path, [file, labels, options.test, testLabels, options.recipe]);
   }
 
   configureEngine({ threads });
@@ -137,7 +143,7 @@ export async function trainModel(file: string | undefined, options: Options): Pr
     ...(options.recipe === undefined ? {} : await readRecipe(options.recipe, data)),
     ...flagSettings(options),
   };
-  if (options.printRecipe && out === undefined) {
+  if (options.printRecipe && out === undefined && report === undefined) {
     return printJson(checkpoint?.recipe ?? (await finalRecipe(data, recipe, test, from)));
   }
 
@@ -165,4 +171,8 @@ export async function trainModel(file: string | undefined, options: Options): Pr
   if (options.printRecipe) printJson(model.report.recipe);
   else if (options.json) printJson(model.report);
   else print(summary);
+  if (report === undefined) return;
+  const page = await model.toHtml(reportCells ? { cells: true, rows: test ?? data } : {});
+  const written = await writeOrRescue(report, new TextEncoder().encode(page));
+  if (written) say(`Wrote the report as ${written}`);
 }

@@ -7,6 +7,8 @@ const lazyViews: Record<string, () => Promise<unknown>> = {
   confusion: () => import("./confusion/confusion.ts"),
   roc: () => import("./roc/roc.ts"),
   fit: () => import("./fit/fit.ts"),
+  calibration: () => import("./calibration/calibration.ts"),
+  dependence: () => import("./dependence/dependence.ts"),
   predictions: () => import("./predictions/predictions.ts"),
   form: () => import("./form/form.ts"),
   pad: () => import("./pad/pad.ts"),

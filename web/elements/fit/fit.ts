@@ -8,6 +8,7 @@ import { onElement } from "../shared/on-element.ts";
 import { along, plot, plotStyles } from "../shared/plot.ts";
 import { needTask, ResultsView } from "../shared/results.ts";
 import { needRun, type Source } from "../shared/source.ts";
+import { rangeAround } from "../shared/ticks.ts";
 import { menu } from "../shared/widgets.ts";
 
 const mostPoints = 1500;
@@ -48,9 +49,7 @@ export class Fit extends ResultsView<{ outcomes: Outcomes }> {
     const column = (values: Float64Array) => values.filter((_, at) => at % width === index);
     const [actual, predicted] = [column(outcomes.actual), column(outcomes.predicted)];
 
-    const [low, high] = [Math.min(...actual, ...predicted), Math.max(...actual, ...predicted)];
-    const margin = (high - low || 1) * 0.05;
-    const range = { min: low - margin, max: high + margin };
+    const range = rangeAround([...actual, ...predicted]);
     const draw = (canvas: HTMLCanvasElement) => {
       canvas.width = canvas.height = side;
       const context = canvasContext(canvas);

@@ -4,12 +4,12 @@ import type { Folds, Recipe, Run } from "../../engine/index.ts";
 import { define, emit } from "../shared/define.ts";
 import { type Result, resultsOn } from "../shared/derived.ts";
 import { formatCount } from "../shared/format.ts";
-import { headlineOf, leadingMeasures, type MeasureKey, measures } from "../shared/measures.ts";
+import { leadingMeasures, type MeasureKey, measures } from "../shared/measures.ts";
 import { NothingToShow, numberFrom } from "../shared/mistakes.ts";
 import { Panel } from "../shared/panel.ts";
 import { along } from "../shared/plot.ts";
 import { needAnswers } from "../shared/results.ts";
-import { isRun } from "../shared/source.ts";
+import { headlineOf, isRun } from "../shared/source.ts";
 import { errorMessage, figure, progressBar } from "../shared/widgets.ts";
 import { foldsKind, usualFolds } from "./kind.ts";
 

@@ -1,16 +1,25 @@
 import { css, html, nothing } from "lit";
-import { property } from "lit/decorators.js";
+import { property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
-import type { InputColumn } from "../../engine/index.ts";
+import { type InputColumn, NetlingError, type RowObject } from "../../engine/index.ts";
 import { type Answer, answer } from "../shared/answer.ts";
 import { define } from "../shared/define.ts";
+import { canExplain, Explainer } from "../shared/explainer.ts";
+import { explanationStyles } from "../shared/explanation.ts";
 import { plural } from "../shared/format.ts";
-import { messageOf, NothingToShow } from "../shared/mistakes.ts";
+import { choices, messageOf, NothingToShow } from "../shared/mistakes.ts";
 import { onElement } from "../shared/on-element.ts";
-import { type Source, thresholdOf } from "../shared/source.ts";
+import {
+  classNames,
+  isPlanar,
+  isRun,
+  isRunning,
+  type Source,
+  thresholdOf,
+} from "../shared/source.ts";
 import { parseTypedNumber } from "../shared/typed-number.ts";
 import { View } from "../shared/view.ts";
-import { numberInput, wording } from "../shared/widgets.ts";
+import { menu, numberInput, wording } from "../shared/widgets.ts";
 import { cellOf, hasThousands, hasTimes, typicalText, warningOf } from "./fields.ts";
 import { fittingValues, startingValues } from "./values.ts";
 
@@ -23,17 +32,33 @@ const isMenu = ({ categories }: InputColumn) =>
 
 type Values = Record<string, string>;
 
+const level = 0.9;
+
+/** With its interval, where the network has one. A run works that out only at rest. */
+async function predictInterval(source: Source, row: RowObject): Promise<Answer | undefined> {
+  if (source.signature.task !== "regression" || isRunning(source)) return undefined;
+  if (isRun(source) && source.progress.step === 0) return undefined;
+  try {
+    return { ...(await source.predict([row], { interval: level }))[0], level };
+  } catch (error) {
+    if (error instanceof NetlingError && error.path === "options.interval") return undefined;
+    throw error;
+  }
+}
+
 /**
  * A form with a field for each column that the network reads, and its answer as the reader types.
  *
  * @tag netling-form
  * @csspart fields - The fields.
  * @csspart answer - The answer.
+ * @csspart explanation - The chart of why it is that.
  */
 @define("netling-form")
 export class Form extends View<Answer> {
   static override styles = [
     View.styles,
+    explanationStyles,
     css`
       .sides { display: flex; flex-wrap: wrap; align-items: start; gap: 14px 24px; }
       .fields { display: grid; flex: 3 1 280px; grid-template-columns: repeat(auto-fit, minmax(122px, 1fr)); align-content: start; gap: 10px; }
@@ -43,6 +68,9 @@ export class Form extends View<Answer> {
       textarea { box-sizing: border-box; width: 100%; padding-block: 6px; resize: vertical; }
       .field small { color: var(--n-danger); font-size: 12px; }
       .answer { display: grid; flex: 1 1 210px; align-content: start; gap: 8px; padding: 12px 14px; border-radius: var(--n-radius); background: var(--n-surface); }
+      summary { width: fit-content; font-weight: 600; cursor: pointer; }
+      details > div { display: grid; gap: 8px; max-width: 640px; margin-top: 6px; }
+      details .field { justify-self: start; }
     `,
   ];
 
@@ -55,9 +83,18 @@ export class Form extends View<Answer> {
    */
   @property({ attribute: false }) typed: Values = {};
 
+  /** What it adds to the answer: `interval`, `explanation`, both or neither. */
+  @property() show = "interval explanation";
+
+  /** Whether the reader has opened the explanation, and the class, label or target that it is of. */
+  @state() private opened?: boolean;
+  @state() private explained?: string;
+
+  readonly #explainer = new Explainer(this);
+
   protected readonly defaultHeading = "Try it";
   protected override readonly rest = { fullSpeed: 500, paced: 100 };
-  protected override readonly requestInputs = ["values", "typed"];
+  protected override readonly requestInputs = ["values", "typed", "show", "opened", "explained"];
 
   #startingValues({ signature }: Source) {
     const read = this.trainer?.session.usesReadersFile ? fittingValues : startingValues;
@@ -81,14 +118,56 @@ export class Form extends View<Answer> {
     );
   }
 
+  #shows(part: "interval" | "explanation"): boolean {
+    return choices("show", this.show, ["interval", "explanation"]).includes(part);
+  }
+
+  /** A toy's stays closed until it is wanted, as it needs the whole engine. */
+  #isOpen(source: Source): boolean {
+    return this.#shows("explanation") && canExplain(source) && (this.opened ?? !isPlanar(source));
+  }
+
+  protected override sourceReplaced(): void {
+    super.sourceReplaced();
+    this.#explainer.clear();
+    this.explained = undefined;
+  }
+
   protected async request(source: Source) {
     const texts = this.#texts(source);
-    const row = source.signature.columns.map((column) => [
-      column.name,
-      cellOf(column, texts[column.name]),
-    ]);
-    const [prediction] = await source.predict([Object.fromEntries(row)]);
-    return { ...prediction, threshold: await thresholdOf(source) };
+    const { columns, task } = source.signature;
+    const row = Object.fromEntries(
+      columns.map((column) => [column.name, cellOf(column, texts[column.name])]),
+    );
+    const prediction =
+      (this.#shows("interval") && (await predictInterval(source, row))) ||
+      (await source.predict([row]))[0];
+    const threshold = await thresholdOf(source);
+    if (source === this.source && this.#isOpen(source)) {
+      const label = this.explained ?? prediction?.label;
+      this.#explainer.ask(source, row, task === "regression" ? { target: label } : { label });
+    }
+    return { ...prediction, threshold };
+  }
+
+  #why(source: Source, isAnswered: boolean) {
+    if (!this.#shows("explanation") || !canExplain(source)) return nothing;
+    const { task, labels, targets } = source.signature;
+    const [keys, names] = task === "regression" ? [targets, targets] : [labels, classNames(source)];
+    const usual = task === "regression" ? [] : ["the likeliest"];
+    const choose = (name: string) => {
+      this.explained = keys[names.indexOf(name)];
+    };
+    const options = [...usual, ...names];
+    const current = names[keys.indexOf(this.explained ?? "")] ?? options[0] ?? "";
+    const hasChoice = keys.length > (task === "classification" ? 2 : 1);
+    const toggle = ({ target }: { target: HTMLDetailsElement }) => {
+      if (target.open !== this.#isOpen(source)) this.opened = target.open;
+    };
+    return html`<details .open=${live(this.#isOpen(source))} @toggle=${toggle} @input=${(event: Event) => event.stopPropagation()}>
+      <summary>Why this answer</summary>
+      <div>${hasChoice ? menu("Explain", options, current, choose) : nothing}${isAnswered ? this.#explainer.content : nothing}</div>
+    </details>`;
   }
 
   protected override get deferred(): boolean {
@@ -111,7 +190,7 @@ export class Form extends View<Answer> {
     return html`${faults.length > 0 ? html`<p class="error" role="alert">${faults.join("\n")}</p>` : nothing}<div class="sides">
       <div class="fields" part="fields">${columns.slice(0, mostFields).map((column) => this.#field(column, texts[column.name] ?? ""))}</div>
       <div class="answer" part="answer">${result}</div>
-    </div>${columns.length > mostFields ? rest : nothing}`;
+    </div>${columns.length > mostFields ? rest : nothing}${this.#why(source, this.shown !== undefined)}`;
   }
 
   protected content(prediction: Answer, source: Source) {

@@ -1,11 +1,14 @@
-import { html, nothing } from "lit";
+import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
 import type { Outcomes, Part } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
 import { type Example, exampleList, exampleStyles, readExamples } from "../shared/examples.ts";
+import { canExplain, Explainer } from "../shared/explainer.ts";
+import { explanationStyles } from "../shared/explanation.ts";
+import { formatCount } from "../shared/format.ts";
 import { numberFrom } from "../shared/mistakes.ts";
 import { needAnswers, ResultsView } from "../shared/results.ts";
-import { needRun, type Source } from "../shared/source.ts";
+import { isPlanar, needRun, type Source } from "../shared/source.ts";
 import { segmented } from "../shared/widgets.ts";
 
 const mostShown = 200;
@@ -35,10 +38,16 @@ function worstFirst({ rows, actual, predicted, probabilities }: Outcomes): numbe
  *
  * @tag netling-predictions
  * @csspart examples - The table or gallery.
+ * @csspart explanation - The chart of why the selected row got its answer.
  */
 @define("netling-predictions")
 export class Predictions extends ResultsView<{ examples: Example[] }> {
-  static override styles = [ResultsView.styles, exampleStyles];
+  static override styles = [
+    ResultsView.styles,
+    exampleStyles,
+    explanationStyles,
+    css`.explanation { max-width: 640px; }`,
+  ];
 
   /** How many to show. By default 8 rows or 24 images. */
   @property() count?: string | number;
@@ -46,6 +55,9 @@ export class Predictions extends ResultsView<{ examples: Example[] }> {
   @property({ type: Boolean }) mistakes = false;
 
   @state() private worst?: boolean;
+  @state() private selected?: Example;
+
+  readonly #explainer = new Explainer(this);
 
   protected readonly defaultHeading = "Predictions";
   protected override readonly requestInputs = ["rows", "chosenPart", "count", "mistakes", "worst"];
@@ -61,7 +73,20 @@ export class Predictions extends ResultsView<{ examples: Example[] }> {
     const worst = this.worst ?? this.mistakes;
     const outcomes = await run.outcomes(part, { limit: worst ? mostSearched : count });
     const picked = worst ? worstFirst(outcomes).slice(0, count) : [...outcomes.rows.keys()];
-    return { examples: await readExamples(run, part, outcomes, picked) };
+    const examples = await readExamples(run, part, outcomes, picked);
+    // The worst mistake is explained unasked, except a toy's, which would need the whole engine.
+    const kept = examples.find(({ index }) => index === this.selected?.index);
+    this.#select(run, kept ?? (worst && !isPlanar(run) ? examples[0] : undefined));
+    return { examples };
+  }
+
+  #select(source: Source, example?: Example) {
+    if (!example || example.index !== this.selected?.index) this.#explainer.clear();
+    this.selected = canExplain(source) && example?.row ? example : undefined;
+    const { row, doubted } = this.selected ?? {};
+    if (!row) return;
+    const isNumber = source.signature.task === "regression";
+    this.#explainer.ask(source, row, isNumber ? { target: doubted } : { label: doubted });
   }
 
   protected override tools() {
@@ -79,7 +104,14 @@ export class Predictions extends ResultsView<{ examples: Example[] }> {
   protected content({ examples, part }: { examples: Example[]; part: Part }, source: Source) {
     const run = needRun(source);
     const seen = (this.worst ?? this.mistakes) ? mostSearched : examples.length;
-    return html`${examples.length > 0 ? exampleList(examples, run) : html`<p class="empty">The network makes no mistakes here.</p>`}
-      ${this.caption(part, source, "", seen < run.rows[part] ? seen : undefined)}`;
+    const { selected } = this;
+    const selection = canExplain(run)
+      ? { current: selected, select: (example: Example) => this.#select(run, example) }
+      : undefined;
+    const hint =
+      selection && examples[0]?.row ? "Select a row's number to see why it got its answer." : "";
+    return html`${examples.length > 0 ? exampleList(examples, run, false, selection) : html`<p class="empty">The network makes no mistakes here.</p>`}
+      ${this.caption(part, source, hint, seen < run.rows[part] ? seen : undefined)}
+      ${selected ? html`<p role="status"><strong>Why row ${formatCount(selected.index + 1)} got ${selected.predicted}</strong></p>${this.#explainer.content}` : nothing}`;
   }
 }

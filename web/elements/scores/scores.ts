@@ -3,10 +3,10 @@ import { property } from "lit/decorators.js";
 import type { Part, Scores } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
 import { formatCount, formatNumber, formatPercent, formatScore } from "../shared/format.ts";
-import { headlineOf, leadingMeasures, measures } from "../shared/measures.ts";
+import { leadingMeasures, measures } from "../shared/measures.ts";
 import { choices } from "../shared/mistakes.ts";
 import { ResultsView, requestScores } from "../shared/results.ts";
-import { classNames, type Source } from "../shared/source.ts";
+import { classNames, headlineOf, type Source } from "../shared/source.ts";
 import { figure } from "../shared/widgets.ts";
 
 interface Shown {

@@ -4,8 +4,15 @@ import { formatNumber, formatPercent } from "./format.ts";
 import { classNames, isRun, type Source } from "./source.ts";
 import { figure, meter } from "./widgets.ts";
 
-/** A prediction, with the threshold that decided it if there are two classes. */
-export type Answer = Prediction & { threshold?: number };
+/** A prediction, with the threshold that decided between two classes, or its interval's level. */
+export type Answer = Prediction & { threshold?: number; level?: number };
+
+function intervalOf(name: string, { low, high, level }: Answer = {}) {
+  if (low === undefined || high === undefined) return "";
+  const end = (all: number | Record<string, number>) =>
+    formatNumber(typeof all === "number" ? all : all[name], 4);
+  return `${formatPercent(level, 0)} interval: ${end(low)} to ${end(high)}`;
+}
 
 const doubt = html`<p class="error">This is unlike the pictures that it learnt from, so do not trust the answer.</p>`;
 
@@ -18,7 +25,11 @@ export function answer(prediction: Answer | undefined, source: Source) {
   if (task === "regression") {
     const values = prediction?.values ?? { [targets[0] ?? "value"]: prediction?.value };
     return html`<div role="status">${Object.entries(values).map(([name, value]) =>
-      figure(`Predicted ${name}`, formatNumber(value, 4), untrained),
+      figure(
+        `Predicted ${name}`,
+        formatNumber(value, 4),
+        untrained || intervalOf(name, prediction),
+      ),
     )}</div>`;
   }
   const names = classNames(source);

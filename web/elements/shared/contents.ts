@@ -20,7 +20,14 @@ function stored(columns: InputColumn[], countOf: (column: InputColumn) => number
 }
 
 /** What whoever gets a model, or an export of it, can read of its training data. */
-export function contentsOf({ columns, labels, alphabet, picture, base }: Signature): string {
+export function contentsOf({
+  columns,
+  labels,
+  alphabet,
+  picture,
+  base,
+  inputShape,
+}: Signature): string {
   if (alphabet) {
     return "A language model may recite passages of its text, and its report holds a sample of what it writes. Share it only where you would share the text.";
   }
@@ -29,6 +36,9 @@ export function contentsOf({ columns, labels, alphabet, picture, base }: Signatu
     ...(columns.length > 0 ? ["column names"] : []),
     ...(labels.length > 0 ? ["class names"] : []),
     ...(hasRanges ? ["the ranges and typical values of numbers"] : []),
+    ...(columns.length > 0 && inputShape.length === 1
+      ? ["32 made-up rows that explanations compare with"]
+      : []),
     ...(picture ? [`averages of the pictures' ${base ? "features" : "thumbnails of 7 × 7"}`] : []),
     ...stored(columns, ({ categories = [] }) => categories.length, "categories"),
     ...stored(columns, ({ characters = 0 }) => characters, "characters"),

@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import type { Outcomes, Part, RowObject, Run } from "../../engine/index.ts";
-import { formatCount, formatNumber, formatPercent } from "./format.ts";
+import { formatCell, formatCount, formatNumber, formatPercent } from "./format.ts";
 import { picture } from "./picture.ts";
 import { classNames } from "./source.ts";
 
@@ -15,13 +15,10 @@ export interface Example {
   /** The probability of the predicted class. */
   confidence?: number;
   wrong: boolean;
+  /** The class that was answered, or the label that is furthest from the truth, or the first target. */
+  doubted?: string;
   row?: RowObject;
   pixels?: Uint8Array;
-}
-
-export function formatCell(value: RowObject[string]): string {
-  const fraction = typeof value === "number" && !Number.isInteger(value);
-  return String(fraction ? Number(value.toPrecision(8)) : (value ?? "–"));
 }
 
 /** Reads the examples at the places `picked` of `outcomes`. */
@@ -41,6 +38,18 @@ export async function readExamples(run: Run, part: Part, outcomes: Outcomes, pic
     return values.map((value) => formatNumber(value, 4)).join("; ");
   };
 
+  const { labels, targets } = run.signature;
+  const doubted = (at: number) => {
+    if (isClass) return labels[outcomes.predicted[at] ?? 0];
+    if (labels.length === 0) return targets[0];
+    const errors = labels.map((_, label) => {
+      const place = at * width + label;
+      const error = Math.abs((outcomes.actual[place] ?? 0) - (outcomes.probabilities[place] ?? 0));
+      return error + Number(outcomes.actual[place] !== outcomes.predicted[place]);
+    });
+    return labels[errors.indexOf(Math.max(...errors))];
+  };
+
   return picked.map(
     (at, place): Example => ({
       index: indexes[place] ?? 0,
@@ -50,6 +59,7 @@ export async function readExamples(run: Run, part: Part, outcomes: Outcomes, pic
         ? outcomes.probabilities[at * names.length + (outcomes.predicted[at] ?? 0)]
         : undefined,
       wrong: names.length > 0 && say(outcomes.actual, at) !== say(outcomes.predicted, at),
+      doubted: rows && doubted(at),
       row: rows?.[place],
       pixels: pixels?.subarray(place * size, (place + 1) * size),
     }),
@@ -72,7 +82,19 @@ function gallery(examples: Example[], run: Run, alike: boolean) {
   )}</ul>`;
 }
 
-function table(examples: Example[], run: Run, alike: boolean) {
+/** Lets the reader select one of a table's examples. */
+export interface Selection {
+  current?: Example;
+  select(example: Example): void;
+}
+
+function rowName(example: Example, selection?: Selection) {
+  const number = formatCount(example.index + 1);
+  if (!selection) return number;
+  return html`<button aria-label="Explain row ${number}" aria-pressed=${example === selection.current} @click=${() => selection.select(example)}>${number}</button>`;
+}
+
+function table(examples: Example[], run: Run, alike: boolean, selection?: Selection) {
   const columns = run.signature.columns.slice(0, mostColumns);
   const classes = run.signature.labels.length > 0;
   const align = (number: boolean) => (number ? "number" : "");
@@ -88,7 +110,7 @@ function table(examples: Example[], run: Run, alike: boolean) {
       ${columns.map(({ name, type }) => html`<th class=${align(type === "number")}>${name}</th>`)}</tr></thead>
     <tbody>${examples.map(
       (example) => html`<tr class=${example.wrong ? "wrong" : ""}>
-        <th scope="row" class="muted">${formatCount(example.index + 1)}</th>
+        <th scope="row" class="muted">${rowName(example, selection)}</th>
         ${alike ? html`<td class="number">${formatPercent(example.confidence, 0)}</td>` : answers(example)}
         ${columns.map(({ name, type }) => cell(formatCell(example.row?.[name]), type))}
       </tr>`,
@@ -97,8 +119,10 @@ function table(examples: Example[], run: Run, alike: boolean) {
 }
 
 /** With `alike`, all have the same two classes, which the caller names once. */
-export function exampleList(examples: Example[], run: Run, alike = false) {
-  return run.data.kind === "images" ? gallery(examples, run, alike) : table(examples, run, alike);
+export function exampleList(examples: Example[], run: Run, alike = false, selection?: Selection) {
+  return run.data.kind === "images"
+    ? gallery(examples, run, alike)
+    : table(examples, run, alike, selection);
 }
 
 export const exampleStyles = css`
@@ -111,5 +135,8 @@ export const exampleStyles = css`
   .truth { color: var(--n-danger); font-size: 12px; }
   .examples { max-height: 380px; font-size: 13px; }
   .examples thead th { position: sticky; top: 0; background: var(--n-background); }
+  .examples th:has(button) { padding-block: 2px; }
+  .examples button { min-width: 44px; min-height: 26px; padding: 0 8px; }
+  .examples [aria-pressed="true"] { border-color: var(--n-accent); box-shadow: inset 0 0 0 1px var(--n-accent); }
   .examples td { max-width: 20em; overflow: hidden; text-overflow: ellipsis; }
 `;

@@ -66,3 +66,14 @@ export function formatDate(days: number): string {
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** A change, with its sign: +1,200, −3.5%. One that rounds to nothing has none. */
+export function formatSigned(amount: number, format: (size: number) => string): string {
+  const text = format(Math.abs(amount));
+  return /[1-9]/.test(text) ? `${amount < 0 ? "−" : "+"}${text}` : text;
+}
+
+export function formatCell(value: unknown): string {
+  const fraction = typeof value === "number" && !Number.isInteger(value);
+  return String(fraction ? Number(value.toPrecision(8)) : (value ?? missing));
+}

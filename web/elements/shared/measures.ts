@@ -1,6 +1,5 @@
-import type { Scores } from "../../engine/index.ts";
+import type { Scores } from "../../../bindings/types/report.ts";
 import { formatNumber, formatPercent, formatScore } from "./format.ts";
-import { isRun, type Source } from "./source.ts";
 
 function measure(name: string, format: (value?: number) => string) {
   return { name, format };
@@ -20,11 +19,6 @@ export const measures = {
 };
 
 export type MeasureKey = keyof typeof measures;
-
-/** The score to read first. */
-export function headlineOf(source: Source): string {
-  return (isRun(source) ? source : source.report).headline;
-}
 
 /** The scores to read first. When one of two classes is rare, accuracy says little. */
 export function leadingMeasures(scores: Scores, headline?: string): MeasureKey[] {

@@ -80,6 +80,11 @@ export function classNames({ signature }: Source): string[] {
   return signature.labels.map((label) => words?.[label] ?? label);
 }
 
+/** The score to read first. */
+export function headlineOf(source: Source): string {
+  return (isRun(source) ? source : source.report).headline;
+}
+
 /** The probability from which the second of two classes is the answer. The core may have chosen it. */
 export async function thresholdOf(source: Source): Promise<number> {
   return isRun(source) ? source.threshold() : (source.report.threshold ?? 0.5);

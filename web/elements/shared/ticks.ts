@@ -6,6 +6,13 @@ export interface Range {
   max: number;
 }
 
+/** The span of some numbers, wider by the share `margin` on each side. It is never empty. */
+export function rangeAround(values: number[], margin = 0.05): Range {
+  const [min, max] = [Math.min(...values), Math.max(...values)];
+  const room = min < max ? (max - min) * margin : Math.abs(min) / 100 || 1;
+  return { min: min - room, max: max + room };
+}
+
 /** Round numbers within a range, at most about `count` of them. */
 export function ticks({ min, max }: Range, count: number): number[] {
   const rough = (max - min) / count;

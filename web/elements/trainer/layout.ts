@@ -52,8 +52,8 @@ export function authorsViews(trainer: Element): Element[] {
 export const layoutStyles = css`
   .views { display: flex; flex-wrap: wrap; gap: 22px 28px; }
   .views > *, ::slotted(*) { flex: 1 1 100%; min-width: 0; }
-  .views > :is(netling-scores, netling-confusion, netling-roc, netling-fit, netling-boundary, netling-prompt, netling-embeddings),
-  ::slotted(:is(netling-scores, netling-confusion, netling-roc, netling-fit, netling-boundary, netling-prompt, netling-embeddings)) { flex: 2 1 250px; }
+  .views > :is(netling-scores, netling-confusion, netling-roc, netling-fit, netling-calibration, netling-dependence, netling-boundary, netling-prompt, netling-embeddings),
+  ::slotted(:is(netling-scores, netling-confusion, netling-roc, netling-fit, netling-calibration, netling-dependence, netling-boundary, netling-prompt, netling-embeddings)) { flex: 2 1 250px; }
   .views > netling-network, ::slotted(netling-network) { flex: 3 1 330px; }
   .views > netling-scores:has(+ netling-fit + netling-form, + netling-file), .views > netling-embeddings + netling-scores { flex-basis: 100%; }
   .views > netling-fit + netling-form { flex: 2 1 250px; }

@@ -44,6 +44,10 @@ export async function modelOf(file: Bytes, known?: ModelDescription): Promise<Mo
     setBias: (neuron, bias, options) =>
       edit((call) => call("setBias", neuron, bias, memberIn(options))),
     summary: () => call("summary"),
+    async toHtml(options = {}) {
+      const { htmlReport } = await import("./html-report.ts").catch(missingExporter);
+      return htmlReport(model, session, options);
+    },
     async score(source, options = {}) {
       const { interval, ...read } = checkOptions(options, [...readOptionNames, "interval"]);
       return session((call) => withRows(source, read, (rows) => call("score", rows, interval)));

@@ -39,6 +39,14 @@ export interface ExplainOptions extends WorkOptions {
   target?: string;
 }
 
+export interface HtmlOptions {
+  /** The data that it was trained on, or its test set. The report then shows the worst mistakes. */
+  rows?: Data;
+  /** Keeps the cells that notes quote, and a language model's sample. */
+  cells?: boolean;
+  signal?: AbortSignal;
+}
+
 export interface Surface {
   /** `[y][x][label]` probabilities, or `[y][x][target]` values. */
   values: Float32Array;
@@ -96,6 +104,8 @@ export interface Model extends Predictor {
   ): Promise<{ csv: Uint8Array; notes: string[] }>;
   /** For a draw loop: it answers one row at once, and makes no garbage. */
   local(): Promise<LocalModel>;
+  /** The report as one HTML file. It holds no row or cell of the data unless asked. */
+  toHtml(options?: HtmlOptions): Promise<string>;
   save(): Promise<Uint8Array>;
   toOnnx(): Promise<Uint8Array>;
   /** A Python script that rebuilds the network in PyTorch and loads the model file. */

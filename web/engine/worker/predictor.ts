@@ -167,8 +167,8 @@ export class HeldModel extends HeldPredictor {
     return core.summary(this.id);
   }
 
-  overview() {
-    return core.overview(this.id);
+  forReport() {
+    return core.forReport(this.id);
   }
 
   score(rows: Rows, interval?: number | false) {

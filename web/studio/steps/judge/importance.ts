@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { resultsOn } from "../../../elements/shared/derived.ts";
 import { formatScore } from "../../../elements/shared/format.ts";
+import { progressBar } from "../../../elements/shared/widgets.ts";
 import type { Run } from "../../../engine/index.ts";
 import { advice } from "../../shared/advice.ts";
 import { BenchElement } from "../../shared/element.ts";
@@ -26,8 +27,14 @@ export class ColumnImportance extends BenchElement {
     if (!result) {
       return html`<p class="empty"><button @click=${() => results.start(importanceKind, run)}>Measure it</button></p>`;
     }
-    const { value: columns, fault } = result;
-    if (!columns) return fault ? problem(advice(fault)) : html`<p class="empty">Measuring…</p>`;
+    const { value: columns, fault, job } = result;
+    if (fault) return problem(advice(fault));
+    if (!columns) {
+      return html`<div class="empty stack">
+        <p>Measuring…</p>
+        ${quick ? nothing : html`${progressBar("Measured", job?.share ?? 0)}<p><button @click=${job?.stop}>Stop</button></p>`}
+      </div>`;
+    }
     const rest = columns.length - shownColumns;
     return html`${bars(
       columns.slice(0, shownColumns).map(({ column, mean, deviation }) => ({

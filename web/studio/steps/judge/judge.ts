@@ -1,6 +1,8 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { usualFolds } from "../../../elements/folds/kind.ts";
+import { resultsOn } from "../../../elements/shared/derived.ts";
+import { followedColumns } from "../../../elements/shared/explainer.ts";
 import { plural } from "../../../elements/shared/format.ts";
 import { partNames } from "../../../elements/shared/names.ts";
 import { isChoosing, isRunning } from "../../../elements/shared/source.ts";
@@ -11,7 +13,7 @@ import { icon } from "../../shared/icons.ts";
 import { heading, menu, notesCard, scale } from "../../shared/parts.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { untrained } from "../../shared/untrained.ts";
-import { reportOf } from "../../state/results.ts";
+import { importanceKind, reportOf } from "../../state/results.ts";
 import "./importance.ts";
 import "./runs.ts";
 import "./search.ts";
@@ -63,6 +65,15 @@ export class Judge extends BenchElement {
       ${state === "done" ? notesCard(reportOf(run)?.notes) : nothing}`;
   }
 
+  /** It starts at the column that matters most, once that is known. */
+  #dependence(run: Run) {
+    const names = new Set(followedColumns(run).map(({ name }) => name));
+    if (names.size === 0) return nothing;
+    const ranked = resultsOn(run.data).find(importanceKind, run)?.value;
+    const first = ranked?.find(({ column }) => names.has(column));
+    return html`<netling-dependence .column=${first?.column} .source=${run}></netling-dependence>`;
+  }
+
   #verdict(run: Run) {
     if (this.bench.writes) return this.#writing(run);
     const { studio } = this;
@@ -103,7 +114,9 @@ export class Judge extends BenchElement {
       <netling-predictions mistakes heading="Its answers" count=${table ? 8 : 30} rows=${rows} .source=${run}></netling-predictions>
       <div class="cards">
         ${classes ? importance : nothing}
+        ${this.#dependence(run)}
         ${classes ? roc : nothing}
+        ${run.signature.labels.length > 0 ? html`<netling-calibration rows=${rows} .source=${run}></netling-calibration>` : nothing}
         ${this.#folds(run)}
       </div>`;
   }

@@ -55,12 +55,15 @@ export class Use extends BenchElement {
       .top > div { grid-template-rows: 1fr; }
       .saves { display: grid; grid-template-columns: minmax(0, 1fr); margin: 0 -8px -6px; }
       .saves button { justify-content: start; gap: 12px; padding: 6px 8px; border: 0; text-align: left; }
+      .saves label.note { display: flex; align-items: start; gap: 4px; padding: 0 8px 6px 32px; }
       .saves .icon { color: var(--n-accent); }
       .saves .note { display: block; font-weight: 400; }
       @media (max-width: 760px) { .top { grid-template-columns: minmax(0, 1fr); } }
     `,
   ];
 
+  /** Whether the HTML report may hold rows and cells of the data. */
+  @state() private showsCells = false;
   @state() private scoring?: {
     name: string;
     files: File[];
@@ -159,7 +162,16 @@ export class Use extends BenchElement {
     return html`This is <strong>run ${kept.number}</strong>${otherThreshold ? `, with a threshold of ${formatNumber(report.threshold)}` : ""}.`;
   }
 
+  #htmlReport(source: Source) {
+    const cells = this.showsCells;
+    const rows = cells && isRun(source) ? (source.test ?? source.data) : undefined;
+    return this.#withModel(source, (model) => model.toHtml({ cells, rows }));
+  }
+
   #saveCard(source: Source) {
+    const toggleCells = () => {
+      this.showsCells = !this.showsCells;
+    };
     const name = stem(this.bench.project.name);
     const button = (title: string, line: string, ending: string, make: () => Promise<Contents>) => {
       const save = () =>
@@ -180,6 +192,9 @@ export class Use extends BenchElement {
             this.#withModel<Contents>(source, (model) => model[method]()),
           ),
         )}
+        ${button("Web page", "A full report with charts, to send or print", "-report.html", () => this.#htmlReport(source))}
+        <label class="note"><input type="checkbox" .checked=${this.showsCells} @change=${toggleCells}>
+          With ${isRun(source) ? "the worst mistakes' rows, and " : ""}the cells that notes quote</label>
         ${isRun(source) ? button("History", "The learning curves as CSV", "-history.csv", () => source.history().then(historyCsv)) : nothing}
       </div>
       <p class="note">${contentsOf(source.signature)}</p>
