@@ -64,7 +64,7 @@ val begin_inquiry(int inquiry_id, int id, const std::string& kind, const val& re
   Run* const run = run_if_any(id);
   const bool needs_background = run != nullptr && kind != "importance";
   Inquiry inquiry{std::make_unique<Model>(
-      (needs_background ? with_background(run->training()) : model_at(id)).copy())};
+      (needs_background ? with_typical(run->training()) : model_at(id)).copy())};
   Model& model = *inquiry.model;
   if (kind == "explain") {
     const ExplainOptions asked{name_option(options, "label"), name_option(options, "target")};

@@ -11,8 +11,9 @@ constexpr std::size_t swaps_a_row = 4096;
 
 }  // namespace
 
-ColumnGame::ColumnGame(Mixer& mixer, std::size_t output, std::vector<double> answers)
-    : mixer_(mixer), output_(output), answers_(std::move(answers)) {
+ColumnGame::ColumnGame(Mixer& mixer, std::size_t output, std::vector<double> answers,
+                       std::vector<double> weights)
+    : mixer_(mixer), output_(output), answers_(std::move(answers)), weights_(std::move(weights)) {
   const FeatureRows& table = mixer.rows();
   const auto own = static_cast<Row>(table.rows - 1);
   for (Row other = 0; other < own; ++other) {
@@ -54,7 +55,7 @@ std::vector<double> ColumnGame::values() const {
         shapley.values(worths.first(count), answers_[other], answers_.back());
     worths = worths.subspan(count);
     for (std::size_t player = 0; player < own.size(); ++player) {
-      values[columns[player]] += own[player] / static_cast<double>(rounds_.size());
+      values[columns[player]] += own[player] * weights_[other];
     }
   }
   return values;

@@ -10,11 +10,12 @@
 namespace netling {
 
 /// The Shapley values of one row's columns. A column that is left out of a coalition takes its cell
-/// from a background row, and the values are the mean over those rows.
+/// from a background row, and the values are the weighted mean over those rows.
 class ColumnGame {
  public:
   /// The mixer holds the background and then the row. `answers` are for each of those, in `output`.
-  ColumnGame(Mixer& mixer, std::size_t output, std::vector<double> answers);
+  ColumnGame(Mixer& mixer, std::size_t output, std::vector<double> answers,
+             std::vector<double> weights);
 
   /// Works for a few milliseconds, and returns whether there is more to do.
   bool step();
@@ -32,6 +33,7 @@ class ColumnGame {
   Mixer& mixer_;
   std::size_t output_;
   std::vector<double> answers_;
+  std::vector<double> weights_;  // of the background rows
   std::vector<Round> rounds_;
   std::vector<Swap> swaps_;
   std::vector<double> worths_;

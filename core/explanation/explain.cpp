@@ -7,6 +7,7 @@
 
 #include "common/error.h"
 #include "data/encoding/state.h"
+#include "explanation/row_weights.h"
 
 namespace netling {
 namespace {
@@ -67,9 +68,12 @@ void Explainer::begin_row() {
   (predictions.probabilities.empty() ? open_.target : open_.label) =
       answer_names(model_.encoder())[output_];
   open_.value = answers.back();
-  open_.base = std::accumulate(answers.begin(), answers.end() - 1, 0.0) /
-               static_cast<double>(background_.rows);
-  columns_.emplace(mixer_, output_, std::move(answers));
+  const std::vector<double>& typical = model_.extras().typical;
+  std::vector<double> weights =
+      row_weights(std::span(answers).first(background_.rows),
+                  typical.empty() ? std::nullopt : std::optional(typical[output_]));
+  open_.base = std::inner_product(weights.begin(), weights.end(), answers.begin(), 0.0);
+  columns_.emplace(mixer_, output_, std::move(answers), std::move(weights));
 }
 
 void Explainer::finish_columns(const ColumnGame& game) {

@@ -98,8 +98,4 @@ FeatureRows background_of(const Model& model) {
   return model.extras().background ? *model.extras().background : typical_row(model.encoder());
 }
 
-const std::vector<std::string>& answer_names(const Encoder& encoder) {
-  return encoder.probability_names().empty() ? encoder.targets() : encoder.probability_names();
-}
-
 }  // namespace netling

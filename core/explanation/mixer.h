@@ -47,10 +47,7 @@ class Mixer {
 /// A model's background or, if it has none, its typical row. Refuses a model without columns.
 FeatureRows background_of(const Model& model);
 
-/// What the numbers of an answer are about: each class or label, or else each target.
-const std::vector<std::string>& answer_names(const Encoder& encoder);
-
-/// One of those numbers: a probability, or a value in its target's units.
+/// For one of answer_names(): a probability, or a value in its target's units.
 inline double answer_at(const Predictions& predictions, std::size_t row, std::size_t output) {
   const std::size_t at = row * predictions.width + output;
   return predictions.probabilities.empty() ? predictions.values[at] : predictions.probabilities[at];

@@ -7,8 +7,13 @@
 
 namespace netling {
 
+const std::vector<std::string>& answer_names(const Encoder& encoder) {
+  return encoder.probability_names().empty() ? encoder.targets() : encoder.probability_names();
+}
+
 void write_extras(const Extras& extras, const Encoder& encoder, Json& parts) {
   if (extras.background) parts["background"] = write_background(*extras.background, encoder);
+  if (!extras.typical.empty()) parts["typical"] = as_json(extras.typical);
   if (extras.intervals) parts["intervals"] = as_json(*extras.intervals);
   if (extras.overview) parts["overview"] = as_json(*extras.overview);
 }
@@ -18,6 +23,10 @@ Extras read_extras(const Json& parts, const Encoder& encoder) {
   if (parts.contains("background")) {
     extras.background =
         std::make_shared<FeatureRows>(read_background(parts["background"], encoder));
+  }
+  if (parts.contains("typical")) {
+    extras.typical = parts["typical"].get<std::vector<double>>();
+    expect_in_part(extras.typical.size() == answer_names(encoder).size(), "typical");
   }
   if (parts.contains("intervals")) {
     extras.intervals = std::make_shared<Intervals>(read_json<Intervals>(parts["intervals"]));

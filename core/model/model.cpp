@@ -335,7 +335,7 @@ void Model::note_edit() {
     report_["outdated"] = true;
     report_["notes"].push_back("Weights were edited after these scores were measured.");
   }
-  extras_.intervals.reset();
+  extras_.forget_answers();
   ++edits_;
 }
 

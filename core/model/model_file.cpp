@@ -113,7 +113,7 @@ ModelFile read_model_file(std::string_view bytes) {
   file.tensors = std::move(stored.tensors);
   for (const char* name :
        {"recipe", "encoder", "labels", "threshold", "thresholds", "temperature", "familiarity",
-        "report", "lineage", "background", "intervals", "overview", "training"}) {
+        "report", "lineage", "background", "typical", "intervals", "overview", "training"}) {
     if (!stored.metadata.contains(name)) continue;
     file.parts[name] = parse_json(stored.metadata[name].get_ref<const std::string&>(),
                                   code::bad_model, join({"The model file is corrupt: its ", name}));

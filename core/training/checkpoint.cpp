@@ -127,7 +127,9 @@ std::string write_checkpoint(Training& training, bool with_base) {
   }
   Json report = as_json(make_report(training));
   ModelFile file = with_background(training).to_file(with_base);
-  file.parts.erase("intervals");  // it would have them only if someone had asked for them
+  // It would have these only if someone had asked for them.
+  file.parts.erase("typical");
+  file.parts.erase("intervals");
   file.parts["report"] = std::move(report);
 
   std::vector<StoredMember> stored;

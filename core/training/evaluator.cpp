@@ -22,7 +22,7 @@ std::optional<SeasonScores> score_last_season(const Problem& problem, const Outc
 
 void Evaluator::forget() {
   is_settled_ = false;
-  model_.extras().intervals.reset();
+  model_.extras().forget_answers();
   outcomes_ = {};
   if (text_) text_->forget();
 }

@@ -10,6 +10,8 @@ namespace netling {
 
 /// The model in training, with that one of its extras if it can have it.
 Model& with_background(Training& training);
+/// With its background too.
+Model& with_typical(Training& training);
 Model& with_intervals(Training& training);
 
 /// All that a model keeps of its training.

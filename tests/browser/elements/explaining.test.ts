@@ -49,7 +49,7 @@ test("a saved model's form shows its interval, and a chart that adds up to its a
   await expect
     .poll(() => along.getByRole("rowheader").allInnerTexts())
     .toEqual(["premium", "basic"]);
-  await along.getByLabel("Column").selectOption("hours");
+  await along.getByRole("combobox").selectOption("hours");
   await along.getByRole("img", { name: /^Predicted spend along hours/ }).waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
 });

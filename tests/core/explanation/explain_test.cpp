@@ -5,7 +5,9 @@
 #include "data/table.h"
 #include "explanation/dependence.h"
 #include "explanation/importance.h"
+#include "explanation/row_weights.h"
 #include "explanation/support.h"
+#include "metrics/scores.h"
 
 namespace netling::run_tests {
 namespace {
@@ -15,9 +17,9 @@ using doctest::Contains;
 
 const char* const one_row = "a,b,noise,colour\n1.5,-120,0.5,red\n";
 
-/// The mean probability of "yes" when the columns outside `coalition` come from the background, by
+/// The probability of "yes" when the columns outside `coalition` come from each background row, by
 /// predicting rows of text.
-double worth_of(Model& model, unsigned coalition) {
+std::vector<double> answers_with(Model& model, unsigned coalition) {
   const std::vector<std::string> own{"1.5", "-120", "0.5", "red"};
   const FeatureRows background = background_of(model);
   std::string csv = "a,b,noise,colour\n";
@@ -29,9 +31,26 @@ double worth_of(Model& model, unsigned coalition) {
     }
   }
   const Predictions predictions = model.predict(read_table(csv));
-  double sum = 0;
-  for (std::size_t row = 0; row < background.rows; ++row) sum += answer_at(predictions, row, 1);
-  return sum / static_cast<double>(background.rows);
+  std::vector<double> answers(background.rows);
+  for (std::size_t row = 0; row < answers.size(); ++row)
+    answers[row] = answer_at(predictions, row, 1);
+  return answers;
+}
+
+double worth_of(Model& model, unsigned coalition) {
+  const std::vector<double> weights =
+      row_weights(answers_with(model, 0), model.extras().typical.at(1));
+  const std::vector<double> answers = answers_with(model, coalition);
+  return std::inner_product(answers.begin(), answers.end(), weights.begin(), 0.0);
+}
+
+TEST_CASE("the background's weights move its mean to the typical answer, within bounds") {
+  const std::vector<double> answers{0, 1};
+  CHECK(row_weights(answers, 0.7)[1] == Approx(0.7));
+  CHECK(row_weights(answers, {})[1] == 0.5);
+  CHECK(row_weights(answers, 5)[1] ==
+        Approx(1 / (1 + std::exp(-1 / spread_of(answers).deviation))));
+  CHECK(row_weights(std::vector{2.0, 2.0}, 3)[1] == 0.5);
 }
 
 TEST_CASE("contributions are the exact Shapley values, also from a saved model") {
@@ -67,8 +86,7 @@ TEST_CASE("a linear model's contributions are its slopes times the distance from
       model.predict(read_table("a,b,noise,colour\n0,0,0,red\n1,0,0,red\n")).values;
   const Explanation explained = explain(model, read_table(one_row)).at(0);
   CHECK(explained.target == "amount");
-  // 32 rows can give a category its share only to within a 64th, which is worth 10 here.
-  CHECK(std::abs(explained.base - std::reduce(answers.begin(), answers.end()) / 400) < 15);
+  CHECK(explained.base == Approx(std::reduce(answers.begin(), answers.end()) / 400));
   CHECK(
       explained.contributions.items[0].second ==
       Approx((apart[1] - apart[0]) * (1.5 - std::reduce(a.begin(), a.end()) / 400)).epsilon(0.01));
