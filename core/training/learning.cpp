@@ -76,6 +76,7 @@ void Member::end_learning() {
 void Training::take_up_learning(std::int64_t rows) {
   course_->departures.streamed += rows;
   course_->evaluator.forget_outcomes();
+  course_->model.extras().intervals.reset();
 }
 
 RowLearner::RowLearner(Training& training, const Dataset& rows) {

@@ -25,6 +25,11 @@ export function foldsKind(folds = usualFolds, recipe?: Recipe): Kind<Folds> {
     dependsOn: recipe ? [] : ["split", "recipe", "threshold"],
     lasting: true,
     compute: (run, { signal, advance }) =>
-      crossValidate(run.data, recipe ?? recipeFor(run), { folds, signal, onProgress: advance }),
+      crossValidate(run.data, recipe ?? recipeFor(run), {
+        folds,
+        from: run.from,
+        signal,
+        onProgress: advance,
+      }),
   };
 }

@@ -25,7 +25,7 @@ async function firstWeights(source: Source, member: number): Promise<LayerWeight
 
 /** A recipe always starts from the same weights, so a new run has them. */
 async function startingWeights(run: Run, member: number): Promise<LayerWeights> {
-  const fresh = await createRun(run.data, run.recipe, { test: run.test });
+  const fresh = await createRun(run.data, run.recipe, { test: run.test, from: run.from });
   return firstWeights(fresh, member).finally(() => fresh.dispose());
 }
 

@@ -51,6 +51,7 @@ export class RunHandle extends EventTarget implements Run {
   owned: Data[] = [];
   private worker!: Connection;
   /** Ends the lending of members, which lasts while the run is running by one recipe. */
+  from?: Run["from"];
   private lending?: AbortController;
   private readonly resource: Resource<"run">;
 
@@ -67,7 +68,7 @@ export class RunHandle extends EventTarget implements Run {
         data: await idOn(worker, setup.data),
         test: setup.test && (await idOn(worker, setup.test)),
       };
-      const earlier = values.resume ?? values.from;
+      const earlier = values.from ?? values.resume;
       if (!mayUseBase(setup.data, values.recipe, earlier)) return values;
       const preparing = { ...values, earlier, ...this.watch };
       return { ...values, recipe: await (await bases()).prepareBase(preparing, worker) };
@@ -240,6 +241,7 @@ export async function createRun(
       const watch = { signal, onProgress: guard(options.onProgress) };
       const run = await new RunHandle({ ...setup, data, test }, watch).open(await homeWorker());
       run.owned = loaded.splice(0);
+      run.from = options.from;
       if (signal.aborted) run.dispose();
       return run;
     }),

@@ -48,6 +48,8 @@ export interface TrainOptions extends RunOptions {
 export interface Run extends Predictor, EventTarget {
   readonly data: Data;
   readonly test?: Data;
+  /** What it was given to go on from. */
+  readonly from?: RunOptions["from"];
   readonly rows: Record<Part, number>;
   /** The score to read first, as its report will have it. */
   readonly headline: Report["headline"];

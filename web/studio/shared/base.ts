@@ -70,7 +70,7 @@ export function awaitingBase(bench: Workbench) {
 
 /** For photos that are about to be learned from scratch, without that having been chosen. */
 export function baseAdvice(bench: Workbench) {
-  if (!arePhotos(bench.data) || bench.chosen.base !== undefined) return nothing;
+  if (!arePhotos(bench.data) || bench.from || bench.chosen.base !== undefined) return nothing;
   return html`<p class="card" style="margin-bottom: 12px">
     <strong>Photos are learned far better with a pretrained base.</strong> <a href="#data">Choose one</a>
   </p>`;

@@ -12,7 +12,7 @@ type Effort = NonNullable<Recipe["effort"]>;
 /** How much time to spend, with what each choice will take. Toys have their own networks. */
 export function effortMenu({ schema, speed }: Studio, bench: Workbench) {
   const { plan, preset, chosen } = bench;
-  if (!plan || preset?.kind === "toy") return nothing;
+  if (!plan || bench.from || preset?.kind === "toy") return nothing;
   const timed = (label: string, { work, members }: { work: number; members?: number }) =>
     `${label}: ${roughly(speed.secondsFor(work, members))}`;
   const efforts = namedValues(schema.properties?.effort) as Effort[];

@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { advice } from "../shared/advice.ts";
 import { awaitingBase, baseAdvice } from "../shared/base.ts";
+import { goingOnNotice, goOnButton } from "../shared/going-on.ts";
 import { blank, fileButton, listOf, retryButton } from "../shared/parts.ts";
 import { canRetry } from "../state/faults.ts";
 import { openAddress, openFiles } from "../state/intake.ts";
@@ -16,13 +17,14 @@ import "../steps/train/train.ts";
 import "../steps/use/use.ts";
 
 /** A link or a saved model brings a recipe but no rows, and storage may have refused a file. */
-function askForData(studio: Studio, { project, chosen }: Workbench) {
+function askForData(studio: Studio, bench: Workbench) {
+  const { project, chosen } = bench;
   const { source } = project;
   const { columns } = namesIn(chosen);
   const address = source.kind === "link" ? source.address : undefined;
-  const choose = fileButton("Choose the data", {
+  const choose = fileButton(bench.model ? "Train its recipe afresh" : "Choose the data", {
     name: "missing",
-    class: address ? "" : "primary",
+    class: address || bench.model ? "" : "primary",
     multiple: true,
     take: (files) => openFiles(studio, files),
   });
@@ -45,8 +47,8 @@ function askForData(studio: Studio, { project, chosen }: Workbench) {
     ? blank(
         "table",
         "A saved model holds no rows",
-        `To train its recipe again, add ${wanted}.`,
-        choose,
+        `To train it further or afresh, add ${wanted}.`,
+        html`${goOnButton(studio, bench, "primary")}${choose}`,
       )
     : blank("link", "This link holds a recipe, but no rows", `To train it, add ${wanted}.`, choose);
 }
@@ -102,7 +104,7 @@ function openStep(studio: Studio, bench: Workbench) {
 /** The open step, or what has to happen before it. */
 export function stepView(studio: Studio) {
   const { bench } = studio;
-  if (bench) return keyed(studio.switches, openStep(studio, bench));
+  if (bench) return keyed(studio.switches, [goingOnNotice(studio, bench), openStep(studio, bench)]);
   if (!studio.message?.error) return nothing;
   const again = html`<button @click=${() => location.reload()}>Reload the page</button>`;
   return blank("table", "Nothing is open", "Choose an example, or drop a file of your own.", again);

@@ -14,7 +14,8 @@ function namesake({ bench, library }: Studio, name: string): FileProject | undef
   const isNamed = (it: string) =>
     it.startsWith(name) && /^( \((\d+|copy)\))*$/.test(it.slice(name.length));
   return [bench?.project, ...library.projects].find(
-    (project): project is FileProject => project?.source.kind === "files" && isNamed(project.name),
+    (project): project is FileProject =>
+      project?.source.kind === "files" && !project.source.goesOn && isNamed(project.name),
   );
 }
 
@@ -37,7 +38,8 @@ async function readsAlike(project: FileProject, files: File[], signal: AbortSign
 /** The open project, if its recipe was written for such data. */
 function lender(bench: Workbench | undefined, data: Data): Project | undefined {
   // A network for images fits only its own shape and classes, so only a link or model offers one.
-  if (!bench || bench.preset?.kind === "toy" || (data.kind !== "table" && bench.data)) return;
+  if (!bench || bench.from || bench.preset?.kind === "toy" || (data.kind !== "table" && bench.data))
+    return;
   const { project, chosen } = bench;
   return suits(project.resolved ?? chosen, data) ? { ...project, chosen } : undefined;
 }

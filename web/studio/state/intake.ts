@@ -53,7 +53,7 @@ async function applyRecipe(studio: Studio, text: string) {
     return studio.fail("That is a recipe. Open its data first, and then give it again.");
   const { name } = bench.project;
   try {
-    await plan(bench.data, text, { test: bench.test });
+    await plan(bench.data, text, { test: bench.test, from: bench.from });
   } catch (error) {
     return studio.fail(
       `That is a recipe, and “${name}” cannot use it. ${inWords(faultOf(error))} If it is for other data, open that first.`,

@@ -13,7 +13,7 @@ import {
   type Recipe,
 } from "../../engine/index.ts";
 import { assignRoles } from "./files.ts";
-import type { Project } from "./project.ts";
+import type { Project, Source } from "./project.ts";
 import { isForText, layersOf, namesIn } from "./recipe.ts";
 
 /** What a project's source gives: data, a saved model, or nothing until files are added. */
@@ -21,6 +21,8 @@ export interface Loaded {
   data?: Data;
   test?: Data;
   model?: Model;
+  /** The model that training on the data goes on from. */
+  from?: Model;
 }
 
 export async function loadSource(
@@ -37,22 +39,26 @@ export async function loadSource(
   if (!files) throw new Error("The browser does not hold it any more. Drop the file here again.");
   if (source.kind === "model") return { model: await loadModel(files[0] as File) };
 
-  const roles = assignRoles(files);
+  const roles = assignRoles(dataFiles(source, files));
   const read: ReadOptions = { fit: keepsProportions ? undefined : "stretch", ...source.read };
   const data = await loadData(roles.data, { ...read, ...options, name });
+  const loaded: Loaded = { data };
   try {
-    return {
-      data,
-      test: roles.test ? await loadData(roles.test, { ...read, ...options }) : data.test,
-    };
+    loaded.test = roles.test ? await loadData(roles.test, { ...read, ...options }) : data.test;
+    if (source.goesOn) loaded.from = await loadModel(files[0] as File);
+    return loaded;
   } catch (error) {
-    data.dispose();
+    release(loaded);
     throw error;
   }
 }
 
-export function release({ data, test, model }: Loaded) {
-  for (const held of [data, test, model]) held?.dispose();
+export function dataFiles(source: Source, files: File[]): File[] {
+  return source.kind === "files" && source.goesOn ? files.slice(1) : files;
+}
+
+export function release({ data, test, model, from }: Loaded) {
+  for (const held of [data, test, model, from]) held?.dispose();
 }
 
 export function findPreset(name: string): PresetInfo | undefined {
@@ -63,12 +69,12 @@ export function findPreset(name: string): PresetInfo | undefined {
  * Plans a recipe, and gives the separate test set that goes with it. One that lacks a column, as
  * those of competitions lack the target, is set aside with a note.
  */
-export async function planWithTest(data: Data, recipe: Recipe, test?: Data) {
+export async function planWithTest(data: Data, recipe: Recipe, { test, from }: Loaded) {
   try {
-    return { plan: await plan(data, recipe, { test }), test };
+    return { plan: await plan(data, recipe, { test, from }), test };
   } catch (error) {
     if (!test || codeOf(error) !== "unknown-column") throw error;
-    const alone = await plan(data, recipe);
+    const alone = await plan(data, recipe, { from });
     alone.notes.unshift(
       `"${test.name}" lacks the target or another column, so the test rows come from "${data.name}". You can score it at the Use step.`,
     );

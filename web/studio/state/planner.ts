@@ -33,8 +33,7 @@ export class Planner {
    * made the choice. A recipe that is refused leaves the last plan in place.
    */
   async update(recipe: Recipe, decided?: Recipe): Promise<void> {
-    const { data, test } = this.loaded;
-    const planOf = (stated: Recipe) => planWithTest(data as Data, stated, test);
+    const planOf = (stated: Recipe) => planWithTest(this.loaded.data as Data, stated, this.loaded);
     const open = await planOf(recipe);
     const planned = open.plan.provisional && decided ? await planOf(pinned(recipe, decided)) : open;
     ({ plan: this.plan, test: this.test } = planned);
@@ -49,7 +48,13 @@ export class Planner {
       this.features = wait;
       this.onFeatures();
     };
-    const options = { test: this.test, resume, onProgress, signal: controller.signal };
+    const options = {
+      test: this.test,
+      from: this.loaded.from,
+      resume,
+      onProgress,
+      signal: controller.signal,
+    };
     try {
       return await createRun(this.loaded.data as Data, recipe, options);
     } finally {

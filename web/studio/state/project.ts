@@ -14,11 +14,19 @@ export interface Generation {
 
 /**
  * Where a project's data comes from. `files` is the key of the user's files in storage, and
- * `family` is shared by the versions of one file.
+ * `family` is shared by the versions of one file. With `goesOn`, the first file is a model to go on
+ * from.
  */
 export type Source =
   | { kind: "preset"; preset: string; generation: Generation }
-  | { kind: "files"; files: string; read: ReadOptions; address?: string; family?: string }
+  | {
+      kind: "files";
+      files: string;
+      read: ReadOptions;
+      address?: string;
+      family?: string;
+      goesOn?: true;
+    }
   | { kind: "model"; files: string }
   | { kind: "link"; read: ReadOptions; address?: string };
 

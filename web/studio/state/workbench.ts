@@ -107,6 +107,10 @@ export class Workbench {
     return this.#planner.features;
   }
 
+  get from(): Model | undefined {
+    return this.#loaded.from;
+  }
+
   get runner(): Runner {
     return this.#training.runner;
   }
@@ -130,7 +134,7 @@ export class Workbench {
   }
 
   get needsTarget(): boolean {
-    return this.data?.kind === "table" && this.chosen.target === undefined;
+    return this.data?.kind === "table" && this.chosen.target === undefined && !this.from;
   }
 
   #enqueue(job: (data: Data) => Promise<void>) {

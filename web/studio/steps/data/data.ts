@@ -188,7 +188,7 @@ export class DataStep extends BenchElement {
               <button class="primary" ?disabled=${Boolean(fault)} @click=${() => studio.train()}>${icon("play")}Train</button>`,
       )}
       ${refusal(bench)}
-      ${arePhotos(data) || statedBase(bench.chosen) ? html`<studio-base .studio=${studio}></studio-base>` : nothing}
+      ${!bench.from && (arePhotos(data) || statedBase(bench.chosen)) ? html`<studio-base .studio=${studio}></studio-base>` : nothing}
       ${ambiguous ? this.#origin(data) : nothing}
       ${
         bench.needsTarget || lost

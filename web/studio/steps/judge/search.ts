@@ -53,6 +53,7 @@ export class SearchCard extends BenchElement {
 
   override render() {
     const { bench } = this;
+    if (bench.from) return nothing; // A search tries other networks.
     const run = bench.runner.shown;
     const possible = Boolean(bench.plan?.rows.validation);
     const { job, value, fault, outdated } = (run && searchFor(run)) ?? {};

@@ -26,7 +26,7 @@ export class JsonEditor extends BenchElement {
     const { typed } = bench.project;
     if (typed === undefined) return true;
     try {
-      await plan(bench.data as Data, typed, { test: bench.test });
+      await plan(bench.data as Data, typed, { test: bench.test, from: bench.from });
       if (bench.project.typed === typed) this.#keep(undefined); // Typing may have gone on.
       await bench.choose(JSON.parse(typed) as Recipe);
       return true;

@@ -44,7 +44,7 @@ const provisional = html`<p class="notice" role="status">
 
 function ensemble(bench: Workbench) {
   const { members = 1 } = bench.plan?.recipe ?? {};
-  if (members === 1) return nothing;
+  if (members === 1 || bench.from) return nothing;
   return html`<div class="notice spread">
     <p><strong>This is an ensemble of ${members} networks.</strong> Each has these layers, and their answers are averaged.</p>
     <button class="small" @click=${() => bench.edit([["members"], 1])}>Train only one</button>
@@ -129,7 +129,7 @@ export class Network extends BenchElement {
                 ${settings(bench, studio.schema, [], (key) => (bench.writes ? ofWriting.includes(key) : !elsewhere.includes(key)))}
               </section>
             </div>
-            ${takesBase(bench.data) ? html`<studio-base .studio=${studio}></studio-base>` : nothing}`
+            ${takesBase(bench.data) && !bench.from ? html`<studio-base .studio=${studio}></studio-base>` : nothing}`
           : nothing
       }
     </div>`;

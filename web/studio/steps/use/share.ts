@@ -9,6 +9,7 @@ import { pageStyles } from "../../shared/styles.ts";
 import { baseFault, inlineText, writeEmbed } from "../../state/embed.ts";
 import { assignRoles, type Roles } from "../../state/files.ts";
 import { writeLink } from "../../state/link.ts";
+import { dataFiles } from "../../state/load.ts";
 import { isForText, namesIn } from "../../state/recipe.ts";
 
 /** More cells than this make a page too heavy; the file is uploaded beside it instead. */
@@ -47,7 +48,7 @@ export class Share extends BenchElement {
   protected override async firstUpdated() {
     const { source } = this.bench.project;
     const files = "files" in source ? await this.studio.library.files(source.files) : undefined;
-    this.files = files && assignRoles(files);
+    this.files = files && assignRoles(dataFiles(source, files));
     const file = this.files?.data;
     if (this.bench.data?.text && file instanceof File) this.text = await inlineText(file);
   }
@@ -85,7 +86,9 @@ export class Share extends BenchElement {
 
   /** Weights that were changed by hand go only into a model file. */
   #withoutEdits() {
-    const { run, model } = this.bench;
+    const { run, model, from } = this.bench;
+    if (from)
+      return html`<p class="fault">It leaves out the model that this goes on from, so it trains afresh. Save the model to pass these weights on.</p>`;
     const edited = run?.progress.edited || model?.report.edited || model?.report.outdated;
     return edited
       ? html`<p class="fault">It leaves out what was changed by hand, so it trains to other weights. Save the model to pass these on.</p>`

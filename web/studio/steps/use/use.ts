@@ -10,6 +10,7 @@ import { isRun, readsDigits, readsPictures, type Source } from "../../../element
 import type { ErrorDetails, History, Model, ReadOptions, Run } from "../../../engine/index.ts";
 import { type Contents, saveAs, stem } from "../../shared/download.ts";
 import { BenchElement } from "../../shared/element.ts";
+import { goOnCard } from "../../shared/going-on.ts";
 import { icon } from "../../shared/icons.ts";
 import { keptText } from "../../shared/kept-text.ts";
 import { fileButton, heading, problem } from "../../shared/parts.ts";
@@ -240,6 +241,7 @@ export class Use extends BenchElement {
       }
       ${source && (readsDigits(source) || data?.kind === "images") ? html`<netling-features .source=${source}></netling-features>` : nothing}
       ${source?.signature.heads && writes ? keptText(this, "attention", source) : nothing}
+      ${goOnCard(studio, this.bench)}
       ${model && html`<netling-scores .source=${model}></netling-scores>`}
       ${model?.report.folds && html`<netling-folds .source=${model}></netling-folds>`}
       <studio-share .studio=${studio}></studio-share>
