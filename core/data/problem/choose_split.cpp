@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "common/error.h"
 #include "data/json_fields.h"
@@ -11,6 +12,13 @@ namespace {
 /// Shares of all rows that have a target.
 constexpr double usual_validation = 0.15;
 constexpr double usual_test = 0.2;
+
+/// 3,000 images judge a run well enough, and a network of images gains from every other one.
+double default_validation(const Problem::State& state) {
+  if (!state.data.inputs().shape.is_image) return usual_validation;
+  const double percent = std::ceil(100 * 3000 / static_cast<double>(state.target.rows.size()));
+  return std::min(usual_validation, percent / 100);
+}
 
 /// Whether leaving a subject's rows on both sides would flatter more than leaving its neighbours in
 /// time there. Copies share their moment, and a shop is as much there tomorrow as today.
@@ -105,7 +113,7 @@ void choose_split(Problem::State& state, const Json& recipe) {
   const double test = number_at(given, "test", is_small ? 0 : usual_test);
   // The default gives way to a large test part.
   state.validation =
-      number_at(given, "validation", is_small ? 0 : std::min(usual_validation, (1 - test) / 2));
+      number_at(given, "validation", is_small ? 0 : std::min(default_validation(state), (1 - test) / 2));
   if (state.validation + test >= 1) {
     refuse_at(code::bad_recipe, {"split"},
               {"validation and test add up to ", state.validation + test,
