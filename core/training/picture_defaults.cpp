@@ -22,10 +22,10 @@ struct StageSizes {
 constexpr std::array<StageSizes, 4> picture_networks{
     {{8, false}, {16, false}, {16, true}, {32, true}}};
 
-/// Multiply-adds of the forward pass. On MNIST, `standard` takes about 25 seconds of one thread.
+/// Multiply-adds of the forward pass. On MNIST, `standard` makes four epochs.
 double picture_work(Effort effort, double rows) {
   constexpr std::array shares{0.3, 1.0, 6.0};
-  return 3.9e11 * shares[static_cast<std::size_t>(effort)] * std::pow(rows / 50'000, 0.4);
+  return 2.9e11 * shares[static_cast<std::size_t>(effort)] * std::pow(rows / 50'000, 0.4);
 }
 
 void add_convolution(Json& layers, int filters, int stride = 1) {
@@ -58,9 +58,9 @@ Json picture_layers(Shape picture, StageSizes sizes, bool has_batches) {
     add_layer(layers, "residual")["layers"] = std::move(block);
   }
   add_layer(layers, "flatten");
-  add_dense(layers, std::min(16 * sizes.filters, 256), has_batches ? "linear" : "relu");
+  add_dense(layers, std::min(12 * sizes.filters, 256), has_batches ? "linear" : "relu");
   if (has_batches) add_normalised_relu(layers);
-  add_layer(layers, "dropout")["rate"] = 0.2;
+  add_layer(layers, "dropout")["rate"] = 0.1;
   return layers;
 }
 
@@ -73,11 +73,13 @@ void choose_augmentation(Recipe& recipe, const Workload& workload) {
   if (!traits.are_smooth || side < 16) return;
   // A short run has no time to learn its pictures by heart, and only loses by large changes.
   const bool is_long = recipe.epochs >= 12;
+  const ops::Augmentation& most = traits.harmless;
+  const bool is_strong = traits.are_drawings || is_long;
   changes = Json::object();
-  changes["shift"] = traits.are_drawings || is_long ? 0.08 : 0.03;
-  changes["crop"] = traits.are_drawings || is_long ? 0.12 : 0;
-  changes["turn"] = traits.are_drawings ? 12 : is_long ? 6 : 0;
-  changes["flip"] = traits.are_symmetric;
+  changes["shift"] = is_strong ? most.shift : std::min(most.shift, 0.03);
+  changes["crop"] = is_strong ? most.crop : 0;
+  changes["turn"] = traits.are_drawings ? most.turn : is_long ? most.turn / 2 : 0;
+  changes["flip"] = most.flip;
 }
 
 Recipe picture_recipe(const StatedRecipe& given, const Workload& workload,
@@ -106,12 +108,19 @@ Recipe picture_recipe(const StatedRecipe& given, const Workload& workload,
   if (!stated.epochs) {
     recipe.epochs = std::round(std::clamp(work / (rows * cost), 3.0, 100.0));
   }
+  // Half as many updates save a tenth of the time, where there are still many.
+  if (!stated.batch_size && rows >= 20'000) recipe.batch_size = 128;
   if (!stated.optimizer) {
     recipe.optimizer.type = "adamw";
-    recipe.optimizer.learning_rate = 0.004;
+    recipe.optimizer.learning_rate = recipe.batch_size >= 128 ? 0.006 : 0.004;
     recipe.optimizer.weight_decay = 0.1;
     recipe.optimizer.beta2 = 0.99;
-    if (!stated.schedule) recipe.schedule.warmup = rounded(0.1 * recipe.epochs);
+    if (!stated.schedule) {
+      recipe.schedule = {.type = ScheduleType::linear,
+                         .floor = 0,
+                         .warmup = rounded(0.1 * recipe.epochs),
+                         .hold = 0.3};
+    }
   }
   recipe.network.emplace("augmentation", true);
   return recipe;

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <numeric>
 #include <vector>
 
+#include "compute/distances.h"
 #include "training/sampling.h"
 
 // The thresholds separate MNIST, Fashion-MNIST, CIFAR-10, photos, and the made-up pictures of the
@@ -57,6 +59,18 @@ class Thumbnail {
     const auto dark = std::ranges::count_if(grey_, [](float grey) { return grey < 0.05F; });
     const auto light = std::ranges::count_if(grey_, [](float grey) { return grey > 0.95F; });
     return static_cast<double>(std::max(dark, light)) / static_cast<double>(grey_.size());
+  }
+
+  /// At half the size, after these changes.
+  [[nodiscard]] std::vector<float> blurred(const ops::Augmentation& changes, Random random) const {
+    std::vector<float> changed(grey_.size());
+    changes.apply(grey_, Shape::image(height_, width_, 1), random, changed);
+    const int across = (width_ + 1) / 2;
+    std::vector<float> sums(static_cast<std::size_t>(across) * ((height_ + 1) / 2));
+    for (int y = 0; y < height_; ++y) {
+      for (int x = 0; x < width_; ++x) sums[y / 2 * across + x / 2] += changed[y * width_ + x];
+    }
+    return sums;
   }
 
   static constexpr int cells = 4;
@@ -111,8 +125,8 @@ class Leaning {
   [[nodiscard]] bool is_clear() const {
     const double limit = std::min(4.5, 0.9 * std::sqrt(count_));
     for (std::size_t at = 0; at < rises_.size(); ++at) {
-      if (std::abs(rises_[at] - falls_[at]) > limit * std::sqrt(rises_[at] + falls_[at]))
-        return true;
+      const int changes = rises_[at] + falls_[at];
+      if (std::abs(rises_[at] - falls_[at]) > limit * std::sqrt(changes)) return true;
     }
     return false;
   }
@@ -122,6 +136,66 @@ class Leaning {
   Thumbnail::Measures rises_{};
   Thumbnail::Measures falls_{};
 };
+
+/// Judges a change by the classes of the nearest pictures, before and after it.
+class PictureNeighbours {
+ public:
+  PictureNeighbours(const Examples& pictures, std::span<const std::int32_t> classes,
+                    std::span<const Row> rows) {
+    for (const Row row : rows) {
+      plain_.push_back(pictures_.emplace_back(pictures, row).blurred({}, Random(0)));
+      classes_.push_back(classes[row]);
+    }
+    for (std::size_t at = 0; at < rows.size(); ++at) before_.push_back(nearest(plain_[at], at));
+  }
+
+  /// Whether it takes many pictures most of the way to another class. Any change takes a digit away
+  /// from its own, and chance alone misplaces as many as are misplaced unchanged.
+  [[nodiscard]] bool confuses(const ops::Augmentation& change) const {
+    constexpr int draws = 2;
+    int excess = 0;
+    for (std::size_t at = 0; at < plain_.size(); ++at) {
+      for (int draw = 0; draw < draws; ++draw) {
+        const Random random = ops::augmentation_random(0, draw, static_cast<int>(at));
+        const Gaps after = nearest(pictures_[at].blurred(change, random), at);
+        if (after.other < std::min(after.own, before_[at].other / 2)) ++excess;
+        if (before_[at].other < before_[at].own) --excess;
+      }
+    }
+    return excess > 1 + 0.03 * draws * static_cast<double>(plain_.size());
+  }
+
+ private:
+  /// Squared distances, to its own class and to any other.
+  struct Gaps {
+    float own = std::numeric_limits<float>::infinity();
+    float other = own;
+  };
+
+  [[nodiscard]] Gaps nearest(std::span<const float> version, std::size_t of) const {
+    Gaps found;
+    for (std::size_t at = 0; at < plain_.size(); ++at) {
+      float& least = classes_[at] == classes_[of] ? found.own : found.other;
+      if (at != of) least = std::min(least, find_nearest(version, plain_[at]).distance);
+    }
+    return found;
+  }
+
+  std::vector<Thumbnail> pictures_;
+  std::vector<std::vector<float>> plain_;
+  std::vector<std::int32_t> classes_;
+  std::vector<Gaps> before_;
+};
+
+ops::Augmentation harmless_moves(const Examples& pictures, std::span<const std::int32_t> classes,
+                                 std::span<const Row> rows) {
+  const PictureNeighbours neighbours(pictures, classes, spread_sample(rows, 150));
+  ops::Augmentation moves{.shift = 0.08, .crop = 0.12, .turn = 12};
+  if (neighbours.confuses({.shift = moves.shift})) moves.shift = 0;
+  if (neighbours.confuses({.crop = moves.crop})) moves.crop = 0;
+  if (neighbours.confuses({.turn = moves.turn})) moves.turn = 0;
+  return moves;
+}
 
 }  // namespace
 
@@ -140,10 +214,13 @@ PictureTraits find_picture_traits(const Examples& pictures, std::span<const std:
     leanings[classes[row]].add(thumbnail.asymmetry());
   }
   const auto count = static_cast<double>(sample.size());
-  return {.are_smooth = smoothness > 0.3 * count,
-          .are_drawings = blank_share > 0.7 * count,
-          .are_symmetric = std::ranges::none_of(
-              leanings, [](const auto& entry) { return entry.second.is_clear(); })};
+  if (smoothness <= 0.3 * count) return {};
+  PictureTraits traits{.are_smooth = true,
+                       .are_drawings = blank_share > 0.7 * count,
+                       .harmless = harmless_moves(pictures, classes, rows)};
+  traits.harmless.flip =
+      std::ranges::none_of(leanings, [](const auto& entry) { return entry.second.is_clear(); });
+  return traits;
 }
 
 }  // namespace netling

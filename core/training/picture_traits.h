@@ -4,6 +4,7 @@
 #include <span>
 
 #include "data/examples.h"
+#include "ops/augment.h"
 
 namespace netling {
 
@@ -13,8 +14,9 @@ struct PictureTraits {
   bool are_smooth = false;
   /// They are strokes on a blank ground, which hands draw at any size and slant.
   bool are_drawings = false;
-  /// In no class can pictures be told from their mirror images, as letters and arrows can.
-  bool are_symmetric = false;
+  /// The largest changes that the defaults may make. It lacks each that carries pictures into
+  /// another class, as a flip does arrows and a turn does dials.
+  ops::Augmentation harmless{};
 };
 
 /// Looks at a sample of `rows`. `classes` has one for each row of `pictures`, or none for

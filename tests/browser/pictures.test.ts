@@ -25,6 +25,7 @@ const encoders = {
   "stripes.png": stripes.png(),
   "turned.jpg": photo().withMetadata({ orientation: 6 }).jpeg(),
   "wide-gamut.jpg": photo().withIccProfile("p3").jpeg(),
+  "wide-gamut.png": photo().withIccProfile("p3").png(),
   "inks.jpg": photo().toColourspace("cmyk").jpeg(),
   "clear.png": sharp(await photo().png().toBuffer())
     .ensureAlpha(0.5)

@@ -82,7 +82,7 @@ TEST_CASE("images of any size get a network that fits them") {
     const Dataset images =
         from_pictures(std::vector<std::uint8_t>(2 * height * width), std::vector{height, width, 1},
                       std::vector<std::string>{"a", "b"});
-    const Json layers = plan(images, {})["recipe"]["layers"];
+    const Json layers = plan(images, {{"pictureSize", {height, width}}})["recipe"]["layers"];
     CHECK(std::ranges::count(layers, "conv2d", [](const Json& layer) { return layer["type"]; }) ==
           convolutions);
   }

@@ -4,6 +4,7 @@ import type { PictureFrame } from "../../../../bindings/types/data.ts";
 import { pngMark, startsWith } from "../../bytes.ts";
 import type { Bytes } from "../../protocol.ts";
 import { type Decoded, type Decoder, inMemory } from "./decoder.ts";
+import { withoutProfile } from "./profiles.ts";
 
 /** A JPEG's size comes after its metadata, which may hold a preview and a depth map. */
 const headerBytes = 1 << 20;
@@ -29,11 +30,13 @@ function bitmapOf(bytes: Bytes, colorSpaceConversion: ColorSpaceConversion) {
     : createImageBitmap(new Blob([bytes as BlobPart]), { colorSpaceConversion });
 }
 
-async function statedSize(bytes: Bytes) {
-  const head =
-    bytes instanceof Blob
-      ? new Uint8Array(await bytes.slice(0, headerBytes).arrayBuffer())
-      : bytes.subarray(0, headerBytes);
+async function headOf(bytes: Bytes) {
+  return bytes instanceof Blob
+    ? new Uint8Array(await bytes.slice(0, headerBytes).arrayBuffer())
+    : bytes.subarray(0, headerBytes);
+}
+
+function statedSize(head: Uint8Array) {
   try {
     return imageDimensionsFromData(head);
   } catch {
@@ -73,16 +76,19 @@ export function browserDecoder(): Decoder {
   return {
     async open(content) {
       if (typeof content === "string") throw new Error("Only Node reads paths.");
-      const isBitmap = content instanceof ImageBitmap;
+      const decoded = (bitmap: ImageBitmap, frame?: PictureFrame) =>
+        frame?.fit === "stretch" ? stretched(bitmap, frame) : inStrips(bitmap);
+      if (content instanceof ImageBitmap) {
+        return { size: content, decode: async (frame) => decoded(content, frame) };
+      }
+      const head = await headOf(content);
       return {
-        size: isBitmap ? content : await statedSize(content),
+        size: statedSize(head),
         async decode(frame) {
-          const stretches = frame?.fit === "stretch";
-          const bitmap = isBitmap
-            ? content
-            : await bitmapOf(content, stretches ? "default" : "none");
-          const decoded = stretches ? stretched(bitmap, frame) : inStrips(bitmap);
-          return { ...decoded, close: isBitmap ? undefined : () => bitmap.close() };
+          const bitmap = await (frame?.fit === "stretch"
+            ? bitmapOf(content, "default")
+            : bitmapOf(withoutProfile(content, head), "none"));
+          return { ...decoded(bitmap, frame), close: () => bitmap.close() };
         },
       };
     },
