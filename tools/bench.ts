@@ -8,6 +8,7 @@ import { benchFigures, figures } from "../tests/bench/figures.ts";
 import { benchFrom } from "../tests/bench/from.ts";
 import { benchLanguage } from "../tests/bench/language.ts";
 import { benchPhotos } from "../tests/bench/photos.ts";
+import { benchPictures } from "../tests/bench/pictures.ts";
 import { benchQuality, efforts } from "../tests/bench/quality.ts";
 import { benchRows } from "../tests/bench/rows.ts";
 import { benchSequences } from "../tests/bench/sequences.ts";
@@ -35,8 +36,8 @@ const command = new Command("npm run bench --")
   .addOption(new Option("--sizes <sizes...>", "of the features' inputs").choices(keys(sizes)))
   .option("--defaults [tables]", "how often the defaults judge made-up tables right", Number)
   .option("--quality <folder>", "test errors and times on the tables that its suite.json lists")
-  .addOption(new Option("--efforts <efforts...>", "for --quality and --language").choices(efforts))
-  .option("--seeds <count>", "runs of each table, for --quality", Number, 3)
+  .addOption(new Option("--efforts <efforts...>", "only these efforts").choices(efforts))
+  .option("--seeds <count>", "runs of each table or set of pictures", Number, 3)
   .option("--sequences [rows]", "scores and times on made-up sequences, with stated layers", Number)
   .option(
     "--explain <folder>",
@@ -47,6 +48,7 @@ const command = new Command("npm run bench --")
   .option("--photos <path>", "test accuracy of each base, on a folder or zip with train and test")
   .option("--from <folder>", "what going on from a model keeps and gains, on the same tables")
   .option("--rows", "the time to answer one row, beside brain.js")
+  .option("--pictures <paths...>", "each effort from scratch, on zips or folders of IDX files")
   .option("--studio", "how well the studio answers while it works")
   .option("--firefox", "in Firefox, not Chromium")
   .option("--plain", "with the plain-SIMD binary")
@@ -70,7 +72,7 @@ export async function main(args: string[]): Promise<void> {
     native: options.native === true,
     threads: options.threads ? [options.threads] : [...new Set([1, availableParallelism()])],
     peers:
-      options.alone || options.figures || options.features || options.language
+      options.alone || options.figures || options.features || options.language || options.pictures
         ? []
         : (options.peers ?? keys(peers)),
   };
@@ -108,6 +110,13 @@ export async function main(args: string[]): Promise<void> {
       });
     } else if (options.rows) {
       await benchRows(stage);
+    } else if (options.pictures) {
+      await benchPictures(stage, options.pictures, {
+        efforts: options.efforts ?? efforts,
+        threads: options.threads ?? 1,
+        seeds: options.seeds,
+        alone: options.alone === true,
+      });
     } else if (options.figures) {
       const names = options.figures === true ? keys(figures) : options.figures;
       await benchFigures(stage, names, chosen, contest);

@@ -21,7 +21,7 @@ struct Workload {
   bool is_forecast = false;
   bool has_skewed_target = false;
   const Windows* windows = nullptr;  ///< For language.
-  PictureTraits pictures{};          ///< Found only where the augmentation is left to Netling.
+  PictureTraits pictures{};  ///< Found only where layers or augmentation are left to Netling.
 
   [[nodiscard]] bool has_probabilities() const { return task != Task::regression; }
 };

@@ -8,7 +8,7 @@
 #include "training/layer_list.h"
 
 // The numbers here were tuned on 250 to 60,000 pictures each of MNIST, Fashion-MNIST and CIFAR-10.
-// docs/recipe.md lists them.
+// docs/pictures.md lists them.
 namespace netling {
 namespace {
 
@@ -38,9 +38,17 @@ void add_convolution(Json& layers, int filters, int stride = 1) {
 
 void add_normalised_relu(Json& layers) { add_layer(layers, "batchNorm")["activation"] = "relu"; }
 
+/// The mean over all places learns a thing once for everywhere. That gained three points or more on
+/// large or few pictures, and lost two on 2,500 of CIFAR-10.
+bool pools_globally(const Workload& workload) {
+  const int side = std::min(workload.inputs.shape.height, workload.inputs.shape.width);
+  return workload.pictures.vary_in_place && side >= (workload.train_rows < 1000 ? 32 : 64);
+}
+
 /// Pooling comes before normalising, where it joins the convolution and leaves a quarter of the
 /// work.
-Json picture_layers(Shape picture, StageSizes sizes, bool has_batches) {
+Json picture_layers(const Workload& workload, StageSizes sizes, bool has_batches) {
+  const Shape picture = workload.inputs.shape;
   Json layers;
   int side = std::min(picture.height, picture.width);
   for (int filters = sizes.filters; side >= 8; filters = std::min(2 * filters, 128)) {
@@ -56,6 +64,10 @@ Json picture_layers(Shape picture, StageSizes sizes, bool has_batches) {
       add_normalised_relu(block);
     }
     add_layer(layers, "residual")["layers"] = std::move(block);
+  }
+  if (pools_globally(workload)) {
+    add_layer(layers, "globalAveragePool2d");
+    return layers;
   }
   add_layer(layers, "flatten");
   add_dense(layers, std::min(12 * sizes.filters, 256), has_batches ? "linear" : "relu");
@@ -95,7 +107,7 @@ Recipe picture_recipe(const StatedRecipe& given, const Workload& workload,
   double cost = 0;
   for (const StageSizes sizes : picture_networks) {
     Recipe larger = given.recipe;
-    set_layers(larger, picture_layers(workload.inputs.shape, sizes, has_batches), workload);
+    set_layers(larger, picture_layers(workload, sizes, has_batches), workload);
     const double larger_cost = resolve_network(larger, workload, registry);
     if (cost > 0 && work < (sizes.is_residual ? 2 : 1) * fewest_epochs * rows * larger_cost) break;
     recipe = std::move(larger);

@@ -149,6 +149,13 @@ class PictureNeighbours {
     for (std::size_t at = 0; at < rows.size(); ++at) before_.push_back(nearest(plain_[at], at));
   }
 
+  /// The share of pictures whose nearest is of another class.
+  [[nodiscard]] double error() const {
+    const auto wrong =
+        std::ranges::count_if(before_, [](Gaps gaps) { return gaps.other < gaps.own; });
+    return static_cast<double>(wrong) / static_cast<double>(before_.size());
+  }
+
   /// Whether it takes many pictures most of the way to another class. Any change takes a digit away
   /// from its own, and chance alone misplaces as many as are misplaced unchanged.
   [[nodiscard]] bool confuses(const ops::Augmentation& change) const {
@@ -187,9 +194,7 @@ class PictureNeighbours {
   std::vector<Gaps> before_;
 };
 
-ops::Augmentation harmless_moves(const Examples& pictures, std::span<const std::int32_t> classes,
-                                 std::span<const Row> rows) {
-  const PictureNeighbours neighbours(pictures, classes, spread_sample(rows, 150));
+ops::Augmentation harmless_moves(const PictureNeighbours& neighbours) {
   ops::Augmentation moves{.shift = 0.08, .crop = 0.12, .turn = 12};
   if (neighbours.confuses({.shift = moves.shift})) moves.shift = 0;
   if (neighbours.confuses({.crop = moves.crop})) moves.crop = 0;
@@ -215,9 +220,12 @@ PictureTraits find_picture_traits(const Examples& pictures, std::span<const std:
   }
   const auto count = static_cast<double>(sample.size());
   if (smoothness <= 0.3 * count) return {};
+  const PictureNeighbours neighbours(pictures, classes, spread_sample(rows, 150));
+  const double guessing_error = 1 - 1 / static_cast<double>(leanings.size());
   PictureTraits traits{.are_smooth = true,
                        .are_drawings = blank_share > 0.7 * count,
-                       .harmless = harmless_moves(pictures, classes, rows)};
+                       .vary_in_place = neighbours.error() > guessing_error / 2,
+                       .harmless = harmless_moves(neighbours)};
   traits.harmless.flip =
       std::ranges::none_of(leanings, [](const auto& entry) { return entry.second.is_clear(); });
   return traits;

@@ -14,6 +14,8 @@ struct PictureTraits {
   bool are_smooth = false;
   /// They are strokes on a blank ground, which hands draw at any size and slant.
   bool are_drawings = false;
+  /// Pictures that are alike pixel by pixel are often of different classes, as photos are.
+  bool vary_in_place = false;
   /// The largest changes that the defaults may make. It lacks each that carries pictures into
   /// another class, as a flip does arrows and a turn does dials.
   ops::Augmentation harmless{};

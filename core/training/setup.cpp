@@ -38,8 +38,8 @@ int find_rare_class(const Problem& problem) {
   return counts[rarer] * std::size_t{10} < problem.rows().size() ? rarer : -1;
 }
 
-bool chooses_augmentation(const StatedRecipe& given) {
-  return given.recipe.network.value("augmentation", Json(!given.stated.layers)) == true;
+bool needs_picture_traits(const StatedRecipe& given) {
+  return !given.stated.layers || given.recipe.network.value("augmentation", Json()) == true;
 }
 
 bool uses_validation_rows(const Recipe& recipe, int rare_class) {
@@ -72,7 +72,7 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
     candidates.push_back({gentle_recipe(*options.from, given, workload(), continuation->share,
                                         split.validation.size())});
   } else {
-    if (encoder.shape().is_image && !given.recipe.base && chooses_augmentation(given)) {
+    if (encoder.shape().is_image && !given.recipe.base && needs_picture_traits(given)) {
       pictures = find_picture_traits(data.inputs(), problem.classes(), split.train);
     }
     has_skewed_target = !given.stated.layers && problem.has_skewed_target(split.train);

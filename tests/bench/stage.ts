@@ -23,6 +23,7 @@ interface Peer {
 interface Modules {
   netling: typeof import("./page/netling.ts");
   language: typeof import("./page/language.ts");
+  pictures: typeof import("./page/pictures.ts");
   limit: typeof import("./page/limit.ts");
   figures: typeof import("./page/figures.ts");
   start: typeof import("./page/start.ts");

@@ -259,6 +259,10 @@ export const exportCases: Record<string, ExportCase> = {
       residual([dense(3, "tanh")], "softmax"),
     ],
   ),
+  // Predicting leaves the changes out.
+  augmented: onArrays([5, 4, 3], [dense(3, "softmax")], {
+    augmentation: { shift: 0.3, crop: 0.2, turn: 30, flip: true },
+  }),
   "no-output-above-zero": onArrays([2, 3, 2], [dense(3, "linear", { biases: [-9, -9, -9] })]),
 };
 

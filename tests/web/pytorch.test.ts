@@ -190,6 +190,16 @@ test.each(names.layers)("the layer $type answers in PyTorch as it does here", as
   await expectAgreement(await train(data, recipe), rows);
 });
 
+test("in training mode, the script changes pictures by no more than the recipe does", async () => {
+  const { data, recipe } = scriptCases.augmented as ExportCase;
+  const dot = "F.pad(torch.ones(400, 1, 1, 1), [4, 1, 2, 2])"; // in row 2 and column 4 of 5 × 6
+  const places = `augment(${dot}, 0.1, 0, 0, 0.5, True).flatten(1).argmax(1).unique().tolist()`;
+  // A shift of 0.6 pixels is rounded to 1, and one of 0.5 to none.
+  expect(await python.evaluate(await train(data, recipe), places)).toEqual([
+    12, 13, 14, 15, 16, 17,
+  ]);
+});
+
 test("every activation and input function has been run in PyTorch", async () => {
   const models = await Promise.all(
     Object.values(scriptCases).map(({ data, recipe }) => train(data, recipe)),

@@ -112,8 +112,8 @@ void choose_split(Problem::State& state, const Json& recipe) {
   const bool is_small = rows.size() < few_rows;
   const double test = number_at(given, "test", is_small ? 0 : usual_test);
   // The default gives way to a large test part.
-  state.validation =
-      number_at(given, "validation", is_small ? 0 : std::min(default_validation(state), (1 - test) / 2));
+  state.validation = number_at(given, "validation",
+                               is_small ? 0 : std::min(default_validation(state), (1 - test) / 2));
   if (state.validation + test >= 1) {
     refuse_at(code::bad_recipe, {"split"},
               {"validation and test add up to ", state.validation + test,

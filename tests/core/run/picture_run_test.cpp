@@ -32,8 +32,7 @@ struct Stroke {
 using Sketch = std::function<std::vector<Stroke>(int kind, Random& random)>;
 
 /// 60 pictures of two classes, each up to `wander` pixels from the middle.
-Dataset sketches(const Sketch& sketch, float wander) {
-  constexpr int side = 20;
+Dataset sketches(const Sketch& sketch, float wander, int side = 20) {
   Random random(1);
   std::vector<std::uint8_t> pixels;
   std::vector<std::string> labels;
@@ -156,8 +155,9 @@ TEST_CASE("the defaults make every change that leaves the classes as they are") 
   CHECK(changes_for(crosses(), own).is_null());
   CHECK(changes_for(crosses(), with(own, {{"augmentation", true}})) == all);
   CHECK(changes_for(crosses(), {{"augmentation", false}}) == false);
-  CHECK(refusal([] { (void)plan(made_up_table(), {{"target", "side"}, {"augmentation", true}}); })
-            .starts_with("bad-recipe: augmentation"));
+  CHECK(refusal([] {
+          (void)plan(made_up_table(), {{"target", "side"}, {"augmentation", true}});
+        }).starts_with("bad-recipe: augmentation"));
 }
 
 TEST_CASE("the defaults make no change that is the difference between two classes") {
@@ -189,6 +189,34 @@ TEST_CASE("the defaults make no change that is the difference between two classe
     return {{-half, -3, -half, 3}, {half, -3, half, 3}};
   };
   CHECK(changes_for(sketches(gaps, 0.2F))["crop"] == 0);
+}
+
+TEST_CASE(
+    "the default network pools globally unless place tells the class, and grows with effort") {
+  const auto has = [](const Dataset& data, const char* type, Json recipe = Json::object()) {
+    recipe["split"]["group"] = false;
+    return plan(data, recipe)["recipe"]["layers"].dump().find(type) != std::string::npos;
+  };
+  const Sketch slants = [](int kind, Random&) -> std::vector<Stroke> {
+    return {{-2, kind - 0.5, 2, 0.5 - kind}};
+  };
+  const Sketch heights = [](int kind, Random&) -> std::vector<Stroke> {
+    return {{-2, 16.0 * kind - 8, 2, 16.0 * kind - 8}};
+  };
+  const Dataset scattered = sketches(slants, 12, 32);
+  CHECK(has(scattered, "globalAveragePool2d"));
+  CHECK(has(scattered, "globalAveragePool2d", {{"augmentation", false}}));
+  CHECK(!has(sketches(heights, 5, 32), "globalAveragePool2d"));
+  CHECK(!has(scattered, "residual", {{"effort", "quick"}}));
+  CHECK(has(scattered, "residual", {{"effort", "best"}}));
+}
+
+TEST_CASE("of many images, about 3,000 are held out for validation") {
+  std::vector<std::string> labels(30'000, "a");
+  std::fill_n(labels.begin(), 15'000, "b");
+  const Dataset dots =
+      from_pictures(std::vector<std::uint8_t>(4 * labels.size()), std::array{2, 2, 1}, labels);
+  CHECK(Problem(dots, {{"split", {{"group", false}}}}).split().validation.size() == 3000);
 }
 
 TEST_CASE("the squares of a board are not moved") {

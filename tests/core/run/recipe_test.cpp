@@ -78,7 +78,7 @@ TEST_CASE(
 
 TEST_CASE("images of any size get a network that fits them") {
   for (const auto& [height, width, convolutions] :
-       {std::array{5, 40, 0}, {8, 8, 1}, {28, 28, 2}, {200, 150, 3}}) {
+       {std::array{5, 40, 0}, {8, 8, 1}, {28, 28, 2}, {200, 150, 4}}) {
     const Dataset images =
         from_pictures(std::vector<std::uint8_t>(2 * height * width), std::vector{height, width, 1},
                       std::vector<std::string>{"a", "b"});
