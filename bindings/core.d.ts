@@ -14,7 +14,7 @@ import type { ErrorDetails } from "./types/errors.ts";
 import type { GraphNode } from "./types/graph.ts";
 import type { Embeddings, Generation, NextCharacter, Pairs, Sampling } from "./types/language.ts";
 import type { Signature, SurfaceRequest } from "./types/model.ts";
-import type { LayerStatistics, NeuronLayer, Trace } from "./types/network.ts";
+import type { LandscapeRequest, LayerSignals, LayerStatistics, NeuronLayer, Trace } from "./types/network.ts";
 import type { Recipe } from "./types/recipe.ts";
 import type {
   Calibration,
@@ -217,6 +217,8 @@ export interface Core {
   threshold(id: number): number;
   progress(id: number): RunProgress;
   statistics(id: number, member: number): LayerStatistics[];
+  signals(id: number, member: number): LayerSignals[];
+  landscape(id: number, request: LandscapeRequest): Float32Array;
   runReport(id: number): Report;
   checkpoint(id: number, withBase: boolean): Uint8Array;
   history(id: number): History;

@@ -70,6 +70,8 @@ val headline_of(int id) { return to_js(run_at(id).headline()); }
 val threshold_of(int id) { return to_js(run_at(id).current().decision().threshold); }
 val progress_of(int id) { return to_js(run_at(id).progress()); }
 val statistics_of(int id, int member) { return to_js(run_at(id).statistics(member)); }
+val signals_of(int id, int member) { return to_js(run_at(id).signals(member)); }
+val landscape_of(int id, const val& request) { return to_array(run_at(id).landscape(from_js(request))); }
 val run_report(int id) { return to_js(run_at(id).report()); }
 val checkpoint_of(int id, bool with_base) { return to_bytes(run_at(id).checkpoint(with_base)); }
 
@@ -152,6 +154,8 @@ EMSCRIPTEN_BINDINGS(run) {
   expose<threshold_of, Lean::reads>("threshold");
   expose<progress_of, Lean::reads>("progress");
   expose<statistics_of>("statistics");
+  expose<signals_of>("signals");
+  expose<landscape_of>("landscape");
   expose<run_report, Lean::reads>("runReport");
   expose<checkpoint_of>("checkpoint");
   expose<history_of, Lean::reads>("history");

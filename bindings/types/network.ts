@@ -1,4 +1,5 @@
 export type {
+  LayerSignals,
   LayerStatistics,
   Mutation,
   Trace,
@@ -57,4 +58,18 @@ export interface Neuron {
 export interface NeuronLayer extends Partial<LayerPlace> {
   role: "input" | "hidden" | "output";
   neurons: Neuron[];
+}
+
+/** The weight from one neuron to another or, without `from`, the bias of `to`. */
+export interface WeightPlace {
+  from?: string;
+  to: string;
+}
+
+/** A grid over two weights. The others are held as they are. */
+export interface LandscapeRequest {
+  x: WeightPlace & { min: number; max: number };
+  y: WeightPlace & { min: number; max: number };
+  /** Points along each side. Row 0 of the grid is at `y.min`. */
+  size: number;
 }

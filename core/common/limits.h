@@ -41,6 +41,8 @@ inline constexpr std::int64_t parameters = 30'000'000;
 inline constexpr std::int64_t working_bytes = std::int64_t{1} << 30;
 /// Connections in a neuron view, and connections times rows in a trace.
 inline constexpr std::int64_t viewed_connections = 500'000;
+inline constexpr std::int64_t landscape_side = 256;
+inline constexpr double landscape_work = 1e8;  // its points times one row's multiply-adds
 inline constexpr std::int64_t threads = 16;
 
 }  // namespace netling::limits

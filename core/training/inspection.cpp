@@ -12,17 +12,10 @@ namespace netling {
 namespace {
 
 void add_histogram(LayerStatistics& statistics, const std::vector<float>& weights) {
-  constexpr int bins = 32;
   const auto [low, high] = std::ranges::minmax(weights);
-  const double scale = high > low ? bins / (static_cast<double>(high) - low) : 0;
-  std::vector<double> histogram(bins);
-  for (const double weight : weights) {
-    const double bin = (weight - low) * scale;
-    ++histogram[bin >= 0 && bin < bins ? static_cast<int>(bin) : bins - 1];
-  }
   statistics.min = low;
   statistics.max = high;
-  statistics.histogram = std::move(histogram);
+  statistics.histogram = equal_bins(weights, low, high);
 }
 
 /// ‖after − before‖ / ‖before‖.
@@ -55,6 +48,17 @@ double dead_share(const Tensor& outputs) {
 }
 
 }  // namespace
+
+std::vector<double> equal_bins(std::span<const float> values, float low, float high) {
+  constexpr int bins = 32;
+  const double scale = high > low ? bins / (static_cast<double>(high) - low) : 0;
+  std::vector<double> histogram(bins);
+  for (const double value : values) {
+    const double bin = (value - low) * scale;
+    ++histogram[bin >= 0 && bin < bins ? static_cast<int>(bin) : bins - 1];
+  }
+  return histogram;
+}
 
 std::vector<LayerStatistics> layer_statistics(Training& training, int member) {
   const TrainingData& data = training.data();

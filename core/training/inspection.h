@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,9 @@ struct LayerStatistics {
   double dead = 0;
   NETLING_FIELDS(layer, inner, min, max, histogram, update_ratio, dead)
 };
+
+/// How many values lie in each of 32 equal bins from `low` to `high`.
+std::vector<double> equal_bins(std::span<const float> values, float low, float high);
 
 /// Of each of a member's layers that has weights.
 std::vector<LayerStatistics> layer_statistics(Training& training, int member);

@@ -66,6 +66,8 @@ class Member {
   Trace trace(std::span<const Row> rows, bool apply);
   /// The network's tensors after the next step, which is not kept.
   std::vector<Tensor> preview_step();
+  /// As Trainer::gradients().
+  std::vector<Tensor> gradients(std::span<const Row> rows) { return trainer_.gradients(rows); }
 
   /// A step on one row of other examples. end_learning() follows the last of them.
   void learn(const Examples& examples, Row row);

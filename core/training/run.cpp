@@ -7,7 +7,9 @@
 #include "training/checkpoint.h"
 #include "training/handover.h"
 #include "training/inspection.h"
+#include "training/landscape.h"
 #include "training/reporting.h"
+#include "training/signals.h"
 #include "training/training.h"
 
 namespace netling {
@@ -114,6 +116,8 @@ Json Run::calibration(Part part, const std::optional<std::string>& label) {
 }
 
 Json Run::statistics(int member) { return as_json(layer_statistics(*training_, member)); }
+Json Run::signals(int member) { return as_json(layer_signals(*training_, member)); }
+std::vector<float> Run::landscape(const Json& request) { return loss_landscape(*training_, request); }
 Json Run::importance() { return as_json(permutation_importance(*training_)); }
 Json Run::report() { return as_json(make_report(*training_)); }
 std::string Run::checkpoint(bool with_base) { return write_checkpoint(*training_, with_base); }

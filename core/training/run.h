@@ -83,6 +83,10 @@ class Run {
   Json calibration(Part part, const std::optional<std::string>& label = {});
   /// `LayerStatistics[]`.
   Json statistics(int member = 0);
+  /// `LayerSignals[]`.
+  Json signals(int member = 0);
+  /// The training loss over the grid of two weights that a `LandscapeRequest` gives: [y][x].
+  std::vector<float> landscape(const Json& request);
   /// `Importance[]`, on the validation rows, largest first.
   Json importance();
   /// The name of the score to read first, which follows from the data alone.

@@ -253,10 +253,12 @@ Executor Trainer::inspect(std::span<const Row> rows) {
 std::vector<Tensor> Trainer::gradients(std::span<const Row> rows) {
   const Executor executor = inspect(rows);
   const Buffer before = network_.parameters();  // batch normalisation moves its statistics
+  const Buffer pending = gradients_;            // embedding tables add to theirs
   find_gradients(executor, pass(static_cast<int>(rows.size())));
   std::ranges::copy(before, network_.parameters().begin());
   std::vector<Tensor> tensors;
   network_.graph().read(gradients_, "", tensors);
+  std::ranges::copy(pending, gradients_.begin());
   return tensors;
 }
 

@@ -97,6 +97,13 @@ const refusals: Record<string, Attempt[]> = {
       return run.trace({ rows: Array(1000).fill(0) });
     },
   ],
+  "Points along": [
+    async (api) => {
+      const run = await api.createRun("small.csv", { target: "y", ...dense() });
+      const y = { to: "y1", min: 0, max: 1 };
+      return run.landscape({ x: { ...y, from: "x1" }, y, size: 257 });
+    },
+  ],
 };
 
 /** Sizes that cannot be true, or whose bytes 32 bits cannot count. */

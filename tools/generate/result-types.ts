@@ -22,6 +22,7 @@ const headers = [
   "training/trace.h",
   "training/progress.h",
   "training/inspection.h",
+  "training/signals.h",
   "training/search.h",
   "training/procedure.h",
 ];

@@ -219,6 +219,8 @@ export class RunHandle extends EventTarget implements Run {
     this.call("curves", `${part}`, checkOptions(options, ["label"]));
   threshold = () => this.call("threshold");
   statistics: Run["statistics"] = async (options) => this.call("statistics", memberIn(options));
+  signals: Run["signals"] = async (options) => this.call("signals", memberIn(options));
+  landscape: Run["landscape"] = (request) => this.call("landscape", request);
   importance: Run["importance"] = async (options = {}) =>
     inquire(this.session, "importance", checkOptions(options, ["signal", "onProgress"]));
   calibration: Run["calibration"] = async (part, options = {}) =>

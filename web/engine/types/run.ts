@@ -1,4 +1,4 @@
-import type { LayerStatistics, Trace } from "../../../bindings/types/network.ts";
+import type { LandscapeRequest, LayerSignals, LayerStatistics, Trace } from "../../../bindings/types/network.ts";
 import type {
   Calibration,
   Curves,
@@ -92,6 +92,10 @@ export interface Run extends Predictor, EventTarget {
   /** With two classes, the probability from which the positive one is answered now. */
   threshold(): Promise<number>;
   statistics(options?: MemberOption): Promise<LayerStatistics[]>;
+  /** Each layer's gradients and outputs, on a sample of the training rows. */
+  signals(options?: MemberOption): Promise<LayerSignals[]>;
+  /** The loss of a sample of the training rows over two weights of a dense network: `[y][x]`. */
+  landscape(request: LandscapeRequest): Promise<Float32Array>;
   /** Permutation importance on the validation rows, largest first. */
   importance(options?: WorkOptions): Promise<Importance[]>;
   /** For `label`. By default it is for the positive class, or else each row's likeliest. */

@@ -1,4 +1,5 @@
 import type { CoreRunOptions } from "../../../bindings/core.d.ts";
+import type { LandscapeRequest } from "../../../bindings/types/network.ts";
 import type { Folds, Part, Scores } from "../../../bindings/types/report.ts";
 import type { LiveSettings } from "../../../bindings/types/run.ts";
 import { messageOf, NetlingError } from "../errors.ts";
@@ -186,6 +187,14 @@ export class HeldRun extends HeldPredictor {
 
   statistics(member: number) {
     return core.statistics(this.id, member);
+  }
+
+  signals(member: number) {
+    return core.signals(this.id, member);
+  }
+
+  landscape(request: LandscapeRequest) {
+    return core.landscape(this.id, request);
   }
 
   calibration(part: Part, options: { label?: string }) {
