@@ -1,7 +1,7 @@
 // The models whose exports are checked, and the rows that they are checked on.
 
 import { type EncodedRows, type Prediction, type Recipe, train } from "netling";
-import { namedValues, type Schema, starter, variants } from "../../web/studio/state/schema.ts";
+import { namedValues, type Schema, starter, variants } from "../../web/elements/shared/schema.ts";
 import { reviews } from "./reviews.ts";
 
 export type Cell = string | number | null;

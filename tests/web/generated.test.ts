@@ -4,7 +4,7 @@ import { plan, type Recipe, recipeSchema } from "netling";
 import { expect, test } from "vitest";
 import { generated } from "../../tools/generate.ts";
 import { root } from "../../tools/setup/paths.ts";
-import { type Schema, starter, variants } from "../../web/studio/state/schema.ts";
+import { type Schema, starter, variants } from "../../web/elements/shared/schema.ts";
 import { sampleRows, sideRecipe } from "../support/engine.ts";
 
 test.each(Object.entries(generated))("%s follows from the schema", async (path, write) => {

@@ -23,9 +23,31 @@ async function copyWeights(from: Run, to: Run): Promise<void> {
 }
 
 /**
- * A new run, on new data that has one more row, going on from the weights of `run`. The test rows
- * become a separate test set, so that they stay the same and the new row is never one of them.
- * The caller disposes of the old run and data; the two runs share `test` when `run` had one.
+ * A new run on `rows`, going on from the weights of `run`. Its test set is `testRows` or, without
+ * any, that of `run`, which the two then share. The caller disposes of the old run and data.
+ */
+export async function continueOn(run: Run, rows: RowObject[], testRows?: RowObject[]) {
+  const options = { name: run.data.name };
+  const data = await loadData(rows, options);
+  let test = testRows ? undefined : run.test;
+  try {
+    if (testRows?.length) test = await loadData(testRows, options);
+    const split = { ...settingsOf(run).split, test: 0 };
+    // It goes on from where the settings stand now.
+    const recipe = { ...run.recipe, split, earlierSettings: undefined };
+    const next = await createRun(data, recipe, { test });
+    await copyWeights(run, next);
+    return next;
+  } catch (error) {
+    data.dispose();
+    if (test !== run.test) test?.dispose();
+    throw error;
+  }
+}
+
+/**
+ * The same with one more row. The test rows become a separate test set, so that they stay the same
+ * and the new row is never one of them.
  */
 export async function addPoint(run: Run, row: RowObject): Promise<Run> {
   const { data } = run;
@@ -34,20 +56,6 @@ export async function addPoint(run: Run, row: RowObject): Promise<Run> {
   const others = Array.from({ length: data.rows }, (_, index) => index).filter(
     (index) => !heldOut.has(index),
   );
-  const options = { name: data.name };
-
-  const grown = await loadData([...(await data.read(others)), row], options);
-  const test = heldOut.size > 0 ? await loadData(await data.read(testRows), options) : run.test;
-  try {
-    const split = { ...settingsOf(run).split, test: 0 };
-    // It goes on from where the settings stand now.
-    const recipe = { ...run.recipe, split, earlierSettings: undefined };
-    const next = await createRun(grown, recipe, { test });
-    await copyWeights(run, next);
-    return next;
-  } catch (error) {
-    grown.dispose();
-    if (test !== run.test) test?.dispose();
-    throw error;
-  }
+  const test = heldOut.size > 0 ? await data.read(testRows) : undefined;
+  return continueOn(run, [...(await data.read(others)), row], test);
 }

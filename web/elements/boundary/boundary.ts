@@ -1,6 +1,6 @@
 import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
-import type { InputColumn } from "../../engine/index.ts";
+import type { InputColumn, Run } from "../../engine/index.ts";
 import { define, emit } from "../shared/define.ts";
 import { formatDate, formatNumber, formatPercent } from "../shared/format.ts";
 import { choice, NothingToShow } from "../shared/mistakes.ts";
@@ -252,6 +252,7 @@ export class Boundary extends View<Shown> {
       [source.signature.targets[0] ?? ""]: this.adding,
     };
     emit(this, "netling-point", row);
-    void this.act(async () => this.trainer?.session.addPoint(row));
+    const add = async (run: Run) => (await import("./add-point.ts")).addPoint(run, row);
+    void this.act(async () => this.trainer?.session.rebuild(add));
   }
 }

@@ -69,11 +69,12 @@ export class Controls extends Panel {
   @property() pace?: string | number;
 
   protected readonly defaultHeading = "";
+  protected override readonly compares = true;
   #drawnRunning = false;
   #timer?: ReturnType<typeof setTimeout>;
 
   protected override wake(): void {
-    if (!isRunning(this.source) || !this.#drawnRunning) {
+    if (!this.sources.some(isRunning) || !this.#drawnRunning) {
       super.wake();
       return;
     }
@@ -85,32 +86,46 @@ export class Controls extends Panel {
 
   protected body() {
     const shown: readonly Control[] = choices("show", this.show ?? usual.join(), known);
-    const run = this.source;
-    if (run && !isRun(run)) throw new NothingToShow("A saved model is already trained.");
-    if (!run && this.trainer?.session.loading.state === "failed") this.absent();
+    const runs = this.#runs;
+    if (runs.length < this.sources.length) {
+      throw new NothingToShow("A saved model is already trained.");
+    }
+    // Of several, one that still has work to do speaks for them all.
+    const run = runs.find(isRunning) ?? runs.find((one) => !hasEnded(one)) ?? runs[0];
+    if (!run && this.trainers.some(({ session }) => session.loading.state === "failed")) this.absent();
     if (!run) this.checkTrainer();
-    if (run && this.pace) playback(run).pace = numberFrom("pace", this.pace, 0.1);
-    if (run && this.show?.includes("pace")) playback(run).pace ??= this.#fallbackPace(run);
+    for (const one of runs) {
+      if (this.pace) playback(one).pace = numberFrom("pace", this.pace, 0.1);
+      if (this.show?.includes("pace")) playback(one).pace ??= this.#fallbackPace(one);
+    }
     this.#drawnRunning = isRunning(run);
 
     const button = (name: "step" | "replay" | "reseed", label: string, enabled: boolean) =>
       shown.includes(name)
         ? html`<button class="square" title=${label} aria-label=${label} aria-disabled=${!enabled}
-            @click=${() => run && enabled && this.act(() => this.#press(name, run))}>${icon(name)}</button>`
+            @click=${() => enabled && this.#each((one) => this.#press(name, one))}>${icon(name)}</button>`
         : nothing;
     return html`<div class="bar">
         <div class="row buttons" ?hidden=${!usual.slice(0, 4).some((name) => shown.includes(name))}>
           ${shown.includes("play") ? this.#playButton(run) : nothing}
           ${button("step", "Take one step", !!run && !hasEnded(run))}
-          ${button("replay", "Back to the start, with the same weights", !!run?.progress.step)}
-          ${button("reseed", "Back to the start, with new random weights", !!run && !isChoosing(run))}
+          ${button("replay", "Back to the start, with the same weights", runs.some(({ progress }) => progress.step))}
+          ${button("reseed", "Back to the start, with new random weights", !!run && !runs.some(isChoosing))}
         </div>
         ${run && shown.includes("pace") ? this.#speeds(run) : nothing}
         ${shown.includes("status") ? this.#status(run) : nothing}
       </div>
-      ${run ? liveSettings(run, shown, (settings) => this.act(() => run.set(settings))) : nothing}
-      ${run ? changesNote(run, (action) => this.act(action)) : nothing}
-      ${errorMessage(run?.progress.message)}`;
+      ${run ? liveSettings(run, shown, (settings) => this.#each((one) => one.set(settings))) : nothing}
+      ${run ? changesNote(run, (action) => this.#each(action)) : nothing}
+      ${runs.map(({ progress: { message } }, at) => errorMessage(message && runs[1] ? `${this.labels[at]}: ${message}` : message))}`;
+  }
+
+  get #runs(): Run[] {
+    return this.sources.filter(isRun);
+  }
+
+  #each(action: (run: Run) => unknown): Promise<void> {
+    return this.act(() => Promise.all(this.#runs.map(action)));
   }
 
   /** For a run with no pace of its own, whose author asks for the control: it starts at full speed. */
@@ -132,17 +147,21 @@ export class Controls extends Panel {
     if (running) face = html`${icon("pause")}Pause`;
     else if (run && hasEnded(run)) face = html`${icon("play")}Retrain`;
     else if (this.trainer) face = downloadOffer(this.trainer.session) ?? face;
-    const press = async () =>
-      run ? playback(run)[running ? "pause" : "play"]() : this.trainer?.play();
+    // A run that has ended waits for the others.
+    const play = (one: Run) => (!hasEnded(one) || this.#runs.every(hasEnded)) && playback(one).play();
+    const press = () =>
+      run
+        ? this.#each((one) => (running ? playback(one).pause() : play(one)))
+        : this.act(() => Promise.all(this.trainers.map((trainer) => trainer.play())));
     return html`<button part="play" class="primary" aria-disabled=${!run && !this.trainer}
-      @click=${() => this.act(press)}>${face}</button>`;
+      @click=${press}>${face}</button>`;
   }
 
   #speeds(run: Run) {
     const player = playback(run);
     if (player.pace === undefined) return nothing;
     return segmented("Pace", speeds, player.speed, (speed) =>
-      this.act(() => player.setSpeed(speed).then(() => sourceChanged(run))),
+      this.#each((one) => playback(one).setSpeed(speed).then(() => sourceChanged(one))),
     );
   }
 

@@ -22,6 +22,8 @@ interface Shown {
   report?: Report;
 }
 
+const parts = ["train", "validation"] as const;
+
 function figureOf(report: Report | undefined, part: "train" | "validation", measure: Measure) {
   const scores = report?.[part];
   return measure === "loss"
@@ -69,7 +71,7 @@ function axisEnd(source: Source, { epoch }: History): number {
  * @cssprop --netling-chart-height - The least height of a chart.
  */
 @define("netling-curves")
-export class Curves extends View<Shown> {
+export class Curves extends View<Shown[]> {
   static override styles = [
     View.styles,
     chartStyles,
@@ -92,6 +94,8 @@ export class Curves extends View<Shown> {
 
   /** `loss`, `score` or both. */
   @property() show = "loss score";
+  /** `train`, `validation` or both. */
+  @property() rows?: string;
   /** Draws the loss on a logarithmic scale. */
   @property({ type: Boolean, reflect: true, useDefault: true }) log = false;
   /** Other runs to compare: their validation curves, or else their training curves. */
@@ -103,6 +107,7 @@ export class Curves extends View<Shown> {
   }[] = [];
 
   protected readonly defaultHeading = "Learning curves";
+  protected override readonly compares = true;
   protected override readonly rest = { fullSpeed: 150, paced: 60 };
   /** The history is small, so the time that it takes is spent waiting for a slice of training. */
   protected override readonly longestRest = 400;
@@ -137,7 +142,11 @@ export class Curves extends View<Shown> {
     this.#cursor = cursor;
   }
 
-  protected async request(source: Source): Promise<Shown> {
+  protected request(): Promise<Shown[]> {
+    return Promise.all(this.sources.map((source) => this.#requestOne(source)));
+  }
+
+  async #requestOne(source: Source): Promise<Shown> {
     if (!isRun(source)) throw new NothingToShow("A saved model carries no learning curves.");
     const history = await source.history();
     const { state, step, edited } = source.progress;
@@ -166,7 +175,7 @@ export class Curves extends View<Shown> {
     return html`<label class="row note toggle"><input type="checkbox" .checked=${this.log} @change=${toggle}>Log scale</label>`;
   }
 
-  #lines(measure: Measure, task?: Task, own?: Shown): Curve[] {
+  #lines(measure: Measure, task?: Task, own: Shown[] = []): Curve[] {
     const validation = measure === "loss" ? "validationLoss" : "validationScore";
     const others = this.overlays.flatMap((other, index): Curve | [] => {
       // Accuracy and R² share no axis.
@@ -177,8 +186,23 @@ export class Curves extends View<Shown> {
       const y = history[held ? validation : measure];
       return { name, colour: className(index), x: history.epoch, y, figure };
     });
-    if (!own) return others;
-    const { history, report } = own;
+    const lines = own.flatMap((shown, index): Curve[] => {
+      const label = this.labels[index];
+      const curves = this.#ownLines(measure, shown);
+      if (label === undefined) return curves;
+      if (measure === "score" && this.sources[index]?.signature.task !== task) return [];
+      return curves.map((line) => ({
+        ...line,
+        name: curves.length > 1 ? `${label}, ${line.name.toLowerCase()}` : label,
+        colour: className(index),
+        style: curves.length > 1 ? line.style : undefined,
+      }));
+    });
+    return [...lines, ...others];
+  }
+
+  #ownLines(measure: Measure, { history, report }: Shown): Curve[] {
+    const wanted = choices("rows", this.rows ?? parts.join(), parts);
     const x = history.epoch;
     const tried: Line = { name: "Tried", colour: "muted", style: "dots", x, y: history.triedLoss };
     const held: Curve = {
@@ -186,25 +210,27 @@ export class Curves extends View<Shown> {
       colour: "validation",
       style: "dashed",
       x,
-      y: history[validation],
+      y: history[measure === "loss" ? "validationLoss" : "validationScore"],
       figure: figureOf(report, "validation", measure),
     };
     const figure = figureOf(report, "train", measure);
-    return [
+    const training: Curve[] = [
       ...[tried].filter((line) => measure === "loss" && measured(line)),
       { name: "Training", colour: "accent", x, y: history[measure], figure },
-      ...[held].filter(measured),
-      ...others,
     ];
+    if (!wanted.includes("train")) return [held];
+    return wanted.includes("validation") && measured(held) ? [...training, held] : training;
   }
 
-  protected content(shown?: Shown, source?: Source) {
+  protected content(shown?: Shown[], source?: Source) {
     const settings = source && settingsOf(source);
     const task = source?.signature.task ?? this.overlays[0]?.task;
+    const several = !!shown?.[1];
     const moment = momentOf(
-      shown?.report,
-      this.overlays.some(({ report }) => report),
+      several ? undefined : shown?.[0]?.report,
+      [...this.overlays, ...(several ? shown : [])].some(({ report }) => report?.bestEpoch || (report && !several)),
     );
+    const ends = this.sources.map((one, at) => (shown?.[at] ? axisEnd(one, shown[at].history) : 0));
     const figureFor = (line: Curve) =>
       (this.#cursor === undefined ? line.figure : undefined) ?? valueAt(line, this.#cursor);
     const unit = settings?.optimizer.type === "mutation" ? "change" : "epoch";
@@ -216,7 +242,7 @@ export class Curves extends View<Shown> {
       this.#drawings.set(measure, {
         lines,
         log: this.log && measure === "loss",
-        xMax: source && shown ? axisEnd(source, shown.history) : 0,
+        xMax: Math.max(0, ...ends),
         yMax: measure === "score" ? 1 : undefined,
         percent,
       });
@@ -254,7 +280,7 @@ export class Curves extends View<Shown> {
   }
 
   protected override updated(): void {
-    const inputs = [this.shown, this.overlays, this.log, this.show, this.palette.css("text")];
+    const inputs = [this.shown, this.overlays, this.log, this.show, this.rows, this.palette.css("text")];
     if (inputs.every((input, index) => input === this.#drawn[index])) return;
     this.#drawn = this.onScreen ? inputs : [];
     for (const measure of this.onScreen ? measures : []) {

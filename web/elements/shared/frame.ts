@@ -46,6 +46,7 @@ export const frameStyles = [
     .card > .head { margin-top: -5px; }
     .heading { margin-right: auto; font-weight: 600; }
     .frame > .empty { flex: 1; }
+    .copies { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 230px), 1fr)); gap: 16px 24px; }
     .scale { width: 64px; height: 8px; border-radius: 4px; background: linear-gradient(90deg, var(--n-negative), var(--n-surface), var(--n-positive)); }
     .legend { display: flex; flex-wrap: wrap; align-items: center; gap: 2px 14px; color: var(--n-muted); font-size: 12.5px; }
   `,

@@ -4,6 +4,7 @@ import { type Ground, groundOf, Palette } from "./colours.ts";
 import { tagIn } from "./define.ts";
 import { frameStyles, themeClass } from "./frame.ts";
 import { codeOf, isCancellation, messageOf, mistake, NothingToShow } from "./mistakes.ts";
+import { onElement } from "./on-element.ts";
 import { isRun, type Source } from "./source.ts";
 import type { TrainerLink } from "./trainer-link.ts";
 import { Visibility } from "./visibility.ts";
@@ -14,7 +15,7 @@ export const panels = new Set<Panel>();
 
 /** Tells the panels of `source` about a change that fires no `progress` event. */
 export function sourceChanged(source: Source): void {
-  for (const panel of panels) if (panel.source === source) panel.outdate();
+  for (const panel of panels) if (panel.sources.includes(source)) panel.outdate();
 }
 
 function outdateAll(): void {
@@ -32,7 +33,7 @@ function enclosingTrainer(element: Element): Element | null {
 /**
  * What every view and control has: a frame with a heading, a source, and a place for mistakes.
  *
- * @attr for - The id of the trainer to show, for a view that is not inside one.
+ * @attr for - The id of the trainer to show, for a view that is not inside one. Several ids compare those trainers.
  * @attr heading - Replaces the heading. An empty one hides it.
  * @attr plain - Leaves out the card around a view that is not inside a trainer.
  * @attr theme - `light` or `dark`. By default the page's for a plain view, or else the trainer's or the system's.
@@ -50,10 +51,15 @@ export abstract class Panel extends LitElement {
   @property() theme?: string;
 
   /**
-   * The trainer whose run this shows, unless a script has set `source`.
+   * The trainers whose runs this shows, unless a script has set `source`.
    * @internal
    */
-  trainer?: TrainerLink;
+  trainers: TrainerLink[] = [];
+  /**
+   * Their runs or models, once each has one.
+   * @internal
+   */
+  sources: Source[] = [];
   /**
    * The mistakes in its markup that it can run with.
    * @internal
@@ -63,16 +69,19 @@ export abstract class Panel extends LitElement {
   @state() protected refusal?: string;
 
   protected abstract readonly defaultHeading: string;
+  /** Whether it shows several trainers in one. Otherwise each gets a copy of it. */
+  protected readonly compares: boolean = false;
   readonly #visibility = new Visibility(this, () => {
-    this.trainer?.visibilityChanged();
+    for (const trainer of this.trainers) trainer.visibilityChanged();
     // A view that was hidden has missed any change of the page's colours.
     if (this.plain && this.onScreen) this.#lookAtPage();
     this.wake();
   });
   #scripted?: { source?: Source };
-  #source?: Source;
-  /** The element that should be its trainer, which may not be defined yet. */
-  #named?: Element | null;
+  /** The trainer of one such copy. */
+  #assigned?: TrainerLink;
+  /** What should be its trainers, by their ids. They may not be defined yet. */
+  #named: [id: string | undefined, element?: Element | null][] = [];
 
   /** What a plain view stands on. Finding out makes the browser work out styles, so it is kept. */
   #ground?: Ground;
@@ -84,7 +93,21 @@ export abstract class Panel extends LitElement {
     this.connect();
   }
   get source(): Source | undefined {
-    return this.#scripted ? this.#scripted.source : this.#source;
+    return this.#scripted ? this.#scripted.source : this.sources[0];
+  }
+
+  /** @internal */
+  get trainer(): TrainerLink | undefined {
+    return this.trainers[0];
+  }
+
+  /** What each of several trainers is called. With one there is no need. */
+  protected get labels(): string[] {
+    return this.trainers.length > 1 ? this.trainers.map(({ label, id }) => label ?? id) : [];
+  }
+
+  get #isCopied(): boolean {
+    return this.trainers.length > 1 && !this.compares;
   }
 
   /** @internal */
@@ -110,9 +133,9 @@ export abstract class Panel extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     panels.delete(this);
-    const { trainer } = this;
+    const { trainers } = this;
     this.connect();
-    trainer?.visibilityChanged();
+    for (const trainer of trainers) trainer.visibilityChanged();
   }
 
   /**
@@ -121,22 +144,29 @@ export abstract class Panel extends LitElement {
    */
   connect(): void {
     const root = this.getRootNode() as Partial<Document>;
-    const named = () => (this.for ? root.getElementById?.(this.for) : enclosingTrainer(this));
-    this.#named = this.#scripted || !this.isConnected ? undefined : named();
-    this.trainer =
-      this.#named && "session" in this.#named ? (this.#named as TrainerLink) : undefined;
+    const find = (id: string) => root.getElementById?.(id);
+    const ids = this.for && (find(this.for) ? [this.for] : this.for.match(/\S+/g));
+    this.#named = ids
+      ? ids.map((id) => [id, find(id)])
+      : [[undefined, this.#assigned ?? enclosingTrainer(this)]];
+    const found = this.#scripted || !this.isConnected ? [] : this.#named.map(([, one]) => one);
+    this.trainers = found.every((one) => one && "session" in one) ? (found as TrainerLink[]) : [];
 
-    const source = this.isConnected ? (this.#scripted ?? this.trainer)?.source : undefined;
-    const previous = this.#source;
-    if (source !== previous) {
-      if (previous && isRun(previous)) previous.removeEventListener("progress", this.#onChange);
-      if (source && isRun(source)) source.addEventListener("progress", this.#onChange);
-      this.#source = source;
+    const owners = this.#scripted && this.isConnected ? [this.#scripted] : this.trainers;
+    const all = owners.map(({ source }) => source);
+    const sources = all.every((source) => !!source) && !this.#isCopied ? all : [];
+    const previous = this.sources;
+    const replaced =
+      sources.length !== previous.length || sources.some((one, at) => one !== previous[at]);
+    if (replaced) {
+      for (const run of previous.filter(isRun)) run.removeEventListener("progress", this.#onChange);
+      for (const run of sources.filter(isRun)) run.addEventListener("progress", this.#onChange);
+      this.sources = sources;
       this.refusal = undefined;
       this.sourceReplaced();
       this.outdate();
     }
-    if (source !== previous || !source) this.requestUpdate();
+    if (replaced || sources.length !== 1) this.requestUpdate();
   }
 
   readonly #onChange = () => this.outdate();
@@ -196,10 +226,11 @@ export abstract class Panel extends LitElement {
 
   /** Throws when the author has not said what to show. */
   protected checkTrainer(): void {
-    if (!this.#scripted && this.#named?.localName !== "netling-trainer") {
+    const wrong = this.#named.find(([, element]) => element?.localName !== "netling-trainer");
+    if (!this.#scripted && wrong) {
       throw mistake(
-        this.for
-          ? `<${this.localName}> is for "${this.for}", but no <netling-trainer> has that id.`
+        wrong[0]
+          ? `<${this.localName}> is for "${wrong[0]}", but no <netling-trainer> has that id.`
           : `Put <${this.localName}> inside a <netling-trainer>, or give that trainer's id in its "for" attribute.`,
       );
     }
@@ -208,9 +239,9 @@ export abstract class Panel extends LitElement {
   /** Throws the reason why there is nothing to show yet. */
   protected absent(): never {
     this.checkTrainer();
-    const state = this.trainer?.session.loading.state;
-    if (state === "failed") throw new NothingToShow("The trainer could not start.");
-    const waits = state === "offered" || (this.#scripted && !this.source);
+    const states = this.trainers.map(({ session }) => session.loading.state);
+    if (states.includes("failed")) throw new NothingToShow("The trainer could not start.");
+    const waits = states.includes("offered") || (this.#scripted && !this.source);
     throw new NothingToShow(waits ? "Train the network to see this." : "Loading…");
   }
 
@@ -222,11 +253,25 @@ export abstract class Panel extends LitElement {
       : errorMessage(messageOf(error));
   }
 
+  /** A copy of this view for each trainer, side by side. */
+  #copies() {
+    const { trainers, labels } = this;
+    const own = [...this.attributes].filter(({ name }) => !/^(id|for|class|style|slot)$/.test(name));
+    const copy = (trainer: TrainerLink, at: number) => {
+      const view = document.createElement(this.localName) as Panel;
+      for (const attribute of own) view.setAttributeNode(attribute.cloneNode() as Attr);
+      view.#assigned = trainer;
+      return Object.assign(view, { heading: labels[at], plain: true });
+    };
+    const inputs = [[...labels, ...own.map(({ name, value }) => name + value)].join(), ...trainers];
+    return html`<div class="copies" ${onElement<Element>((box) => box.replaceChildren(...trainers.map(copy)), inputs)}></div>`;
+  }
+
   protected override render() {
     let body: unknown;
     let tools: unknown = nothing;
     try {
-      body = this.body();
+      body = this.#isCopied ? this.#copies() : this.body();
       tools = this.tools();
     } catch (error) {
       body = this.#explain(error);
@@ -238,7 +283,7 @@ export abstract class Panel extends LitElement {
     const ground = onPage && !themeClass(this.theme) ? this.#ground : undefined;
     const theme = themeClass(ground?.theme ?? this.theme ?? this.trainer?.theme);
     return html`<div part="frame" class="frame ${card} ${theme}" role="group" .style=${ground ? `--n-ground:${ground.colour}` : ""}
-      aria-label=${heading || this.defaultHeading || nothing} tabindex=${this.deferred ? 0 : -1} @transitionend=${this.#onChange}>
+      aria-label=${heading || this.defaultHeading || nothing} tabindex=${this.deferred && !this.#isCopied ? 0 : -1} @transitionend=${this.#onChange}>
       <div class="head" ?hidden=${!heading && tools === nothing && !this.querySelector("[slot=tools]")}><span part="heading" class="heading">${heading}</span><slot name="tools" @slotchange=${() => this.requestUpdate()}></slot>${tools}</div>
       ${errorMessage(this.remarks)}${body}
       ${errorMessage(this.refusal)}

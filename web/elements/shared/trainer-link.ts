@@ -1,6 +1,6 @@
 // What a panel knows of the trainer that it belongs to.
 import { html } from "lit";
-import type { Data, Recipe, RowObject, Run } from "../../engine/index.ts";
+import type { Data, Recipe, Run } from "../../engine/index.ts";
 import { formatBytes } from "./format.ts";
 import { icon } from "./icons.ts";
 import type { Source } from "./source.ts";
@@ -23,13 +23,15 @@ export interface TrainerSession {
   readonly run?: Run;
   readonly usesReadersFile: boolean;
   useFile(file?: ReadersFile): Promise<void>;
-  addPoint(row: RowObject): Promise<void>;
+  /** Replaces the run by what `make` gives for it, which trains on if that one was started. */
+  rebuild(make: (run: Run) => Promise<Source>): Promise<void>;
 }
 
 export interface TrainerLink extends Element {
   readonly session: TrainerSession;
   readonly source?: Source;
   readonly theme?: string;
+  readonly label?: string;
   play(): Promise<void>;
   visibilityChanged(): void;
 }

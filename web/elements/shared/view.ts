@@ -71,7 +71,7 @@ export abstract class View<Shown> extends Panel {
 
   /** @internal */
   override outdate(): void {
-    const running = isRunning(this.source);
+    const running = this.sources.some(isRunning);
     if (running && !this.#wasRunning) {
       if (this.#result || this.foreseenCost() > 0) this.#since = performance.now();
       super.wake();
@@ -85,15 +85,15 @@ export abstract class View<Shown> extends Panel {
     clearTimeout(this.#timer);
     const source = this.source;
     if (!source || !this.#outdated || this.#busy || !this.onScreen || document.hidden) return;
-    const wait = this.#since && this.#since + this.#restFor(source) - performance.now();
+    const wait = this.#since && this.#since + this.#restFor(this.sources.find(isRunning)) - performance.now();
     if (wait > 0) this.#timer = setTimeout(() => this.wake(), wait);
     else void this.#ask(source);
   }
 
-  #restFor(source: Source): number {
-    if (!isRun(source) || !isRunning(source)) return 0;
+  #restFor(source?: Source): number {
+    if (!source || !isRun(source)) return 0;
     const mode = playback(source).stepsPerSecond === undefined ? "fullSpeed" : "paced";
-    const views = [...panels].filter((panel) => panel.source === source && panel.onScreen);
+    const views = [...panels].filter((panel) => panel.sources.includes(source) && panel.onScreen);
     const affordable = Math.min(
       this.longestRest,
       (Math.max(this.#cost, this.foreseenCost()) * views.length) / budget[mode],

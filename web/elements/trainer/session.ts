@@ -1,9 +1,9 @@
 import type { ReactiveElement } from "lit";
-import type { PresetInfo, RowObject, Run, RunState } from "../../engine/index.ts";
+import type { PresetInfo, Run, RunState } from "../../engine/index.ts";
 import { patience } from "../markup/in-place.ts";
 import { emit } from "../shared/define.ts";
 import { faultOf, isCancellation, mayPass } from "../shared/mistakes.ts";
-import { playback, type Speed } from "../shared/playback.ts";
+import { hasEnded, playback, type Speed } from "../shared/playback.ts";
 import { isRun, type Source } from "../shared/source.ts";
 import type { Loading, ReadersFile, TrainerSession } from "../shared/trainer-link.ts";
 import { largeDownload, noteDownloaded, whenDownloaded } from "./downloads.ts";
@@ -34,7 +34,7 @@ export class Session implements TrainerSession {
   #opening?: Promise<void>;
   #awaited?: string;
   #timer?: ReturnType<typeof setTimeout>;
-  /** Files and added points replace the run one at a time. */
+  /** Files, points and settings replace the run one at a time. */
   #replacing: Promise<unknown> = Promise.resolve();
 
   constructor(host: ReactiveElement, setup?: Setup) {
@@ -91,14 +91,14 @@ export class Session implements TrainerSession {
     });
   }
 
-  addPoint(row: RowObject): Promise<void> {
+  rebuild(make: (run: Run) => Promise<Source>): Promise<void> {
     return this.#replace(async () => {
-      const { addPoint } = await import("../boundary/add-point.ts");
       const { run } = this;
       if (!run) return;
-      const plays = ["running", "done"].includes(run.progress.state);
-      this.#pace.speed = playback(run).speed;
-      this.#adopt(await addPoint(run, row));
+      const player = playback(run);
+      const plays = player.playing || player.waiting || hasEnded(run);
+      this.#pace.speed = player.speed;
+      this.#adopt(await make(run));
       if (plays) await this.play();
     });
   }

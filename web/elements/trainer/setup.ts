@@ -24,6 +24,7 @@ export interface Setup {
 export const setupAttributes = [
   ...["model", "preset", "size", "noise", "data-seed", "data", "labels", "test", "test-labels"],
   ...[
+    "like",
     "target",
     "base",
     "seed",
@@ -103,7 +104,18 @@ function readScripts(trainer: Element): { inline?: string; recipe: Recipe } {
   return { inline: texts.data, recipe: parseRecipe(texts.recipe ?? "{}") };
 }
 
-export function readSetup(trainer: Element): Setup {
+/** The element that a trainer's `like` names. */
+export function originalOf(trainer: Element): Element | null | undefined {
+  const id = trainer.getAttribute("like");
+  return id ? (trainer.getRootNode() as Partial<Document>).getElementById?.(id) : undefined;
+}
+
+function overlaid<Values extends object>(under: Values, over: Values): Values {
+  const stated = Object.entries(over).filter(([, value]) => value !== undefined);
+  return { ...under, ...Object.fromEntries(stated) };
+}
+
+function ownSetup(trainer: Element): Setup {
   const read = <Value>(name: string, parse: (name: string, value: string) => Value) => {
     const value = trainer.getAttribute(name);
     return value === null ? undefined : parse(name, value);
@@ -144,7 +156,22 @@ export function readSetup(trainer: Element): Setup {
   recipe.base = text("base") ?? recipe.base;
   for (const key of ["target", "seed", "base"] as const)
     if (recipe[key] === undefined) delete recipe[key];
+  return setup;
+}
 
+export function readSetup(trainer: Element): Setup {
+  let setup = ownSetup(trainer);
+  if (trainer.getAttribute("like")) {
+    const original = originalOf(trainer);
+    if (!original?.matches("netling-trainer:not([like])")) {
+      throw mistake("The like attribute needs the id of a trainer that has no like itself.");
+    }
+    const under = ownSetup(original);
+    const recipe = overlaid(under.recipe, setup.recipe);
+    setup = { ...overlaid(under, setup), read: overlaid(under.read, setup.read), recipe };
+  }
+
+  const { inline } = setup;
   const trains = setup.preset || setup.data || inline !== undefined;
   if (!trains && !setup.model) {
     throw mistake(

@@ -17,12 +17,13 @@ import { authorsViews, defaultViews, layoutStyles } from "./layout.ts";
 import { caption, failure, offer, stillWaiting } from "./notices.ts";
 import { presetOf } from "./open.ts";
 import { Session } from "./session.ts";
-import { readSetup, type Setup, setupAttributes } from "./setup.ts";
+import { originalOf, readSetup, type Setup, setupAttributes } from "./setup.ts";
 
 /**
  * Trains a network, or shows a saved one, in views that suit it or that the author has chosen.
  *
  * @tag netling-trainer
+ * @attr {string} like - The id of a trainer whose data, recipe, pace and autostart it takes, where it states none.
  * @attr {string} preset - A preset's name. With `data`, its recipe is used on that data.
  * @attr {number} size - The number of rows: generated, or a stratified sample of other data.
  * @attr {number} noise - The noise of a generated preset.
@@ -82,6 +83,8 @@ export class Trainer extends LitElement implements TrainerLink {
   @property() views?: string;
   /** The controls that readers get, as the `show` attribute of `netling-controls`. */
   @property() controls?: string;
+  /** Its name in a view that compares trainers. By default its id. */
+  @property() label?: string;
   /** `light` or `dark`. By default the system's. */
   @property() theme?: string;
 
@@ -96,6 +99,7 @@ export class Trainer extends LitElement implements TrainerLink {
 
   /** The set-up or the mistake that the session was made for, as text. */
   #sessionKey?: string;
+  #lastPace?: string;
   readonly #children = new MutationObserver(() => this.requestUpdate());
   readonly #visibility = new Visibility(this, () => this.visibilityChanged());
 
@@ -122,7 +126,7 @@ export class Trainer extends LitElement implements TrainerLink {
   visibilityChanged(): void {
     const seen = this.#visibility.onScreen || this.#panels.some((panel) => panel.onScreen);
     const { session } = this;
-    if (seen) void session.begin(this.autostart);
+    if (seen) void session.begin(this.#autostarts);
     if (session.run) playback(session.run).setWatched(seen).catch(session.fail);
   }
 
@@ -146,7 +150,15 @@ export class Trainer extends LitElement implements TrainerLink {
   }
 
   get #panels() {
-    return [...panels].filter((panel) => panel.trainer === this);
+    return [...panels].filter((panel) => panel.trainers.includes(this));
+  }
+
+  get #autostarts(): boolean {
+    return this.autostart || !!originalOf(this)?.hasAttribute("autostart");
+  }
+
+  get #pace(): string | undefined {
+    return this.pace ?? originalOf(this)?.getAttribute("pace") ?? undefined;
   }
 
   /** Reads the markup, so that a mistake shows before anything is downloaded. */
@@ -154,7 +166,7 @@ export class Trainer extends LitElement implements TrainerLink {
     try {
       choices("views", this.views ?? "", viewNames);
       choice("theme", this.theme ?? "light", ["light", "dark"]);
-      if (this.pace !== "full") numberFrom("pace", this.pace ?? 1, 0.1);
+      if (this.#pace !== "full") numberFrom("pace", this.#pace ?? 1, 0.1);
       const setup = readSetup(this);
       presetOf(setup);
       return { setup };
@@ -170,7 +182,7 @@ export class Trainer extends LitElement implements TrainerLink {
     void this.play();
   }
 
-  protected override willUpdate(changed: PropertyValues): void {
+  protected override willUpdate(): void {
     const { setup, error } = this.isConnected ? this.#read() : {};
     const key = JSON.stringify(setup ?? String(error));
     const renewed = key !== this.#sessionKey;
@@ -180,16 +192,20 @@ export class Trainer extends LitElement implements TrainerLink {
       this.session = new Session(this, setup);
       if (error) this.session.fail(error);
     }
-    if (renewed || changed.has("pace")) {
+    if (renewed || this.#pace !== this.#lastPace) {
+      this.#lastPace = this.#pace;
       // Nothing moves unasked for a reader who prefers that: they get the finished result.
-      const still = this.autostart && matchMedia("(prefers-reduced-motion: reduce)").matches;
-      const speed = this.pace === "full" || still ? "full" : "watch";
-      this.session.setPace(Number(this.pace) || undefined, speed);
+      const still = this.#autostarts && matchMedia("(prefers-reduced-motion: reduce)").matches;
+      const speed = this.#pace === "full" || still ? "full" : "watch";
+      this.session.setPace(Number(this.#pace) || undefined, speed);
     }
   }
 
   protected override updated(changed: PropertyValues): void {
-    for (const panel of panels) if (!panel.trainer || panel.trainer === this) panel.connect();
+    for (const panel of panels) if (!panel.trainer || panel.trainers.includes(this)) panel.connect();
+    const root = this.getRootNode() as ParentNode;
+    for (const other of root.querySelectorAll<Trainer>("netling-trainer[like]"))
+      if (originalOf(other) === this && !this.hasAttribute("like")) other.requestUpdate?.();
     if (changed.has("theme")) for (const panel of this.#panels) panel.requestUpdate();
     this.visibilityChanged();
   }

@@ -3,18 +3,10 @@ import { css, html, nothing, type TemplateResult } from "lit";
 import { formatNumber } from "../../elements/shared/format.ts";
 import { titleOf } from "../../elements/shared/names.ts";
 import { onElement } from "../../elements/shared/on-element.ts";
-import { parseTypedNumber } from "../../elements/shared/typed-number.ts";
 import { isFaultWithin } from "../state/faults.ts";
 import { faultAt, inWords } from "../state/messages.ts";
 import { type Path, placeOf, same, valueAt } from "../state/recipe.ts";
-import {
-  namedValues,
-  objectSchema,
-  plainObjects,
-  type Schema,
-  starter,
-  variants,
-} from "../state/schema.ts";
+import { namedValues, objectSchema, parseTyped, plainObjects, type Schema, starter, variants } from "../../elements/shared/schema.ts";
 import type { Workbench } from "../state/workbench.ts";
 import { type Choice, menu } from "./parts.ts";
 
@@ -28,19 +20,6 @@ export const settingStyles = css`
   details.rare > summary { margin: 0; padding: 6px 0; font-size: 13px; }
   @media (max-width: 480px) { .setting { grid-template-columns: minmax(0, 1fr) minmax(0, 128px); } }
 `;
-
-/** What was typed, as a value. Anything else stays text, for the engine to explain. */
-function parseTyped(typed: string, whole: boolean): unknown {
-  const text = typed.trim();
-  if (!text) return undefined;
-  const number = parseTypedNumber(text, whole);
-  if (Number.isFinite(number)) return number;
-  try {
-    return JSON.parse(text.replace(/−(?=\d)/g, "-"));
-  } catch {
-    return text;
-  }
-}
 
 function textControl(bench: Workbench, schema: Schema, path: Path, invalid: boolean) {
   const value = valueAt(bench.recipe, path);

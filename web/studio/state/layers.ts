@@ -1,7 +1,7 @@
 import { titleOf } from "../../elements/shared/names.ts";
 import type { Recipe } from "../../engine/index.ts";
-import { type Layer, layersOf, without } from "./recipe.ts";
-import type { Schema } from "./schema.ts";
+import type { Schema } from "../../elements/shared/schema.ts";
+import { type Layer, layersOf, unwired } from "./recipe.ts";
 
 /** A network's layers in a few words: "8 → 8 → 1", or "Convolution 8 → Max pooling → 10". */
 export function outline(recipe: Recipe): string {
@@ -34,10 +34,6 @@ export function keepingShape(layer: Layer, shape: number[]): Layer {
   if (!layer.layers || !width) return layer;
   const inner = keepingShape({ type: shape.length > 2 ? "conv2d" : "dense" }, shape);
   return { ...layer, layers: [{ ...inner, activation: "relu" }, inner] };
-}
-
-export function unwired(layer: Layer): Layer {
-  return without(layer, ["connections", "weights", "biases"]);
 }
 
 /**

@@ -23,7 +23,7 @@ import {
   rowsOf,
 } from "./project.ts";
 import { same } from "./recipe.ts";
-import type { Schema } from "./schema.ts";
+import type { Schema } from "../../elements/shared/schema.ts";
 import { Speed } from "./speed.ts";
 import { learnSettings } from "./vocabulary.ts";
 import { Workbench } from "./workbench.ts";

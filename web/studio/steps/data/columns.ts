@@ -14,7 +14,7 @@ import { setEncoding, setType, statedType } from "../../state/columns.ts";
 import { isFaultWithin } from "../../state/faults.ts";
 import { faultAt, inWords } from "../../state/messages.ts";
 import { isObject, type Path, placeOf, targetsOf, valueAt } from "../../state/recipe.ts";
-import { namedValues, objectSchema } from "../../state/schema.ts";
+import { namedValues, objectSchema } from "../../../elements/shared/schema.ts";
 import { labelOf } from "../../state/vocabulary.ts";
 import { setTargets } from "./target.ts";
 

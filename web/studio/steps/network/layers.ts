@@ -19,7 +19,7 @@ import {
 } from "../../state/layers.ts";
 import { faultAt } from "../../state/messages.ts";
 import { type Layer, layersOf, type Path, placeOf } from "../../state/recipe.ts";
-import { type Schema, starter, variants } from "../../state/schema.ts";
+import { type Schema, starter, variants } from "../../../elements/shared/schema.ts";
 
 /** The recipe's layers, or those within one of them. */
 interface List {

@@ -6,7 +6,7 @@ import { splitShare } from "../../shared/menus.ts";
 import { type Choice, field, iconButton, menu, scale } from "../../shared/parts.ts";
 import { hiddenLayers, withAnotherLayer, withoutLastLayer } from "../../state/layers.ts";
 import { layersOf, type Path, placeOf, valueAt } from "../../state/recipe.ts";
-import { namedValues, variants } from "../../state/schema.ts";
+import { namedValues, variants } from "../../../elements/shared/schema.ts";
 import type { Studio } from "../../state/studio.ts";
 import type { Workbench } from "../../state/workbench.ts";
 

@@ -1,4 +1,5 @@
-import { isObject, valueAt } from "./recipe.ts";
+import { isObject, valueAt } from "./recipe-paths.ts";
+import { parseTypedNumber } from "./typed-number.ts";
 
 /** The part of JSON Schema in which the engine describes a recipe. */
 export interface Schema {
@@ -68,4 +69,17 @@ export function starter(schema: Schema): Record<string, unknown> {
       namedValues(setting)[0] ?? setting.examples?.[0] ?? setting.minimum,
     ]);
   return Object.fromEntries(settings);
+}
+
+/** What was typed, as a value. Anything else stays text, for the engine to explain. */
+export function parseTyped(typed: string, whole: boolean): unknown {
+  const text = typed.trim();
+  if (!text) return undefined;
+  const number = parseTypedNumber(text, whole);
+  if (Number.isFinite(number)) return number;
+  try {
+    return JSON.parse(text.replace(/−(?=\d)/g, "-"));
+  } catch {
+    return text;
+  }
 }
