@@ -56,7 +56,13 @@ const surface: RowMaker = (random, noise) => {
   return { x, y, value: rounded(random.normal(height, 0.6 * noise), 3) };
 };
 
-const planes = { circle, quadrants, blobs, moons, spiral, surface };
+/** One input and a value to predict: a wave and a half on a slope. */
+const wave: RowMaker = (random, noise) => {
+  const x = rounded(random.uniform(-5, 5), 3);
+  return { x, value: rounded(random.normal(Math.sin(x) + 0.15 * x, noise), 3) };
+};
+
+const planes = { wave, circle, quadrants, blobs, moons, spiral, surface };
 
 function plane(
   name: keyof typeof planes,
@@ -82,7 +88,7 @@ function plane(
     // Ten seconds for the whole run, with 60% of the rows in batches of ten.
     stepsPerSecond: Math.round((epochs * size * 0.6) / 10 / 10),
     recipe: {
-      target: name === "surface" ? "value" : "label",
+      target: output.activation === "linear" ? "value" : "label",
       // Points drawn one by one have no groups or times, and an embed need not load the search.
       split: { validation: 0.2, test: 0.2, group: false, time: false },
       layers: [...hidden.map((units) => dense(units, "tanh")), output],
@@ -137,5 +143,12 @@ export const planePresets = [
     output: dense(1, "linear"),
     epochs: 100,
     learningRate: 0.005,
+  }),
+  plane("wave", "Wave", "Fit a curve: one input, and a number to predict.", {
+    hidden: [8],
+    output: dense(1, "linear"),
+    epochs: 400,
+    size: 100,
+    learningRate: 0.02,
   }),
 ];

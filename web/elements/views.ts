@@ -22,6 +22,11 @@ const lazyViews: Record<string, () => Promise<unknown>> = {
   attention: () => import("./attention/attention.ts"),
   embeddings: () => import("./embeddings/embeddings.ts"),
   pairs: () => import("./pairs/pairs.ts"),
+  function: () => import("./function/function.ts"),
+  slider: () => import("./slider/slider.ts"),
+  settings: () => import("./settings/settings.ts"),
+  layers: () => import("./layers/layers.ts"),
+  landscape: () => import("./landscape/landscape.ts"),
   file: () => import("./file/file.ts"),
 };
 

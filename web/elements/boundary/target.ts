@@ -10,7 +10,7 @@ export interface Place {
 const keyStep = 1 / 25;
 
 /** The layer over the plot that adds a point at a click, or where the arrow keys have put `pen`. */
-export function target(pen: Place, move: (to: Place) => void, add: (at: Place) => void) {
+export function target(pen: Place, move: (to: Place) => void, add: (at: Place) => void, effect = "adds a point") {
   const clicked = ({ currentTarget, clientX, clientY }: MouseEvent) => {
     const box = (currentTarget as Element).getBoundingClientRect();
     add({ across: (clientX - box.left) / box.width, up: (box.bottom - clientY) / box.height });
@@ -27,7 +27,7 @@ export function target(pen: Place, move: (to: Place) => void, add: (at: Place) =
     else return;
     event.preventDefault();
   };
-  return html`<div class="target" role="application" tabindex="0" aria-label="Arrow keys move, and Enter adds a point"
+  return html`<div class="target" role="application" tabindex="0" aria-label="Arrow keys move, and Enter ${effect}"
     @click=${clicked} @keydown=${pressed}><i .style=${`left:${pen.across * 100}%;bottom:${pen.up * 100}%`}></i></div>`;
 }
 

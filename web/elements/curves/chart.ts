@@ -172,6 +172,14 @@ export class Chart {
     this.#onCursor();
   }
 
+  /** Moves the cursor if the key is one that does. */
+  follow(event: KeyboardEvent): void {
+    const by = { ArrowLeft: -0.02, ArrowRight: 0.02, Home: -1, End: 1 }[event.key];
+    if (by === undefined) return;
+    event.preventDefault();
+    this.moveCursor(by);
+  }
+
   draw(box: HTMLElement, drawing: Drawing, palette: Palette): void {
     const { clientWidth, clientHeight } = box;
     if (clientWidth === 0) return;

@@ -265,18 +265,11 @@ export class Curves extends View<Shown[]> {
         )}</p>
         <div part="chart" class="chart" id=${measure} role="img" tabindex="0"
           aria-label="${name} by ${unit}. ${summary.join(" ")}"
-          @keydown=${(event: KeyboardEvent) => this.#onKey(event, measure)}
+          @keydown=${(event: KeyboardEvent) => this.#charts[measure].follow(event)}
           @blur=${() => this.#charts[measure].moveCursor()}></div>
       </div>`;
     });
     return html`<div class="charts">${charts}</div>`;
-  }
-
-  #onKey(event: KeyboardEvent, measure: Measure): void {
-    const by = { ArrowLeft: -0.02, ArrowRight: 0.02, Home: -1, End: 1 }[event.key];
-    if (by === undefined) return;
-    event.preventDefault();
-    this.#charts[measure].moveCursor(by);
   }
 
   protected override updated(): void {

@@ -50,8 +50,13 @@ export function idleOnView(view: Panel): string[] {
     [["y"], given("x") === given("y"), "it names the same column as x"],
     [
       ["editable"],
-      authors && !isPlanar(authors),
+      view.localName === "netling-boundary" && authors && !isPlanar(authors),
       "readers can add points only to data with two inputs",
+    ],
+    [
+      ["editable"],
+      view.localName === "netling-function" && authors && authors.signature.columns.length > 1,
+      "readers can change the points only of data with one input",
     ],
   ]);
 }

@@ -39,6 +39,9 @@ export function defaultViews(source: Source): string[] {
     const mutates = settingsOf(source).optimizer.type === "mutation";
     return ["controls", "network", "boundary", "curves", ...(mutates ? ["stepper"] : [])];
   }
+  if (task === "regression" && columns.length === 1 && columns[0]?.type === "number") {
+    return ["controls", "function", "curves", "scores", ...use];
+  }
   const errors = task === "regression" ? "fit" : task === "multiLabel" ? "roc" : "confusion";
   return ["controls", "curves", "scores", errors, ...(image ? ["predictions"] : []), ...use];
 }
@@ -52,9 +55,9 @@ export function authorsViews(trainer: Element): Element[] {
 export const layoutStyles = css`
   .views { display: flex; flex-wrap: wrap; gap: 22px 28px; }
   .views > *, ::slotted(*) { flex: 1 1 100%; min-width: 0; }
-  .views > :is(netling-scores, netling-confusion, netling-roc, netling-fit, netling-calibration, netling-dependence, netling-boundary, netling-prompt, netling-embeddings),
-  ::slotted(:is(netling-scores, netling-confusion, netling-roc, netling-fit, netling-calibration, netling-dependence, netling-boundary, netling-prompt, netling-embeddings)) { flex: 2 1 250px; }
-  .views > netling-network, ::slotted(netling-network) { flex: 3 1 330px; }
+  .views > :is(netling-scores, netling-confusion, netling-roc, netling-fit, netling-calibration, netling-dependence, netling-landscape, netling-boundary, netling-prompt, netling-embeddings),
+  ::slotted(:is(netling-scores, netling-confusion, netling-roc, netling-fit, netling-calibration, netling-dependence, netling-landscape, netling-boundary, netling-prompt, netling-embeddings)) { flex: 2 1 250px; }
+  .views > :is(netling-network, netling-function), ::slotted(:is(netling-network, netling-function)) { flex: 3 1 330px; }
   .views > netling-scores:has(+ netling-fit + netling-form, + netling-file), .views > netling-embeddings + netling-scores { flex-basis: 100%; }
   .views > netling-fit + netling-form { flex: 2 1 250px; }
   .foot { padding-top: 10px; border-top: 1px solid var(--n-border); }

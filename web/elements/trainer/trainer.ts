@@ -233,7 +233,7 @@ export class Trainer extends LitElement implements TrainerLink {
     const fill = onElement<HTMLElement>((box) => {
       if (!box.firstChild)
         box.append(...names.map((name) => document.createElement(`netling-${name}`)));
-      box.querySelector("netling-boundary")?.toggleAttribute("editable", true);
+      box.querySelector("netling-boundary, netling-function")?.toggleAttribute("editable", true);
       const controls = box.querySelector("netling-controls");
       if (this.controls === undefined) controls?.removeAttribute("show");
       else controls?.setAttribute("show", this.controls);

@@ -25,7 +25,7 @@ async function thumbnail({ name, recipe }: PresetInfo) {
   const rows = await data.read(Array.from({ length: data.rows }, (_, index) => index));
   data.dispose();
   const target = data.columns.find((column) => column.name === recipe.target);
-  const [x, y] = data.columns.filter((column) => column !== target);
+  const [x, y = target] = data.columns.filter((column) => column !== target);
   if (!x || !y || !target) return nothing;
   const labels = [...new Set(rows.map((row) => row[target.name]))].sort();
   const few = rows.length < 10;
