@@ -14,7 +14,13 @@ import type { ErrorDetails } from "./types/errors.ts";
 import type { GraphNode } from "./types/graph.ts";
 import type { Embeddings, Generation, NextCharacter, Pairs, Sampling } from "./types/language.ts";
 import type { Signature, SurfaceRequest } from "./types/model.ts";
-import type { LandscapeRequest, LayerSignals, LayerStatistics, NeuronLayer, Trace } from "./types/network.ts";
+import type {
+  LandscapeRequest,
+  LayerSignals,
+  LayerStatistics,
+  NeuronLayer,
+  Trace,
+} from "./types/network.ts";
 import type { Recipe } from "./types/recipe.ts";
 import type {
   Calibration,

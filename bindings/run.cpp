@@ -71,7 +71,9 @@ val threshold_of(int id) { return to_js(run_at(id).current().decision().threshol
 val progress_of(int id) { return to_js(run_at(id).progress()); }
 val statistics_of(int id, int member) { return to_js(run_at(id).statistics(member)); }
 val signals_of(int id, int member) { return to_js(run_at(id).signals(member)); }
-val landscape_of(int id, const val& request) { return to_array(run_at(id).landscape(from_js(request))); }
+val landscape_of(int id, const val& request) {
+  return to_array(run_at(id).landscape(from_js(request)));
+}
 val run_report(int id) { return to_js(run_at(id).report()); }
 val checkpoint_of(int id, bool with_base) { return to_bytes(run_at(id).checkpoint(with_base)); }
 

@@ -88,7 +88,7 @@ function plane(
     // Ten seconds for the whole run, with 60% of the rows in batches of ten.
     stepsPerSecond: Math.round((epochs * size * 0.6) / 10 / 10),
     recipe: {
-      target: output.activation === "linear" ? "value" : "label",
+      target: name === "surface" || name === "wave" ? "value" : "label",
       // Points drawn one by one have no groups or times, and an embed need not load the search.
       split: { validation: 0.2, test: 0.2, group: false, time: false },
       layers: [...hidden.map((units) => dense(units, "tanh")), output],

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Schema } from "../web/studio/state/schema.ts";
+import type { Schema } from "../web/elements/shared/schema.ts";
 import { main as build } from "./build.ts";
 import { withLayerTable } from "./generate/layer-table.ts";
 import { onnxWriterSource } from "./generate/onnx-writer.ts";

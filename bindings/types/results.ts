@@ -451,6 +451,35 @@ export interface LayerStatistics {
   dead: number;
 }
 
+/** What passes forward and backward through a layer, on a sample of the training rows. */
+export interface LayerSignals {
+  /** The index in the recipe's `layers`. */
+  layer: number;
+  /** Only within a `residual` layer: the index in each list further in. */
+  inner?: number[];
+  /**
+   * The root mean square of the loss's gradient over its weights. With `mutation` it is
+   * 0.
+   */
+  gradient: number;
+  /** The length of the gradient over its biases. */
+  speed: number;
+  /** That gradient itself: one number for each neuron or filter. */
+  biasGradients: number[];
+  /** The mean and the standard deviation of all its outputs. */
+  mean: number;
+  deviation: number;
+  /**
+   * The share of its outputs at which the activation is flat, or has under a fifth of its
+   * slope.
+   */
+  saturation: number;
+  /** Equal bins of its outputs from `min` to `max`. */
+  min: number;
+  max: number;
+  histogram: number[];
+}
+
 /** One recipe of a search, and how it did. */
 export interface Trial {
   recipe: Recipe;

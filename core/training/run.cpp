@@ -117,7 +117,9 @@ Json Run::calibration(Part part, const std::optional<std::string>& label) {
 
 Json Run::statistics(int member) { return as_json(layer_statistics(*training_, member)); }
 Json Run::signals(int member) { return as_json(layer_signals(*training_, member)); }
-std::vector<float> Run::landscape(const Json& request) { return loss_landscape(*training_, request); }
+std::vector<float> Run::landscape(const Json& request) {
+  return loss_landscape(*training_, request);
+}
 Json Run::importance() { return as_json(permutation_importance(*training_)); }
 Json Run::report() { return as_json(make_report(*training_)); }
 std::string Run::checkpoint(bool with_base) { return write_checkpoint(*training_, with_base); }

@@ -15,7 +15,8 @@
 namespace netling {
 namespace {
 
-/// Outputs at or outside these are saturated. A sigmoid or tanh has 19% of its greatest slope there.
+/// Outputs at or outside these are saturated. A sigmoid or tanh has 19% of its greatest slope
+/// there.
 struct Responsive {
   float low = -std::numeric_limits<float>::infinity();
   float high = std::numeric_limits<float>::infinity();

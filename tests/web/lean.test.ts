@@ -5,9 +5,9 @@ import { pathToFileURL } from "node:url";
 import * as full from "netling";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { distDir } from "../../tools/setup/paths.ts";
+import { namedValues, type Schema, variants } from "../../web/elements/shared/schema.ts";
 import { preferLean } from "../../web/engine/prefer-lean.ts";
 import { Journal } from "../../web/engine/worker/journal.ts";
-import { namedValues, type Schema, variants } from "../../web/elements/shared/schema.ts";
 import { temporaryFolder } from "../support/command.ts";
 import { refusal } from "../support/engine.ts";
 

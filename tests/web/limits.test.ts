@@ -99,7 +99,10 @@ const refusals: Record<string, Attempt[]> = {
   ],
   "Points along": [
     async (api) => {
-      const run = await api.createRun("small.csv", { target: "y", ...dense() });
+      const run = await api.createRun("small.csv", {
+        target: "y",
+        layers: [{ type: "dense", units: 1 }],
+      });
       const y = { to: "y1", min: 0, max: 1 };
       return run.landscape({ x: { ...y, from: "x1" }, y, size: 257 });
     },

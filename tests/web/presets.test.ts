@@ -36,6 +36,7 @@ const scores: Record<string, number> = {
   moons: 0.97,
   spiral: 0.97,
   surface: 0.97,
+  wave: 0.95,
   penguins: 0.97,
   churn: 0.84,
   mnist: 0.93,

@@ -1,4 +1,4 @@
-import { type Schema, variants } from "../../web/studio/state/schema.ts";
+import { type Schema, variants } from "../../web/elements/shared/schema.ts";
 import { Failure } from "../setup/process.ts";
 
 const code = (value: unknown) => `\`${value}\``;

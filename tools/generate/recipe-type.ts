@@ -1,4 +1,4 @@
-import type { Schema } from "../../web/studio/state/schema.ts";
+import type { Schema } from "../../web/elements/shared/schema.ts";
 import { docComment, formatted } from "./source.ts";
 
 function comment({ description, default: usual }: Schema): string {

@@ -31,7 +31,7 @@ test("every tag in the manual exists, and the manual names all their attributes"
   const views = [...new Set(manual.match(/(?<=^\| `netling-)\w+(?=` \| [A-Z].*\|.*\|$)/gm))].filter(
     (name) => !["ready", "done", "error"].includes(name),
   );
-  expect(views).toHaveLength(17);
+  expect(views).toHaveLength(22);
   const page = await open(trainer('preset="xor"', tags(...views)));
   const attributes = await page.evaluate(
     async (names) => {

@@ -10,7 +10,12 @@ export interface Place {
 const keyStep = 1 / 25;
 
 /** The layer over the plot that adds a point at a click, or where the arrow keys have put `pen`. */
-export function target(pen: Place, move: (to: Place) => void, add: (at: Place) => void, effect = "adds a point") {
+export function target(
+  pen: Place,
+  move: (to: Place) => void,
+  add: (at: Place) => void,
+  effect = "adds a point",
+) {
   const clicked = ({ currentTarget, clientX, clientY }: MouseEvent) => {
     const box = (currentTarget as Element).getBoundingClientRect();
     add({ across: (clientX - box.left) / box.width, up: (box.bottom - clientY) / box.height });

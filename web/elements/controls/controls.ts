@@ -92,7 +92,8 @@ export class Controls extends Panel {
     }
     // Of several, one that still has work to do speaks for them all.
     const run = runs.find(isRunning) ?? runs.find((one) => !hasEnded(one)) ?? runs[0];
-    if (!run && this.trainers.some(({ session }) => session.loading.state === "failed")) this.absent();
+    if (!run && this.trainers.some(({ session }) => session.loading.state === "failed"))
+      this.absent();
     if (!run) this.checkTrainer();
     for (const one of runs) {
       if (this.pace) playback(one).pace = numberFrom("pace", this.pace, 0.1);
@@ -109,7 +110,11 @@ export class Controls extends Panel {
         <div class="row buttons" ?hidden=${!usual.slice(0, 4).some((name) => shown.includes(name))}>
           ${shown.includes("play") ? this.#playButton(run) : nothing}
           ${button("step", "Take one step", !!run && !hasEnded(run))}
-          ${button("replay", "Back to the start, with the same weights", runs.some(({ progress }) => progress.step))}
+          ${button(
+            "replay",
+            "Back to the start, with the same weights",
+            runs.some(({ progress }) => progress.step),
+          )}
           ${button("reseed", "Back to the start, with new random weights", !!run && !runs.some(isChoosing))}
         </div>
         ${run && shown.includes("pace") ? this.#speeds(run) : nothing}
@@ -148,7 +153,8 @@ export class Controls extends Panel {
     else if (run && hasEnded(run)) face = html`${icon("play")}Retrain`;
     else if (this.trainer) face = downloadOffer(this.trainer.session) ?? face;
     // A run that has ended waits for the others.
-    const play = (one: Run) => (!hasEnded(one) || this.#runs.every(hasEnded)) && playback(one).play();
+    const play = (one: Run) =>
+      (!hasEnded(one) || this.#runs.every(hasEnded)) && playback(one).play();
     const press = () =>
       run
         ? this.#each((one) => (running ? playback(one).pause() : play(one)))
@@ -161,7 +167,11 @@ export class Controls extends Panel {
     const player = playback(run);
     if (player.pace === undefined) return nothing;
     return segmented("Pace", speeds, player.speed, (speed) =>
-      this.#each((one) => playback(one).setSpeed(speed).then(() => sourceChanged(one))),
+      this.#each((one) =>
+        playback(one)
+          .setSpeed(speed)
+          .then(() => sourceChanged(one)),
+      ),
     );
   }
 

@@ -20,6 +20,8 @@ export interface Drawing {
   xMax: number;
   /** The highest value possible. */
   yMax?: number;
+  /** The y axis, where it is not to follow the values. */
+  range?: Range;
   /** Whether the values are shares, to be labelled as percentages. */
   percent: boolean;
 }
@@ -62,10 +64,12 @@ function layOut(drawing: Drawing, width: number, height: number) {
   const lines = drawing.lines.map((line) => ({ ...line, points: pointsOf(line, log) }));
   const last = Math.max(drawing.xMax, ...lines.map(({ x }) => x[x.length - 1] ?? 0));
   const across = { min: 0, max: last || 1 };
-  const up = rangeOf(
-    lines.flatMap(({ points }) => points.map(([, y]) => y)),
-    drawing,
-  );
+  const up =
+    drawing.range ??
+    rangeOf(
+      lines.flatMap(({ points }) => points.map(([, y]) => y)),
+      drawing,
+    );
   const bottom = height - margin.bottom;
   const yTicks = log ? decades(up) : ticks(up, (bottom - margin.top) / 20);
   const yLabels = tickLabels(yTicks.map((y) => (log ? 10 ** y : percent ? 100 * y : y))).map(

@@ -228,7 +228,9 @@ export class Curves extends View<Shown[]> {
     const several = !!shown?.[1];
     const moment = momentOf(
       several ? undefined : shown?.[0]?.report,
-      [...this.overlays, ...(several ? shown : [])].some(({ report }) => report?.bestEpoch || (report && !several)),
+      [...this.overlays, ...(several ? shown : [])].some(
+        ({ report }) => report?.bestEpoch || (report && !several),
+      ),
     );
     const ends = this.sources.map((one, at) => (shown?.[at] ? axisEnd(one, shown[at].history) : 0));
     const figureFor = (line: Curve) =>
@@ -273,7 +275,14 @@ export class Curves extends View<Shown[]> {
   }
 
   protected override updated(): void {
-    const inputs = [this.shown, this.overlays, this.log, this.show, this.rows, this.palette.css("text")];
+    const inputs = [
+      this.shown,
+      this.overlays,
+      this.log,
+      this.show,
+      this.rows,
+      this.palette.css("text"),
+    ];
     if (inputs.every((input, index) => input === this.#drawn[index])) return;
     this.#drawn = this.onScreen ? inputs : [];
     for (const measure of this.onScreen ? measures : []) {

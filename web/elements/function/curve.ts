@@ -31,7 +31,8 @@ function answersIn(predictions: Prediction[], { signature }: Source): number[][]
   if (task === "regression") {
     return [predictions.map(({ value, values }) => value ?? values?.[targets[0] ?? ""] ?? 0)];
   }
-  const shown = task === "multiLabel" ? labels.slice(0, 1) : labels.length === 2 ? labels.slice(1) : labels;
+  const shown =
+    task === "multiLabel" ? labels.slice(0, 1) : labels.length === 2 ? labels.slice(1) : labels;
   return shown.map((label) => predictions.map(({ probabilities }) => probabilities?.[label] ?? 0));
 }
 
@@ -58,11 +59,17 @@ async function sharesIn(source: Source, rows: RowObject[], answers: number[]) {
   );
 }
 
-export async function requestCurve(source: Source, column: InputColumn, range: Range, withShares: boolean): Promise<Curve> {
+export async function requestCurve(
+  source: Source,
+  column: InputColumn,
+  range: Range,
+  withShares: boolean,
+): Promise<Curve> {
   const xs = Array.from({ length: samples }, (_, at) => valueAlong(range, at / (samples - 1)));
   const rows = rowsAlong(source, column, xs);
   const answers = answersIn(await source.predict(rows), source);
-  const shares = withShares && hasShares(source) ? await sharesIn(source, rows, answers[0] ?? []) : [];
+  const shares =
+    withShares && hasShares(source) ? await sharesIn(source, rows, answers[0] ?? []) : [];
   const line = (ys: number[]) => ys.map((y, at): Position => [xs[at] ?? 0, y]);
   return { answers: answers.map(line), shares: shares.map(line) };
 }

@@ -70,7 +70,10 @@ export class Editor {
   #position({ axes: [x, y], isBinary }: Board): Position {
     const rounded = (value: number) => Number(value.toPrecision(6));
     const height = valueAlong(y, this.#pen.up);
-    return [rounded(valueAlong(x, this.#pen.across)), isBinary ? Number(height > 0.5) : rounded(height)];
+    return [
+      rounded(valueAlong(x, this.#pen.across)),
+      isBinary ? Number(height > 0.5) : rounded(height),
+    ];
   }
 
   /** The index of the point under the pen, or −1. */
@@ -163,7 +166,9 @@ export class Editor {
       const [x, y] = board.axes;
       const direction = event.key === "PageDown" ? 1 : -1;
       const ahead = ({ at }: Dot) => direction * (along(x, at[0]) - across);
-      const [next] = board.dots.filter((dot) => ahead(dot) > 1e-9).sort((a, b) => ahead(a) - ahead(b));
+      const [next] = board.dots
+        .filter((dot) => ahead(dot) > 1e-9)
+        .sort((a, b) => ahead(a) - ahead(b));
       if (next) this.#movePen(along(x, next.at[0]), along(y, next.at[1]));
     } else if (event.key === "Enter" || event.key === " ") {
       const wasDragging = this.#isDragging;

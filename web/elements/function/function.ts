@@ -36,7 +36,8 @@ interface Shown {
 
 function takesEdits(source: Source): source is Run {
   const { columns, targets, labels, task } = source.signature;
-  if (!isRun(source) || columns.length !== 1 || targets.length !== 1 || labels.length > 2) return false;
+  if (!isRun(source) || columns.length !== 1 || targets.length !== 1 || labels.length > 2)
+    return false;
   return task !== "multiLabel" && source.data.rows + (source.test?.rows ?? 0) <= mostRowsToEdit;
 }
 
@@ -56,7 +57,10 @@ function trainOn(dots: Dot[], run: Run): Promise<Run> {
   const rows = (areTest: boolean) =>
     dots
       .filter(({ part }) => (part === "test") === areTest)
-      .map(({ at: [x, y] }) => ({ [columns[0]?.name ?? ""]: x, [targets[0] ?? ""]: labels[y] ?? y }));
+      .map(({ at: [x, y] }) => ({
+        [columns[0]?.name ?? ""]: x,
+        [targets[0] ?? ""]: labels[y] ?? y,
+      }));
   return continueOn(run, rows(false), rows(true));
 }
 
@@ -148,7 +152,8 @@ export class FunctionPlot extends View<Shown> {
     const dots = this.#dots?.basis === basis ? this.#dots.dots : await requestDots(source, column);
     if (source === this.source) this.#dots = { basis, dots };
 
-    const across = rangeFrom("x-range", this.xRange) ?? this.#original?.axes[0] ?? axisOf(source, column);
+    const across =
+      rangeFrom("x-range", this.xRange) ?? this.#original?.axes[0] ?? axisOf(source, column);
     const withShares = this.#wanted.includes("neurons") && this.sources.length === 1;
     const request = async (one: Source) => {
       const curve = await requestCurve(one, column, across, withShares);
@@ -157,7 +162,11 @@ export class FunctionPlot extends View<Shown> {
     };
     const curves = await Promise.all(this.sources.map(request));
     if (isSettled && this.#editsUnderway === 0 && source === this.source) this.draft = undefined;
-    return { axes: [{ ...across, label: column.name }, this.#axisUp(source, dots, curves)], curves, dots };
+    return {
+      axes: [{ ...across, label: column.name }, this.#axisUp(source, dots, curves)],
+      curves,
+      dots,
+    };
   }
 
   #axisUp(source: Source, dots: Dot[], [curve]: Curve[]): Axis {
@@ -165,7 +174,12 @@ export class FunctionPlot extends View<Shown> {
     const stated = rangeFrom("y-range", this.yRange) ?? this.#original?.axes[1];
     if (task !== "regression") {
       const of = task === "multiLabel" ? targets[0] : labels.length === 2 && classNames(source)[1];
-      return { min: -0.06, max: 1.06, ...stated, label: of ? `Probability of ${of}` : "Probability" };
+      return {
+        min: -0.06,
+        max: 1.06,
+        ...stated,
+        label: of ? `Probability of ${of}` : "Probability",
+      };
     }
     const known = dots.length > 0 ? dots.map(({ at }) => at) : (curve?.answers[0] ?? []);
     // Shares start from 0, wherever the points lie.
@@ -194,15 +208,29 @@ export class FunctionPlot extends View<Shown> {
     const points = byClass
       ? classNames(source).map((_, index) => {
           const own = trained.filter(([, actual]) => actual === index);
-          return marks(own.map(([across]) => [across, 1.03]), "dot", classColour(index));
+          return marks(
+            own.map(([across]) => [across, 1.03]),
+            "dot",
+            classColour(index),
+          );
         })
       : [marks(heldOut, "rim"), marks(heldOut, "hole"), marks(trained, "dot")];
     const picture = drawing(this.#describe(shown), [
-      lines([[[x.min, 0], [x.max, 0]]], "zero"),
+      lines(
+        [
+          [
+            [x.min, 0],
+            [x.max, 0],
+          ],
+        ],
+        "zero",
+      ),
       shares.map((share, unit) => lines([share], "share", classColour(unit + 2))),
       lines(misses, "miss"),
       points,
-      curves.map(({ answers }, run) => answers.map((line, at) => lines([line], "answer", colourOf(run, at)))),
+      curves.map(({ answers }, run) =>
+        answers.map((line, at) => lines([line], "answer", colourOf(run, at))),
+      ),
       lines([this.#editor.stroke], "stroke"),
     ]);
     const isBinary = source.signature.labels.length === 2;
@@ -210,7 +238,10 @@ export class FunctionPlot extends View<Shown> {
       ? classNames(source).map((name, at) => lineKey(name, classColour(at)))
       : curves.map(({ loss }, run) => {
           const figure = loss === undefined ? nothing : html`, loss <b>${formatNumber(loss)}</b>`;
-          return lineKey(html`<span>${this.labels[run] ?? "Network"}${figure}</span>`, colourOf(run, 0));
+          return lineKey(
+            html`<span>${this.labels[run] ?? "Network"}${figure}</span>`,
+            colourOf(run, 0),
+          );
         });
     return html`${editable ? this.#toolbar() : nothing}
       ${plot(x, y, [picture, editable ? this.#editor.layer({ axes, dots, isBinary }) : nothing])}
@@ -229,7 +260,8 @@ export class FunctionPlot extends View<Shown> {
         .map(([across, up]) => `${formatNumber(up, 2)} at ${formatNumber(across, 2)}`)
         .join(", ");
     const each = curves.map(
-      ({ answers }, run) => `${this.labels[run] ?? "The network"} answers ${answers.map(heights).join("; and ")}.`,
+      ({ answers }, run) =>
+        `${this.labels[run] ?? "The network"} answers ${answers.map(heights).join("; and ")}.`,
     );
     return `${y.label} against ${x.label}. ${each.join(" ")}`;
   }

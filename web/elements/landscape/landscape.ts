@@ -46,7 +46,10 @@ function holding(range: Range | undefined, values: number[]): Range {
   if (range && values.every((value) => value >= range.min && value <= range.max)) return range;
   const { min, max } = rangeAround(values, 0.4);
   const [first = 0] = values;
-  return { min: Math.min(min, range?.min ?? first - 2), max: Math.max(max, range?.max ?? first + 2) };
+  return {
+    min: Math.min(min, range?.min ?? first - 2),
+    max: Math.max(max, range?.max ?? first + 2),
+  };
 }
 
 /**
@@ -65,7 +68,6 @@ export class Landscape extends View<Shown> {
     targetStyles,
     css`
       .contours { fill: none; stroke: var(--n-text); stroke-width: 0.75; opacity: 0.3; }
-      .halo { stroke: var(--n-background); stroke-width: 4; opacity: 0.7; }
       .path { stroke-width: 2; }
       .steps { stroke-width: 5; }
       .rim { stroke: var(--n-text); stroke-width: 13; }
@@ -165,7 +167,8 @@ export class Landscape extends View<Shown> {
     if (!complete) this.outdate();
     const sides: [Side, Side] = [this.#side(0, places[0], paths), this.#side(1, places[1], paths)];
 
-    const isHeld = (to: string, from?: string) => places.every((one) => one.to !== to || one.from !== from);
+    const isHeld = (to: string, from?: string) =>
+      places.every((one) => one.to !== to || one.from !== from);
     const held = neurons.map(({ id, bias, incoming }) => [
       isHeld(id) && bias,
       incoming.map(({ from, weight }) => isHeld(id, from) && weight),
@@ -178,7 +181,11 @@ export class Landscape extends View<Shown> {
       const half = (max - min) / size / 2;
       return { ...place, min: min + half, max: max - half };
     };
-    const losses = await needRun(source).landscape({ x: centres(sides[0]), y: centres(sides[1]), size });
+    const losses = await needRun(source).landscape({
+      x: centres(sides[0]),
+      y: centres(sides[1]),
+      size,
+    });
     if (source === this.source) this.#basis = basis;
     const terrain = terrainOf(losses);
     return { sides, terrain, contours: contoursOf(terrain), paths, complete };
@@ -187,19 +194,23 @@ export class Landscape extends View<Shown> {
   protected content({ sides, terrain, contours, paths, complete }: Shown, source: Source) {
     const { palette } = this;
     const { lines, dots } = pathsOn(sides);
-    const names = paths.map((_, at) => this.labels[at] ?? titleOf(settingsOf(source).optimizer.type));
+    const names = paths.map(
+      (_, at) => this.labels[at] ?? titleOf(settingsOf(source).optimizer.type),
+    );
     const routes = paths.map(({ positions }, at) => {
       const steps = positions.length <= mostDotted ? positions : [];
-      return svg`${lines([positions], "halo")}${lines([positions], "path", classColour(at))}${dots(steps, "steps", classColour(at))}`;
+      return svg`${lines([positions], "path", classColour(at))}${dots(steps, "steps", classColour(at))}`;
     });
     const starts = paths.flatMap(({ positions }) => positions.slice(0, 1));
     const ends = paths.map(({ positions }, at) => {
       const end = positions.slice(-1);
       return svg`${dots(end, "rim")}${dots(end, "now", classColour(at))}`;
     });
-    const written = (position?: Position) => `(${position?.map((one) => formatNumber(one)).join(", ")})`;
+    const written = (position?: Position) =>
+      `(${position?.map((one) => formatNumber(one)).join(", ")})`;
     const journeys = paths.map(
-      ({ positions }, at) => `${names[at]} goes from ${written(positions[0])} to ${written(positions.at(-1))}.`,
+      ({ positions }, at) =>
+        `${names[at]} goes from ${written(positions[0])} to ${written(positions.at(-1))}.`,
     );
     const editable = this.editable && this.trainers.length > 0;
     const move = (pen: Place) => {
@@ -210,12 +221,16 @@ export class Landscape extends View<Shown> {
       ${drawing(`Across: ${sides[0].label}. Up: ${sides[1].label}. ${journeys.join(" ")}`, [routes, dots(starts, "rim"), dots(starts, "start"), ends])}
       ${editable ? target(this.pen, move, (at) => this.#startAt(at, sides), "starts from there") : nothing}`;
     const keys = paths.map(({ loss, diverged }, at) =>
-      lineKey(html`${names[at]} <b>${diverged ? "diverged" : formatNumber(loss)}</b>`, classColour(at)),
+      lineKey(
+        html`${names[at]} <b>${diverged ? "diverged" : formatNumber(loss)}</b>`,
+        classColour(at),
+      ),
     );
     const others = parameterCount(source) - 2;
     const whose = this.labels[0] ? `in ${this.labels[0]}` : "now";
     const notes = [
-      others > 0 && `The shading holds ${plural(others, "other weight")} as ${others > 1 ? "they are" : "it is"} ${whose}.`,
+      others > 0 &&
+        `The shading holds ${plural(others, "other weight")} as ${others > 1 ? "they are" : "it is"} ${whose}.`,
       editable && "Click or tap to start from there.",
     ].filter(Boolean);
     return html`${plot(...sides, content)}

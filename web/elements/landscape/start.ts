@@ -10,7 +10,9 @@ export async function startingAt(run: Run, starts: [WeightPlace, number][]): Pro
   const recipe: Recipe = { ...structuredClone(run.recipe), earlierSettings: undefined };
   for (const { shape, weights, biases, ...place } of await run.weights()) {
     const [units = 0, inputs = 0] = shape;
-    const row = (_: unknown, unit: number) => [...weights.subarray(unit * inputs, (unit + 1) * inputs)];
+    const row = (_: unknown, unit: number) => [
+      ...weights.subarray(unit * inputs, (unit + 1) * inputs),
+    ];
     Object.assign(layerAt(recipe.layers as Layer[], place) ?? {}, {
       weights: Array.from({ length: units }, row),
       biases: biases.length > 0 ? [...biases] : undefined,

@@ -25,7 +25,11 @@ export function terrainOf(losses: Float32Array): Terrain {
 /** The share of the text's colour in the shade of the highest loss. */
 export const deepestShade = 0.34;
 
-export function drawTerrain(canvas: HTMLCanvasElement, { size, heights }: Terrain, palette: Palette) {
+export function drawTerrain(
+  canvas: HTMLCanvasElement,
+  { size, heights }: Terrain,
+  palette: Palette,
+) {
   putPixels(canvas, size, size, (pixel) => {
     const height = heights[(size - 1 - Math.floor(pixel / size)) * size + (pixel % size)] ?? 0;
     return mix(palette.rgb("background"), palette.rgb("text"), deepestShade * height);
@@ -36,7 +40,10 @@ export function drawTerrain(canvas: HTMLCanvasElement, { size, heights }: Terrai
 export function contoursOf({ size, heights }: Terrain): string {
   let path = "";
   for (let level = 1; level <= contours; level++) {
-    const ends = zeroContour(heights.map((height) => height - level / (contours + 1)), size);
+    const ends = zeroContour(
+      heights.map((height) => height - level / (contours + 1)),
+      size,
+    );
     for (let at = 0; at < ends.length; at += 2) {
       const [x = 0, y = 0] = [ends[at], ends[at + 1]];
       path += `${at % 4 ? "L" : "M"}${(x + 0.5).toFixed(2)} ${(size - 0.5 - y).toFixed(2)}`;

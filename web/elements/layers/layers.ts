@@ -14,10 +14,20 @@ import { needRun, type Source, settingsOf } from "../shared/source.ts";
 import { View } from "../shared/view.ts";
 
 const measures = {
-  gradient: { name: "Gradient", of: "for a typical weight", key: "gradient", log: true },
-  speed: { name: "Speed of learning", of: "the length of the biases' gradient", key: "speed", log: true },
-  activation: { name: "Activations", of: "their standard deviation", key: "deviation", log: false },
-  saturation: { name: "Saturation", of: "outputs where the activation is flat", key: "saturation", log: false },
+  gradient: { name: "Gradient", of: "of a typical weight", key: "gradient", log: true },
+  speed: {
+    name: "Speed of learning",
+    of: "biases' gradient",
+    key: "speed",
+    log: true,
+  },
+  activation: { name: "Activations", of: "deviation", key: "deviation", log: false },
+  saturation: {
+    name: "Saturation",
+    of: "share of outputs",
+    key: "saturation",
+    log: false,
+  },
 } as const;
 type Measure = keyof typeof measures;
 const overTime = Object.keys(measures) as Measure[];
@@ -35,7 +45,10 @@ interface Shown {
 function someOf(layers: LayerSignals[]): LayerSignals[] {
   if (layers.length <= mostLayers) return layers;
   const stride = (layers.length - 1) / (mostLayers - 1);
-  return Array.from({ length: mostLayers }, (_, at) => layers[Math.round(at * stride)] ?? []).flat();
+  return Array.from(
+    { length: mostLayers },
+    (_, at) => layers[Math.round(at * stride)] ?? [],
+  ).flat();
 }
 
 function nameOf(layer: LayerSignals, all: LayerSignals[]): string {
@@ -141,8 +154,16 @@ export class Layers extends View<Shown> {
       x,
       y: samples.map(({ value }) => value[at]?.[key] ?? Number.NaN),
     }));
-    this.#drawings.set(measure, { lines, log, xMax, percent, yMax: percent ? 1 : undefined });
-    const summary = lines.map(({ name, y }) => `${name} from ${format(y[0])} to ${format(y.at(-1))}.`);
+    this.#drawings.set(measure, {
+      lines,
+      log,
+      xMax,
+      percent,
+      range: percent ? { min: 0, max: 1 } : undefined,
+    });
+    const summary = lines.map(
+      ({ name, y }) => `${name} from ${format(y[0])} to ${format(y.at(-1))}.`,
+    );
     const keys = layers.map((layer, at) =>
       lineKey(html`${nameOf(layer, layers)} <b>${format(layer[key])}</b>`, classColour(at)),
     );
@@ -153,16 +174,20 @@ export class Layers extends View<Shown> {
       <p class="legend values">${keys}</p></div>`;
   }
 
-  #tiles(layers: LayerSignals[], draw: (layer: LayerSignals) => unknown) {
-    return html`<div class="tiles">${layers.map(
-      (layer, at) =>
-        html`<div .style=${`color:${classColour(at)}`}><p class="note">${nameOf(layer, layers)}</p>${draw(layer)}</div>`,
-    )}</div>`;
+  #tiles(layers: LayerSignals[], draw: (layer: LayerSignals) => unknown, count = layers.length) {
+    return html`<div class="tiles">${layers
+      .slice(0, count)
+      .map(
+        (layer, at) =>
+          html`<div .style=${`color:${classColour(at)}`}><p class="note">${nameOf(layer, layers)}</p>${draw(layer)}</div>`,
+      )}</div>`;
   }
 
   #histograms(layers: LayerSignals[]) {
     const draw = ({ histogram: counts, min, max, mean, deviation }: LayerSignals) => {
-      const [low, high, middle, spread] = [min, max, mean, deviation].map((one) => formatNumber(one, 2));
+      const [low, high, middle, spread] = [min, max, mean, deviation].map((one) =>
+        formatNumber(one, 2),
+      );
       return html`${histogram(counts, `Outputs from ${low} to ${high}, with mean ${middle} and deviation ${spread}`)}
         <p class="note ends"><span>${low}</span><span>${high}</span></p>`;
     };
@@ -172,7 +197,9 @@ export class Layers extends View<Shown> {
   #neurons(layers: LayerSignals[]) {
     const first = ({ biasGradients }: LayerSignals) => biasGradients.slice(0, mostNeurons);
     const largest = (values: number[]) => Math.max(0, ...values.map(Math.abs));
-    const top = largest(layers.flatMap(first)) || 1;
+    // The output would dwarf the rest.
+    const hidden = layers.slice(0, Math.max(1, layers.length - 1));
+    const top = largest(hidden.flatMap(first)) || 1;
     const draw = (layer: LayerSignals) => {
       const values = first(layer);
       const bars = values.map((value, at) => `M${at + 0.1} 1v${(-value / top).toFixed(3)}h.8V1z`);
@@ -180,7 +207,7 @@ export class Layers extends View<Shown> {
       return html`<svg class="bars-of" viewBox="0 0 ${Math.max(8, values.length)} 2" preserveAspectRatio="none"
           aria-hidden="true"><path d=${bars.join("")}></path></svg><p class="note">Up to ${size}</p>`;
     };
-    return html`<div>${this.#title("Each neuron", "its bias's gradient, all on one scale")}${this.#tiles(layers, draw)}</div>`;
+    return html`<div>${this.#title("Each neuron", "its bias's gradient, all on one scale")}${this.#tiles(layers, draw, hidden.length)}</div>`;
   }
 
   protected override updated(): void {

@@ -56,30 +56,47 @@ export const networkSettings: Record<string, NetworkSetting> = {
     },
   },
   width: {
-    read: (layers) => hiddenIn(layers).flatMap(({ type, units }) => (type === "dense" ? units : [])),
+    read: (layers) =>
+      hiddenIn(layers).flatMap(({ type, units }) => (type === "dense" ? units : [])),
     write: (layers, units: number) =>
-      allUnwired(withHidden(layers, (layer) => (layer.type === "dense" ? { ...layer, units } : layer))),
+      allUnwired(
+        withHidden(layers, (layer) => (layer.type === "dense" ? { ...layer, units } : layer)),
+      ),
   },
   activation: {
-    read: (layers) => hiddenIn(layers).filter(activated(layers)).map(({ activation }) => activation),
+    read: (layers) =>
+      hiddenIn(layers)
+        .filter(activated(layers))
+        .map(({ activation }) => activation),
     write(layers, activation: string) {
       const applies = activated(layers);
       return withHidden(layers, (layer) => (applies(layer) ? { ...layer, activation } : layer));
     },
   },
   init: {
-    read: (layers) => allLayers(layers).filter(takesInit).map(({ init, weights }) => (weights ? "asGiven" : init)),
+    read: (layers) =>
+      allLayers(layers)
+        .filter(takesInit)
+        .map(({ init, weights }) => (weights ? "asGiven" : init)),
     write: (layers, init: unknown) =>
-      mapped(layers, (layer) => (takesInit(layer) ? { ...without(layer, ["weights", "biases"]), init } : layer)),
+      mapped(layers, (layer) =>
+        takesInit(layer) ? { ...without(layer, ["weights", "biases"]), init } : layer,
+      ),
   },
   dropout: {
     read(layers) {
       const rates = hiddenIn(layers).flatMap(({ type, rate }) => (type === "dropout" ? rate : []));
-      return rates.length > 0 ? rates : blocksOf(layers).slice(1).map(() => 0);
+      return rates.length > 0
+        ? rates
+        : blocksOf(layers)
+            .slice(1)
+            .map(() => 0);
     },
     write(layers, rate: number) {
       if (hiddenIn(layers).some(({ type }) => type === "dropout"))
-        return withHidden(layers, (layer) => (layer.type === "dropout" ? { ...layer, rate } : layer));
+        return withHidden(layers, (layer) =>
+          layer.type === "dropout" ? { ...layer, rate } : layer,
+        );
       const [start, ...blocks] = blocksOf(layers);
       const dropout = rate > 0 ? [{ type: "dropout", rate }] : [];
       return [...start, ...blocks.flatMap((block) => [...block, ...dropout]), ...layers.slice(-1)];

@@ -25,7 +25,8 @@ function optionsIn(text: string | undefined, names: string[]): Map<string, Choic
   }
   if (!isObject(options)) throw mistake("The options attribute must be an object.", example);
   const entries = Object.entries(options).map(([name, given]): [string, Choice[]] => {
-    if (!names.includes(name)) throw mistake(`The options attribute has "${name}", which show leaves out.`);
+    if (!names.includes(name))
+      throw mistake(`The options attribute has "${name}", which show leaves out.`);
     if (Array.isArray(given)) return [name, labelled(given)];
     if (isObject(given)) return [name, Object.entries(given)];
     throw mistake(`The options for "${name}" must be a list, or values by name.`, example);
@@ -43,7 +44,7 @@ export class Settings extends View<Schema> {
   static override styles = [
     View.styles,
     css`
-      .fields { display: grid; grid-template-columns: repeat(auto-fill, minmax(132px, 1fr)); gap: 8px 10px; }
+      .fields { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(48%, 168px), 1fr)); gap: 8px 10px; }
       .list { grid-column: 1 / -1; }
       .list .row { gap: 6px; }
       .list [aria-pressed="true"] { border-color: var(--n-accent); background: var(--n-accent); color: var(--n-background); }
@@ -75,7 +76,8 @@ export class Settings extends View<Schema> {
   }
 
   protected content(root: Schema) {
-    if (this.trainers.length === 0) throw new NothingToShow("Settings can change only on a trainer.");
+    if (this.trainers.length === 0)
+      throw new NothingToShow("Settings can change only on a trainer.");
     const names = this.show.match(/[^\s,]+/g) ?? [];
     const options = optionsIn(this.options, names);
     const controls = names.map((name) => {
@@ -83,7 +85,9 @@ export class Settings extends View<Schema> {
         source ? fieldOf(name, root, needRun(source), session) : [],
       );
       if (!each[0]) return nothing;
-      const values = this.#pending.has(name) ? [this.#pending.get(name)] : each.flatMap(({ values }) => values);
+      const values = this.#pending.has(name)
+        ? [this.#pending.get(name)]
+        : each.flatMap(({ values }) => values);
       const field = { ...each[0], values, choices: options.get(name) ?? each[0].choices };
       if (field.isList) return this.#switches(name, field);
       const control = field.choices.length > 0 ? this.#menu(name, field) : this.#input(name, field);
@@ -95,13 +99,19 @@ export class Settings extends View<Schema> {
   #menu(name: string, { values, choices }: Field) {
     const [value] = values;
     const agree = values.every((other) => same(other, value));
-    const match = choices.find(([, choice]) => values.length > 0 && values.every((one) => fulfils(one, choice)));
+    const match = choices.find(
+      ([, choice]) => values.length > 0 && values.every((one) => fulfils(one, choice)),
+    );
     // What it is now is always on the menu, but a mixture cannot be chosen.
-    const own: Choice = [values.length === 0 ? "–" : agree ? labelOf(value) : "Various", value];
+    const own: Choice = [
+      values.length === 0 ? "–" : [...new Set(values.map(labelOf))].join(", "),
+      value,
+    ];
     const offered = match ? choices : [own, ...choices];
     if (agree && offered.every(([, one]) => typeof one === "number") && !match)
       offered.sort((a, b) => Number(a[1]) - Number(b[1]));
-    const changed = ({ target }: { target: HTMLSelectElement }) => this.#choose(name, offered[target.selectedIndex]?.[1]);
+    const changed = ({ target }: { target: HTMLSelectElement }) =>
+      this.#choose(name, offered[target.selectedIndex]?.[1]);
     const option = (choice: Choice) =>
       html`<option .selected=${live(choice === (match ?? own))} ?disabled=${choice === own && !agree}>${choice[0]}</option>`;
     return html`<select ?disabled=${values.length === 0} @change=${changed}>${offered.map(option)}</select>`;
@@ -134,7 +144,9 @@ export class Settings extends View<Schema> {
     this.#pending.set(name, value);
     this.requestUpdate();
     // A run that changes clears any refusal, so that waits until all have answered.
-    const results = await Promise.allSettled(this.trainers.map(({ session }) => revise(session, name, value)));
+    const results = await Promise.allSettled(
+      this.trainers.map(({ session }) => revise(session, name, value)),
+    );
     await new Promise((resolve) => setTimeout(resolve));
     if (this.#pending.get(name) === value) this.#pending.delete(name);
     await this.act(async () => {

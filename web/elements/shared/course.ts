@@ -60,7 +60,10 @@ export class Course<Value> {
       this.#seen = [...earlier.filter((_, at) => !isCrowded || at % 2 === 0), now];
     }
     const latest = edited ? this.#seen : diverged ? [] : [now];
-    const samples = [...this.#repeated.filter((one) => one.step < end), ...(complete ? latest : [])];
+    const samples = [
+      ...this.#repeated.filter((one) => one.step < end),
+      ...(complete ? latest : []),
+    ];
     return { now: value, samples, complete };
   }
 

@@ -256,7 +256,9 @@ export abstract class Panel extends LitElement {
   /** A copy of this view for each trainer, side by side. */
   #copies() {
     const { trainers, labels } = this;
-    const own = [...this.attributes].filter(({ name }) => !/^(id|for|class|style|slot)$/.test(name));
+    const own = [...this.attributes].filter(
+      ({ name }) => !/^(id|for|class|style|slot)$/.test(name),
+    );
     const copy = (trainer: TrainerLink, at: number) => {
       const view = document.createElement(this.localName) as Panel;
       for (const attribute of own) view.setAttributeNode(attribute.cloneNode() as Attr);

@@ -19,10 +19,23 @@ export function pathsOn(axes: readonly [Range, Range]) {
     svg`<path class=${look} d=${d} .style=${colour ? `stroke:${colour}` : ""}></path>`;
   return {
     lines: (lines: readonly (readonly Position[])[], look: string, colour?: string) =>
-      path(lines.map(finite).map((line) => (line[0] ? `M${line.join("L")}` : "")).join(""), look, colour),
+      path(
+        lines
+          .map(finite)
+          .map((line) => (line[0] ? `M${line.join("L")}` : ""))
+          .join(""),
+        look,
+        colour,
+      ),
     /** Each is a line of no length with round ends, which stays round on a stretched plot. */
     dots: (positions: readonly Position[], look: string, colour?: string) =>
-      path(finite(positions).map((at) => `M${at}h.01`).join(""), look, colour),
+      path(
+        finite(positions)
+          .map((at) => `M${at}h.01`)
+          .join(""),
+        look,
+        colour,
+      ),
   };
 }
 

@@ -7,7 +7,9 @@ export function rangeFrom(name: string, value?: string): Range | undefined {
   const ends = value.trim().replaceAll("−", "-").split(/\s+/).map(Number);
   const [min = 0, max = 0] = ends;
   if (ends.length === 2 && min < max && Number.isFinite(max - min)) return { min, max };
-  throw mistake(`The ${name} attribute must be two rising numbers, such as "-1 1", not "${value}".`);
+  throw mistake(
+    `The ${name} attribute must be two rising numbers, such as "-1 1", not "${value}".`,
+  );
 }
 
 /** The range of the finite `values`, wider at each end by the share `margin`. */

@@ -85,7 +85,8 @@ export abstract class View<Shown> extends Panel {
     clearTimeout(this.#timer);
     const source = this.source;
     if (!source || !this.#outdated || this.#busy || !this.onScreen || document.hidden) return;
-    const wait = this.#since && this.#since + this.#restFor(this.sources.find(isRunning)) - performance.now();
+    const wait =
+      this.#since && this.#since + this.#restFor(this.sources.find(isRunning)) - performance.now();
     if (wait > 0) this.#timer = setTimeout(() => this.wake(), wait);
     else void this.#ask(source);
   }

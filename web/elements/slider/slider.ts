@@ -10,7 +10,13 @@ import { rangeFrom } from "../shared/ranges.ts";
 import type { Source } from "../shared/source.ts";
 import { ticks } from "../shared/ticks.ts";
 import { View } from "../shared/view.ts";
-import { describeWeight, neuronsOf, placeNamed, setWeightAt, weightIn } from "../shared/weight-names.ts";
+import {
+  describeWeight,
+  neuronsOf,
+  placeNamed,
+  setWeightAt,
+  weightIn,
+} from "../shared/weight-names.ts";
 
 /** A weight that is `factor` times the slider's value. */
 type Term = WeightPlace & { factor: number };
@@ -18,11 +24,15 @@ type Term = WeightPlace & { factor: number };
 function termsIn(text = ""): [Term, ...Term[]] {
   const [first, ...others] = (text.match(/\S+/g) ?? []).map((word) => {
     const [name = "", factor = "1"] = word.split(/\*(.*)/, 2).reverse();
-    if (Number(factor) && Number.isFinite(Number(factor))) return { ...placeNamed(name), factor: Number(factor) };
+    if (Number(factor) && Number.isFinite(Number(factor)))
+      return { ...placeNamed(name), factor: Number(factor) };
     throw mistake(`"${word}" in the weight attribute must start with a number other than 0.`);
   });
   if (first) return [first, ...others];
-  throw mistake("The slider needs a weight attribute.", 'Name a weight as in "x1:y1", or a bias as in "y1".');
+  throw mistake(
+    "The slider needs a weight attribute.",
+    'Name a weight as in "x1:y1", or a bias as in "y1".',
+  );
 }
 
 /**
@@ -35,10 +45,10 @@ export class Slider extends View<number> {
   static override styles = [
     View.styles,
     css`
-      label { display: grid; grid-template-columns: 1fr auto; gap: 0 8px; }
-      b { font-weight: 600; font-variant-numeric: tabular-nums; }
-      input { grid-column: 1 / -1; min-height: 28px; margin: 0; cursor: pointer; }
-      .empty { min-height: 48px; padding: 0 8px; }
+      label { display: grid; grid-template-columns: minmax(0, min(28%, 11em)) minmax(0, 1fr) 4em; align-items: center; gap: 10px; }
+      b { font-weight: 600; font-variant-numeric: tabular-nums; text-align: right; }
+      input { min-height: 32px; margin: 0; cursor: pointer; }
+      .empty { min-height: 32px; padding: 0 8px; }
     `,
   ];
 
@@ -71,15 +81,17 @@ export class Slider extends View<number> {
   protected content(current: number) {
     const { min, max } = rangeFrom("range", this.range) ?? { min: -5, max: 5 };
     const [first = 0, second = 1] = ticks({ min, max }, 200);
-    const step = this.step ? numberFrom("step", this.step, 1e-9) : Number((second - first).toPrecision(1));
+    const step = this.step
+      ? numberFrom("step", this.step, 1e-9)
+      : Number((second - first).toPrecision(1));
     const value = this.wanted ?? current;
     const follow = onElement<HTMLInputElement>((input) => {
       input.valueAsNumber = value;
     });
     const moved = ({ target }: { target: HTMLInputElement }) => this.#set(target.valueAsNumber);
-    return html`<label><span class="note">${this.label ?? describeWeight(termsIn(this.weight)[0])}</span>
-      <b aria-hidden="true">${formatNumber(value)}</b>
-      <input type="range" min=${min} max=${max} step=${step} aria-valuetext=${formatNumber(value)} ${follow} @input=${moved}></label>`;
+    return html`<label><span>${this.label ?? describeWeight(termsIn(this.weight)[0])}</span>
+      <input type="range" min=${min} max=${max} step=${step} aria-valuetext=${formatNumber(value)} ${follow} @input=${moved}>
+      <b aria-hidden="true">${formatNumber(value)}</b></label>`;
   }
 
   /** Values that come while one is being set give way to the last of them. */

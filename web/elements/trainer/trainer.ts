@@ -202,7 +202,8 @@ export class Trainer extends LitElement implements TrainerLink {
   }
 
   protected override updated(changed: PropertyValues): void {
-    for (const panel of panels) if (!panel.trainer || panel.trainers.includes(this)) panel.connect();
+    for (const panel of panels)
+      if (!panel.trainer || panel.trainers.includes(this)) panel.connect();
     const root = this.getRootNode() as ParentNode;
     for (const other of root.querySelectorAll<Trainer>("netling-trainer[like]"))
       if (originalOf(other) === this && !this.hasAttribute("like")) other.requestUpdate?.();

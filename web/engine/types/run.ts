@@ -1,4 +1,9 @@
-import type { LandscapeRequest, LayerSignals, LayerStatistics, Trace } from "../../../bindings/types/network.ts";
+import type {
+  LandscapeRequest,
+  LayerSignals,
+  LayerStatistics,
+  Trace,
+} from "../../../bindings/types/network.ts";
 import type {
   Calibration,
   Curves,

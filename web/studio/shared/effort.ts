@@ -1,7 +1,7 @@
 import { nothing } from "lit";
 import { titleOf } from "../../elements/shared/names.ts";
-import type { Recipe } from "../../engine/index.ts";
 import { namedValues } from "../../elements/shared/schema.ts";
+import type { Recipe } from "../../engine/index.ts";
 import { roughly } from "../state/speed.ts";
 import type { Studio } from "../state/studio.ts";
 import type { Workbench } from "../state/workbench.ts";

@@ -3,10 +3,18 @@ import { css, html, nothing, type TemplateResult } from "lit";
 import { formatNumber } from "../../elements/shared/format.ts";
 import { titleOf } from "../../elements/shared/names.ts";
 import { onElement } from "../../elements/shared/on-element.ts";
+import {
+  namedValues,
+  objectSchema,
+  parseTyped,
+  plainObjects,
+  type Schema,
+  starter,
+  variants,
+} from "../../elements/shared/schema.ts";
 import { isFaultWithin } from "../state/faults.ts";
 import { faultAt, inWords } from "../state/messages.ts";
 import { type Path, placeOf, same, valueAt } from "../state/recipe.ts";
-import { namedValues, objectSchema, parseTyped, plainObjects, type Schema, starter, variants } from "../../elements/shared/schema.ts";
 import type { Workbench } from "../state/workbench.ts";
 import { type Choice, menu } from "./parts.ts";
 

@@ -1,4 +1,12 @@
-import { isObject, type Layer, type Path, type Settings, same, valueAt, without } from "../../elements/shared/recipe-paths.ts";
+import {
+  isObject,
+  type Layer,
+  type Path,
+  type Settings,
+  same,
+  valueAt,
+  without,
+} from "../../elements/shared/recipe-paths.ts";
 import type { Recipe } from "../../engine/index.ts";
 
 export * from "../../elements/shared/recipe-paths.ts";

@@ -1,4 +1,5 @@
 import { faultOf } from "../../elements/shared/mistakes.ts";
+import type { Schema } from "../../elements/shared/schema.ts";
 import {
   configureEngine,
   type Data,
@@ -23,7 +24,6 @@ import {
   rowsOf,
 } from "./project.ts";
 import { same } from "./recipe.ts";
-import type { Schema } from "../../elements/shared/schema.ts";
 import { Speed } from "./speed.ts";
 import { learnSettings } from "./vocabulary.ts";
 import { Workbench } from "./workbench.ts";

@@ -1,6 +1,7 @@
 // A change of what is predicted, which leaves the rest of a recipe as it is.
-import { type Data, type Plan, plan, type Recipe } from "../../engine/index.ts";
+
 import { unwired } from "../../elements/shared/recipe-paths.ts";
+import { type Data, type Plan, plan, type Recipe } from "../../engine/index.ts";
 import { refitted } from "./layers.ts";
 import {
   dataSettings,

@@ -1,7 +1,7 @@
 // The settings and values that the engine's texts may name, and what the page calls each of them.
 import { titleOf } from "../../elements/shared/names.ts";
-import type { Path } from "./recipe.ts";
 import { namedValues, type Schema, variants } from "../../elements/shared/schema.ts";
+import type { Path } from "./recipe.ts";
 
 /** The labels of the options for reading a file. Their paths start with `options`. */
 export const readingLabels = {

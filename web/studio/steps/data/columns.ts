@@ -3,6 +3,7 @@ import { customElement, property, state } from "lit/decorators.js";
 import { formatCount } from "../../../elements/shared/format.ts";
 import { histogram } from "../../../elements/shared/histogram.ts";
 import { titleOf } from "../../../elements/shared/names.ts";
+import { namedValues, objectSchema } from "../../../elements/shared/schema.ts";
 import { spreadOf } from "../../../elements/shared/spread.ts";
 import type { ColumnSummary } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
@@ -14,7 +15,6 @@ import { setEncoding, setType, statedType } from "../../state/columns.ts";
 import { isFaultWithin } from "../../state/faults.ts";
 import { faultAt, inWords } from "../../state/messages.ts";
 import { isObject, type Path, placeOf, targetsOf, valueAt } from "../../state/recipe.ts";
-import { namedValues, objectSchema } from "../../../elements/shared/schema.ts";
 import { labelOf } from "../../state/vocabulary.ts";
 import { setTargets } from "./target.ts";
 

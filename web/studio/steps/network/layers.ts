@@ -3,6 +3,7 @@ import { customElement } from "lit/decorators.js";
 import { formatShape, plural } from "../../../elements/shared/format.ts";
 import { allLayers } from "../../../elements/shared/layers.ts";
 import { titleOf } from "../../../elements/shared/names.ts";
+import { type Schema, starter, variants } from "../../../elements/shared/schema.ts";
 import type { LayerSize, Plan, Recipe } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
@@ -19,7 +20,6 @@ import {
 } from "../../state/layers.ts";
 import { faultAt } from "../../state/messages.ts";
 import { type Layer, layersOf, type Path, placeOf } from "../../state/recipe.ts";
-import { type Schema, starter, variants } from "../../../elements/shared/schema.ts";
 
 /** The recipe's layers, or those within one of them. */
 interface List {

@@ -2,11 +2,11 @@ import { html } from "lit";
 import { batchSizes, penalties, rates } from "../../../elements/controls/settings.ts";
 import { formatCount, formatNumber, plural } from "../../../elements/shared/format.ts";
 import { titleOf } from "../../../elements/shared/names.ts";
+import { namedValues, variants } from "../../../elements/shared/schema.ts";
 import { splitShare } from "../../shared/menus.ts";
 import { type Choice, field, iconButton, menu, scale } from "../../shared/parts.ts";
 import { hiddenLayers, withAnotherLayer, withoutLastLayer } from "../../state/layers.ts";
 import { layersOf, type Path, placeOf, valueAt } from "../../state/recipe.ts";
-import { namedValues, variants } from "../../../elements/shared/schema.ts";
 import type { Studio } from "../../state/studio.ts";
 import type { Workbench } from "../../state/workbench.ts";
 
