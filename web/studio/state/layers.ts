@@ -1,6 +1,6 @@
 import { titleOf } from "../../elements/shared/names.ts";
-import type { Recipe } from "../../engine/index.ts";
 import type { Schema } from "../../elements/shared/schema.ts";
+import type { Recipe } from "../../engine/index.ts";
 import { type Layer, layersOf, unwired } from "./recipe.ts";
 
 /** A network's layers in a few words: "8 → 8 → 1", or "Convolution 8 → Max pooling → 10". */
