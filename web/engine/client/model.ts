@@ -45,7 +45,7 @@ export async function modelOf(file: Bytes, known?: ModelDescription): Promise<Mo
       edit((call) => call("setBias", neuron, bias, memberIn(options))),
     summary: () => call("summary"),
     async toHtml(options = {}) {
-      const { htmlReport } = await import("./html-report.ts").catch(missingExporter);
+      const { htmlReport } = await import("./html-report.ts").catch(missingPart);
       return htmlReport(model, session, options);
     },
     async score(source, options = {}) {
