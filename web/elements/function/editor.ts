@@ -45,6 +45,7 @@ export class Editor {
   readonly #commit: (dots: Dot[]) => void;
   #board?: Board;
   #held = -1;
+  #pressed = false;
   #pen = { across: 0.5, up: 0.5 };
 
   constructor(redraw: () => void, commit: (dots: Dot[]) => void) {
@@ -68,7 +69,7 @@ export class Editor {
   }
 
   #position({ axes: [x, y], isBinary }: Board): Position {
-    const rounded = (value: number) => Number(value.toPrecision(6));
+    const rounded = (value: number) => Number(value.toPrecision(10));
     const height = valueAlong(y, this.#pen.up);
     return [
       rounded(valueAlong(x, this.#pen.across)),
@@ -124,8 +125,6 @@ export class Editor {
     if (next !== dots) this.#commit(next);
   }
 
-  #pressed = false;
-
   readonly #cancel = () => {
     this.moving = undefined;
     this.stroke = [];
@@ -167,7 +166,7 @@ export class Editor {
       const direction = event.key === "PageDown" ? 1 : -1;
       const ahead = ({ at }: Dot) => direction * (along(x, at[0]) - across);
       const [next] = board.dots
-        .filter((dot) => ahead(dot) > 1e-9)
+        .filter((dot) => ahead(dot) > 1e-5)
         .sort((a, b) => ahead(a) - ahead(b));
       if (next) this.#movePen(along(x, next.at[0]), along(y, next.at[1]));
     } else if (event.key === "Enter" || event.key === " ") {

@@ -119,6 +119,7 @@ export class FunctionPlot extends View<Shown> {
     (dots) => void this.#edit(dots),
   );
   #dots?: { basis: string; dots: Dot[] };
+  #data?: Run["data"];
   #editsUnderway = 0;
   /** What was shown before the reader's first edit. Its axes stay. */
   #original?: Shown;
@@ -135,8 +136,6 @@ export class FunctionPlot extends View<Shown> {
     this.#data = data;
     this.#dots = undefined;
   }
-
-  #data?: Run["data"];
 
   get #wanted() {
     return choices("show", this.show, ["points", "neurons", "errors"]);
@@ -192,13 +191,13 @@ export class FunctionPlot extends View<Shown> {
     const [x, y] = axes;
     const { lines, dots: marks } = pathsOn(axes);
     const editable = this.editable && this.trainers.length > 0 && this.sources.every(takesEdits);
-    const dots = this.#editor.moving ?? this.draft ?? shown.dots;
+    const dots = this.draft ?? shown.dots;
     const byClass = (curves[0]?.answers.length ?? 0) > 1;
     const colourOf = (run: number, answer: number) =>
       byClass ? classColour(answer) : curves.length > 1 ? classColour(run) : "var(--n-accent)";
 
     const answer = curves[0]?.answers[0] ?? [];
-    const seen = editable || this.#wanted.includes("points") ? dots : [];
+    const seen = editable || this.#wanted.includes("points") ? (this.#editor.moving ?? dots) : [];
     const trained = seen.filter(({ part }) => part === "train").map(({ at }) => at);
     const heldOut = seen.filter(({ part }) => part !== "train").map(({ at }) => at);
     const misses = (this.#wanted.includes("errors") && !byClass ? trained : []).map(
