@@ -188,6 +188,7 @@ export interface Core {
     data: number,
     interval: number | false | undefined,
   ): { csv: Uint8Array; notes: string[] };
+  convolutions(id: number, data: number, member: number): Tensor[];
   activations(id: number, data: number, member: number): Tensor[];
   surface(
     id: number,

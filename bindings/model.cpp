@@ -8,6 +8,7 @@
 #include "boundary.h"
 #include "common/error.h"
 #include "data/spellings.h"
+#include "network/convolutions.h"
 #include "network/neurons.h"
 #include "objects.h"
 #include "training/handover.h"
@@ -95,6 +96,16 @@ val activations_of(int id, int data, int member) {
   return to_js(model_at(id).activations(data_at(data), member));
 }
 
+val convolutions_of(int id, int data, int member) {
+  Model& model = model_at(id);
+  const Encoded encoded = model.encoder().encode(data_at(data));
+  if (encoded.count != 1) {
+    refuse(code::bad_argument, {"convolutions takes one picture, and got ", encoded.count, "."},
+           {"Ask for each picture by itself."});
+  }
+  return to_js(convolutions(model.network(member), encoded.examples(), 0));
+}
+
 val surface_of(int id, const val& request) {
   const Surface surface = model_at(id).surface(from_js(request));
   val result = val::object();
@@ -131,6 +142,7 @@ EMSCRIPTEN_BINDINGS(model) {
   expose<predict_intervals>("predictIntervals");
   expose<score_rows>("score");
   expose<activations_of>("activations");
+  expose<convolutions_of>("convolutions");
   expose<surface_of, Lean::reads>("surface");
   expose<edit_weight, Lean::changes>("setWeight");
   expose<edit_bias, Lean::changes>("setBias");

@@ -33,6 +33,21 @@ export interface LayerOutputs extends LayerPlace {
   layers?: LayerOutputs[];
 }
 
+/** Pictures of numbers, whose `shape` is `[channels, height, width]`. */
+export interface Maps {
+  shape: number[];
+  values: Float32Array;
+}
+
+/** The working of a `conv2d` layer on one picture. */
+export interface LayerConvolution extends LayerWeights {
+  /** What its filters slide over, with the padding. */
+  input: Maps;
+  /** With the biases, and before the activation. */
+  sums: Maps;
+  outputs: Maps;
+}
+
 export interface Connection {
   from: string;
   to: string;

@@ -219,5 +219,9 @@ test("digits: both networks, which download nothing until they are started", asy
     const count = layers.reduce((sum, { parameters }) => sum + parameters, 0);
     await expectStated(page, `${id}-parameters`, count);
   }
+  const [, second] = await (await runOf(page, "sliding")).evaluate(async (run) =>
+    (await run.weights()).map(({ weights, biases }) => weights.length / biases.length),
+  );
+  await expectStated(page, "second-products", second);
   await expectSound(page);
 });

@@ -15,6 +15,7 @@ const lazyViews: Record<string, () => Promise<unknown>> = {
   photo: () => import("./photo/photo.ts"),
   weights: () => import("./weights/weights.ts"),
   features: () => import("./features/features.ts"),
+  convolution: () => import("./convolution/convolution.ts"),
   columns: () => import("./columns/columns.ts"),
   folds: () => import("./folds/folds.ts"),
   samples: () => import("./samples/samples.ts"),

@@ -1,16 +1,15 @@
 import { css, html, nothing } from "lit";
 import { state } from "lit/decorators.js";
 import type { LayerOutputs } from "../../engine/index.ts";
-import { asBytes, asInput, drawings } from "../pad/drawing.ts";
 import { define } from "../shared/define.ts";
 import { formatShape, plural } from "../shared/format.ts";
 import { allLayers, layerAt } from "../shared/layers.ts";
 import { MemberView } from "../shared/member-view.ts";
-import { NothingToShow } from "../shared/mistakes.ts";
 import { titleOf } from "../shared/names.ts";
 import { picture } from "../shared/picture.ts";
-import { classNames, imageShape, isRun, type Source, settingsOf } from "../shared/source.ts";
+import { classNames, type Source, settingsOf } from "../shared/source.ts";
 import { largestSize, signedLegend, tile, tileStyles } from "../shared/tiles.ts";
+import { imageFor } from "./image.ts";
 
 const mostMaps = 32;
 /** A dense layer's outputs are wrapped into lines of this many. */
@@ -57,29 +56,9 @@ export class Features extends MemberView<Shown> {
   protected override readonly requestInputs = ["index"];
 
   protected async request(source: Source): Promise<Shown> {
-    if (!imageShape(source.signature.inputShape)) {
-      throw new NothingToShow("This view needs a network that reads images.");
-    }
-    const options = { member: this.memberOf(source) };
-    const drawing = drawings.get(source);
-    if (drawing) {
-      return {
-        pixels: asBytes(drawing),
-        layers: await source.activations(asInput(drawing.slice(), source), options),
-      };
-    }
-    const data = isRun(source) ? (source.test ?? source.data) : undefined;
-    if (data?.kind !== "images") throw new NothingToShow("Draw on the pad to see this.");
-    const { pixels, labels } = await data.pictures(
-      [this.index % data.rows],
-      source.signature.inputShape,
-    );
-    const image = Float32Array.from(pixels, (value) => value / 255);
-    return {
-      pixels,
-      label: labels[0] ?? "",
-      layers: await source.activations(asInput(image, source), options),
-    };
+    const { pixels, label, input } = await imageFor(source, this.index);
+    const layers = await source.activations(input, { member: this.memberOf(source) });
+    return { pixels, label, layers };
   }
 
   protected override tools() {

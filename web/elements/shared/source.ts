@@ -43,6 +43,8 @@ export interface LayerRecipe {
   units?: number;
   filters?: number;
   kernel?: number;
+  stride?: number;
+  padding?: number | "same";
   size?: number;
   heads?: number;
   take?: string;

@@ -38,7 +38,14 @@ export function questions(
   session: Session<HeldPredictor>,
 ): Pick<
   Predictor,
-  "predict" | "explain" | "dependence" | "surface" | "activations" | "weights" | "neurons"
+  | "predict"
+  | "explain"
+  | "dependence"
+  | "surface"
+  | "activations"
+  | "convolutions"
+  | "weights"
+  | "neurons"
 > {
   return {
     predict: ((source: Data | DataSource | Row, options: { interval?: number } = {}) =>
@@ -69,6 +76,10 @@ export function questions(
     activations: (source, options) =>
       session((call) =>
         withRows(source, {}, async (rows) => call("activations", rows, memberIn(options))),
+      ),
+    convolutions: (source, options) =>
+      session((call) =>
+        withRows(source, {}, async (rows) => call("convolutions", rows, memberIn(options))),
       ),
     weights: (options) => session(async (call) => call("weights", memberIn(options))),
     neurons: (options) => session(async (call) => call("neurons", memberIn(options))),

@@ -188,6 +188,7 @@ export class RunHandle extends EventTarget implements Run {
   dependence = this.questions.dependence;
   surface = this.questions.surface;
   activations = this.questions.activations;
+  convolutions = this.questions.convolutions;
   weights = this.questions.weights;
   neurons = this.questions.neurons;
   private readonly language = languageQuestions(this.session);

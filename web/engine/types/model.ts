@@ -1,6 +1,11 @@
 import type { ReadOptions } from "../../../bindings/types/data.ts";
 import type { Signature, SurfaceRequest } from "../../../bindings/types/model.ts";
-import type { LayerOutputs, LayerWeights, NeuronLayer } from "../../../bindings/types/network.ts";
+import type {
+  LayerConvolution,
+  LayerOutputs,
+  LayerWeights,
+  NeuronLayer,
+} from "../../../bindings/types/network.ts";
 import type { Recipe } from "../../../bindings/types/recipe.ts";
 import type { Dependence, Explanation, Report } from "../../../bindings/types/report.ts";
 import type { Data, DataSource, Row } from "./data.ts";
@@ -75,6 +80,8 @@ export interface Predictor extends LanguageModel {
   dependence(column: string): Promise<Dependence>;
   surface(request: SurfaceRequest): Promise<Surface>;
   activations(rows: Data | DataSource | Row, options?: MemberOption): Promise<LayerOutputs[]>;
+  /** The working of each `conv2d` layer on one picture. */
+  convolutions(picture: Data | DataSource, options?: MemberOption): Promise<LayerConvolution[]>;
   weights(options?: MemberOption): Promise<LayerWeights[]>;
   /** The network as input, hidden and output layers of neurons. Dense networks only. */
   neurons(options?: MemberOption): Promise<NeuronLayer[]>;

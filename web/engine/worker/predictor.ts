@@ -1,7 +1,12 @@
 import type { Inquiries, Tensor } from "../../../bindings/core.d.ts";
 import type { Generation, Sampling } from "../../../bindings/types/language.ts";
 import type { Signature, SurfaceRequest } from "../../../bindings/types/model.ts";
-import type { LayerOutputs, LayerPlace, LayerWeights } from "../../../bindings/types/network.ts";
+import type {
+  LayerConvolution,
+  LayerOutputs,
+  LayerPlace,
+  LayerWeights,
+} from "../../../bindings/types/network.ts";
 import type { Bytes, Rows } from "../protocol.ts";
 import type { Attention } from "../types/language.ts";
 import type { Surface } from "../types/model.ts";
@@ -88,6 +93,22 @@ export class HeldPredictor {
     return this.withRows(rows, (data) => layerOutputs(core.activations(this.id, data, member)), {
       inParts: false,
     });
+  }
+
+  convolutions(rows: Rows, member: number) {
+    const work = (data: number): LayerConvolution[] => {
+      const tensors = core.convolutions(this.id, data, member);
+      return this.weights(member).flatMap((layer) => {
+        const path = [layer.layer, ...(layer.inner ?? [])]
+          .map((index) => `layers.${index}`)
+          .join(".");
+        const [input, sums, outputs] = tensors
+          .filter(({ name }) => name.startsWith(`${path}.`))
+          .map(({ shape, values }) => ({ shape, values }));
+        return input && sums && outputs ? { ...layer, input, sums, outputs } : [];
+      });
+    };
+    return this.withRows(rows, work, { inParts: false });
   }
 
   surface(request: SurfaceRequest): Surface {
