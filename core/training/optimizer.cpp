@@ -103,7 +103,12 @@ void Optimizer::apply(ThreadPool& pool, std::span<float> gradients, bool after_f
       continue;
     }
     const int first = after_fused ? group.fused_end : group.first;
-    (update++)->apply(first, gradients.data() + first, group.end - first);
+    // Only a large remainder is worth its trip to another core: that of a network for sequences.
+    const int count = group.end - first;
+    pool.run({1, count, 1024, count}, [&](Piece piece) {
+      update->apply(first + piece.first, gradients.data() + first + piece.first, piece.count());
+    });
+    ++update;
   }
 }
 

@@ -113,7 +113,10 @@ void TextEvaluator::add_findings(Report& report) {
   note_scores(report);
   if (!std::isfinite(report.train.loss)) return;
   const bool is_list = windows().language().is_list;
-  GenerateOptions options{.length = is_list ? 1'000 : 500, .seed = model_.settings().seed};
+  // Running text reads best a little below 1, so that is where people will see it recite.
+  GenerateOptions options{.length = is_list ? 1'000 : 500,
+                          .temperature = is_list ? 1 : 0.8,
+                          .seed = model_.settings().seed};
   if (is_list) options.items = 100;
   const std::string& sample = report.sample.emplace(model_.generate("", options));
   report.recited = std::round(100 * recited_share(sample, windows().split())) / 100;

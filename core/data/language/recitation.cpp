@@ -1,6 +1,7 @@
 #include "data/language/recitation.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <vector>
@@ -82,8 +83,9 @@ double recited_share(std::string_view sample, const TextSplit& split) {
   if (sample.empty()) return 0;
   const std::string_view train = split.train();
   if (split.is_list) return recited_items(sample, train);
-  // A text of one sentence can be recited too.
-  const std::size_t length = std::clamp<std::size_t>(train.size() / 4, 8, recited_bytes);
+  // A shorter text has fewer runs for a sample to meet by chance.
+  const auto telling = static_cast<std::size_t>(2 * std::bit_width(train.size()));
+  const std::size_t length = std::clamp<std::size_t>(telling, 8, recited_bytes);
   SampleRuns runs(sample, length);
   for (std::size_t at = 0; at < train.size(); at += stretch_bytes) {
     runs.look_in(train.substr(at, stretch_bytes + length - 1));

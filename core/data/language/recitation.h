@@ -7,7 +7,7 @@
 namespace netling {
 
 /// Running text counts as copied where this many bytes in a row are in the training text: seven or
-/// eight English words, or thirteen Chinese characters.
+/// eight English words, or thirteen Chinese characters. In a short text fewer are enough.
 inline constexpr int recited_bytes = 40;
 
 /// The share of `sample` that is copied from the training part: of its items, or of its bytes. It

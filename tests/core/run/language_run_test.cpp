@@ -125,7 +125,8 @@ TEST_CASE("a model that recites its text is told from one that writes") {
   const std::string text = made_up_prose(300);
   const TextSplit split = split_running_text(read_text(text).corpus(), 0.1);
   CHECK(recited_share(text.substr(100, 60) + std::string(40, '-'), split) == doctest::Approx(0.6));
-  CHECK(recited_share(text.substr(text.size() - 80), split) == 0);
+  const TextSplit ruled = split_running_text(read_text(text + std::string(90, '-')).corpus(), 0.1);
+  CHECK(recited_share(std::string(80, '-'), ruled) == 0);  // which only validation has
   CHECK(recited_share("ab\nb\nabc\nab", split_list("ab\nbc\n", 0, 1)) == 0.5);
 
   std::string refrain;
