@@ -14,15 +14,18 @@ import { benchRows } from "../tests/bench/rows.ts";
 import { benchSequences } from "../tests/bench/sequences.ts";
 import { openStage } from "../tests/bench/stage.ts";
 import { benchStudio } from "../tests/bench/studio.ts";
+import { textWorkloads } from "../tests/bench/text-workloads.ts";
 import { benchTraining, peers } from "../tests/bench/training.ts";
 import { randomWorkloads, workloads } from "../tests/bench/workloads.ts";
 import { main as build } from "./build.ts";
 
 const keys = <T extends object>(table: T) => Object.keys(table) as (keyof T & string)[];
 
+const allWorkloads = [...workloads, ...textWorkloads];
+
 const command = new Command("npm run bench --")
   .description("Times Netling's training beside its peers, with and without isolation headers.")
-  .addArgument(new Argument("[workloads...]").choices(workloads.map(({ name }) => name)))
+  .addArgument(new Argument("[workloads...]").choices(allWorkloads.map(({ name }) => name)))
   .addOption(new Option("--peers <names...>", "only these peers").choices(keys(peers)))
   .option("--alone", "no peers")
   .option("--native", "add native Netling and native PyTorch")
@@ -63,7 +66,7 @@ export async function main(args: string[]): Promise<void> {
   const named = command.args;
   const chosen = options.random
     ? randomWorkloads(options.random, options.seed).filter((w) => w.name.includes(options.match))
-    : workloads.filter(({ name }) => named.length === 0 || named.includes(name));
+    : allWorkloads.filter(({ name }) => named.length === 0 || named.includes(name));
   const contest = {
     seconds: options.seconds,
     rounds: options.rounds,
@@ -119,7 +122,8 @@ export async function main(args: string[]): Promise<void> {
       });
     } else if (options.figures) {
       const names = options.figures === true ? keys(figures) : options.figures;
-      await benchFigures(stage, names, chosen, contest);
+      const taken = workloads.filter((each) => chosen.includes(each));
+      await benchFigures(stage, names, taken, contest);
     } else if (options.features) {
       const names = options.features === true ? keys(interfaces) : options.features;
       const job = { match: options.match, threads: Math.max(...contest.threads) };

@@ -30,7 +30,9 @@ interface Modules {
   javascript: typeof import("./page/javascript.ts");
   tags: typeof import("./page/tags.ts");
   jax: Peer;
+  "jax-text": Peer;
   tfjs: Peer;
+  "tfjs-text": Peer;
   convnet: Peer;
   brain: { time(each: RowCase): RowTimes };
 }

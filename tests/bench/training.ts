@@ -3,6 +3,7 @@ import { prepareNative } from "./native.ts";
 import type { Settings } from "./page/netling.ts";
 import type { Stage } from "./stage.ts";
 import { percent, printTable, rounded } from "./table.ts";
+import { flopsPerCharacter, type TextWorkload } from "./text-workloads.ts";
 import type { Speed } from "./timing.ts";
 import { flopsPerExample, type Workload } from "./workloads.ts";
 
@@ -13,6 +14,22 @@ export const peers = {
   "tfjs-cpu": { title: "TensorFlow.js cpu", module: "tfjs", variant: "cpu", threaded: false },
   convnet: { title: "ConvNetJS", module: "convnet", threaded: false },
 } as const;
+
+/** The peers that train language models. TensorFlow.js cpu would take minutes for a few steps. */
+const textModules: Partial<Record<keyof typeof peers, "jax-text" | "tfjs-text">> = {
+  jax: "jax-text",
+  "tfjs-wasm": "tfjs-text",
+};
+
+const isText = (workload: Workload | TextWorkload) => "alphabet" in workload;
+
+/** The page's module in which a peer trains a workload, if it does. */
+function moduleFor(name: keyof typeof peers, workload: Workload | TextWorkload) {
+  if (isText(workload)) return textModules[name];
+  return name === "jax-patches" && workload.convolutions.length === 0
+    ? undefined
+    : peers[name].module;
+}
 
 export interface Contest extends Omit<Settings, "threads"> {
   threads: number[];
@@ -28,7 +45,7 @@ interface Result extends Speed {
 
 /** Netling on one workload and number of threads, with what it is compared with. */
 interface Standing {
-  workload: Workload;
+  workload: Workload | TextWorkload;
   netling: Result;
   peer?: Result;
   ratio: number;
@@ -52,7 +69,7 @@ async function measureLimits(stage: Stage, counts: number[]): Promise<Map<number
 
 async function compete(
   stage: Stage,
-  workload: Workload,
+  workload: Workload | TextWorkload,
   contest: Contest,
   native: Awaited<ReturnType<typeof prepareNative>> | undefined,
 ): Promise<Result[]> {
@@ -66,17 +83,20 @@ async function compete(
 
   console.log(`\n${workload.name}`);
   for (const threads of contest.threads) {
-    const page = await stage.fresh("netling", threads);
-    const { engine, ...speed } = await page.trainingSpeed(workload, { ...contest, threads });
+    const settings = { ...contest, threads };
+    const { engine, ...speed } = isText(workload)
+      ? await (await stage.fresh("language", threads)).trainingSpeed(workload, settings)
+      : await (await stage.fresh("netling", threads)).trainingSpeed(workload, settings);
     if (engine.threads !== threads) throw new Error(`No ${threads} threads: ${engine.reason}`);
     record("Netling", threads, speed, false, `, ${engine.simd} SIMD`);
   }
-  for (const peer of contest.peers.map((name) => peers[name])) {
-    if (peer === peers["jax-patches"] && workload.convolutions.length === 0) continue;
+  for (const name of contest.peers) {
+    const [peer, module] = [peers[name], moduleFor(name, workload)];
+    if (!module) continue;
     // On an isolated page a peer takes every core.
     const most = peer.threaded ? Math.max(...contest.threads) : 1;
     for (const threads of new Set([1, most])) {
-      const page = await stage.fresh(peer.module, threads);
+      const page = await stage.fresh(module, threads);
       await page.speed(workload, contest, "variant" in peer && peer.variant).then(
         (speed) => record(peer.title, threads, speed, true),
         (error) =>
@@ -86,6 +106,7 @@ async function compete(
       );
     }
   }
+  if (isText(workload)) return results;
   for (const [library, speedOn] of Object.entries((await native?.(workload)) ?? {})) {
     for (const threads of contest.threads)
       record(library, threads, await speedOn(threads, contest));
@@ -132,7 +153,7 @@ function printStandings(standings: Standing[], withNative: boolean): void {
 
 export async function benchTraining(
   stage: Stage,
-  workloads: Workload[],
+  workloads: (Workload | TextWorkload)[],
   contest: Contest,
   worstFirst: boolean,
 ): Promise<void> {
@@ -145,7 +166,9 @@ export async function benchTraining(
     groups.push(
       own.map((netling) => {
         const peer = fastest(results, netling.threads, (result) => result.isPeer);
-        const flops = netling.examplesPerSecond * flopsPerExample(workload);
+        const flops =
+          netling.examplesPerSecond *
+          (isText(workload) ? flopsPerCharacter(workload) : flopsPerExample(workload));
         const ratio = netling.examplesPerSecond / (peer?.examplesPerSecond ?? Number.NaN);
         const shareOfLimit = flops / (limits.get(netling.threads) as number);
         return { workload, netling, peer, ratio, shareOfLimit, results };

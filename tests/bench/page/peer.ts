@@ -50,10 +50,14 @@ export async function peerSpeed(
     return { x: x.slice(i * batch * width, (i + 1) * batch * width), classes, targets };
   });
 
-  const steps = setUp(batches);
+  return stepSpeed(setUp(batches), batches.length, batch, effort);
+}
+
+/** Goes round and round `batches` batches of `batch` examples. */
+export async function stepSpeed(steps: Steps, batches: number, batch: number, effort: Effort) {
   let taken = 0;
   function* next(count: number) {
-    for (const end = taken + count; taken < end; taken++) yield taken % batches.length;
+    for (const end = taken + count; taken < end; taken++) yield taken % batches;
   }
   await steps(next(1));
   const speed = await measure(async (count) => {

@@ -9,7 +9,7 @@ import {
   type Array as Tensor,
   valueAndGrad,
 } from "@jax-js/jax";
-import { initialWeights, peerSpeed } from "../page/peer.ts";
+import { initialWeights, peerSpeed, type Steps } from "../page/peer.ts";
 import type { Effort } from "../timing.ts";
 import type { Workload } from "../workloads.ts";
 
@@ -69,9 +69,11 @@ function lossOf(
     .mul(1 / batch);
 }
 
+type Rule = Pick<Workload, "optimizer" | "learningRate"> & { momentum?: number };
+
 /** PyTorch's update rules. `state` holds each one's running means; Adam's ends with β₁ᵗ and β₂ᵗ. */
 function update(
-  { optimizer, learningRate, momentum }: Workload,
+  { optimizer, learningRate, momentum = 0 }: Rule,
   p: Tensor[],
   g: Tensor[],
   state: Tensor[],
@@ -108,7 +110,7 @@ function update(
   ];
 }
 
-function initialState({ optimizer }: Workload, parameters: Tensor[]): Tensor[] {
+function initialState({ optimizer }: Rule, parameters: Tensor[]): Tensor[] {
   const zeros = () => parameters.map((p) => np.array(new Float32Array(p.size), { shape: p.shape }));
   if (optimizer === "sgd") return [];
   return optimizer.startsWith("adam")
@@ -116,12 +118,43 @@ function initialState({ optimizer }: Workload, parameters: Tensor[]): Tensor[] {
     : zeros();
 }
 
-export async function speed(workload: Workload, effort: Effort, variant?: "patches") {
-  const convolve = variant === "patches" ? overPatches : builtIn;
+export async function startJax(): Promise<void> {
   await init("wasm");
   defaultDevice("wasm");
+}
+
+/** Steps of `rule` on these batches, from these parameters on. */
+export function jaxSteps(
+  rule: Rule,
+  initial: Tensor[],
+  lossAt: (parameters: Tensor[], x: Tensor, y: Tensor) => Tensor,
+  batches: { x: Tensor; y: Tensor }[],
+): Steps {
+  let parameters = initial;
+  let state = initialState(rule, parameters);
+  const step = jit((p: Tensor[], s: Tensor[], x: Tensor, y: Tensor) => {
+    const [loss, gradients] = valueAndGrad((q: Tensor[]) => lossAt(q, x, y))(p.map((t) => t.ref));
+    return [loss, ...update(rule, p, gradients, s)];
+  });
+  return async (indexes) => {
+    let loss = Number.NaN;
+    for (const index of indexes) {
+      const { x, y } = batches[index] as { x: Tensor; y: Tensor };
+      const results = step(parameters, state, x.ref, y.ref) as [Tensor, Tensor[], Tensor[]];
+      [, parameters, state] = results;
+      // Reading the loss runs the whole step; left unread, steps pile up and grow slow. Only the
+      // asynchronous read uses threads, and the other has less overhead.
+      loss = crossOriginIsolated ? await results[0].jsAsync() : results[0].js();
+    }
+    return loss;
+  };
+}
+
+export async function speed(workload: Workload, effort: Effort, variant?: "patches") {
+  const convolve = variant === "patches" ? overPatches : builtIn;
+  await startJax();
   const { batch, shape, convolutions, outputs } = workload;
-  let parameters = initialWeights(workload).flatMap(
+  const parameters = initialWeights(workload).flatMap(
     ({ inputs, outputs: units, weights }, layer) => {
       const kernel = convolutions[layer]?.kernel;
       return [
@@ -132,13 +165,6 @@ export async function speed(workload: Workload, effort: Effort, variant?: "patch
       ];
     },
   );
-  let state = initialState(workload, parameters);
-  const step = jit((p: Tensor[], s: Tensor[], x: Tensor, y: Tensor) => {
-    const [loss, gradients] = valueAndGrad((q: Tensor[]) => lossOf(workload, convolve, q, x, y))(
-      p.map((t) => t.ref),
-    );
-    return [loss, ...update(workload, p, gradients, s)];
-  });
 
   return peerSpeed(workload, effort, (batches) => {
     // Its convolutions take channels first. Random pixels mean the same in either order.
@@ -147,17 +173,6 @@ export async function speed(workload: Workload, effort: Effort, variant?: "patch
       x: np.array(x, { shape: [batch, ...rowShape] }),
       y: np.array(targets, { shape: [batch, outputs] }),
     }));
-    return async (indexes) => {
-      let loss = Number.NaN;
-      for (const index of indexes) {
-        const { x, y } = tensors[index] as { x: Tensor; y: Tensor };
-        const results = step(parameters, state, x.ref, y.ref) as [Tensor, Tensor[], Tensor[]];
-        [, parameters, state] = results;
-        // Reading the loss runs the whole step; left unread, steps pile up and grow slow. Only the
-        // asynchronous read uses threads, and the other has less overhead.
-        loss = crossOriginIsolated ? await results[0].jsAsync() : results[0].js();
-      }
-      return loss;
-    };
+    return jaxSteps(workload, parameters, (...all) => lossOf(workload, convolve, ...all), tensors);
   });
 }

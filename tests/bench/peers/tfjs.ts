@@ -1,7 +1,7 @@
 // TensorFlow.js through its core operations, which are faster than `model.fit`.
 import type * as Tf from "@tensorflow/tfjs";
 import type * as Wasm from "@tensorflow/tfjs-backend-wasm";
-import { initialWeights, peerSpeed } from "../page/peer.ts";
+import { initialWeights, peerSpeed, type Steps } from "../page/peer.ts";
 import type { Effort } from "../timing.ts";
 import type { Workload } from "../workloads.ts";
 import { loadScript } from "./script.ts";
@@ -60,27 +60,37 @@ function lossFunction(workload: Workload): (x: Tf.Tensor, targets: Tf.Tensor) =>
   };
 }
 
-export async function speed(workload: Workload, effort: Effort, backend: "wasm" | "cpu") {
+export async function startTfjs(backend: "wasm" | "cpu"): Promise<void> {
   await loadScript("peers/@tensorflow/tfjs/dist/tf.es2017.min.js");
   await loadScript("peers/@tensorflow/tfjs-backend-wasm/dist/tf-backend-wasm.es2017.min.js");
   tf.enableProdMode();
   tf.wasm.setThreadsCount(navigator.hardwareConcurrency);
   if (!(await tf.setBackend(backend))) throw new Error(`its ${backend} back end did not start`);
+}
 
-  const [lossOf, optimizer] = [lossFunction(workload), optimizerOf(workload)];
+export function tfjsSteps(
+  optimizer: Tf.Optimizer,
+  lossOf: (x: Tf.Tensor, targets: Tf.Tensor) => Tf.Scalar,
+  batches: { x: Tf.Tensor; y: Tf.Tensor }[],
+): Steps {
+  return (indexes) => {
+    let loss: Tf.Scalar | null = null;
+    for (const index of indexes) {
+      const { x, y } = batches[index] as { x: Tf.Tensor; y: Tf.Tensor };
+      loss?.dispose();
+      loss = optimizer.minimize(() => lossOf(x, y), true);
+    }
+    return loss?.dataSync()[0] as number;
+  };
+}
+
+export async function speed(workload: Workload, effort: Effort, backend: "wasm" | "cpu") {
+  await startTfjs(backend);
   return peerSpeed(workload, effort, (batches) => {
     const tensors = batches.map(({ x, targets }) => ({
       x: tf.tensor(x, [workload.batch, ...workload.shape]),
       y: tf.tensor(targets, [workload.batch, workload.outputs]),
     }));
-    return (indexes) => {
-      let loss: Tf.Scalar | null = null;
-      for (const index of indexes) {
-        const { x, y } = tensors[index] as { x: Tf.Tensor; y: Tf.Tensor };
-        loss?.dispose();
-        loss = optimizer.minimize(() => lossOf(x, y), true);
-      }
-      return loss?.dataSync()[0] as number;
-    };
+    return tfjsSteps(optimizerOf(workload), lossFunction(workload), tensors);
   });
 }
