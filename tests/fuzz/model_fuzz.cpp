@@ -92,7 +92,7 @@ void try_input(std::string_view input) {
   }
   Model model = Model::load(bytes);
   (void)Json{model.signature(), model.summary()}.dump();
-  (void)model.score(data);
+  (void)answers_of(model, data);
   (void)model.save();
 }
 

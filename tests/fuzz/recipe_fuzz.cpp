@@ -21,10 +21,10 @@ void use_recipe(const Dataset& data, const Json& recipe) {
   run.advance(4);
   run.refuse_if_diverged();
   Model model = run.model();
-  const std::string scored = model.score(data).csv;
+  const std::string scored = answers_of(model, data);
   try {
-    require(Model::load(model.save()).score(data).csv == scored,
-            "a loaded model predicts the same");
+    Model loaded = Model::load(model.save());
+    require(answers_of(loaded, data) == scored, "a loaded model predicts the same");
   } catch (const Error& error) {
     require(false, error.what());
   }

@@ -10,6 +10,7 @@
 #include "common/random.h"
 #include "common/text.h"
 #include "data/dataset.h"
+#include "model/generation.h"
 #include "model/recipe.h"
 
 /// Working recipes with their data, and edits to them. Changing the bytes of JSON nearly always
@@ -63,9 +64,18 @@ inline const std::vector<Sample>& samples() {
         {from_encoded({1, 20, 3, 40, 5, 60, 7, 80}, std::array{2, 2}, std::array{0, 1}, {},
                       std::array{2, 1}),
          Json::parse(R"({"epochs":2,"layers":[{"type":"attention","heads":1},
-          {"type":"dense","units":1,"activation":"sigmoid"}]})")}};
+          {"type":"dense","units":1,"activation":"sigmoid"}]})")},
+        {read_text("One fish, two fish.\n差 é fish.\n"),
+         Json::parse(R"({"epochs":2,"context":4,"layers":[{"type":"embedding","units":2},
+          {"type":"transformer","heads":1}]})")}};
   }();
   return all;
+}
+
+/// What a model makes of its data: the rows with their predictions, or some more text.
+inline std::string answers_of(Model& model, const Dataset& data) {
+  if (model.encoder().language() == nullptr) return model.score(data).csv;
+  return model.generate("fish", {.length = 12, .seed = 1});
 }
 
 inline void gather_nodes(Json& node, std::vector<Json*>& nodes) {

@@ -14,7 +14,7 @@ env.wasm.numThreads = 1;
 const reader = compile(onnxSchema()) as { readModelProto(from: PbfReader): ModelProto };
 
 /** `metadata_props`, which onnxruntime-web does not give out. */
-function metadataOf(onnx: Uint8Array): Record<string, string> {
+export function metadataOf(onnx: Uint8Array): Record<string, string> {
   const { metadata_props: entries } = reader.readModelProto(new PbfReader(onnx));
   return Object.fromEntries(entries.map(({ key, value }) => [key, value]));
 }

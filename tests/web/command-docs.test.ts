@@ -19,7 +19,7 @@ test("the examples of docs/command.md run in order", async () => {
   }
 });
 
-test.each(["inspect", "train", "predict", "explain", "export", "copy"])(
+test.each(["inspect", "train", "predict", "explain", "generate", "export", "copy"])(
   "docs/command.md names every option of %s",
   async (command) => {
     const options = (await netling(command, "--help")).stdout.match(/(?<=^ {2})--[a-z-]+/gm);

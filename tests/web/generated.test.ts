@@ -12,10 +12,10 @@ test.each(Object.entries(generated))("%s follows from the schema", async (path, 
   expect(text, "Run `npm run generate`").toBe(write(await recipeSchema(), text));
 });
 
-test("a table takes every layer that the schema does not mark for images", async () => {
+test("a table takes every layer that the schema does not mark for images or sequences", async () => {
   const schema: Schema = await recipeSchema();
   for (const kind of variants(schema.properties?.layers?.items).values()) {
-    if (kind.images) continue;
+    if (kind.images || kind.sequences) continue;
     const layers = [starter(kind), ...sideRecipe.layers] as Recipe["layers"];
     expect((await plan(sampleRows(), { ...sideRecipe, layers })).layers).toHaveLength(3);
   }

@@ -65,6 +65,16 @@ const refusals: Record<string, Attempt[]> = {
   "Numbers in one": [onTable("small.csv", { columns: { c0: { type: "text", width: 257 } } })],
   Members: [onTable("small.csv", { members: 65 })],
   Inputs: [onTable("inputs.csv", { derived: ["product"] })],
+  "Different characters in": [
+    async (api) => {
+      const text = String.fromCodePoint(...Array.from({ length: 2001 }, (_, at) => 0x4e00 + at));
+      return (await api.loadData({ text })).pairs();
+    },
+  ],
+  Context: [call("train", { text: "abc" }, { context: 4097 })],
+  Generated: [
+    async (api) => (await api.createRun({ text: "abc" }, {})).generate("", { length: 2 ** 32 }),
+  ],
   "Pixels of one picture": [load("vast.png")],
   "Pixels along": [load("long.png")],
   Nesting: [

@@ -2,6 +2,7 @@ import type { Spellings } from "../../../bindings/core.d.ts";
 import type { GraphNode, InputOperation, LabelOperation } from "../../../bindings/types/graph.ts";
 import { encodeColumns, inputType } from "./onnx/columns.ts";
 import { Graph } from "./onnx/graph.ts";
+import { finishLanguage } from "./onnx/language.ts";
 import { type Context, onnxOperations } from "./onnx/operations.ts";
 import { takeSequences } from "./onnx/sequence-input.ts";
 import { textLists, textRule } from "./onnx/text.ts";
@@ -106,7 +107,7 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
 
   // Names are claimed in the order of who may keep theirs.
   const graph = new Graph();
-  const answer = graph.claim(decides ? "probabilities" : "value");
+  const answer = graph.claim(decides || encoder.alphabet ? "probabilities" : "value");
   const names = claimInputNames(graph, encoder);
   const label = decides ? graph.claim(last.kind) : undefined;
 
@@ -141,8 +142,9 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
     values.push(translate(translations, node, context));
   }
 
-  const notes = sequences ? [sequences.note] : notesFor(encoder, names);
   const result = values.at(-1) as string;
+  if (encoder.alphabet) return finishLanguage(graph, encoder, answer, result);
+  const notes = sequences ? [sequences.note] : notesFor(encoder, names);
   const probabilities = values[last.inputs[0] as number] as string;
   if (label && last.kind === "labels") {
     graph.output(answer, probabilities, "float", [targets.length]);

@@ -5,16 +5,19 @@ import type { Spellings } from "../../../bindings/core.d.ts";
 import type { GraphNode } from "../../../bindings/types/graph.ts";
 import { encodeArrays, encodeImages, encodeTable, tableImports } from "./pytorch/encode.ts";
 import { helpers, type Use } from "./pytorch/helpers.ts";
+import { languageFunctions } from "./pytorch/language.ts";
 import { decodeFunction, networkClasses } from "./pytorch/network.ts";
 import { encodeSequences } from "./pytorch/sequence-input.ts";
 import { type Encoder, readStoredModel } from "./stored.ts";
 
-const heading = `"""A network from Netling, rebuilt in PyTorch. Its weights are in the model file.
+const heading = (
+  usage: string,
+) => `"""A network from Netling, rebuilt in PyTorch. Its weights are in the model file.
 
     pip install torch safetensors numpy
 
     network, metadata = load("model.safetensors")
-    answers = predict(network, metadata, rows)  # encode() says what rows are
+    ${usage}
 
 The network is an ordinary module, which you can go on training on encode()'s inputs.
 """`;
@@ -94,7 +97,11 @@ export function toPyTorch(file: Uint8Array, nodes: GraphNode[], words: Spellings
     nodes.some(({ kind }) => kind === "lengths"),
   );
   const isTable = columns.length > 0 && !sequences;
-  const imports = `${heading}
+  const isLanguage = model.encoder.task === "language";
+  const usage = isLanguage
+    ? 'text = generate(network, metadata, "The ")'
+    : "answers = predict(network, metadata, rows)  # encode() says what rows are";
+  const imports = `${heading(usage)}
 
 import json
 ${isTable ? tableImports : "import sys"}
@@ -115,5 +122,6 @@ def predict(network, metadata, rows):
     : shape.length > 1
       ? encodeImages
       : encodeArrays;
-  return `${[imports, ...used, ...classes, load, sequences ?? encode, decode, predict, main].join("\n\n\n")}\n`;
+  const functions = isLanguage ? languageFunctions : [sequences ?? encode, decode, predict, main];
+  return `${[imports, ...used, ...classes, load, ...functions].join("\n\n\n")}\n`;
 }

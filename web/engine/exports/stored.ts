@@ -84,6 +84,11 @@ export interface Encoder {
   white?: number;
   /** In their place, for arrays that are sequences: what scales each feature. */
   steps?: { centers: number[]; scales: number[] };
+  /** These four are a language model's. */
+  alphabet?: string[];
+  context?: number;
+  list?: boolean;
+  start?: string;
 }
 
 export interface StoredTensor {
@@ -102,7 +107,8 @@ export function readStoredModel(file: Uint8Array): StoredModel {
   const start = 8 + new DataView(file.buffer, file.byteOffset).getUint32(0, true);
   const header = JSON.parse(new TextDecoder().decode(file.subarray(8, start)));
   return {
-    encoder: JSON.parse(header.__metadata__.encoder),
+    // That of a language model has only its own keys.
+    encoder: { shape: [], columns: [], targets: [], ...JSON.parse(header.__metadata__.encoder) },
     tensor(name) {
       const { shape, data_offsets: offsets } = header[name];
       return { shape, bytes: file.subarray(start + offsets[0], start + offsets[1]) };

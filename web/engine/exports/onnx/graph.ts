@@ -86,7 +86,7 @@ export class Graph {
   }
 
   /** Gives `value` out under `name`, which has been claimed. */
-  output(name: string, value: string, type: DataType, shape: number[]): void {
+  output(name: string, value: string, type: DataType, shape: Size[]): void {
     this.#node("Identity", [value], {}, name);
     this.#parts.output.push(valueInfo(name, type, shape));
   }
