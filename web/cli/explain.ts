@@ -1,11 +1,5 @@
-import { largestFirst } from "../elements/shared/contributions.ts";
-import {
-  formatCell,
-  formatNumber,
-  formatPercent,
-  formatSigned,
-  plural,
-} from "../elements/shared/format.ts";
+import { formatOf, largestFirst } from "../elements/shared/contributions.ts";
+import { formatCell, formatSigned, plural } from "../elements/shared/format.ts";
 import type { Explanation, ReadOptions, RowObject } from "../engine/index.ts";
 import { shareProgress } from "./progress.ts";
 import { blame, readData, readModel } from "./read.ts";
@@ -22,7 +16,7 @@ interface Options extends ReadOptions {
 
 function describe(explanation: Explanation, index: number, row: RowObject = {}): string {
   const { label, target, base, value, words = {} } = explanation;
-  const format = label === undefined ? (size?: number) => formatNumber(size, 4) : formatPercent;
+  const format = formatOf(explanation);
   const { named, others } = largestFirst(explanation, mostColumns);
   const oneLine = (text: string) => text.replace(/\s+/g, " ").slice(0, 30);
   const lines = named.map(([column, amount]) => [

@@ -1,8 +1,10 @@
 import "../elements/attention/attention.ts";
 import "../elements/boundary/boundary.ts";
+import "../elements/calibration/calibration.ts";
 import "../elements/confusion/confusion.ts";
 import "../elements/controls/controls.ts";
 import "../elements/curves/curves.ts";
+import "../elements/dependence/dependence.ts";
 import "../elements/embeddings/embeddings.ts";
 import "../elements/features/features.ts";
 import "../elements/fit/fit.ts";

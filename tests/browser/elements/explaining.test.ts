@@ -65,7 +65,7 @@ test("the words that mattered show in the form and for a selected row", async ()
   await upToDate(page);
   const form = page.locator("netling-form");
   expect(await form.locator(".words li").first().innerText()).toMatch(/^awful \+\d/);
-  expect(await form.locator("caption").innerText()).toContain("Probability of no");
+  expect(await form.locator("caption").innerText()).toContain("probability of no");
 
   const answers = page.locator("netling-predictions");
   const row = answers.locator(".examples tbody tr").nth(2);
@@ -98,6 +98,6 @@ test("several labels have their default views, and each can be explained", async
   await form.getByLabel("tip").fill("2");
   await expect.poll(() => form.locator("[part=answer] strong").innerText()).toBe("many");
   await form.getByLabel("Explain").selectOption("kind");
-  await form.getByText("Probability of kind").waitFor();
+  await form.getByText("probability of kind").waitFor();
   expect(await form.getByRole("rowheader").nth(1).innerText()).toBe("tip 2");
 });

@@ -1,4 +1,17 @@
 import type { Explanation } from "../../engine/index.ts";
+import { formatNumber, formatPercent, formatScore } from "./format.ts";
+
+/** Writes all numbers of an explanation to the same place: its largest contribution's third digit. */
+export function formatOf({ label, contributions }: Explanation): (value: number) => string {
+  if (label !== undefined) return formatPercent;
+  const largest = Object.values(contributions).reduce(
+    (most, one) => Math.max(most, Math.abs(one)),
+    0,
+  );
+  const decimals = 2 - Math.floor(Math.log10(largest));
+  if (decimals <= 0) return (value) => formatNumber(Math.round(value));
+  return decimals > 6 ? formatNumber : (value) => formatScore(value, decimals);
+}
 
 /** At most `most` contributions by their size, whichever their sign, and the sum of the others. */
 export function largestFirst({ contributions }: Explanation, most: number) {

@@ -1,8 +1,8 @@
 // Why one row got its answer, as a chart.
 import { css, html, nothing } from "lit";
 import type { Explanation, RowObject, WordContribution } from "../../engine/index.ts";
-import { largestFirst } from "./contributions.ts";
-import { formatCell, formatNumber, formatPercent, formatSigned, plural } from "./format.ts";
+import { formatOf, largestFirst } from "./contributions.ts";
+import { formatCell, formatSigned, plural } from "./format.ts";
 import { along } from "./plot.ts";
 import { classNames, type Source } from "./source.ts";
 import { rangeAround } from "./ticks.ts";
@@ -10,7 +10,7 @@ import { rangeAround } from "./ticks.ts";
 const mostColumns = 8;
 const mostWords = 12;
 
-type Format = (value?: number) => string;
+type Format = (value: number) => string;
 
 const colourOf = (amount: number) => `var(--n-${amount < 0 ? "negative" : "positive"})`;
 
@@ -28,8 +28,7 @@ function wordList(column: string, words: WordContribution[], format: Format) {
 /** A waterfall: each column's bar starts where the one above it ends. */
 export function explanationChart(explanation: Explanation, row: RowObject, source: Source) {
   const { label, target, base, value, words = {} } = explanation;
-  const format: Format =
-    label === undefined ? (size) => formatNumber(size, digitsFor(explanation)) : formatPercent;
+  const format = formatOf(explanation);
   const { named, others } = largestFirst(explanation, mostColumns);
   const steps = named.map(([name, amount]) => ({ name, cell: formatCell(row[name]), amount }));
   if (others)
@@ -48,10 +47,10 @@ export function explanationChart(explanation: Explanation, row: RowObject, sourc
   const name =
     label === undefined
       ? target
-      : `Probability of ${classNames(source)[source.signature.labels.indexOf(label)]}`;
+      : `the probability of ${classNames(source)[source.signature.labels.indexOf(label)]}`;
   return html`<div class="explanation" part="explanation">
     <table>
-      <caption class="note">${name}: how each column moves it</caption>
+      <caption class="note">How each column moves ${name}</caption>
       <tbody>
         ${total("Typical answer", base)}
         ${steps.map(
@@ -66,11 +65,6 @@ export function explanationChart(explanation: Explanation, row: RowObject, sourc
     </table>
     ${Object.entries(words).map(([column, all]) => wordList(column, all, format))}
   </div>`;
-}
-
-/** Enough to tell the answer from the typical one, as a year needs more than a price. */
-function digitsFor({ base, value }: Explanation): number {
-  return Math.abs(value - base) > 0.05 * Math.abs(base) ? 3 : 4;
 }
 
 export const explanationStyles = css`

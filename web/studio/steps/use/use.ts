@@ -193,7 +193,7 @@ export class Use extends BenchElement {
             this.#withModel<Contents>(source, (model) => model[method]()),
           ),
         )}
-        ${button("Web page", "A full report with charts, to send or print", "-report.html", () => this.#htmlReport(source))}
+        ${button("Full report", "One HTML file with charts, to send or print", "-report.html", () => this.#htmlReport(source))}
         <label class="note"><input type="checkbox" .checked=${this.showsCells} @change=${toggleCells}>
           With ${isRun(source) ? "the worst mistakes' rows, and " : ""}the cells that notes quote</label>
         ${isRun(source) ? button("History", "The learning curves as CSV", "-history.csv", () => source.history().then(historyCsv)) : nothing}
