@@ -26,19 +26,21 @@ std::string target_line(const Encoder& encoder) {
                columns > 0 ? ", from " + counted(columns, "column") : ""});
 }
 
-/// `dense 64, dense 3`: the layers that hold weights, each with the width of its output.
+/// `dense 64, dense 3`: the layers that hold weights and are no norms, each with the width of its
+/// output.
 std::string network_line(const Model& model) {
   const Json signature = model.signature();
   const Json& layers = model.recipe().at("layers");
   Mentions weighted;
   for (std::size_t at = 0; at < layers.size() && at < signature["layers"].size(); ++at) {
     const Json& size = signature["layers"][at];
-    if (size["parameters"] == 0) continue;
-    weighted.add({layers[at]["type"].get<std::string>(), " ", size["shape"].back().get<int>()});
+    const auto type = layers[at]["type"].get<std::string>();
+    if (size["parameters"] == 0 || type.ends_with("Norm")) continue;
+    weighted.add({type, " ", size["shape"].back().get<int>()});
   }
   const Json base = signature.value("base", Json::object());
   return join({"Network: ", base.value("name", ""), base.empty() ? "" : ", then ", weighted.text(),
-               model.members() > 1 ? join({"; the mean of ", model.members(), " such"}) : ""});
+               model.members() > 1 ? join({"; an ensemble of ", model.members()}) : ""});
 }
 
 }  // namespace

@@ -112,6 +112,6 @@ export class Predictions extends ResultsView<{ examples: Example[] }> {
       selection && examples[0]?.row ? "Select a row's number to see why it got its answer." : "";
     return html`${examples.length > 0 ? exampleList(examples, run, false, selection) : html`<p class="empty">The network makes no mistakes here.</p>`}
       ${this.caption(part, source, hint, seen < run.rows[part] ? seen : undefined)}
-      ${selected ? html`<p role="status"><strong>Why row ${formatCount(selected.index + 1)} got ${selected.predicted}</strong></p>${this.#explainer.content}` : nothing}`;
+      ${selected ? html`<p role="status"><strong>Why row ${formatCount(selected.index + 1)} got its answer</strong></p>${this.#explainer.content}` : nothing}`;
   }
 }

@@ -8,7 +8,7 @@ import {
   lossChart,
   thresholdCharts,
 } from "./html/charts.ts";
-import type { Contents } from "./html/contents.ts";
+import { type Contents, nounOf } from "./html/contents.ts";
 import { type Content, markup, remark, section, table } from "./html/markup.ts";
 import { mistakesSection } from "./html/mistakes.ts";
 import {
@@ -23,7 +23,9 @@ import { styles } from "./html/styles.ts";
 
 const mostRanked = 20;
 
-function titleFor({ signature: { task, targets } }: Contents): string {
+function titleFor({ signature }: Contents): string {
+  const { task, targets } = signature;
+  if (task === "classification" && nounOf(signature) === "picture") return "Classifying pictures";
   if (task === "language") return "A language model";
   if (targets.length === 0) return "An autoencoder";
   return `Predicting ${targets.length > 4 ? plural(targets.length, "target") : targets.join(", ")}`;
@@ -88,6 +90,11 @@ function importanceSection({ influence, dependences, signature, report }: Conten
   );
 }
 
+function sampleSection({ report: { sample }, signature }: Contents): Content {
+  const text = signature.list ? sample?.trim().replaceAll("\n", " · ") : sample;
+  return section("Sample", text && markup`<pre dir="auto">${text}</pre>`);
+}
+
 function notesSection({ report: { notes } }: Contents): Content {
   return section(
     "Notes",
@@ -119,7 +126,7 @@ ${[
   importanceSection(contents),
   mistakesSection(contents),
   foldsSection(report),
-  section("Sample", report.sample && markup`<pre dir="auto">${report.sample}</pre>`),
+  sampleSection(contents),
   dataSection(contents),
   networkSection(contents),
   notesSection(contents),

@@ -34,7 +34,8 @@ export function lossChart(history: LossPoint[]): Content {
     { label: "Epoch", min: 0, max: Math.max(...epochs) },
     { label: "Loss", ...rangeAround(losses) },
   );
-  const heldOut = scales.path(epochs, validation);
+  const heldOut =
+    validation.filter(Number.isFinite).length > 1 ? scales.path(epochs, validation) : "";
   return chart(
     "Loss during training",
     `The solid line is for the training rows${heldOut && ", and the dashed one for the validation rows"}.`,
@@ -118,5 +119,5 @@ export function dependenceChart(
 
 /** For a table's cell. */
 export function bar(share: number): Content {
-  return markup`<svg width="160" height="9" aria-hidden="true"><rect class="fill" width="${Math.round(160 * share)}" height="9" rx="2"/></svg>`;
+  return markup`<svg width="100%" height="9" aria-hidden="true"><rect class="fill" width="${Math.round(100 * share)}%" height="9" rx="2"/></svg>`;
 }

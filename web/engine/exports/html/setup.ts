@@ -82,7 +82,8 @@ function layerLines(layers: Layer[], sizes: LayerSize[], prefix = ""): Content[]
     const { shape = [], parameters = 0, layers: inner = [] } = sizes[at] ?? {};
     const number = `${prefix}${at + 1}`;
     const activation = "activation" in layer ? layer.activation : undefined;
-    const name = [layer.type, ...new Set([activation ?? []].flat())].map(titleOf).join(", ");
+    const activations = new Set([activation ?? []].flat().filter((name) => name !== "linear"));
+    const name = [layer.type, ...activations].map(titleOf).join(", ");
     return [
       [number, name, formatShape(shape), formatCount(parameters)],
       ...("layers" in layer ? layerLines(layer.layers ?? [], inner, `${number}.`) : []),

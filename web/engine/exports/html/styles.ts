@@ -24,6 +24,7 @@ tbody th { font-weight: 500; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 td.number { white-space: nowrap; }
 td svg, img { vertical-align: middle; }
+td:has(svg) { width: 45%; }
 pre { padding: 0.8em; border: 1px solid var(--border); font-size: 0.87em; white-space: pre-wrap; }
 .figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(19em, 100%), 1fr)); gap: 1.2em 2em; }
 figure { margin: 0; }
@@ -37,10 +38,15 @@ svg text { fill: var(--muted); font-size: 11px; }
 .range { stroke-width: 1; }
 .fill, .band { fill: var(--accent); }
 .band { opacity: 0.15; }
+@media (max-width: 30em) {
+  table { font-size: 0.8em; }
+  th, td { padding-inline: 0.25em; }
+}
 @page { margin: 16mm; }
 @media print {
   body { max-width: none; padding: 0; font-size: 10pt; }
   figure, tr, li, dl, .together { break-inside: avoid; }
+  h2 + .remark { break-after: avoid; }
   .scroll { overflow: visible; }
   .wide { font-size: 0.8em; }
   .wide :is(th, td) { padding-inline: 0.25em; overflow-wrap: anywhere; }
