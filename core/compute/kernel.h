@@ -37,19 +37,26 @@ template <int Times, class Act>
 }
 
 /// Sums of `Rows` rows and `Vecs` vectors, few enough to stay in registers.
-template <int Rows, int Vecs>
-using Tile = std::array<std::array<simd::Vec, Vecs>, Rows>;
+template <int Rows, int Vecs, class Vector = simd::Vec>
+using Tile = std::array<std::array<Vector, Vecs>, Rows>;
+
+template <class Vector>
+Vector result_of(Vector (*)(Vector, Vector, Vector));
+
+/// The kind of vector that a multiply-add works on.
+template <auto multiply_add>
+using VectorOf = decltype(result_of(multiply_add));
 
 /// The tile at the start of a matrix, which may be `from_zero`.
-template <int Rows, int Vecs>
-[[gnu::always_inline]] inline Tile<Rows, Vecs> load_tile(Strided start) {
-  Tile<Rows, Vecs> sums{};
+template <int Rows, int Vecs, class Vector = simd::Vec>
+[[gnu::always_inline]] inline Tile<Rows, Vecs, Vector> load_tile(Strided start) {
+  Tile<Rows, Vecs, Vector> sums{};
   if (start.data != nullptr) {
 #pragma GCC unroll 10
     for (int row = 0; row < Rows; ++row) {
 #pragma GCC unroll 10
       for (int vec = 0; vec < Vecs; ++vec)
-        sums[row][vec] = simd::load(start.row(row) + vec * lanes);
+        sums[row][vec] = simd::load<Vector>(start.row(row) + vec * simd::lanes_of<Vector>);
     }
   }
   return sums;
@@ -61,17 +68,20 @@ template <int Rows, int Vecs>
 /// in a list, and every sum runs in their order, whatever the tile. The loop holds `Copies` steps.
 template <int Rows, int Vecs, int Copies = 1, auto multiply_add = simd::multiply_add, class Step,
           class Left, class Right>
-[[gnu::always_inline]] inline Tile<Rows, Vecs> sum_tile(Step step, Step end, Left left, Right right,
-                                                        Strided start) {
-  Tile<Rows, Vecs> sums = load_tile<Rows, Vecs>(start);
+[[gnu::always_inline]] inline auto sum_tile(Step step, Step end, Left left, Right right,
+                                            Strided start) {
+  using Vector = VectorOf<multiply_add>;
+  constexpr int span = simd::lanes_of<Vector> / lanes;
+  auto sums = load_tile<Rows, Vecs, Vector>(start);
   const auto take_step = [&]() __attribute__((always_inline)) {
     const auto factors = right(step);
 #pragma GCC unroll 10
     for (int row = 0; row < Rows; ++row) {
-      const simd::Vec value = simd::splat(left(row, step));
+      const auto value = simd::splat<Vector>(left(row, step));
 #pragma GCC unroll 10
       for (int vec = 0; vec < Vecs; ++vec) {
-        sums[row][vec] = multiply_add(value, simd::load(vector_at(factors, vec)), sums[row][vec]);
+        const auto factor = simd::load<Vector>(vector_at(factors, vec * span));
+        sums[row][vec] = multiply_add(value, factor, sums[row][vec]);
       }
     }
     return ++step != end;
@@ -81,20 +91,23 @@ template <int Rows, int Vecs, int Copies = 1, auto multiply_add = simd::multiply
 }
 
 /// Writes a tile to the rows that `out(row)` points to.
-template <int Rows, int Vecs, class Out>
-[[gnu::always_inline]] inline void store_tile(const Tile<Rows, Vecs>& sums, Out out) {
+template <int Rows, int Vecs, class Vector = simd::Vec, class Out>
+[[gnu::always_inline]] inline void store_tile(const Tile<Rows, Vecs, Vector>& sums, Out out) {
 #pragma GCC unroll 10
   for (int row = 0; row < Rows; ++row) {
 #pragma GCC unroll 10
-    for (int vec = 0; vec < Vecs; ++vec) simd::store(out(row) + vec * lanes, sums[row][vec]);
+    for (int vec = 0; vec < Vecs; ++vec) {
+      simd::store(out(row) + vec * simd::lanes_of<Vector>, sums[row][vec]);
+    }
   }
 }
 
 /// out = start + left × right, for one tile.
-template <int Rows, int Vecs, class Left, class Right, class Out>
+template <int Rows, int Vecs, auto multiply_add = simd::multiply_add, class Left, class Right,
+          class Out>
 [[gnu::always_inline]] inline void multiply_tile(int steps, Left left, Right right, Strided start,
                                                  Out out) {
-  store_tile<Rows, Vecs>(sum_tile<Rows, Vecs>(0, steps, left, right, start), out);
+  store_tile<Rows, Vecs>(sum_tile<Rows, Vecs, 1, multiply_add>(0, steps, left, right, start), out);
 }
 
 /// Calls `use.operator()<N>()` with a `size` from 1 to `Most` as N, to choose a tile at run time.

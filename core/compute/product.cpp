@@ -17,14 +17,20 @@ template <int Rows, class Left>
   for (int row = 0; row < Rows; ++row) rows[row] = left.row(first + row);
 
   int column = 0;
-  const auto tiles = [&]<int Vecs>() __attribute__((always_inline)) {
-    for (; column + Vecs * lanes <= product.columns; column += Vecs * lanes) {
-      multiply_tile<Rows, Vecs>(
-          product.depth, [&](int row, int step) { return rows[row][left.step(step)]; },
-          rows_of(product.right.from(0, column)), product.start_from(first, column),
-          rows_of(product.out.from(first, column)));
-    }
-  };
+  const auto tiles =
+      [&]<int Vecs, auto multiply_add = simd::multiply_add>() __attribute__((always_inline)) {
+        constexpr int width = Vecs * simd::lanes_of<VectorOf<multiply_add>>;
+        for (; column + width <= product.columns; column += width) {
+          multiply_tile<Rows, Vecs, multiply_add>(
+              product.depth, [&](int row, int step) { return rows[row][left.step(step)]; },
+              rows_of(product.right.from(0, column)), product.start_from(first, column),
+              rows_of(product.out.from(first, column)));
+        }
+      };
+  if constexpr (simd::lanes_of<simd::Wide> > lanes) {
+    tiles.template operator()<2, simd::multiply_add_wide>();
+    tiles.template operator()<1, simd::multiply_add_wide>();
+  }
   // Few rows need wider tiles to keep 8 sums in flight.
   if constexpr (Rows == 1) tiles.template operator()<8>();
   if constexpr (Rows <= 2) tiles.template operator()<4>();
@@ -48,6 +54,8 @@ template <int Vecs>
 }
 
 }  // namespace
+
+int dense_lanes() { return simd::lanes_of<simd::Wide>; }
 
 void multiply(const ByRows& left, const Product& product) { multiply_dense(left, product); }
 void multiply(const ByColumns& left, const Product& product) { multiply_dense(left, product); }

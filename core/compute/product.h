@@ -43,6 +43,9 @@ struct ByOffsets {
   [[nodiscard]] int step(int index) const { return steps[index]; }
 };
 
+/// How many columns one instruction of the next three works on.
+int dense_lanes();
+
 void multiply(const ByRows& left, const Product& product);
 void multiply(const ByColumns& left, const Product& product);
 void multiply(const ByOffsets& left, const Product& product);

@@ -6,11 +6,14 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #if defined(__wasm_simd128__)
 #include <wasm_simd128.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
+#elif defined(__AVX__)
+#include <immintrin.h>
 #elif defined(__SSE2__)
 #include <emmintrin.h>
 #endif
@@ -27,24 +30,45 @@ using Vec = float __attribute__((vector_size(16)));
 using Ints = std::int32_t __attribute__((vector_size(16)));
 using Bits = std::uint32_t __attribute__((vector_size(16)));
 
+/// The widest vector that the compiler may use. Dense products take it where the columns allow.
+#if defined(__AVX512F__)
+using Wide = float __attribute__((vector_size(64)));
+#elif defined(__AVX__)
+using Wide = float __attribute__((vector_size(32)));
+#else
+using Wide = Vec;
+#endif
+
+template <class Vector>
+inline constexpr int lanes_of = sizeof(Vector) / sizeof(float);
+
 /// The rows of the largest register tile, which is two vectors wide. x86 has 15 registers to give:
 /// 12 sums, 2 of the right operand and 1 of the left. Without a fused multiply-add the product
 /// needs one more, and 6 rows spill and run at half the speed.
-#if defined(__wasm_relaxed_simd__) || defined(__aarch64__)
+#if defined(__wasm_relaxed_simd__) || defined(__aarch64__) || defined(__FMA__)
 inline constexpr int tile_rows = 6;
 #else
 inline constexpr int tile_rows = 4;
 #endif
 
-inline Vec load(const float* from) {
-  Vec vec;
+template <class Vector = Vec>
+Vector load(const float* from) {
+  Vector vec;
   std::memcpy(&vec, from, sizeof vec);
   return vec;
 }
 
-inline void store(float* to, Vec vec) { std::memcpy(to, &vec, sizeof vec); }
+template <class Vector = Vec>
+void store(float* to, Vector vec) {
+  std::memcpy(to, &vec, sizeof vec);
+}
 
-inline Vec splat(float value) { return Vec{value, value, value, value}; }
+template <class Vector = Vec>
+Vector splat(float value) {
+  return [value]<int... Lane>(std::integer_sequence<int, Lane...>) {
+    return Vector{(void(Lane), value)...};
+  }(std::make_integer_sequence<int, lanes_of<Vector>>());
+}
 
 /// A float as a template's argument.
 struct Literal {
@@ -69,8 +93,23 @@ inline Vec multiply_add(Vec a, Vec b, Vec c) {
   return __builtin_wasm_relaxed_madd_f32x4(a, b, c);
 #elif defined(__aarch64__)
   return vfmaq_f32(c, a, b);
+#elif defined(__FMA__)
+  return _mm_fmadd_ps(a, b, c);
 #else
   return a * b + c;
+#endif
+}
+
+/// Each lane is rounded as multiply_add() rounds it.
+inline Wide multiply_add_wide(Wide a, Wide b, Wide c) {
+#if defined(__AVX512F__) && defined(__FMA__)
+  return _mm512_fmadd_ps(a, b, c);
+#elif defined(__FMA__)
+  return _mm256_fmadd_ps(a, b, c);
+#elif defined(__AVX__)
+  return a * b + c;
+#else
+  return multiply_add(a, b, c);
 #endif
 }
 

@@ -33,10 +33,11 @@ class SparseOperand {
   /// Decides on this batch, and returns whether it is to be listed.
   bool measure(const Pass& pass, const Matrix& batch) {
     density_ = has_room_ ? density(batch.top(pass.rows), pass.rows, right_.depth) : 1;
-    // Measured in cycles: a panel takes about 4 for each number of a dense row, but 5 for each
-    // entry of a list, and listing an entry takes 6.
+    // Measured in cycles: a panel takes about 4 for each number of a dense row, or fewer with wider
+    // vectors, but 5 for each entry of a list, and listing an entry takes 6.
+    const float dense = 3.9F * lanes / static_cast<float>(dense_lanes());
     const float panels = static_cast<float>(right_.columns) / Panels::full_width;
-    if (density_ * (5 * panels + 6) >= 3.9F * panels) density_ = 1;
+    if (density_ * (5 * panels + 6) >= dense * panels) density_ = 1;
     return is_listed();
   }
 

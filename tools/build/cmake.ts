@@ -8,6 +8,8 @@ function native({ prefix, nativePrefixes }: Toolchain) {
   return { CMAKE_CXX_COMPILER: join(prefix, "bin", "clang++"), CMAKE_PREFIX_PATH: nativePrefixes };
 }
 
+const thisProcessor = process.arch === "arm64" ? "-mcpu=native" : "-march=native";
+
 /** Assertions stay on, and line tables are all that a sanitizer's report needs. */
 const sanitized = { CMAKE_BUILD_TYPE: "Debug", CMAKE_CXX_FLAGS_DEBUG: "-gline-tables-only" };
 
@@ -22,6 +24,8 @@ const configurations = {
   asan: (tools: Toolchain) => ({
     ...native(tools),
     ...sanitized,
+    // The widest vectors are tested here, and those of four floats in WebAssembly.
+    CMAKE_CXX_FLAGS: thisProcessor,
     NETLING_SANITIZE: "address,undefined",
     NETLING_FUZZ: "ON",
     NETLING_WERROR: "ON",
@@ -29,7 +33,7 @@ const configurations = {
   tsan: (tools: Toolchain) => ({ ...native(tools), ...sanitized, NETLING_SANITIZE: "thread" }),
   release: (tools: Toolchain) => ({
     ...native(tools),
-    CMAKE_CXX_FLAGS: process.arch === "arm64" ? "-mcpu=native" : "-march=native",
+    CMAKE_CXX_FLAGS: thisProcessor,
     NETLING_BENCH: "ON",
   }),
 };
