@@ -102,6 +102,9 @@ const cells: [string, string, unknown][] = [
   ["styled text with its reading", '<c t="s"><v>1</v></c>', "東京 A"],
   ["escapes", word("&lt;&quot;&#233;&#128512;&amp;lt;_x0041_\\"), '<"é😀&lt;A\\'],
   ["a CDATA section", word("<![CDATA[a&amp;<b]]>"), "a&amp;<b"],
+  ["a cell as Excel writes it", '<c r="B2" s="1" t="n"><v>43861</v></c>', "2020-01-31"],
+  ["a cell in a comment", '<!-- <c r="B2"><v>1</v></c> --><c r="B2"><v>2</v></c>', 2],
+  ["a cell in a CDATA section", word('<![CDATA[<c r="B2"/>]]>'), '<c r="B2"/>'],
   ["prefixed names", '<x:c t="inlineStr"><x:is>\n <x:t>a</x:t>\n</x:is></x:c>', "a"],
 ];
 

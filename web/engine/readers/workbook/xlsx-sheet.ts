@@ -3,6 +3,10 @@ import type { Grid } from "./grid.ts";
 import type { CellReader } from "./xlsx-cells.ts";
 import { type Attributes, isTrue, lastIndexOfMark, walk } from "./xml.ts";
 
+/** Nearly every cell, as spreadsheet programs write it: its column, style, type, and value or text. */
+const plainCell =
+  /<c r="([A-Z]+)\d+"(?: s="(\d+)")?(?: t="(\w+)")?(?:\/>|><v>([^<&]*)<\/v><\/c>|><is><t>([^<&]*)<\/t><\/is><\/c>)/g;
+
 /** The column of an address such as AB12 or ab12, from 1. */
 function columnOf(address: string): number {
   let column = 0;
@@ -41,6 +45,11 @@ export function readSheet(
   let hasFormula = false;
   let isHidden = false;
 
+  const add = (value: string) => {
+    if (value)
+      grid.add(row, column, value, merged.size > 0 ? merged.get(placeOf(row, column)) : undefined);
+  };
+
   // A row or cell without an address follows the one before.
   walk(xml, {
     open(name, attributes) {
@@ -61,12 +70,18 @@ export function readSheet(
     close(name, text) {
       if (name === "row" && isHidden && grid.rows === row) grid.hiddenRows++;
       if (name !== "c") return;
-      const value = cellJson(cell, text);
-      if (value) grid.add(row, column, value, merged.get(placeOf(row, column)));
+      add(cellJson(cell, text));
       if (!hasFormula) return;
       formulas.all++;
       if (text === "0") formulas.zero++;
       else if (text === "" && cell.t !== "str") formulas.absent++;
+    },
+    shortcut: {
+      pattern: new RegExp(plainCell),
+      take(match) {
+        column = columnOf(match[1] as string);
+        add(cellJson({ s: match[2], t: match[3] }, match[4] ?? match[5] ?? ""));
+      },
     },
     afterPiece: onRead,
   });

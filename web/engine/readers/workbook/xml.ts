@@ -12,6 +12,8 @@ export interface Visitor {
   close?(name: string, text: string): void;
   /** Text in any other element. */
   text?(some: string): void;
+  /** Whole elements that match this global pattern go to `take`, which is faster than parsing them. */
+  shortcut?: { pattern: RegExp; take(match: RegExpExecArray): void };
   /** Called after each piece, with its size in bytes. */
   afterPiece?(bytes: number): void;
 }
@@ -75,6 +77,20 @@ export function walk(xml: Uint8Array | undefined, visitor: Visitor): void {
     });
   }
 
+  let { shortcut } = visitor;
+  const write = (piece: string) => {
+    // In a comment, a CDATA section or an instruction, what looks like an element is none.
+    if (/<!|<\?(?!xml\s[^<]*\?>)/.test(piece)) shortcut = undefined;
+    let done = 0;
+    for (let match = shortcut?.pattern.exec(piece); match; match = shortcut?.pattern.exec(piece)) {
+      if (match.index > done) parser.write(piece.slice(done, match.index));
+      shortcut?.take(match);
+      done = match.index + match[0].length;
+      metTag = true;
+    }
+    parser.write(piece.slice(done));
+  };
+
   const decoder = new TextDecoder();
   for (let at = 0, size = pieceBytes; at < xml.length; ) {
     // A piece ends before a "<", which cuts neither a character nor an attribute.
@@ -82,7 +98,7 @@ export function walk(xml: Uint8Array | undefined, visitor: Visitor): void {
     const piece = xml.subarray(at, end < 0 ? xml.length : end);
     at += piece.length;
     metTag = false;
-    parser.write(decoder.decode(piece));
+    write(decoder.decode(piece));
     visitor.afterPiece?.(piece.length);
     // The parser starts an unfinished comment or CDATA section again with each piece.
     size = metTag ? pieceBytes : 2 * size;
