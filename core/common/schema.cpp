@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "common/error.h"
@@ -145,7 +146,10 @@ Json resolve_object(const Json& value, const Json& schema, const std::string& pl
       schema.contains("additionalProperties") && schema["additionalProperties"].is_object();
 
   // Unknown keys come first: a misspelt key explains a missing one.
-  Json others = Json::object();
+  // An object finds a key by looking at each, and grows by copying every value. So both results
+  // have their room from the start, and take their keys, which are distinct, without a search.
+  Json::object_t others;
+  if (open) others.reserve(value.size());
   for (auto entry = value.begin(); entry != value.end(); ++entry) {
     if (properties.contains(entry.key())) continue;
     const std::string at = inside(place, entry.key());
@@ -157,7 +161,8 @@ Json resolve_object(const Json& value, const Json& schema, const std::string& pl
       refuse_at(code::bad_recipe, {path_of(at)}, {"there is no such setting."},
                 {suggest(entry.key(), names)});
     }
-    others[entry.key()] = resolve_within(*entry, schema["additionalProperties"], at, root);
+    others.emplace_back(entry.key(),
+                        resolve_within(*entry, schema["additionalProperties"], at, root));
   }
   if (properties.empty()) return others;
 
@@ -170,16 +175,18 @@ Json resolve_object(const Json& value, const Json& schema, const std::string& pl
       }
     }
   }
-  Json object = Json::object();
+  Json::object_t object;
+  object.reserve(properties.size() + others.size());
   for (auto known = properties.begin(); known != properties.end(); ++known) {
     const std::string& key = known.key();
     if (value.contains(key)) {
-      object[key] = resolve_within(value[key], *known, inside(place, key), root);
+      object.emplace_back(key, resolve_within(value[key], *known, inside(place, key), root));
     } else if (known->contains("default")) {
-      object[key] = resolve_within((*known)["default"], *known, inside(place, key), root);
+      object.emplace_back(key,
+                          resolve_within((*known)["default"], *known, inside(place, key), root));
     }
   }
-  for (auto entry = others.begin(); entry != others.end(); ++entry) object[entry.key()] = *entry;
+  for (auto& [key, other] : others) object.emplace_back(key, std::move(other));
   return object;
 }
 

@@ -111,7 +111,11 @@ Recipe read_recipe(const Json& checked) {
 }
 
 Json write_recipe(const Recipe& recipe) {
-  Json json = recipe.data;
+  Json json = Json::object();
+  // An object grows by copying every value, and `columns` may have thousands.
+  json.get_ref<Json::object_t&>().reserve(64);
+  for (auto entry = recipe.data.begin(); entry != recipe.data.end(); ++entry)
+    json[entry.key()] = *entry;
   for (const auto& [key, value] : recipe.network.get_ref<const Json::object_t&>())
     json[key] = value;
   if (recipe.base) json["base"] = write_base_settings(*recipe.base);
