@@ -1,7 +1,9 @@
 #include "data/reading/numbers.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <cstdio>
 
 #include "data/characters.h"
@@ -71,11 +73,46 @@ NumberReading read_number(std::string_view cell) {
   return read_long_number(cell);
 }
 
+namespace {
+
+/// What `%.*g` writes, several times as fast. Nothing where that has a positive exponent, or where
+/// the error of one product could change its rounding.
+std::string short_number_text(double number, int digits) {
+  static constexpr auto powers = [] {
+    std::array<double, 23> tens{1};  // all of which are exact
+    for (std::size_t at = 1; at < tens.size(); ++at) tens[at] = 10 * tens[at - 1];
+    return tens;
+  }();
+  double size = std::abs(number);
+  if (digits < 1 || digits > 9 || !(size > 1e-60 && size < powers[digits] - 1)) return {};
+  int exponent = digits - 1;
+  for (; size < 1e-8; exponent -= 8) size *= 1e8;
+  int shift = 0;
+  while (size * powers[shift] < powers[digits - 1]) ++shift;
+  size *= powers[shift];
+  exponent -= shift;
+  const double whole = std::floor(size + 0.5);
+  if (std::abs(size - whole) > 0.4999 || whole >= powers[digits]) return {};
+
+  std::string text = std::to_string(static_cast<std::uint32_t>(whole));
+  const bool is_scientific = exponent < -4;
+  if (exponent < 0 && !is_scientific) text.insert(0, -exponent, '0');
+  text.insert(std::max(exponent, 0) + 1, 1, '.');
+  while (text.back() == '0') text.pop_back();
+  if (text.back() == '.') text.pop_back();
+  if (is_scientific) (text += exponent > -10 ? "e-0" : "e-") += std::to_string(-exponent);
+  if (number < 0) text.insert(0, 1, '-');
+  return text;
+}
+
+}  // namespace
+
 std::string number_text(double number, int digits) {
   std::array<char, 32> text{};
   if (std::abs(number) < 1e16 && number == std::trunc(number)) {
     return std::to_string(static_cast<std::int64_t>(number));
   }
+  if (std::string quick = short_number_text(number, digits); !quick.empty()) return quick;
   std::snprintf(text.data(), text.size(), "%.*g", digits, number);
   return text.data();
 }
