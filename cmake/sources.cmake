@@ -44,6 +44,7 @@ file(
   core/data/predictions_csv.cpp
   core/data/row_hashes.cpp
   core/data/encoding/row_encoder.cpp
+  core/metrics/class_ranks.cpp
   core/metrics/outcomes.cpp
   core/model/decoding.cpp
   core/model/row_predictor.cpp

@@ -42,6 +42,9 @@ class Curve {
   [[nodiscard]] Curves thinned(int most = 1000) const;
 
  private:
+  friend class ClassRanks;
+  Curve() = default;
+
   /// The counts when rows at `threshold` and above are called positive.
   struct Point {
     float threshold;

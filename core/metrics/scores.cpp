@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "metrics/class_ranks.h"
 #include "metrics/curve.h"
 
 namespace netling {
@@ -95,7 +96,7 @@ struct Errors {
 }  // namespace
 
 Scores classification_scores(const Outcomes& outcomes, std::span<const std::string> labels,
-                             int positive, int commonest) {
+                             int positive, int commonest, const ClassRanks* ranks) {
   const std::size_t size = labels.size();
   const auto count = static_cast<double>(outcomes.classes.size());
   std::vector<std::vector<double>> confusion(size, std::vector<double>(size));
@@ -124,7 +125,8 @@ Scores classification_scores(const Outcomes& outcomes, std::span<const std::stri
     if (std::cmp_equal(label, positive)) leading = own;
     const bool ranked = positive < 0 || std::cmp_equal(label, positive);
     if (ranked && actual[label] > 0 && actual[label] < count) {
-      const Curve curve(outcomes, static_cast<int>(label));
+      const auto own_class = static_cast<int>(label);
+      const Curve curve = ranks != nullptr ? ranks->curve(own_class) : Curve(outcomes, own_class);
       auc.add(curve.auc());
       average_precision.add(curve.average_precision());
       prevalence.add(actual[label] / count);

@@ -12,6 +12,8 @@
 // Each function here needs at least one row.
 namespace netling {
 
+class ClassRanks;
+
 struct ClassScores {
   std::string label;
   double precision = 0;
@@ -125,9 +127,10 @@ struct Folds {
 };
 
 /// `positive` is the class that two-class scores are about, or -1. `commonest` is the class that
-/// the baseline always answers. A ratio with nothing to divide by is 0.
+/// the baseline always answers. A ratio with nothing to divide by is 0. With `ranks` of the
+/// same rows, `outcomes` needs no probabilities.
 Scores classification_scores(const Outcomes& outcomes, std::span<const std::string> labels,
-                             int positive, int commonest);
+                             int positive, int commonest, const ClassRanks* ranks = nullptr);
 
 /// `means` is what the baseline always answers for each target.
 Scores regression_scores(const Outcomes& outcomes, std::span<const std::string> targets,

@@ -18,6 +18,7 @@
 #include "model/language_network.h"
 #include "model/model_plan.h"
 #include "model/pretrained.h"
+#include "model/stored_report.h"
 #include "model/subject.h"
 #include "network/neurons.h"
 #include "tasks/multi_label.h"
@@ -127,7 +128,7 @@ Model Model::load(std::string_view bytes, const Context& context) {
       model->familiarity_ = Familiarity::from_json(file.parts["familiarity"], model->encoder_);
     }
     model->lineage_ = file.parts.value("lineage", Json());
-    model->report_ = file.parts.at("report");
+    model->report_ = unpack_report(file.parts.at("report"));
     model->extras_ = read_extras(file.parts, model->encoder_);
     static_cast<void>(model->summary());  // which reads all of the report
   });

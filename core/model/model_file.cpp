@@ -7,6 +7,7 @@
 
 #include "common/error.h"
 #include "model/safetensors.h"
+#include "model/stored_report.h"
 
 namespace netling {
 namespace {
@@ -91,6 +92,8 @@ void migrate_version_1(Json& parts) {
 }  // namespace
 
 std::string write_model_file(ModelFile file) {
+  if (file.parts.contains("report"))
+    file.parts["report"] = pack_report(std::move(file.parts["report"]));
   Safetensors stored;
   stored.tensors = std::move(file.tensors);
   stored.metadata["format"] = "netling";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "common/error.h"
 #include "metrics/label_scores.h"
@@ -23,8 +24,27 @@ std::optional<SeasonScores> score_last_season(const Problem& problem, const Outc
 void Evaluator::forget() {
   is_settled_ = false;
   model_.extras().forget_answers();
-  outcomes_ = {};
+  forget_outcomes();
   if (text_) text_->forget();
+}
+
+void Evaluator::forget_outcomes() {
+  outcomes_ = {};
+  block_scores_ = {};
+}
+
+std::size_t Evaluator::most_held_rows() const {
+  // Few classes take no more memory than the rows' inputs do.
+  constexpr std::size_t few_classes = 32;
+  constexpr std::size_t most_probabilities = 10'000'000;
+  const std::size_t classes = data_.class_rows.size();
+  return classes > few_classes ? most_probabilities / classes : 0;
+}
+
+Scores Evaluator::trimmed_for_fold(Scores scores) const {
+  constexpr std::size_t most_classes = 100;
+  if (data_.options.fold && data_.class_rows.size() > most_classes) scores.confusion.reset();
+  return scores;
 }
 
 void Evaluator::settle(bool is_trained) {
@@ -85,6 +105,11 @@ Scores Evaluator::scores_of(const Outcomes& outcomes) const {
 
 Scores Evaluator::scores(Part part, std::optional<float> threshold) {
   if (text_ && !threshold) return text_->scores(part);
+  if (!threshold && are_too_many(data_.rows_of(part).size())) {
+    std::optional<Scores>& kept = block_scores_[static_cast<std::size_t>(part)];
+    if (!kept) kept = scores_in_blocks(part, data_.rows_of(part));
+    return trimmed_for_fold(*kept);
+  }
   Outcomes& outcomes = whole(part);
   if (threshold) {
     if ((model_.decision().positive < 0 && !has_several_labels()) || std::isnan(*threshold)) {
@@ -94,17 +119,24 @@ Scores Evaluator::scores(Part part, std::optional<float> threshold) {
     model_.task().decide(outcomes.predicted, {model_.decision().positive, *threshold});
   }
   Scores scores = scores_of(outcomes);
+  add_last_season(part, outcomes, scores);
+  return trimmed_for_fold(std::move(scores));
+}
+
+void Evaluator::add_last_season(Part part, const Outcomes& outcomes, Scores& scores) {
   const Problem& problem = data_.setup.problem;
   if (problem.is_forecast() && part != Part::train && &data_.encoded_of(part) == &data_.encoded) {
     std::optional<SeasonScores>& season = last_seasons_[static_cast<std::size_t>(part)];
     if (!season) season = score_last_season(problem, outcomes);
     scores.last_season = season;
   }
-  return scores;
 }
 
 Scores Evaluator::sampled_scores(std::size_t rows) {
-  Scores scores = scores_of(outcomes(Part::train, rows));
+  Scores scores = are_too_many(rows)
+                      ? scores_in_blocks(Part::train, spread_sample(data_.rows_of(Part::train),
+                                                                    static_cast<double>(rows)))
+                      : scores_of(outcomes(Part::train, rows));
   scores.sampled = static_cast<double>(rows);
   return scores;
 }
@@ -133,11 +165,11 @@ void Evaluator::choose_temperature() {
   }
   const float best = has_several_labels()
                          ? label_temperature()
-                         : best_temperature(whole(Part::validation), model_.network().output_size(),
-                                            rows_.validated > 1);
+                         : best_temperature(outcomes(Part::validation, most_held_rows()),
+                                            model_.network().output_size(), rows_.validated > 1);
   if (best == 1) return;
   model_.set_temperature(best);
-  outcomes_ = {};
+  forget_outcomes();
 }
 
 bool Evaluator::chooses_threshold() const {

@@ -29,7 +29,7 @@ class Evaluator {
   /// After the weights or the recipe changed.
   void forget();
   /// The same, but its choices stand.
-  void forget_outcomes() { outcomes_ = {}; }
+  void forget_outcomes();
   /// Brings the model's threshold up to date, and when `is_trained` its temperature too.
   void settle(bool is_trained);
 
@@ -44,6 +44,9 @@ class Evaluator {
   /// For `label` against the rest: by default the positive class, or else the first.
   Curves curves(Part part, const std::optional<std::string>& label);
 
+  /// The most rows whose outcomes are worth holding at once, or 0 for any number.
+  [[nodiscard]] std::size_t most_held_rows() const;
+
   /// How the threshold was chosen, if it was.
   [[nodiscard]] std::optional<std::string> threshold_note() const;
 
@@ -55,6 +58,14 @@ class Evaluator {
   /// The outcomes of a whole part, kept until forget().
   Outcomes& whole(Part part);
   [[nodiscard]] Scores scores_of(const Outcomes& outcomes) const;
+
+  void add_last_season(Part part, const Outcomes& outcomes, Scores& scores);
+  [[nodiscard]] bool are_too_many(std::size_t rows) const {
+    return most_held_rows() > 0 && rows > most_held_rows();
+  }
+  /// The same scores for such rows, in block_scores.cpp.
+  Scores scores_in_blocks(Part part, std::span<const Row> rows);
+  [[nodiscard]] Scores trimmed_for_fold(Scores scores) const;
 
   void choose_temperature();
   [[nodiscard]] bool chooses_threshold() const;
@@ -79,6 +90,7 @@ class Evaluator {
   bool is_settled_ = false;
   std::optional<TextEvaluator> text_;
   std::array<std::optional<Outcomes>, all_parts.size()> outcomes_;
+  std::array<std::optional<Scores>, all_parts.size()> block_scores_;
   std::array<std::optional<SeasonScores>, all_parts.size()> last_seasons_;
 };
 

@@ -145,7 +145,9 @@ Overview make_overview(Training& training, const Report& report) {
   if (task == Task::classification || task == Task::regression || task == Task::multi_label) {
     const Part part = report.judged_part();
     const Measure sampled = report.scores(part)->sampled;
-    const auto limit = static_cast<std::size_t>(sampled.is_defined() ? sampled.value : 0);
+    auto limit = static_cast<std::size_t>(sampled.is_defined() ? sampled.value : 0);
+    if (const std::size_t most = training.evaluator().most_held_rows(); most > 0)
+      limit = limit > 0 ? std::min(limit, most) : most;
     add_charts(overview, training.evaluator().outcomes(part, limit), training.model());
   }
   return overview;
