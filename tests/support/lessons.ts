@@ -71,6 +71,14 @@ export async function expectStated(
   expect.soft(error, `#${id} is ${measured}`).toBeLessThanOrEqual(within);
 }
 
+export async function expectAbove(page: Page, id: string, measured: number | undefined) {
+  expect.soft(measured, `#${id}`).toBeGreaterThan(await stated(page, id));
+}
+
+export async function expectBelow(page: Page, id: string, measured: number | undefined) {
+  expect.soft(measured, `#${id}`).toBeLessThan(await stated(page, id));
+}
+
 export async function runOf(page: Page, id: string): Promise<JSHandle<Run>> {
   await page.locator(`#${id}`).scrollIntoViewIfNeeded();
   const source = (id: string) => (document.getElementById(id) as Trainer).source;

@@ -20,7 +20,17 @@ export const lessons = [
     line: "Follow XOR through the chain rule, number by number.",
   },
   {
-    part: "Real data",
+    name: "curve",
+    title: "Fitting a curve",
+    line: "Watch gradient descent cross its landscape, and draw a curve to fit.",
+  },
+  {
+    part: "Learning from data",
+    name: "overfitting",
+    title: "Overfitting and its cures",
+    line: "See a network learn the noise, and stop it in four ways.",
+  },
+  {
     name: "churn",
     title: "A real table: who will leave the bank?",
     line: "Turn columns into inputs, train, and judge the result.",
@@ -29,6 +39,12 @@ export const lessons = [
     name: "digits",
     title: "Handwritten digits",
     line: "Dense layers, then convolutions, then your own drawing.",
+  },
+  {
+    part: "Going deeper",
+    name: "deep",
+    title: "Why deep networks are hard to train",
+    line: "Vanishing gradients, residual connections and normalisation.",
   },
   {
     part: "Language",
