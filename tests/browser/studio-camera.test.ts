@@ -45,7 +45,10 @@ test("classes are recorded, kept, trained on, tried, and changed without losing 
   expect(await cameraUse(page)).toEqual({ opened: 0, on: 0 });
 
   await studio.button("Start the camera").click();
+  await studio.button("Add a class").click();
+  await record(studio, "Class 3", 2);
   await record(studio, "Class 1", 12);
+  await studio.button("Remove “Class 3”").click();
   await page.getByLabel("Name of the class").first().fill("green/screen");
   await page.keyboard.press("Enter");
   await page
@@ -71,7 +74,7 @@ test("classes are recorded, kept, trained on, tried, and changed without losing 
   expect((await studio.stored()).files).toBe(1);
 
   await studio.button("Use these pictures").click();
-  await studio.see(/"green screen" are nearly all one or two bursts/);
+  await studio.see(`${recorded + 15} images`);
   await studio.go("Train");
   await studio.train();
   await studio.go("Use");

@@ -49,6 +49,7 @@ describe.each([false, true])("with isolated = %s", (isolated) => {
     await studio.go("Use");
     await stroke(studio, [0.25, 0.25], [0.75, 0.25], [0.45, 0.85]);
     await expect.poll(() => page.locator("netling-pad .figure strong").innerText()).toBe("7");
+    expect(await page.getByText("unlike the pictures").count()).toBe(0);
   });
 });
 
@@ -92,6 +93,12 @@ describe("a folder of pictures", () => {
     await studio.opened("bars (2)");
     await studio.see("220 images");
     await studio.see("upright", "studio-thumbnails");
+    const changed = page.getByRole("img", { name: /^Image \d+, changed/ });
+    await expect.poll(() => changed.count()).toBe(14);
+    await studio.menu("Augmentation").selectOption("Off");
+    await expect.poll(() => changed.count()).toBe(0);
+    await studio.menu("Augmentation").selectOption("On");
+    await expect.poll(() => changed.count()).toBe(14);
     await studio.go("Network");
     await studio.button("Convolution").waitFor();
     await studio.train();

@@ -32,6 +32,7 @@ test("a saved model of pictures offers the tag, which answers each picture", asy
   expect(await answerOn(page)).toBe("red");
   await page.getByRole("button", { name: /^blue/ }).click();
   await expect.poll(() => answerOn(page)).toBe("blue");
+  expect(await page.getByText("unlike the pictures").count()).toBe(0);
   await page.getByRole("button", { name: /^Not readable/ }).click();
   await page.getByRole("alert").getByText("HEIC").waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
@@ -56,6 +57,7 @@ test("the camera starts on a click, is answered, and stops however it is left", 
   for (const [way, leave] of Object.entries(ways)) {
     await page.getByRole("button", { name: "Start the camera" }).click();
     await expect.poll(() => answerOn(page)).toMatch(/red|blue/);
+    await page.getByText("unlike the pictures").waitFor(); // The made-up film is green.
     expect(await cameraUse(page), way).toEqual({ opened: ++opened, on: 1 });
     await leave();
     await expect.poll(() => cameraUse(page), { message: way }).toEqual({ opened, on: 0 });

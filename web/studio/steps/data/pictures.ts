@@ -29,7 +29,7 @@ export function scalingCard(studio: Studio, bench: Workbench) {
   });
   return html`<section class="card stack">
     <h3>How the pictures are scaled</h3>
-    <div class="fields">${field(readingLabels.fit, fit)}</div>
+    <div class="row">${field(readingLabels.fit, fit)}</div>
     ${settings(bench, studio.schema, [], (key) => key === "pictureSize" && key in recipe)}
   </section>`;
 }

@@ -86,9 +86,11 @@ export class Collector extends BenchElement {
       if (detail === 0) this.#beginRecording(into);
       return this.#endRecording();
     };
+    // This one loses the focus just after another has been pressed.
+    const blur = () => this.recording?.into === into && this.#endRecording();
     const isOn = this.#camera.state === "on";
     return html`<button class="record ${isOn ? "primary" : ""}" @pointerdown=${press} @lostpointercapture=${this.#endRecording}
-      @keydown=${key} @keyup=${key} @blur=${this.#endRecording} @click=${click} @contextmenu=${(event: Event) => event.preventDefault()}>
+      @keydown=${key} @keyup=${key} @blur=${blur} @click=${click} @contextmenu=${(event: Event) => event.preventDefault()}>
       ${cameraIcon}${isOn ? "Hold to record" : "Use the camera"}
     </button>`;
   }
