@@ -100,7 +100,7 @@ describe("a folder of pictures", () => {
     await studio.menu("Augmentation").selectOption("On");
     await expect.poll(() => changed.count()).toBe(14);
     await studio.go("Network");
-    await studio.button("Convolution").waitFor();
+    await studio.button("Convolution").first().waitFor();
     await studio.train();
     await expect.poll(async () => (await studio.stored()).runs).toBe(1);
     await page.reload();

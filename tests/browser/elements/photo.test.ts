@@ -1,5 +1,6 @@
 import { train } from "netling";
 import type { Page } from "playwright-core";
+import sharp from "sharp";
 import { beforeAll, expect, test } from "vitest";
 import { accessibilityFaults } from "../../support/accessibility.ts";
 import { cameraUse, watchCamera } from "../../support/camera.ts";
@@ -8,6 +9,7 @@ import { usePages } from "./harness.ts";
 
 const { open, site } = usePages();
 const others = await discs(1, 100);
+const night = sharp({ create: { width: 80, height: 60, channels: 3, background: "black" } });
 const markup = `<netling-trainer model="discs.safetensors"></netling-trainer><div style="height:9000px"></div>`;
 
 beforeAll(async () => {
@@ -22,17 +24,24 @@ const answerOn = (page: Page) => page.locator("netling-photo .figure strong").in
 
 test("a saved model of pictures offers the tag, which answers each picture", async () => {
   const page = await open(markup, { before: watchCamera });
-  const files = { ...others, "phone.heic": heic };
+  const files = { ...others, "phone.heic": heic, "night.png": await night.png().toBuffer() };
   await page
     .locator("netling-photo input")
     .setInputFiles(Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: "" })));
   await expect
     .poll(() => page.locator("netling-photo .tried b").allInnerTexts())
-    .toEqual([expect.stringMatching(/^red/), expect.stringMatching(/^blue/), "Not readable"]);
+    .toEqual([
+      expect.stringMatching(/^red/),
+      expect.stringMatching(/^blue/),
+      "Not readable",
+      expect.any(String),
+    ]);
   expect(await answerOn(page)).toBe("red");
   await page.getByRole("button", { name: /^blue/ }).click();
   await expect.poll(() => answerOn(page)).toBe("blue");
   expect(await page.getByText("unlike the pictures").count()).toBe(0);
+  await page.getByRole("button", { name: /Unfamiliar night/ }).click();
+  await page.getByText("unlike the pictures").waitFor();
   await page.getByRole("button", { name: /^Not readable/ }).click();
   await page.getByRole("alert").getByText("HEIC").waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
@@ -57,7 +66,6 @@ test("the camera starts on a click, is answered, and stops however it is left", 
   for (const [way, leave] of Object.entries(ways)) {
     await page.getByRole("button", { name: "Start the camera" }).click();
     await expect.poll(() => answerOn(page)).toMatch(/red|blue/);
-    await page.getByText("unlike the pictures").waitFor(); // The made-up film is green.
     expect(await cameraUse(page), way).toEqual({ opened: ++opened, on: 1 });
     await leave();
     await expect.poll(() => cameraUse(page), { message: way }).toEqual({ opened, on: 0 });
