@@ -22,10 +22,10 @@ struct StageSizes {
 constexpr std::array<StageSizes, 4> picture_networks{
     {{8, false}, {16, false}, {16, true}, {32, true}}};
 
-/// Multiply-adds of the forward pass. On MNIST, `standard` makes four epochs.
+/// Multiply-adds of the forward pass. On MNIST, `standard` makes five epochs.
 double picture_work(Effort effort, double rows) {
-  constexpr std::array shares{0.3, 1.0, 6.0};
-  return 2.9e11 * shares[static_cast<std::size_t>(effort)] * std::pow(rows / 50'000, 0.4);
+  constexpr std::array shares{0.24, 1.0, 5.0};
+  return 3.6e11 * shares[static_cast<std::size_t>(effort)] * std::pow(rows / 50'000, 0.4);
 }
 
 void add_convolution(Json& layers, int filters, int stride = 1) {
