@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <limits>
 #include <span>
 #include <string>
@@ -82,6 +83,18 @@ void add_outputs(LayerSignals& signals, std::span<const float> outputs,
   signals.histogram = equal_bins(outputs, low, high);
 }
 
+/// A sequence's outputs without the steps of zeros that fill up its shorter rows.
+std::vector<float> without_padding(const std::vector<float>& outputs, const Shape& shape) {
+  if (!shape.is_sequence()) return outputs;
+  std::vector<float> kept;
+  for (std::size_t at = 0; at < outputs.size(); at += shape.channels) {
+    const auto step = std::span(outputs).subspan(at, shape.channels);
+    if (std::ranges::all_of(step, [](float value) { return value == 0; })) continue;
+    kept.insert(kept.end(), step.begin(), step.end());
+  }
+  return kept.empty() ? outputs : kept;
+}
+
 /// A walk through a recipe's layers, beside their plans.
 struct SignalReader {
   std::vector<Tensor> outputs;
@@ -101,7 +114,8 @@ struct SignalReader {
                                    layers[at + 1].type().ends_with("Norm") &&
                                    activation_in(layers[at]) == "linear";
         const int last = is_normalised ? at + 1 : at;
-        add_outputs(signals, std::ranges::find(outputs, plans[last].name(), &Tensor::name)->values,
+        const Tensor& given = *std::ranges::find(outputs, plans[last].name(), &Tensor::name);
+        add_outputs(signals, without_padding(given.values, plans[last].output),
                     activation_in(layers[last]));
         found.push_back(std::move(signals));
       }

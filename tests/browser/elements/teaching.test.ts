@@ -253,6 +253,18 @@ test("readers add, move, remove and draw points, by pointer and by keys", async 
   expect(await points()).toEqual(["1 1", "6 9", "9 2", "3 8"]);
   await press("PageDown", "Enter", ...Array(5).fill("ArrowUp"), "Enter");
   expect(await points()).toEqual(["1 1", "6 9", "9 3", "3 8"]);
+  // A finger on a point drags it, and not the page.
+  const device = await page.context().newCDPSession(page);
+  for (const [type, up] of [
+    ["touchStart", 0.3],
+    ["touchMove", 0.4],
+    ["touchMove", 0.6],
+    ["touchEnd", 0],
+  ] as const) {
+    const [x, y] = await spot(page, 0.9, up);
+    await device.send("Input.dispatchTouchEvent", { type, touchPoints: up ? [{ x, y }] : [] });
+  }
+  expect(await points()).toEqual(["1 1", "6 9", "9 6", "3 8"]);
   await page.getByRole("button", { name: "Remove" }).click();
   await press("Enter");
   expect(await points()).toEqual(["1 1", "6 9", "3 8"]);
@@ -334,6 +346,58 @@ test("a trainer follows the one that it is like, and one set of settings changes
     "a",
     "b",
   ]);
+});
+
+test("a path is the same whether it was watched or not, and follows a change of rate", async () => {
+  const view = tags('landscape for="t" x-range="-4 4" y-range="-4 4"');
+  const page = await open(
+    `<netling-trainer id="t" preset="xor" pace="100" autostart>${json({ epochs: 60 })}${tags('controls show="play rate"')}</netling-trainer>${view}`,
+  );
+  await trained(page);
+  await page.evaluate(() => window.run().set({ epochs: 120, learningRate: 0.1 }));
+  await page.getByRole("button", { name: "Continue" }).click();
+  await trained(page, 2);
+  await page.evaluate(
+    (view) => document.querySelector("main")?.insertAdjacentHTML("beforeend", view),
+    view,
+  );
+  await expect.poll(() => page.locator(".path").count()).toBe(2);
+  await settled(page);
+  const [watched, late] = await page
+    .locator(".path")
+    .evaluateAll((all) => all.map((path) => path.getAttribute("d")));
+  expect(numbersIn(watched ?? "")).toHaveLength(2 * 121);
+  expect(late).toBe(watched);
+});
+
+test("new noise replaces a reader's points, and keeps the split", async () => {
+  const page = await open(
+    `<netling-trainer preset="wave">${tags('settings show="noise"', "function editable")}</netling-trainer>`,
+  );
+  await drawn(page);
+  await page.mouse.click(...(await spot(page, 0.1, 0.95)));
+  await expect.poll(() => page.evaluate(() => window.run().data.rows)).toBe(81);
+  await settled(page);
+  await choose(page, "Noise", "0.5");
+  await settled(page);
+  expect(await page.evaluate(() => window.run().rows)).toEqual({
+    train: 60,
+    validation: 20,
+    test: 20,
+  });
+  expect(await page.getByRole("button", { name: "Reset" }).isDisabled()).toBe(true);
+});
+
+test("effort chooses the network again, and other settings leave it", async () => {
+  const page = await open(
+    `<netling-trainer data="data/penguins.csv" target="sex">${tags('settings show="effort columns.island"')}</netling-trainer>`,
+  );
+  await drawn(page);
+  await choose(page, "Effort", "Quick");
+  await choose(page, "island", "Ignore");
+  await settled(page);
+  expect((await layersOf(page))?.[0]).toMatchObject({ units: 32 });
+  expect(await page.evaluate(() => window.run().signature.inputNames.join())).not.toMatch(/island/);
 });
 
 test("an author's mistakes are explained", async () => {

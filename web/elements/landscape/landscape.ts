@@ -11,7 +11,7 @@ import { NothingToShow } from "../shared/mistakes.ts";
 import { titleOf } from "../shared/names.ts";
 import { onElement } from "../shared/on-element.ts";
 import { drawing, lineKey, type Position, pathStyles, pathsOn } from "../shared/paths.ts";
-import { type Axis, plot, plotStyles } from "../shared/plot.ts";
+import { type Axis, along, plot, plotStyles } from "../shared/plot.ts";
 import { rangeAround, rangeFrom, valueAlong } from "../shared/ranges.ts";
 import { needRun, type Source, settingsOf } from "../shared/source.ts";
 import type { Range } from "../shared/ticks.ts";
@@ -39,6 +39,19 @@ interface Shown {
   contours: string;
   paths: Path[];
   complete: boolean;
+}
+
+function fliesOff(positions: Position[]): boolean {
+  const reach = 100 * (1 + Math.hypot(...(positions[0] ?? [])));
+  return positions.some((position) => !(Math.hypot(...position) < reach));
+}
+
+/** A path up to where it is far from the plot, and would only cross it again and again. */
+function drawable(positions: Position[], [x, y]: [Range, Range]): Position[] {
+  const end = positions.findIndex(
+    ([across, up]) => !(Math.hypot(along(x, across), along(y, up)) < 8),
+  );
+  return end < 0 ? positions : positions.slice(0, end);
 }
 
 /** `range`, or a wider one if some `values` lie outside it. It grows by much, and so seldom. */
@@ -99,6 +112,7 @@ export class Landscape extends View<Shown> {
   #courses?: { of: string; each: Course<Position>[] };
   /** The ranges so far, by the name of their weight. */
   readonly #ranges = new Map<string, Range>();
+  #lost = 0;
   /** What the terrain that is shown depends on. */
   #basis = "";
 
@@ -124,12 +138,12 @@ export class Landscape extends View<Shown> {
   #side(index: 0 | 1, place: WeightPlace, paths: Path[]): Side {
     const label = describeWeight(place);
     const stated = index ? rangeFrom("y-range", this.yRange) : rangeFrom("x-range", this.xRange);
-    // A path that flies off would leave nothing to see of the rest, so only its start counts.
-    const values = paths.flatMap(({ positions }) => {
-      const all = positions.map((position) => position[index]);
-      const fliesOff = all.some((value) => !(Math.abs(value) < 100 * (1 + Math.abs(all[0] ?? 0))));
-      return fliesOff ? all.slice(0, 3).filter(Number.isFinite) : all;
-    });
+    // A path that flies off would leave nothing to see of the rest, so only its first steps count.
+    const values = paths
+      .flatMap(({ positions, diverged }) =>
+        diverged || fliesOff(positions) ? positions.slice(0, 2) : positions,
+      )
+      .map((position) => position[index]);
     const range = stated ?? holding(this.#ranges.get(label), values);
     this.#ranges.set(label, range);
     return { ...range, label, place };
@@ -165,6 +179,10 @@ export class Landscape extends View<Shown> {
     const places = this.#places(neurons);
     const { paths, complete } = await this.#requestPaths(runs, places);
     if (!complete) this.outdate();
+    // The axes may have grown after such a path before it was known for one.
+    const lost = paths.filter(({ positions, diverged }) => diverged || fliesOff(positions)).length;
+    if (lost > this.#lost) this.#ranges.clear();
+    this.#lost = lost;
     const sides: [Side, Side] = [this.#side(0, places[0], paths), this.#side(1, places[1], paths)];
 
     const isHeld = (to: string, from?: string) =>
@@ -199,7 +217,7 @@ export class Landscape extends View<Shown> {
     );
     const routes = paths.map(({ positions }, at) => {
       const steps = positions.length <= mostDotted ? positions : [];
-      return svg`${lines([positions], "path", classColour(at))}${dots(steps, "steps", classColour(at))}`;
+      return svg`${lines([drawable(positions, sides)], "path", classColour(at))}${dots(steps, "steps", classColour(at))}`;
     });
     const starts = paths.flatMap(({ positions }) => positions.slice(0, 1));
     const ends = paths.map(({ positions }, at) => {

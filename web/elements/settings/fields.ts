@@ -26,6 +26,7 @@ export interface Field {
 }
 
 export function labelOf(value: unknown): string {
+  if (value === undefined) return "Not set";
   if (typeof value === "number") return formatNumber(value, 6);
   if (Array.isArray(value)) return value.map(labelOf).join(", ");
   if (!isObject(value)) return titleOf(value);
@@ -42,7 +43,7 @@ export function labelled(values: unknown[]): Choice[] {
 /** Whether a resolved value is what a choice asks for. The engine adds defaults to an object. */
 export function fulfils(value: unknown, choice: unknown): boolean {
   if (!isObject(value)) return same(value, choice);
-  if (!isObject(choice)) return choice === true || choice === value.type;
+  if (!isObject(choice)) return choice === true || choice === value.type || choice === value.encode;
   return Object.entries(choice).every(([key, wanted]) => fulfils(value[key], wanted));
 }
 
