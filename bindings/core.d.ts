@@ -69,6 +69,14 @@ export interface Predictions {
   high?: Float64Array;
 }
 
+/** As in core/model/autoencoder.h. */
+export interface Reconstructions {
+  errors: Float64Array;
+  codes: Float32Array;
+  cells: Float64Array;
+  oddest: Int32Array;
+}
+
 /** The questions that are answered a slice at a time, and what each gives a list of. */
 export interface Inquiries {
   explain: Explanation;
@@ -234,6 +242,16 @@ export interface Core {
   calibration(id: number, part: Part, options: { label?: string }): Calibration;
   outcomes(id: number, part: Part, options: { limit?: number; inputs?: boolean }): Outcomes;
   holdModelOf(modelId: number, id: number, folds: Folds | undefined): void;
+
+  // autoencoder.cpp
+  reconstruct(id: number, data: number): Reconstructions & { files: string[] };
+  decode(id: number, codes: number[][]): Float64Array;
+  showRows(
+    id: number,
+    part: Part,
+    rows: number[],
+  ): Reconstructions & { inputs: Float64Array; noisy: Float64Array };
+  codes(id: number, part: Part, rows: Uint32Array): Float32Array;
 
   // inquiries.cpp
   /** Takes the weights of a model or run as they are now. Only `explain` reads `data`. */

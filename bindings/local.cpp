@@ -39,7 +39,7 @@ val begin_local(int model) {
     refuse(code::bad_argument, {"A pretrained base would hold up this thread for each picture."},
            {"Use predict, which runs it in a worker."});
   }
-  if (!RowEncoder::suits(encoder)) return val(-1);
+  if (encoder.task() == Task::reconstruction || !RowEncoder::suits(encoder)) return val(-1);
   auto slot = std::ranges::find(locals, std::unique_ptr<Local>());
   if (slot == locals.end()) slot = locals.emplace(slot);
   *slot = std::make_unique<Local>(model_at(model));

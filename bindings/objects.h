@@ -61,4 +61,7 @@ Context context_with(int threads);
 /// `test` and `from` are ids.
 RunOptions run_options(const Json& options);
 
+/// Refuses any other name than that of a part.
+Part part_named(const std::string& name);
+
 }  // namespace netling::bindings

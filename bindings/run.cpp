@@ -14,7 +14,6 @@
 #include "objects.h"
 
 namespace netling::bindings {
-namespace {
 
 Part part_named(const std::string& name) {
   for (const Part part : all_parts) {
@@ -22,6 +21,8 @@ Part part_named(const std::string& name) {
   }
   refuse(code::bad_argument, {"\"", name, "\" is not a part."}, {"Use train, validation or test."});
 }
+
+namespace {
 
 val hold_run(int id, const std::string& recipe, const val& options, const val& checkpoint) {
   const Json settings = from_js(options);

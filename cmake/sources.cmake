@@ -18,6 +18,7 @@ file(
   core/graph/executor_sequences.cpp
   core/graph/executor_windows.cpp
   core/graph/parameter.cpp
+  core/tasks/reconstruction.cpp
   core/training/mutation.cpp
   core/training/optimizer.cpp
   core/training/schedule.cpp
@@ -35,6 +36,7 @@ file(
   core/data/language/recitation.cpp
   core/data/language/windows.cpp
   core/data/reading/adornments.cpp
+  core/data/reconstruction/own_inputs.cpp
   core/data/reading/dates.cpp
   core/data/reading/delimited.cpp
   core/data/reading/json_scanner.cpp

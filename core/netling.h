@@ -12,6 +12,7 @@
 #include "explanation/dependence.h"
 #include "explanation/explain.h"
 #include "layers/registry.h"
+#include "model/autoencoder.h"
 #include "model/generation.h"
 #include "model/language_views.h"
 #include "model/model.h"

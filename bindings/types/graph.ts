@@ -80,6 +80,8 @@ export type NetworkOperation =
   | { kind: "dropout"; rate: number }
   /** Changes pictures, in training only, as the recipe's `augmentation` says. */
   | { kind: "augment"; shift: number; crop: number; turn: number; flipRate: number }
+  /** Adds noise to the inputs, in training only. */
+  | { kind: "noise"; deviation: number }
   /** Mean, scale: it gives (x − mean) × scale. */
   | { kind: "standardize" }
   | { kind: "add" }
@@ -109,7 +111,9 @@ export type LabelOperation =
   /** The second of two labels from `threshold` on, or else the likeliest. */
   | { kind: "label"; threshold?: number }
   /** For each of several labels, whether it reaches its threshold. */
-  | { kind: "labels"; thresholds: number[] };
+  | { kind: "labels"; thresholds: number[] }
+  /** It takes an autoencoder's outputs and its code, and compares the first with the inputs. */
+  | { kind: "reconstruction" };
 
 export type Operation = InputOperation | NetworkOperation | DecodingOperation | LabelOperation;
 

@@ -46,6 +46,8 @@ export interface Signature {
   /** The learned inputs, which the first layer reads after those. Absent if there are none. */
   embeddingNames?: string[];
   layers: LayerSize[];
+  /** An autoencoder's code: the layer that gives it, counted from 0, and how many numbers it has. */
+  code?: { layer: number; size: number };
   /** A language model's characters, in the order of its outputs. Only it has these five. */
   alphabet?: string[];
   /** The one that it reads where there is no prompt. */

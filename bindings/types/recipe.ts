@@ -355,9 +355,9 @@ export interface Recipe {
   target?: string | string[];
   /**
    * Whether the target is a class, a number, several labels that are each a yes or a no,
-   * or a text's next character.
+   * a text's next character, or the row itself.
    */
-  task?: "classification" | "regression" | "multiLabel" | "language";
+  task?: "classification" | "regression" | "multiLabel" | "language" | "reconstruction";
   /** The most characters that a language model sees at once. */
   context?: number;
   /** Learn each line of a text as an item by itself. */
@@ -481,6 +481,10 @@ export interface Recipe {
         /** Mirrors half of the pictures from left to right. Default: false. */
         flip?: boolean;
       };
+  /** The deviation of noise that is added to each input in training. */
+  inputNoise?: number;
+  /** For reconstruction: how many numbers each row is squeezed into. */
+  codeSize?: number;
   /** The layers in order, the output layer included. */
   layers?: Layer[];
   /** What training makes smaller. It follows the output layer if absent. */

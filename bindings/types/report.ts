@@ -77,4 +77,6 @@ export interface Outcomes {
   probabilities: Float32Array;
   /** `[row][input]`: a table's rows as the network reads them. Given when `inputs` is asked for. */
   inputs?: Float32Array;
+  /** `[row][number]`, for an autoencoder. Its `predicted` is each row's error, and `actual` is empty. */
+  codes?: Float32Array;
 }

@@ -2,7 +2,7 @@
 
 import type { Recipe } from "./recipe.ts";
 
-export type Task = "classification" | "regression" | "multiLabel" | "language";
+export type Task = "classification" | "regression" | "multiLabel" | "language" | "reconstruction";
 
 export interface ClassScores {
   label: string;
@@ -105,6 +105,8 @@ export interface Scores {
   perplexity?: number;
   characters?: number;
   counting?: CountingScores;
+  /** For reconstruction: the error that 99 in 100 of the rows stay within. */
+  highError?: number;
   /** Set when only this many of the rows were scored. */
   sampled?: number;
 }
@@ -217,6 +219,11 @@ export interface Report {
   sample?: string;
   /** The share of that which is copied from the training text, from 0 to 1. */
   recited?: number;
+  /**
+   * For each number of an autoencoder's code: the low and the high end of 98% of the
+   * training rows.
+   */
+  codeRange?: number[][];
   notes: string[];
 }
 

@@ -20,7 +20,8 @@ enum class Stream : std::uint8_t {
   importance,
   other,
   members,
-  augmentation
+  augmentation,
+  noise
 };
 
 /// SplitMix64, with distributions that give the same numbers under every standard library.

@@ -19,6 +19,7 @@
 #include "data/reading/lists.h"
 #include "data/reading/plain_rows.h"
 #include "data/reading/records.h"
+#include "data/reconstruction/rebuilt_rows.h"
 #include "data/sequences/characters.h"
 #include "data/sequences/steps.h"
 #include "data/store.h"
@@ -173,6 +174,7 @@ Examples Encoded::examples() const {
   view.lengths = lengths;
   view.classes = classes;
   view.targets = targets;
+  view.rebuilds = rebuilds;
   view.windows = windows.get();
   return view;
 }
@@ -256,7 +258,7 @@ Dataset Encoder::with_own_names(const Dataset& data) const {
   const bool may_be_plain =
       data.kind() == Dataset::Kind::table && !state.features.empty() &&
       (data.table().is_bare_lists || state.features[0].name.starts_with(input_keys) ||
-       state.target_names[0].starts_with(output_keys));
+       (!state.target_names.empty() && state.target_names[0].starts_with(output_keys)));
   return may_be_plain ? under_plain_names(state, data) : data;
 }
 
@@ -292,6 +294,7 @@ Encoded Encoder::encode(const Dataset& given) const {
       state.features, is_table ? data.table() : by_place, state.match_case, encoded.notes);
   note_drift(state.features, values, data.rows(), encoded.notes);
   encode_features(state.features, state.derived, values, encoded);
+  if (state.task == Task::reconstruction) encoded.wild = wild_inputs(state.features, values);
   return encoded;
 }
 
@@ -307,6 +310,8 @@ void Encoder::encode_answers(const Dataset& data, Encoded& encoded) const {
     encode_classes(data.table(), *state_, encoded);
   } else if (task() == Task::multi_label) {
     encode_flags(data.table(), *state_, encoded);
+  } else if (task() == Task::reconstruction) {
+    answer_with_inputs(data.rows(), encoded);
   } else {
     encode_values(data.table(), *state_, encoded);
   }

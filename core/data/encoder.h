@@ -14,14 +14,27 @@
 
 namespace netling {
 
-enum class Task : std::uint8_t { classification, regression, multi_label, language };
+enum class Task : std::uint8_t {
+  classification,
+  regression,
+  multi_label,
+  language,
+  reconstruction
+};
 constexpr const char* names_of(Task /*task*/) {
-  return "classification, regression, multiLabel, language";
+  return "classification, regression, multiLabel, language, reconstruction";
 }
 
 class FeatureTable;
 struct FittedBase;
 struct Language;
+
+/// A wild number as it is, scaled. The network reads the nearest ordinary one in its place.
+struct WildInput {
+  Row row;
+  int input;
+  float value;
+};
 
 /// A data set as a network reads it. Every row is there, under the data set's own index.
 struct Encoded {
@@ -49,6 +62,8 @@ struct Encoded {
   std::vector<std::int32_t> lengths;
   std::vector<std::int32_t> classes;
   std::vector<float> targets;
+  bool rebuilds = false;                   ///< As in Examples.
+  std::vector<WildInput> wild;             ///< For reconstruction, by rising row.
   std::shared_ptr<const Windows> windows;  ///< A text's rows, which hold their answers too.
 };
 

@@ -66,6 +66,7 @@ struct Examples {
   // The answers are in one of these two, or in neither when only predicting.
   std::span<const std::int32_t> classes{};  ///< [count]. With one output, class 1 is "on".
   std::span<const float> targets{};         ///< [count][outputs of the network].
+  bool rebuilds = false;  ///< In place of either: each row's answer is its own inputs.
 
   // For sequences, whose inputs are [count][steps][features].
   std::span<const std::uint16_t> tokens{};  ///< If set, it holds them, in place of `values`.
@@ -78,6 +79,9 @@ struct Examples {
   const Windows* windows = nullptr;
   float turn = 0;  ///< As Windows::text() takes it.
 
+  [[nodiscard]] bool has_answers() const {
+    return !classes.empty() || !targets.empty() || rebuilds;
+  }
   [[nodiscard]] int length(Row row) const { return lengths.empty() ? shape.steps : lengths[row]; }
   [[nodiscard]] std::size_t start(Row row) const {
     return starts.empty() ? std::size_t{row} * shape.steps : starts[row];

@@ -105,6 +105,10 @@ std::string predictions_csv(const Dataset& data, const Encoder& encoder,
     }
     for (const AddedColumn& column : added) {
       const double value = column.values[row];
+      if (!column.texts.empty()) {
+        append_cell(csv, value < 0 ? "" : column.texts[static_cast<std::size_t>(value)]);
+        continue;
+      }
       csv += !column.is_flag ? number_text(value, digits) : value == 0 ? "false" : "true";
       csv += ',';
     }

@@ -15,6 +15,8 @@ struct AddedColumn {
   std::string name;
   std::vector<double> values;
   bool is_flag = false;  ///< Written as true or false.
+  /// If set, a value is an index into these, and a negative one an empty cell.
+  std::vector<std::string> texts{};
 };
 
 /// The rows of `data` as they were written, plus `prediction` and each class's probability, as

@@ -11,6 +11,7 @@
 #include "data/problem/state.h"
 #include "data/reading/lists.h"
 #include "data/reading/plain_rows.h"
+#include "data/reconstruction/reconstruction_problem.h"
 #include "data/summaries.h"
 
 namespace netling {
@@ -93,7 +94,8 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
     if (field(recipe, key) == nullptr) continue;
     refuse_at(code::bad_recipe, {key}, {"is for the language task."}, {"Leave it out."});
   }
-  if (field(checked, "target") == nullptr && data.table().answer_columns == 0) {
+  const bool rebuilds = text_at(checked, "task") == "reconstruction";
+  if (field(checked, "target") == nullptr && data.table().answer_columns == 0 && !rebuilds) {
     if (Json target = plain_target(data.table()); !target.is_null())
       put(checked, "target", std::move(target));
   }
@@ -110,7 +112,8 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
   state->match_case = flag_at(checked, "matchCase");
   const Json* optimizer = field(recipe, "optimizer");
   const bool mutates = optimizer != nullptr && text_at(*optimizer, "type") == "mutation";
-  const bool embeds = flag_at(checked, "embedColumns", field(recipe, "layers") == nullptr);
+  const bool embeds =
+      !rebuilds && flag_at(checked, "embedColumns", field(recipe, "layers") == nullptr);
   state->has_fixed_network = mutates || !embeds;
   // Written out, it stays on once the layers are, so changing those changes no input.
   if (is_table && embeds) put_flag(state->settings, "embedColumns", true);
@@ -120,7 +123,8 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
   if (const Json* seed = field(recipe, "seed"); seed != nullptr && seed->is_number_integer()) {
     state->splitter.seed = seed->get<std::uint64_t>();
   }
-  state->target = choose_target(table, checked, recipe, state->settings, state->notes);
+  state->target = rebuilds ? reconstruction_target(table, checked, state->settings)
+                           : choose_target(table, checked, recipe, state->settings, state->notes);
   put_flag(state->settings, "matchCase", state->match_case);
 
   state->reasons.resize(table.columns.size());
@@ -141,6 +145,7 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
     state->split = std::move(all[fold->index]);
   }
   if (state->reads_sequences) {
+    if (rebuilds) check_rebuilt_inputs(*state);
     choose_sequence(*state, checked);
     state_ = state;
     return;
@@ -154,7 +159,11 @@ Problem::Problem(const Dataset& data, const Json& recipe, const std::optional<Fo
     choose_inputs(*state, checked, train);
     if (mutates) refuse_embeddings(*state);
     choose_target_range(*state, checked, train);
-    note_leaks(*state, train);
+    if (rebuilds) {
+      check_rebuilt_inputs(*state);
+    } else {
+      note_leaks(*state, train);
+    }
   }
   state_ = state;
 }

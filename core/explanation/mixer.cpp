@@ -10,7 +10,11 @@
 namespace netling {
 namespace {
 
-void require_columns(bool has_columns) {
+void require_columns(const Model& model, bool has_columns) {
+  if (model.encoder().task() == Task::reconstruction) {
+    refuse(code::bad_argument, {"This is for a model with a target, and an autoencoder has none."},
+           {"Each of its predictions names the column that is oddest."});
+  }
   if (has_columns) return;
   refuse(code::bad_argument,
          {"This is for a model that reads the columns of a table, not pictures or sequences."});
@@ -27,7 +31,7 @@ double multiply_adds(const Graph& graph) {
 }  // namespace
 
 Mixer::Mixer(Model& model, const Answering& how, bool may_split) : model_(model), how_(how) {
-  require_columns(!model.encoder().columns().empty());
+  require_columns(model, !model.encoder().columns().empty());
   if (model.encoder().shape().is_sequence()) may_split = false;
   for (int member = 0; may_split && member < how.count; ++member) {
     splits_.push_back(SplitNetwork::of(model.network(how.first + member), model.encoder()));
@@ -94,7 +98,7 @@ Outcomes Mixer::answer(std::span<const Swap> swaps, const Examples& answers) {
 }
 
 FeatureRows background_of(const Model& model) {
-  require_columns(can_have_background(model.encoder()));
+  require_columns(model, can_have_background(model.encoder()));
   return model.extras().background ? *model.extras().background : typical_row(model.encoder());
 }
 

@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "compute/gather.h"
+#include "data/reconstruction/own_inputs.h"
 #include "graph/operation.h"
 
 namespace netling {
@@ -13,6 +14,23 @@ void load_rows(const Examples& examples, std::span<const Row> rows, Strided to) 
   if (!examples.bytes.empty()) return gather(examples.bytes, size, examples.factors, rows, to);
   if (examples.widths.empty()) return gather(examples.values, size, examples.factors, rows, to);
   for (int at = 0; at < std::ssize(rows); ++at) examples.unpack(rows[at], to.row(at));
+}
+
+void load_targets(const Examples& examples, std::span<const Row> rows, Strided to, int columns) {
+  const int count = static_cast<int>(rows.size());
+  for (int column = 0; column < columns; ++column) {
+    float* const targets = to.row(column);
+    if (examples.classes.empty()) {
+      for (int at = 0; at < count; ++at) {
+        targets[at] = examples.targets[std::size_t{rows[at]} * columns + column];
+      }
+    } else {
+      const int on = columns == 1 ? 1 : column;
+      for (int at = 0; at < count; ++at) {
+        targets[at] = static_cast<float>(examples.classes[rows[at]] == on);
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -57,18 +75,12 @@ void Answers::load(const Examples& examples, std::span<const Row> rows,
   const int columns = input_.columns;
   assert(count <= input_.targets.stride);
   input_.rows = count;
-  for (int column = 0; column < columns; ++column) {
-    float* const targets = input_.targets.row(column);
-    if (examples.classes.empty()) {
-      for (int at = 0; at < count; ++at) {
-        targets[at] = examples.targets[std::size_t{rows[at]} * columns + column];
-      }
-    } else {
-      const int on = columns == 1 ? 1 : column;
-      for (int at = 0; at < count; ++at) {
-        targets[at] = static_cast<float>(examples.classes[rows[at]] == on);
-      }
+  if (examples.rebuilds) {
+    for (int at = 0; at < count; ++at) {
+      write_inputs(examples, rows[at], input_.targets.row(0) + at, input_.targets.stride);
     }
+  } else {
+    load_targets(examples, rows, input_.targets, columns);
   }
 
   if (class_weights.empty() && evenly_weighted_ == count) return;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "ops/augment.h"
+#include "ops/noise.h"
 
 namespace netling {
 namespace {
@@ -25,6 +26,15 @@ Value augment_input(Graph& graph, Value pictures, const Settings& augmentation) 
   }
   if (!is_resolved) return pictures;
   return graph.add(ops::augment(layout, read_augmentation(augmentation)), {pictures}, {});
+}
+
+Value add_input_noise(Graph& graph, Value inputs, const Settings& deviation) {
+  if (deviation.precise() == 0) return inputs;
+  const Layout layout = graph.nodes[inputs].layout;
+  if (layout.shape.is_sequence()) {
+    deviation.refuse({"is for pictures and tables, and not for sequences."}, {"Leave it out."});
+  }
+  return graph.add(ops::noise(layout, deviation.precise()), {inputs}, {});
 }
 
 std::vector<std::uint8_t> augmented_bytes(std::vector<std::uint8_t> pictures, Shape shape,

@@ -25,6 +25,7 @@ Graph lower(const Inputs& inputs, const Settings& recipe, const Registry& regist
   Value first = graph.add_input(Layout::compact(input));
   graph.nodes[first].layout.choices = inputs.choices;
   if (recipe.has("augmentation")) first = augment_input(graph, first, recipe["augmentation"]);
+  if (recipe.has("inputNoise")) first = add_input_noise(graph, first, recipe["inputNoise"]);
   if (inputs.first_blocks) first = inputs.first_blocks->append(graph, first);
   if (recipe.has("embeddings")) {
     first = embed_numbers(graph, first, inputs.numbers, recipe["embeddings"]["numbers"], member);

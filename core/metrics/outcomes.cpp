@@ -28,6 +28,8 @@ void Outcomes::append(const Outcomes& more) {
   steps += more.steps;
   right_steps += more.right_steps;
   loss = (loss * before + more.loss * added) / (before + added);
+  sums.resize(more.sums.size());
+  for (std::size_t at = 0; at < sums.size(); ++at) sums[at] += more.sums[at];
   extend(rows, more.rows);
   extend(classes, more.classes);
   extend(values, more.values);

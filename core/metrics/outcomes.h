@@ -44,6 +44,9 @@ struct Outcomes {
   /// Where each step of a row has an answer: how many there are, and how many were guessed right.
   double steps = 0;
   double right_steps = 0;
+  /// For reconstruction, where each row's predicted value is its error: the sum of each input, and
+  /// then the sums of all their squares and of all absolute errors.
+  std::vector<double> sums;
 
   /// Adds the outcomes of further rows.
   void append(const Outcomes& more);

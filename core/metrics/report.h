@@ -80,10 +80,13 @@ struct Report {
   std::optional<std::string> sample;
   /// The share of that which is copied from the training text, from 0 to 1.
   Measure recited;
+  /// For each number of an autoencoder's code: the low and the high end of 98% of the training
+  /// rows.
+  std::optional<std::vector<std::vector<double>>> code_range;
   std::vector<std::string> notes;
   NETLING_FIELDS(task, rows, train, validation, test, folds, intervals, headline, beats_guessing,
                  labels, positive, threshold, thresholds, temperature, refit, edited, outdated,
-                 recipe, epochs, best_epoch, sample, recited, notes)
+                 recipe, epochs, best_epoch, sample, recited, code_range, notes)
 
   /// Null for a part without rows.
   [[nodiscard]] const Scores* scores(Part part) const {

@@ -111,11 +111,13 @@ struct Scores {
   Measure perplexity;
   Measure characters;
   std::optional<CountingScores> counting;
+  /// For reconstruction: the error that 99 in 100 of the rows stay within.
+  Measure high_error;
   /// Set when only this many of the rows were scored.
   Measure sampled;
   NETLING_FIELDS(loss, accuracy, precision, recall, f1, auc, average_precision, macro, micro,
                  hamming_loss, classes, confusion, r2, rmse, mae, targets, baseline, last_season,
-                 perplexity, characters, counting, sampled)
+                 perplexity, characters, counting, high_error, sampled)
 };
 
 /// Each score's mean and deviation over the folds that have it.

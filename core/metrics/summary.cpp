@@ -210,6 +210,8 @@ const char* title_of(Task task) {
       return "Several labels";
     case Task::language:
       return "A language model";
+    case Task::reconstruction:
+      return "Reconstruction";
     case Task::classification:
       break;
   }
@@ -238,6 +240,10 @@ std::string summarise_report(const Report& report, std::span<const std::string> 
   }
   if (judged.classes && judged.confusion)
     text += confusion_table(*judged.classes, *judged.confusion);
+  if (judged.high_error.is_defined()) {
+    text += join({"\n99 in 100 of the ", name_of(part), " rows have an error up to ",
+                  figure(judged.high_error), ". A row far above that is odd.\n"});
+  }
   if (judged.targets) text += target_table(*judged.targets, part);
   if (report.intervals) text += interval_line(*report.intervals);
   if (!report.notes.empty()) text += "\nNotes\n";

@@ -59,7 +59,8 @@ void append_missing_text(FeatureColumn& column) {
 }
 
 bool can_have_background(const Encoder& encoder) {
-  return !encoder.state().features.empty() && !encoder.shape().is_sequence();
+  return !encoder.state().features.empty() && !encoder.shape().is_sequence() &&
+         encoder.task() != Task::reconstruction;
 }
 
 FeatureRows typical_row(const Encoder& encoder) {

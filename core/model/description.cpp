@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "data/encoding/fitted_base.h"
+#include "model/code_layer.h"
 #include "model/model.h"
 #include "model/pretrained.h"
 
@@ -64,7 +65,7 @@ class Description {
 
   /// Appends a network, and gives its outputs.
   int add_network(const Graph& graph, int member) {
-    std::vector<int> places;
+    places.clear();
     std::size_t inputs = 0;
     const std::vector<int> uses = Graph::count_uses(graph.nodes, &Node::inputs, graph.nodes.size());
     for (const Node& node : graph.nodes) {
@@ -151,6 +152,7 @@ class Description {
   }
 
   Json nodes = Json::array();
+  std::vector<int> places;  ///< Of each value of the network that was added last.
 
  private:
   /// The encoder's operation that gives a graph's input of this position. Members share them.
@@ -191,6 +193,10 @@ Json describe_model(std::span<const Graph* const> members, const Decoding& decod
   }
   const int answer = description.add_steps(decoding.joint_steps(), decoded);
   const Encoder& encoder = decoding.encoder();
+  if (encoder.task() == Task::reconstruction) {
+    const int code = description.places[code_layer(members[0]->plan).value];
+    description.add("reconstruction", {answer, code}, members[0]->output().shape);
+  }
   if (const std::size_t count = encoder.probability_names().size();
       encoder.labels().empty() && count > 0) {
     description.add("labels", {answer}, Shape::flat(static_cast<int>(count)));

@@ -12,6 +12,7 @@
 #include "data/language/corpus.h"
 #include "data/predictions_csv.h"
 #include "metrics/summary.h"
+#include "model/autoencoder.h"
 #include "model/description.h"
 #include "model/familiarity.h"
 #include "model/joint_loss.h"
@@ -195,6 +196,7 @@ Json Model::signature() const {
   if (!graph.embedding_names.empty()) signature["embeddingNames"] = graph.embedding_names;
   signature["layers"] = describe_layers(graph.plan);
   if (encoder_.language() != nullptr) signature["heads"] = count_heads(graph);
+  if (encoder_.task() == Task::reconstruction) signature["code"] = describe_code(graph.plan);
   return signature;
 }
 
@@ -222,7 +224,7 @@ Outcomes Model::answer(const Examples& examples, std::span<const Row> rows, cons
   const Network& first = *networks_[how.first];
   check_answer_size(rows.size(), first.output_size());
   const std::size_t size = rows.size() * first.output_size();
-  const bool has_answers = !examples.classes.empty() || !examples.targets.empty();
+  const bool has_answers = examples.has_answers();
   const bool has_joint_loss = has_answers && (how.count > 1 || how.temperature != 1);
 
   // Members answer in waves, one on each thread, so that few outputs are in memory at a time.
@@ -258,7 +260,9 @@ Outcomes Model::answer(const Examples& examples, std::span<const Row> rows, cons
 
 Predictions Model::predict(const Encoded& encoded) {
   const std::vector<Row> rows = every_row(encoded.count);
-  Predictions predictions = answer(encoded.examples(), rows, answering_).predicted;
+  Predictions predictions = encoder_.task() == Task::reconstruction
+                                ? rebuilt_outcomes(network(), encoded, rows).predicted
+                                : answer(encoded.examples(), rows, answering_).predicted;
   require_finite(predictions, rows);
   if (familiarity_) predictions.unfamiliar = familiarity_->judge(encoded);
   return predictions;
@@ -279,6 +283,10 @@ ScoredFile Model::score(const Dataset& data, std::optional<double> level) {
     return score(text_as_table(data, encoder_.columns()), level);
   }
   Encoded encoded = encoder_.encode(data);
+  if (encoder_.task() == Task::reconstruction && level.value_or(0) == 0) {
+    return {predictions_csv(data, encoder_, {}, {}, rebuilt_columns(*this, encoded)),
+            std::move(encoded.notes)};
+  }
   const Predictions predictions = predict(encoded);
   note_unfamiliar(predictions.unfamiliar, data, encoded.notes);
   if (!level && extras_.intervals && extras_.intervals->highest_level() >= usual_level)
@@ -315,6 +323,7 @@ Surface Model::surface(const Json& request) {
 
 Outcomes Model::evaluate(const Encoded& encoded, std::span<const Row> rows, const Answering& how) {
   if (encoded.windows) return text_outcomes(network(how.first), encoded, rows);
+  if (encoded.rebuilds) return rebuilt_outcomes(network(), encoded, rows);
   Outcomes outcomes = answer(encoded.examples(), rows, how);
   outcomes.rows.assign(rows.begin(), rows.end());
   task().add_answers(outcomes, encoded);

@@ -67,13 +67,14 @@ void Network::predict(const Examples& examples, std::span<const Row> rows,
   Examples inputs = examples;
   inputs.classes = {};
   inputs.targets = {};
+  inputs.rebuilds = false;
   evaluate(inputs, rows, outputs);
 }
 
 double Network::evaluate(const Examples& examples, std::span<const Row> rows,
                          std::span<float> outputs) {
   assert(outputs.size() >= rows.size() * output_size());
-  const bool has_answers = !examples.classes.empty() || !examples.targets.empty();
+  const bool has_answers = examples.has_answers();
   float* next = outputs.data();
   double total = 0;
   each_batch(predictor_, examples, rows,

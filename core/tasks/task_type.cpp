@@ -20,6 +20,8 @@ const TaskType& task_type(Task task) {
       return multi_label_task();
     case Task::language:
       return language_task();
+    case Task::reconstruction:
+      return reconstruction_task();
     case Task::classification:
       break;
   }

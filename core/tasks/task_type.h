@@ -77,5 +77,6 @@ const TaskType& classification_task();
 const TaskType& regression_task();
 const TaskType& multi_label_task();
 const TaskType& language_task();
+const TaskType& reconstruction_task();
 
 }  // namespace netling

@@ -5,10 +5,12 @@
 #include <cmath>
 #include <utility>
 
+#include "common/error.h"
 #include "training/head_defaults.h"
 #include "training/language_defaults.h"
 #include "training/layer_list.h"
 #include "training/picture_defaults.h"
+#include "training/reconstruction_defaults.h"
 #include "training/sequence_defaults.h"
 #include "training/table_defaults.h"
 
@@ -69,6 +71,12 @@ Recipe plain_recipe(const StatedRecipe& given, const Workload& workload, const R
 
 std::vector<Candidate> default_recipes(const StatedRecipe& given, const Workload& workload,
                                        const Registry& registry) {
+  if (workload.task == Task::reconstruction) {
+    return {{reconstruction_recipe(given, workload, registry)}};
+  }
+  if (given.recipe.network.contains("codeSize")) {
+    refuse_at(code::bad_recipe, {"codeSize"}, {"is for reconstruction."}, {"Leave it out."});
+  }
   if (given.recipe.base) return head_recipes(given, workload, registry);
   if (workload.windows != nullptr) return {{language_recipe(given, workload, registry)}};
   const StatedSettings& stated = given.stated;

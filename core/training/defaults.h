@@ -15,15 +15,19 @@ struct Workload {
   Inputs inputs;
   Task task = Task::classification;
   int classes = 0;  ///< 0 for any task but classification.
-  int targets = 1;
+  int targets = 1;  ///< For reconstruction, the inputs.
   double train_rows = 0;
   bool has_validation = false;
   bool is_forecast = false;
   bool has_skewed_target = false;
   const Windows* windows = nullptr;  ///< For language.
   PictureTraits pictures{};  ///< Found only where layers or augmentation are left to Netling.
+  int columns = 0;           ///< Of a table.
+  bool has_pixels = false;   ///< For reconstruction: its inputs lie from 0 to 1.
 
-  [[nodiscard]] bool has_probabilities() const { return task != Task::regression; }
+  [[nodiscard]] bool has_probabilities() const {
+    return task != Task::regression && task != Task::reconstruction;
+  }
 };
 
 /// Under this many training rows nothing can be compared, and the rows are to be fitted.

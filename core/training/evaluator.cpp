@@ -92,6 +92,8 @@ Scores Evaluator::scores_of(const Outcomes& outcomes) const {
   if (!data_.class_rows.empty()) {
     return model_.task().scores(outcomes, encoder, model_.decision(), data_.class_rows);
   }
+  if (data_.examples.rebuilds)
+    return model_.task().scores(outcomes, encoder, {}, data_.input_means);
   const std::vector<Row>& train = data_.setup.split.train;
   std::vector<double> means(encoder.targets().size());
   for (const Row row : train) {

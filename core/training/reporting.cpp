@@ -6,6 +6,7 @@
 
 #include "common/limits.h"
 #include "metrics/findings.h"
+#include "model/autoencoder.h"
 #include "tasks/multi_label.h"
 #include "training/from/notes.h"
 #include "training/sampling.h"
@@ -86,6 +87,10 @@ Report make_report(Training& training) {
   if (const float temperature = model.answering().temperature; temperature != 1) {
     // Through text, so that 1.1 in float32 reads as 1.1.
     report.temperature = std::strtod(join({temperature}).c_str(), nullptr);
+  }
+  if (report.task == Task::reconstruction) {
+    report.code_range = code_range(training.model(), training.data().encoded,
+                                   spread_sample(setup.split.train, 1000));
   }
   report.recipe = model.recipe();
   report.epochs = ensemble.leader().moment().epoch;

@@ -7,6 +7,7 @@
 
 #include "common/error.h"
 #include "common/ranking.h"
+#include "model/code_layer.h"
 #include "model/model_plan.h"
 
 namespace netling {
@@ -35,9 +36,15 @@ bool resize(Json& layers, double factor, std::size_t fixed) {
 }
 
 /// With its hidden layers resized, if they can be.
-Recipe resized(const Recipe& recipe, double factor) {
+Recipe resized(const Recipe& recipe, double factor, const TrainingData& data) {
   Recipe other = recipe;
-  return resize(other.network["layers"], factor, 1) ? other : recipe;
+  if (!resize(other.network["layers"], factor, 1)) return recipe;
+  if (!data.examples.rebuilds) return other;
+  // A longer code would always win, and be of less use.
+  const int code =
+      code_layer(plan_layers(recipe, data.setup.encoder, data.options.context.registry)).path[0];
+  other.network["layers"][code] = recipe.layers()[code];
+  return other;
 }
 
 bool fits(const Recipe& recipe, const TrainingData& data) {
@@ -52,7 +59,7 @@ bool fits(const Recipe& recipe, const TrainingData& data) {
 /// The recipe itself comes first, and then the slowest, so that workers in parallel end at about
 /// the same time.
 std::vector<Variant> variants_of(const Recipe& recipe, const TrainingData& data) {
-  const Json smallest = resized(recipe, 0.5).layers();
+  const Json smallest = resized(recipe, 0.5, data).layers();
   std::vector<Variant> variants;
   const auto add = [&](const Recipe& one) {
     Json json = write_recipe(one);
@@ -61,7 +68,7 @@ std::vector<Variant> variants_of(const Recipe& recipe, const TrainingData& data)
   };
   add(recipe);
   for (const double size : {2.0, 1.0, 0.5}) {
-    Recipe variant = resized(recipe, size);
+    Recipe variant = resized(recipe, size, data);
     if (!fits(variant, data)) continue;
     add(variant);
     for (const double factor : {0.3, 3.0}) {

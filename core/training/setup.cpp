@@ -4,23 +4,27 @@
 #include <utility>
 
 #include "common/error.h"
+#include "data/reconstruction/rebuilt_rows.h"
 #include "model/model_plan.h"
 #include "tasks/multi_label.h"
 #include "training/base_setup.h"
 #include "training/choice.h"
 #include "training/from/continuation.h"
+#include "training/reconstruction_defaults.h"
 #include "training/trainer.h"
 
 namespace netling {
 namespace {
 
 Json problem_recipe(const Dataset& data, const StatedRecipe& given, const RunOptions& options) {
+  const bool rebuilds = given.recipe.data.value("task", Json()) == "reconstruction";
+  if (rebuilds) check_autoencoder_settings(given.recipe);
   if (given.recipe.base) require_pictures(data);
   Json recipe = given.checked;
   // No other output reaches every scaled value.
   const bool is_unbounded =
       given.recipe.has_output("linear") || given.recipe.has_output("exponential");
-  if (!recipe.contains("scaleTarget") && !is_unbounded) recipe["scaleTarget"] = false;
+  if (!recipe.contains("scaleTarget") && !is_unbounded && !rebuilds) recipe["scaleTarget"] = false;
   if (options.test) {
     Json& split = recipe["split"];
     split["test"] = 0;
@@ -72,7 +76,8 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
     candidates.push_back({gentle_recipe(*options.from, given, workload(), continuation->share,
                                         split.validation.size())});
   } else {
-    if (encoder.shape().is_image && !given.recipe.base && needs_picture_traits(given)) {
+    if (encoder.shape().is_image && !given.recipe.base && encoder.task() != Task::reconstruction &&
+        needs_picture_traits(given)) {
       pictures = find_picture_traits(data.inputs(), problem.classes(), split.train);
     }
     has_skewed_target = !given.stated.layers && problem.has_skewed_target(split.train);
@@ -116,16 +121,19 @@ Setup::Setup(const Dataset& data, const StatedRecipe& given, const RunOptions& o
 }
 
 Workload Setup::workload() const {
+  const bool rebuilds = encoder.task() == Task::reconstruction;
   return {.inputs = encoder.inputs(),
           .task = encoder.task(),
           .classes = static_cast<int>(encoder.labels().size()),
-          .targets = static_cast<int>(encoder.targets().size()),
+          .targets = rebuilds ? encoder.shape().size() : static_cast<int>(encoder.targets().size()),
           .train_rows = static_cast<double>(split.train.size()),
           .has_validation = !split.validation.empty(),
           .is_forecast = problem.is_forecast(),
           .has_skewed_target = has_skewed_target,
           .windows = problem.windows(),
-          .pictures = pictures};
+          .pictures = pictures,
+          .columns = static_cast<int>(encoder.columns().size()),
+          .has_pixels = rebuilds && reads_pixels(encoder)};
 }
 
 std::vector<std::string> Setup::notes() const {
@@ -160,9 +168,10 @@ Headline Setup::headline() const { return task_type(encoder.task()).headline(rar
 void check_class_settings(const Recipe& recipe, const Encoder& encoder) {
   const std::vector<std::string>& labels = encoder.labels();
   const bool has_several = encoder.task() == Task::multi_label;
-  const std::string has = has_several                     ? "is several labels"
-                          : encoder.language() != nullptr ? "is the next character"
-                          : labels.empty()                ? "is a number"
+  const std::string has = has_several                              ? "is several labels"
+                          : encoder.language() != nullptr          ? "is the next character"
+                          : encoder.task() == Task::reconstruction ? "is the row itself"
+                          : labels.empty()                         ? "is a number"
                                            : join({"has ", labels.size(), " classes"});
   if (!has_several && (recipe.label_thresholds || (recipe.threshold && labels.size() != 2))) {
     refuse_at(code::bad_recipe, {"threshold"},

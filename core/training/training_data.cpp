@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/error.h"
+#include "data/reconstruction/own_inputs.h"
 #include "model/familiarity.h"
 #include "training/from/continuation.h"
 
@@ -47,6 +48,22 @@ void check_probability_targets(const Json& loss, const Examples& examples, const
   }
 }
 
+/// The mean of each input, which guessing answers.
+std::vector<double> checked_input_means(const Json& loss, const Examples& examples,
+                                        std::span<const Row> train) {
+  InputSummary inputs = summarise_inputs(examples, train);
+  // Dividing pixels by 255 may round the brightest up.
+  const bool needs_shares = loss == "binaryCrossEntropy";
+  if ((needs_shares || loss == "poisson") &&
+      (inputs.least < 0 || (needs_shares && inputs.most > 1.0001F))) {
+    refuse_at(code::bad_recipe, {"loss"},
+              {loss.get<std::string>(), " cannot give back inputs from ", inputs.least, " to ",
+               inputs.most, "."},
+              {"End in a linear layer, and leave loss out."});
+  }
+  return std::move(inputs.means);
+}
+
 }  // namespace
 
 TrainingData::TrainingData(Dataset source, const StatedRecipe& given, RunOptions run_options)
@@ -64,7 +81,9 @@ TrainingData::TrainingData(Dataset source, const StatedRecipe& given, RunOptions
   }
   class_weights =
       weigh_classes(recipe.class_weights, setup.encoder.labels(), class_rows, train.size());
-  if (setup.encoder.shape().is_image && !options.fold && !options.validation_only) {
+  if (examples.rebuilds) {
+    input_means = checked_input_means(recipe.network["loss"], examples, train);
+  } else if (setup.encoder.shape().is_image && !options.fold && !options.validation_only) {
     familiarity = Familiarity::fit(setup.encoder, encoded, train);
     if (options.from)
       familiarity = familiarity_after(*options.from, familiarity, setup.continuation->share);

@@ -27,6 +27,7 @@ struct TrainingData {
   Examples examples;
   std::vector<double> class_rows;                  ///< How many training rows each class has.
   std::vector<float> class_weights;                ///< One for each class, or none.
+  std::vector<double> input_means;                 ///< For reconstruction: of the training rows.
   std::shared_ptr<const Familiarity> familiarity;  ///< Of pictures, for a model that is to be kept.
 };
 

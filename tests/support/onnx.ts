@@ -93,14 +93,19 @@ function feedsFor(rows: Table | EncodedRows, metadata: Record<string, string>) {
   return Object.fromEntries(inputs.map((each) => [each.input, columnTensor(each, rows)]));
 }
 
-/** Predicts as someone would who has only the ONNX file. */
-export async function runOnnx(onnx: Uint8Array, rows: Table | EncodedRows) {
+/** The graph's outputs by name. */
+export async function outputsOfOnnx(onnx: Uint8Array, rows: Table | EncodedRows) {
   const metadata = metadataOf(onnx);
   const session = await InferenceSession.create(onnx);
   const { inputNames, outputNames } = session;
   const results = await session.run(feedsFor(rows, metadata));
   await session.release();
+  return { results, metadata, inputNames, outputNames };
+}
 
+/** Predicts as someone would who has only the ONNX file. */
+export async function runOnnx(onnx: Uint8Array, rows: Table | EncodedRows) {
+  const { results, metadata, inputNames, outputNames } = await outputsOfOnnx(onnx, rows);
   const [numbers, labels] = outputNames.map((name) => results[name]) as [Tensor, Tensor?];
   const keys: string[] = JSON.parse(
     metadata[labels?.type === "string" ? "labels" : "targets"] ?? "",

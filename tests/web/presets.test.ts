@@ -41,6 +41,7 @@ const scores: Record<string, number> = {
   churn: 0.84,
   mnist: 0.93,
   "mnist-cnn": 0.98,
+  autoencoder: 0.35, // an RMSE of 0.21
 };
 
 const [texts, others] = [true, false].map((wanted) =>

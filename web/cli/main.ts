@@ -102,7 +102,7 @@ tableCommand("train")
     "the column to predict; repeat it for several",
     (next, all?: string[]) => [...(all ?? []), next],
   )
-  .option("--task <task>", "classification, regression, multiLabel or language")
+  .option("--task <task>", "classification, regression, multiLabel, language or reconstruction")
   .option("--labels <file>", "the labels of an image file")
   .option("--test <file>", "a separate test set")
   .option("--test-labels <file>", "the labels of the test images")

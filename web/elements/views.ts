@@ -28,6 +28,8 @@ const lazyViews: Record<string, () => Promise<unknown>> = {
   settings: () => import("./settings/settings.ts"),
   layers: () => import("./layers/layers.ts"),
   landscape: () => import("./landscape/landscape.ts"),
+  reconstructions: () => import("./reconstructions/reconstructions.ts"),
+  "code-map": () => import("./code-map/code-map.ts"),
   file: () => import("./file/file.ts"),
 };
 

@@ -24,6 +24,7 @@ export { recipeSchema } from "./client/recipe.ts";
 export { createRun } from "./client/run.ts";
 export { crossValidate, search, train } from "./client/train.ts";
 export { NetlingError } from "./errors.ts";
+export type * from "./types/autoencoder.ts";
 export type * from "./types/base.ts";
 export type * from "./types/data.ts";
 export type * from "./types/language.ts";

@@ -9,6 +9,7 @@
 #include "data/json_fields.h"
 #include "data/language/alphabet.h"
 #include "data/reading/dates.h"
+#include "data/reconstruction/rebuilt_rows.h"
 #include "data/sequences/characters.h"
 #include "data/sequences/steps.h"
 #include "data/store.h"
@@ -401,8 +402,8 @@ Json Encoder::to_json() const {
 Encoder Encoder::from_json(const Json& json) {
   const StoredObject stored(json);
   const auto state = std::make_shared<State>();
-  state->task =
-      read_json<Task>(stored.text("task", "classification regression multiLabel language"));
+  state->task = read_json<Task>(
+      stored.text("task", "classification regression multiLabel language reconstruction"));
   if (state->task == Task::language) return of_language(Language::from_json(json));
   const bool classifies = state->task == Task::classification;
   state->match_case = stored.flag("matchCase");
@@ -446,7 +447,9 @@ Encoder Encoder::from_json(const Json& json) {
                       "targets");
     state->target_names.push_back(feature.name);
   }
-  expect_in_encoder(!state->targets.empty(), "targets");
+  const bool rebuilds = state->task == Task::reconstruction;
+  expect_in_encoder(state->targets.empty() == rebuilds, "targets");
+  expect_in_encoder(!rebuilds || can_rebuild(*state), "columns");
   state->labels = stored.texts("labels");
   const auto labels = std::ssize(state->labels);
   expect_in_encoder(classifies ? labels >= 2 && labels <= limits::categories : labels == 0,

@@ -14,8 +14,9 @@ namespace netling {
 namespace {
 
 bool all_start_with(std::span<const Feature> features, std::string_view start) {
-  return std::ranges::all_of(
-      features, [&](const Feature& feature) { return feature.name.starts_with(start); });
+  return !features.empty() && std::ranges::all_of(features, [&](const Feature& feature) {
+    return feature.name.starts_with(start);
+  });
 }
 
 /// What a bare list holds: each number of the one list that the model reads, used or not, or else

@@ -129,6 +129,7 @@ double Variable::operator[](Row row) const {
 }
 
 std::vector<Variable> target_variables(const Table& table, const Target& target) {
+  if (target.task == Task::reconstruction) return {};
   if (target.task == Task::classification) return {{.codes = target.classes}};
   std::vector<Variable> targets;
   targets.reserve(target.columns.size());
@@ -214,7 +215,8 @@ double surprise(Variable variable, std::span<const Row> few, std::span<const Row
 RowSample::RowSample(const Table& table, const Target& target, std::span<const Row> rows)
     : rows_(rows.begin(), rows.end()),
       targets_(target_variables(table, target)),
-      least_rows_(std::clamp<std::size_t>(2'000'000 / table.columns.size(), 200, 3'000)) {
+      least_rows_(std::clamp<std::size_t>(
+          2'000'000 / std::max<std::size_t>(table.columns.size(), 1), 200, 3'000)) {
   constexpr std::size_t most_rows = 100'000;
   constexpr std::size_t most_targets = 8;
   // Not by the recipe's seed: a default should follow from the rows alone.

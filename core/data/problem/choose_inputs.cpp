@@ -33,7 +33,9 @@ void find_reasons(Problem::State& state, const RowSample& train) {
     const bool is_open = field(entries[index], "type") == nullptr && !state.is_ignored(index);
     if (is_open && reason == nullptr && index != state.group) {
       usage = revised_usage(state, index, train);
-      if (may_be_text(table.columns[index])) usage = usage_as_text(state, index, usage, train);
+      if (may_be_text(table.columns[index]) && state.target.task != Task::reconstruction) {
+        usage = usage_as_text(state, index, usage, train);
+      }
     }
     if (reason == nullptr && !usage.is_used()) reason = usage.reason();
     if (state.is_stated_input(index)) reason = nullptr;

@@ -112,6 +112,10 @@ bool ComparedRows::has_copies(const Distinct& alike, const RowSample& sample,
     }
     ++repeats;
     if (verdicts[code] == Repeat::by_chance) continue;
+    if (sample.targets().empty()) {
+      ++copies;
+      continue;
+    }
     const Variable target = sample.targets()[0];
     if (!std::isnan(target[first])) ++(target[row] == target[first] ? copies : differing);
   }

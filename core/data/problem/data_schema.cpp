@@ -11,8 +11,8 @@ std::string schema_text() {
   return join({R"json({
 "target": {"description": "The column to predict, or several.",
   "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}, "minItems": 1}]},
-"task": {"description": "Whether the target is a class, a number, several labels that are each a yes or a no, or a text's next character.",
-  "enum": ["classification", "regression", "multiLabel", "language"]},
+"task": {"description": "Whether the target is a class, a number, several labels that are each a yes or a no, a text's next character, or the row itself.",
+  "enum": ["classification", "regression", "multiLabel", "language", "reconstruction"]},
 "context": {"description": "The most characters that a language model sees at once.",
   "type": "integer", "minimum": 1, "maximum": )json",
                limits::context, R"json(},

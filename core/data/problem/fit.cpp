@@ -192,6 +192,7 @@ Encoder Problem::fit(std::span<const Row> train) const {
   }
 
   for (const int index : problem.target.columns) {
+    if (state->task == Task::reconstruction) break;  // it only labels the rows
     const Column& column = problem.table().columns[index];
     state->target_names.push_back(column.name);
     if (state->task != Task::regression) {

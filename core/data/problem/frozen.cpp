@@ -10,6 +10,7 @@
 #include "data/language/language_problem.h"
 #include "data/problem/several_targets.h"
 #include "data/problem/state.h"
+#include "data/reconstruction/reconstruction_problem.h"
 
 namespace netling {
 namespace {
@@ -135,7 +136,9 @@ Problem::Problem(const Dataset& data, const Json& recipe, const Encoder& encoder
   state->notes = encoded.notes;
   state->match_case = fitted.match_case;
   state->splitter.seed = recipe.at("seed");
-  state->target = frozen_target(table, fitted, encoded);
+  state->target = fitted.task == Task::reconstruction
+                      ? reconstruction_target(table, recipe, state->settings)
+                      : frozen_target(table, fitted, encoded);
   state->entries.resize(table.columns.size());
   state->reasons.resize(table.columns.size());
   state->usages.resize(table.columns.size());

@@ -121,7 +121,9 @@ double best_period(const Problem::State& state, const Past& past, Variable targe
 
 std::optional<LastSeason> Problem::last_season(std::span<const Row> rows) const {
   const State& state = *state_;
-  if (state.time < 0 || state.target.task == Task::multi_label) return {};
+  if (state.time < 0 || state.target.task == Task::multi_label ||
+      state.target.task == Task::reconstruction)
+    return {};
   const std::span<const double> times = state.splitter.times;
   const std::vector<double> own = present_numbers(times, rows);
   if (own.size() < rows.size()) return {};

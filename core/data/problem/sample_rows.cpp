@@ -17,7 +17,7 @@ namespace {
 std::vector<std::int32_t> strata_of(const Table& table, const Target& target) {
   if (!target.classes.empty()) return target.classes;
   std::vector<std::int32_t> strata(table.rows);
-  if (target.columns.empty()) return strata;
+  if (target.task != Task::regression) return strata;
   std::vector<double> values;
   values.reserve(target.rows.size());
   for (const Row row : target.rows) values.push_back(table.columns[target.columns[0]].numbers[row]);

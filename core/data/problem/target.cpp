@@ -22,35 +22,6 @@ namespace {
 constexpr const char* folder_advice =
     " If these are pictures, put those of each class in a folder of their own: cats/, dogs/.";
 
-std::vector<int> target_columns(const Table& table, const Json* named) {
-  std::vector<int> columns;
-  if (named == nullptr) {
-    if (table.columns.empty()) {
-      refuse(code::bad_data, {"The examples have no labels."},
-             {"Give their labels with them.", folder_advice});
-    }
-    if (table.answer_columns == 0) {
-      refuse_at(code::bad_recipe, {"target"}, {"is missing."},
-                {"Name the column to predict. ", suggest("", table.names())});
-    }
-    for (std::size_t left = table.answer_columns; left > 0; --left) {
-      columns.push_back(static_cast<int>(table.columns.size() - left));
-    }
-    return columns;
-  }
-  const ColumnFinder finder(table);
-  const std::span<const Json> names =
-      named->is_array() ? named->get_ref<const Json::array_t&>() : std::span(named, 1);
-  for (const Json& name : names) {
-    const int index = finder.require(text_of(name), "target");
-    if (std::ranges::count(columns, index) > 0) {
-      refuse_at(code::bad_recipe, {"target"}, {"names ", in_quotes(text_of(name)), " twice."});
-    }
-    columns.push_back(index);
-  }
-  return columns;
-}
-
 /// `stated` is the recipe, if it may mean a target with one answer.
 std::vector<std::string> labels_of(const Table& table, const Column& column, bool match_case,
                                    const Json* stated) {
@@ -199,6 +170,35 @@ void note_missing_targets(const Target& target, const Table& table, Notes& notes
 }
 
 }  // namespace
+
+std::vector<int> target_columns(const Table& table, const Json* named) {
+  std::vector<int> columns;
+  if (named == nullptr) {
+    if (table.columns.empty()) {
+      refuse(code::bad_data, {"The examples have no labels."},
+             {"Give their labels with them.", folder_advice});
+    }
+    if (table.answer_columns == 0) {
+      refuse_at(code::bad_recipe, {"target"}, {"is missing."},
+                {"Name the column to predict. ", suggest("", table.names())});
+    }
+    for (std::size_t left = table.answer_columns; left > 0; --left) {
+      columns.push_back(static_cast<int>(table.columns.size() - left));
+    }
+    return columns;
+  }
+  const ColumnFinder finder(table);
+  const std::span<const Json> names =
+      named->is_array() ? named->get_ref<const Json::array_t&>() : std::span(named, 1);
+  for (const Json& name : names) {
+    const int index = finder.require(text_of(name), "target");
+    if (std::ranges::count(columns, index) > 0) {
+      refuse_at(code::bad_recipe, {"target"}, {"names ", in_quotes(text_of(name)), " twice."});
+    }
+    columns.push_back(index);
+  }
+  return columns;
+}
 
 std::optional<Range> stated_range(const Json& setting, std::string_view place) {
   if (!setting.is_array()) return {};

@@ -38,6 +38,9 @@ struct Target {
 Target choose_target(const Table& table, const Json& recipe, const Json& whole, Json& settings,
                      Notes& notes);
 
+/// The columns that the recipe has `named`, or without any the answers that came with arrays.
+std::vector<int> target_columns(const Table& table, const Json* named);
+
 /// The range of a `clip` or `clipTarget` that is a list, and the setting again.
 std::optional<Range> stated_range(const Json& setting, std::string_view place);
 Json clip_setting(bool clips, const std::optional<Range>& range);

@@ -24,7 +24,7 @@ constexpr std::array chosen_again{"optimizer",     "schedule",        "epochs", 
 
 /// Whether the encoder or the weights depend on a setting.
 bool is_frozen(const std::string& key) {
-  if (key == "split" || key == "size" || key == "loss" || key == "augmentation") return false;
+  if (is_one_of(key, "split size loss augmentation inputNoise")) return false;
   return key == "members" || key == "base" || data_schema().contains(key) ||
          network_schema().contains(key);
 }
@@ -65,7 +65,8 @@ bool names_base(const Json& stated, const Json& recipe) {
 
 bool agrees(const StartingPoint& from, const std::string& key, const Json& stated) {
   if (key == "base") return names_base(stated, from.recipe);
-  if (key == "target") return names_targets(stated, from.encoder.targets());
+  if (key == "target" && !from.encoder.targets().empty())
+    return names_targets(stated, from.encoder.targets());
   const Json* own = field(from.recipe, key);
   if (own == nullptr) return key == "members" ? stated == 1 : stated == false;
   if (key != "derived" || !std::ranges::all_of(stated, &Json::is_string)) {

@@ -118,6 +118,7 @@ export class Boundary extends View<Shown> {
   }
 
   #axes(source: Source): [Axis, Axis] {
+    if (source.signature.code) throw new NothingToShow("This view needs a network with a target.");
     const columns = numberColumns(source);
     const names = columns.map(({ name }) => name);
     const wanted = (side: "x" | "y") => {

@@ -46,6 +46,13 @@ async function predictInterval(source: Source, row: RowObject): Promise<Answer |
   }
 }
 
+/** What an autoencoder's error is judged against. A run works that out only at rest. */
+async function highErrorOf(source: Source): Promise<number | undefined> {
+  if (!source.signature.code || !isRun(source) || isRunning(source)) return undefined;
+  const { test, validation } = source.rows;
+  return (await source.scores(test ? "test" : validation ? "validation" : "train")).highError;
+}
+
 /**
  * A form with a field for each column that the network reads, and its answer as the reader types.
  *
@@ -147,7 +154,7 @@ export class Form extends View<Answer> {
       const label = this.explained ?? prediction?.label;
       this.#explainer.ask(source, row, task === "regression" ? { target: label } : { label });
     }
-    return { ...prediction, threshold };
+    return { ...prediction, threshold, highError: await highErrorOf(source) };
   }
 
   #why(source: Source, isAnswered: boolean) {

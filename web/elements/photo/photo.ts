@@ -26,7 +26,7 @@ interface Outcome {
 
 function captionOf({ prediction, fault }: Outcome = {}): string {
   if (!prediction) return fault ? "Not readable" : "…";
-  const { label, probabilities, value } = prediction;
+  const { label, probabilities, error, value = error } = prediction;
   if (label === undefined) return value === undefined ? "" : formatNumber(value);
   return `${label} ${formatPercent(probabilities?.[label] ?? 0, 0)}`;
 }

@@ -6,7 +6,7 @@ import { type Example, exampleList, exampleStyles, readExamples } from "../share
 import { canExplain, Explainer } from "../shared/explainer.ts";
 import { explanationStyles } from "../shared/explanation.ts";
 import { formatCount } from "../shared/format.ts";
-import { numberFrom } from "../shared/mistakes.ts";
+import { NothingToShow, numberFrom } from "../shared/mistakes.ts";
 import { needAnswers, ResultsView } from "../shared/results.ts";
 import { isPlanar, needRun, type Source } from "../shared/source.ts";
 import { segmented } from "../shared/widgets.ts";
@@ -64,6 +64,8 @@ export class Predictions extends ResultsView<{ examples: Example[] }> {
 
   protected override check(source: Source): void {
     needAnswers(needRun(source));
+    if (!source.signature.code) return;
+    throw new NothingToShow("An autoencoder's answers are shown by <netling-reconstructions>.");
   }
 
   protected async requestPart(source: Source, part: Part) {

@@ -1,11 +1,12 @@
 import { html } from "lit";
 import type { Prediction } from "../../engine/index.ts";
 import { formatNumber, formatPercent } from "./format.ts";
+import { rebuiltRow } from "./rebuilt.ts";
 import { classNames, isRun, type Source } from "./source.ts";
 import { figure, meter } from "./widgets.ts";
 
-/** A prediction, with the threshold that decided between two classes, or its interval's level. */
-export type Answer = Prediction & { threshold?: number; level?: number };
+/** A prediction, with the threshold that decided between two classes, or its interval's level, or the error that is usual. */
+export type Answer = Prediction & { threshold?: number; level?: number; highError?: number };
 
 function intervalOf(name: string, { low, high, level }: Answer = {}) {
   if (low === undefined || high === undefined) return "";
@@ -16,12 +17,25 @@ function intervalOf(name: string, { low, high, level }: Answer = {}) {
 
 const doubt = html`<p class="error">This is unlike the pictures that it learnt from, so do not trust the answer.</p>`;
 
+function rebuiltAnswer(prediction: Answer = {}, source: Source, untrained = "") {
+  const { error, oddest, reconstruction } = prediction;
+  const report = isRun(source) ? undefined : source.report;
+  const { highError } = (report?.test ?? report?.validation ?? report?.train) || prediction;
+  const isOdd = error !== undefined && highError !== undefined && error > highError;
+  const usual =
+    highError === undefined ? "" : `99 in 100 stay within ${formatNumber(highError, 2)}.`;
+  const verdict = isOdd ? ` This one is odd${oddest ? `, most of all in ${oddest}` : ""}.` : "";
+  return html`<div role="status">${figure("Error of the reconstruction", formatNumber(error, 2), untrained || usual + verdict)}</div>
+    ${reconstruction && rebuiltRow(reconstruction, source, "Its reconstruction")}`;
+}
+
 /** What a network answers for one example: its class with a bar for each likely one, or values. */
 export function answer(prediction: Answer | undefined, source: Source) {
   const { task, labels, targets } = source.signature;
   const { label, probabilities, threshold = 0.5 } = prediction ?? {};
   const untrained =
     isRun(source) && source.progress.step === 0 ? "It has not been trained yet." : "";
+  if (task === "reconstruction") return rebuiltAnswer(prediction, source, untrained);
   if (task === "regression") {
     const values = prediction?.values ?? { [targets[0] ?? "value"]: prediction?.value };
     return html`<div role="status">${Object.entries(values).map(([name, value]) =>

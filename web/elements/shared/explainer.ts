@@ -7,7 +7,7 @@ import { errorMessage } from "./widgets.ts";
 
 /** Whether it reads columns, and not one sequence or a picture. */
 export function canExplain({ signature }: Source): boolean {
-  return signature.columns.length > 0 && signature.inputShape.length === 1;
+  return signature.columns.length > 0 && signature.inputShape.length === 1 && !signature.code;
 }
 
 /** Those that an answer can be followed along. A text has no values to go along. */

@@ -55,5 +55,9 @@ export function sameName(wanted: string, names: readonly string[]): string | und
 
 /** The score of a task's training curves. */
 export function curveScoreName(task?: string): string {
-  return task === "regression" ? "R²" : task === "multiLabel" ? "F1" : "Accuracy";
+  return task === "regression" || task === "reconstruction"
+    ? "R²"
+    : task === "multiLabel"
+      ? "F1"
+      : "Accuracy";
 }

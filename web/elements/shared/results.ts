@@ -29,6 +29,7 @@ const predicted: Record<string, string> = {
   regression: "numbers",
   multiLabel: "several labels",
   language: "the next character of a text",
+  reconstruction: "its own inputs",
 };
 
 export function needTask(source: Source, task: Task, ...others: Task[]): void {

@@ -12,7 +12,7 @@ import {
 
 /** The views that suit a run or model, for an author who has chosen none. */
 export function defaultViews(source: Source): string[] {
-  const { task, columns, inputShape, heads } = source.signature;
+  const { task, columns, inputShape, heads, code } = source.signature;
   if (task === "language") {
     const inside = ["prompt", "embeddings", ...(heads ? ["attention"] : []), "scores"];
     return isRun(source)
@@ -28,6 +28,12 @@ export function defaultViews(source: Source): string[] {
         ? ["form"]
         : [];
 
+  if (code) {
+    const map = code.size > 1 ? ["code-map"] : [];
+    return isRun(source)
+      ? ["controls", "curves", "reconstructions", ...map, "scores", ...use]
+      : [...map, ...use, "scores"];
+  }
   if (!isRun(source)) {
     if (isPlanar(source)) return ["network", "boundary", "form"];
     return [

@@ -9,6 +9,7 @@ import type { Row } from "../types/data.ts";
 import type { LocalModel, Prediction } from "../types/model.ts";
 import { coreThrough, instantiate, throwing } from "../worker/binary.ts";
 import { wrongArgument } from "./arguments.ts";
+import { rebuiltRows } from "./autoencoder.ts";
 import { filesOf } from "./binary.ts";
 import { engineInfo } from "./engine.ts";
 import { LocalAnswer } from "./local/answer.ts";
@@ -65,6 +66,7 @@ class Local {
   readonly #held: Held;
   readonly #modelColumns: string[];
   readonly #answer: LocalAnswer;
+  readonly #signature: Signature;
   #cells?: LocalCells;
   #isDisposed = false;
 
@@ -73,6 +75,7 @@ class Local {
     this.#predict = instance.predict;
     this.#held = held;
     this.#modelColumns = signature.columns.map(({ name }) => name);
+    this.#signature = signature;
     this.#answer = new LocalAnswer(signature);
     if (held.slot >= 0)
       this.#cells = new LocalCells(signature, instance.core.localMemory(held.slot));
@@ -98,6 +101,9 @@ class Local {
     try {
       core.addText(data, text, text.length);
       core.holdTable(data, { modelColumns: this.#modelColumns } as object, () => {});
+      if (this.#signature.code) {
+        return rebuiltRows(core.reconstruct(id, data), this.#signature)[0] as Prediction;
+      }
       const predictions = core.predict(id, data);
       if (this.#cells) {
         core.readLocal(slot, data);

@@ -1,4 +1,5 @@
 import type { Dependence } from "../../../bindings/types/report.ts";
+import { messageOf, NetlingError } from "../errors.ts";
 import type { Data, DataSource, Row } from "../types/data.ts";
 import type { ExplainOptions, Prediction, Predictor } from "../types/model.ts";
 import type { HeldPredictor } from "../worker/predictor.ts";
@@ -8,7 +9,15 @@ import { inquire } from "./inquiry.ts";
 import { isLoneRow } from "./origin.ts";
 import type { Session } from "./resource.ts";
 
-type Predictions = Awaited<ReturnType<HeldPredictor["predict"]>>;
+type Predictions = Extract<Awaited<ReturnType<HeldPredictor["predict"]>>, { keys: string[] }>;
+
+export const autoencoders = () =>
+  import("./autoencoder.ts").catch((error) => {
+    throw new NetlingError(
+      "download-failed",
+      `Cannot load the code for autoencoders: ${messageOf(error)}`,
+    );
+  });
 
 function toObjects({ values, probabilities, classes, keys, low, high }: Predictions): Prediction[] {
   const width = keys.length || 1;
@@ -41,6 +50,7 @@ export function questions(
   | "predict"
   | "explain"
   | "dependence"
+  | "decode"
   | "surface"
   | "activations"
   | "convolutions"
@@ -53,10 +63,13 @@ export function questions(
         const { interval } = checkOptions(options, ["interval"]);
         if (Array.isArray(source) && source.length === 0) return [];
         const predictions = await withRows(source, {}, (rows) => call("predict", rows, interval));
-        const answers = toObjects(predictions);
+        const isRebuilt = "errors" in predictions;
+        const answers: Prediction[] = isRebuilt
+          ? (await autoencoders()).rebuiltRows(predictions, predictions.signature)
+          : toObjects(predictions);
         for (const [row, file] of predictions.files.entries())
           answers[row] = { file, ...answers[row] };
-        for (const [row, isUnfamiliar] of predictions.unfamiliar.entries())
+        for (const [row, isUnfamiliar] of isRebuilt ? [] : predictions.unfamiliar.entries())
           if (isUnfamiliar) answers[row] = { ...answers[row], unfamiliar: true };
         return isLoneRow(source) ? answers[0] : answers;
       })) as Predictor["predict"],
@@ -68,6 +81,7 @@ export function questions(
     }) as Predictor["explain"],
     dependence: async (column) =>
       (await inquire(session, "dependence", { column }))[0] as Dependence,
+    decode: (codes) => session(async (call) => (await autoencoders()).decode(call, codes)),
     surface: (request) =>
       session(async (call) => {
         memberIn({ member: request?.member });

@@ -19,7 +19,7 @@ import { languageQuestions } from "./language.ts";
 import { lendMembers } from "./lending.ts";
 import { modelOf } from "./model.ts";
 import { fileOfModel, keep } from "./origin.ts";
-import { questions } from "./predictor.ts";
+import { autoencoders, questions } from "./predictor.ts";
 import { recipeText } from "./recipe.ts";
 import { type Caller, Resource, type Session } from "./resource.ts";
 
@@ -186,6 +186,7 @@ export class RunHandle extends EventTarget implements Run {
   predict = this.questions.predict;
   explain = this.questions.explain;
   dependence = this.questions.dependence;
+  decode = this.questions.decode;
   surface = this.questions.surface;
   activations = this.questions.activations;
   convolutions = this.questions.convolutions;
@@ -216,6 +217,8 @@ export class RunHandle extends EventTarget implements Run {
     this.call("scores", `${part}`, checkOptions(options, ["threshold"]));
   outcomes: Run["outcomes"] = async (part, options = {}) =>
     this.call("outcomes", `${part}`, checkOptions(options, ["limit", "inputs"]));
+  reconstructions: Run["reconstructions"] = (part, rows) =>
+    this.session(async (call) => (await autoencoders()).shownRows(call, `${part}`, rows));
   curves: Run["curves"] = async (part, options = {}) =>
     this.call("curves", `${part}`, checkOptions(options, ["label"]));
   threshold = () => this.call("threshold");

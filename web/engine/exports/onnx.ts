@@ -4,6 +4,7 @@ import { encodeColumns, inputType } from "./onnx/columns.ts";
 import { Graph } from "./onnx/graph.ts";
 import { finishLanguage } from "./onnx/language.ts";
 import { type Context, onnxOperations } from "./onnx/operations.ts";
+import { rebuildingError, reconstructionNote } from "./onnx/reconstruction.ts";
 import { takeSequences } from "./onnx/sequence-input.ts";
 import { textLists, textRule } from "./onnx/text.ts";
 import {
@@ -107,7 +108,11 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
 
   // Names are claimed in the order of who may keep theirs.
   const graph = new Graph();
-  const answer = graph.claim(decides || encoder.alphabet ? "probabilities" : "value");
+  const rebuilds = last.kind === "reconstruction";
+  const answer = graph.claim(
+    decides || encoder.alphabet ? "probabilities" : rebuilds ? "error" : "value",
+  );
+  const rebuilt = rebuilds ? ["reconstruction", "code"].map((name) => graph.claim(name)) : [];
   const names = claimInputNames(graph, encoder);
   const label = decides ? graph.claim(last.kind) : undefined;
 
@@ -127,6 +132,8 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
     },
     lengths: () => sequences?.lengths() as string,
     label: toLabel,
+    reconstruction: (_, { x }) =>
+      rebuildingError(graph, encoder, table?.actualRows() ?? (values[0] as string), x),
     labels: ({ thresholds }, { x }) =>
       graph.toInteger(graph.op("GreaterOrEqual", [x, graph.floats(thresholds)])),
   };
@@ -146,7 +153,14 @@ export function toOnnx(file: Uint8Array, nodes: GraphNode[], words: Spellings): 
   if (encoder.alphabet) return finishLanguage(graph, encoder, answer, result);
   const notes = sequences ? [sequences.note] : notesFor(encoder, names);
   const probabilities = values[last.inputs[0] as number] as string;
-  if (label && last.kind === "labels") {
+  if (rebuilds) {
+    graph.output(answer, result, "float", [1]);
+    for (const [at, name] of rebuilt.entries()) {
+      const value = values[last.inputs[at] as number] as string;
+      graph.output(name, value, "float", inputShape(nodes, last, at));
+    }
+    notes.push(reconstructionNote(encoder, rebuilt[0] as string));
+  } else if (label && last.kind === "labels") {
     graph.output(answer, probabilities, "float", [targets.length]);
     graph.output(label, result, "int64", [targets.length]);
     notes.push(

@@ -7,6 +7,7 @@ import { encodeArrays, encodeImages, encodeTable, tableImports } from "./pytorch
 import { helpers, type Use } from "./pytorch/helpers.ts";
 import { languageFunctions } from "./pytorch/language.ts";
 import { decodeFunction, networkClasses } from "./pytorch/network.ts";
+import { predictReconstructions } from "./pytorch/reconstruction.ts";
 import { encodeSequences } from "./pytorch/sequence-input.ts";
 import { type Encoder, readStoredModel } from "./stored.ts";
 
@@ -89,7 +90,8 @@ export function toPyTorch(file: Uint8Array, nodes: GraphNode[], words: Spellings
   };
   const script = { nodes, model, use };
   // First, as they refuse what cannot be exported.
-  const [classes, decode] = [networkClasses(script), decodeFunction(script)];
+  const classes = networkClasses(script);
+  const decode = nodes.at(-1)?.kind === "reconstruction" ? undefined : decodeFunction(script);
   const { columns, shape } = model.encoder;
   const answering = answerLines(nodes.at(-1) as GraphNode, model.encoder);
   const sequences = encodeSequences(
@@ -122,6 +124,7 @@ def predict(network, metadata, rows):
     : shape.length > 1
       ? encodeImages
       : encodeArrays;
-  const functions = isLanguage ? languageFunctions : [sequences ?? encode, decode, predict, main];
+  const answers = decode ? [decode, predict] : predictReconstructions(model.encoder);
+  const functions = isLanguage ? languageFunctions : [sequences ?? encode, ...answers, main];
   return `${[imports, ...used, ...classes, load, ...functions].join("\n\n\n")}\n`;
 }

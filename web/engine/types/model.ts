@@ -8,6 +8,7 @@ import type {
 } from "../../../bindings/types/network.ts";
 import type { Recipe } from "../../../bindings/types/recipe.ts";
 import type { Dependence, Explanation, Report } from "../../../bindings/types/report.ts";
+import type { RebuiltRow, Reconstruction } from "./autoencoder.ts";
 import type { Data, DataSource, Row } from "./data.ts";
 import type { LanguageModel } from "./language.ts";
 
@@ -15,7 +16,7 @@ import type { LanguageModel } from "./language.ts";
  * A class with `probabilities` by label, one `value`, or several `values` by column. Several labels
  * have `probabilities`, `values` of 0 or 1, and the list of `labels` that are 1.
  */
-export interface Prediction {
+export interface Prediction extends Partial<RebuiltRow> {
   /** The name of a picture's file. */
   file?: string;
   /** True for a picture unlike the training ones, whose answer is not to be trusted. */
@@ -78,6 +79,8 @@ export interface Predictor extends LanguageModel {
   explain(row: Row, options?: ExplainOptions): Promise<Explanation>;
   /** How the answer changes along one column. */
   dependence(column: string): Promise<Dependence>;
+  /** For an autoencoder: what the layers after its code make of each of these codes. */
+  decode(codes: ArrayLike<number>[]): Promise<Reconstruction[]>;
   surface(request: SurfaceRequest): Promise<Surface>;
   activations(rows: Data | DataSource | Row, options?: MemberOption): Promise<LayerOutputs[]>;
   /** The working of each `conv2d` layer on one picture. */

@@ -17,6 +17,7 @@ import type {
 } from "../../../bindings/types/report.ts";
 import type { LiveSettings, Progress, Trial } from "../../../bindings/types/run.ts";
 import type { PresetInfo } from "../../../datasets/definition.ts";
+import type { ShownRow } from "./autoencoder.ts";
 import type { Data, DataSource, FileSource, Row } from "./data.ts";
 import type { MemberOption, Model, Predictor, WorkOptions } from "./model.ts";
 
@@ -92,6 +93,8 @@ export interface Run extends Predictor, EventTarget {
   scores(part: Part, options?: { threshold?: number }): Promise<Scores>;
   /** With `limit`, an evenly spread sample of at most that many rows. */
   outcomes(part: Part, options?: { limit?: number; inputs?: boolean }): Promise<Outcomes>;
+  /** For an autoencoder: some of the `rows` of `outcomes`, beside their reconstructions. */
+  reconstructions(part: Part, rows: ArrayLike<number>): Promise<ShownRow[]>;
   /** For `label` against the rest; the positive class by default. */
   curves(part: Part, options?: { label?: string }): Promise<Curves>;
   /** With two classes, the probability from which the positive one is answered now. */

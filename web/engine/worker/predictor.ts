@@ -65,13 +65,21 @@ export class HeldPredictor {
   predict(rows: Rows, interval?: number) {
     return this.withRows(rows, (data) => {
       this.signature ??= core.signature(this.id);
-      const { targets, labels } = this.signature;
+      const { signature } = this;
+      if (signature.code && interval === undefined) {
+        return { ...core.reconstruct(this.id, data), signature };
+      }
+      const { targets, labels } = signature;
       const answers =
         interval === undefined
           ? core.predict(this.id, data)
           : core.predictIntervals(this.id, data, interval);
       return { ...answers, keys: labels.length > 0 ? labels : targets };
     });
+  }
+
+  decode(codes: number[][]) {
+    return { cells: core.decode(this.id, codes), signature: core.signature(this.id) };
   }
 
   beginInquiry(inquiry: number, kind: keyof Inquiries, options: object, rows: Rows) {

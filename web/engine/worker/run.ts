@@ -174,7 +174,13 @@ export class HeldRun extends HeldPredictor {
   }
 
   outcomes(part: Part, options: { limit?: number; inputs?: boolean }) {
-    return core.outcomes(this.id, part, options);
+    const outcomes = core.outcomes(this.id, part, options);
+    if (outcomes.actual.length === 0) outcomes.codes = core.codes(this.id, part, outcomes.rows);
+    return outcomes;
+  }
+
+  showRows(part: Part, rows: number[]) {
+    return { ...core.showRows(this.id, part, rows), signature: core.signature(this.id) };
   }
 
   curves(part: Part, options: { label?: string }) {

@@ -23,6 +23,7 @@ export function questionOf({
   headline,
 }: Pick<Report, "recipe" | "task" | "headline">) {
   if (task === "language") return `Writing like ${recipe.target ?? "the text"}`;
+  if (task === "reconstruction") return "Rebuilding each row";
   const target = targetsOf(recipe).join(", ") || "the label";
   const rare = headline === "averagePrecision" ? ", of which one is rare" : "";
   return `Predicting ${target}, as ${task === "regression" ? "a number" : task === "multiLabel" ? "labels" : `classes${rare}`}`;

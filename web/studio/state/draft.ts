@@ -40,8 +40,12 @@ export class Draft {
   /** Changes some settings. The network and its training otherwise stay as in `kept`, if given. */
   edit(edits: Edit[], kept?: Recipe) {
     let chosen = pinned(this.chosen, kept);
-    // A new run has the settings that the forms show from its start.
-    for (const [path, value] of [[["earlierSettings"], undefined] as const, ...edits]) {
+    // A new run has the settings that the forms show from its start. Layers set the code's size.
+    const stale = [
+      "earlierSettings",
+      ...(edits.some(([[key]]) => key === "layers") ? ["codeSize"] : []),
+    ];
+    for (const [path, value] of [...stale.map((key): Edit => [[key], undefined]), ...edits]) {
       chosen = withValue(chosen, path, value, this.shown);
       if (value !== undefined) this.shown = withValue(this.shown, path, value);
     }

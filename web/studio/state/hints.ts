@@ -93,7 +93,9 @@ function dead({ statistics = [], history }: Evidence): Hint | undefined {
 function guessing({ report }: Evidence): Hint | undefined {
   if (report?.beatsGuessing !== false) return undefined;
   const commonest = report.task === "language" ? "character" : "class";
-  const guess = report.task === "regression" ? "the average" : `the commonest ${commonest}`;
+  const guess = ["regression", "reconstruction"].includes(report.task)
+    ? "the average"
+    : `the commonest ${commonest}`;
   return {
     kind: "guessing",
     title: "It is no better than guessing.",

@@ -50,7 +50,8 @@ export function withTargets(chosen: Recipe, data: Data, targets: string[], task?
   return withValue(withValue(recipe, ["target"], target), ["task"], task);
 }
 
-function answersOf({ task, classes, recipe }: Plan) {
+function answersOf({ task, classes, recipe, inputShape }: Plan) {
+  if (task === "reconstruction") return [task, inputShape];
   return [task, classes?.length ?? targetsOf(recipe).length];
 }
 

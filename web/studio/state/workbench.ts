@@ -134,7 +134,17 @@ export class Workbench {
   }
 
   get needsTarget(): boolean {
-    return this.data?.kind === "table" && this.chosen.target === undefined && !this.from;
+    return (
+      this.data?.kind === "table" &&
+      this.chosen.target === undefined &&
+      !this.from &&
+      !this.rebuilds
+    );
+  }
+
+  /** Whether the network is an autoencoder, which learns to give back its own inputs. */
+  get rebuilds(): boolean {
+    return (this.from?.recipe ?? this.chosen).task === "reconstruction";
   }
 
   #enqueue(job: (data: Data) => Promise<void>) {
@@ -249,7 +259,9 @@ export class Workbench {
     // A provisional network becomes the user's own when they shape it.
     const shapes = keys.includes("layers") || keys.includes("optimizer");
     if (this.plan?.provisional) return shapes ? this.plan.recipe : undefined;
-    const preparing = !this.#training.wanted && keys.every((key) => dataSettings.includes(key));
+    // An autoencoder's output has to follow its inputs.
+    const preparing =
+      (!this.#training.wanted || this.rebuilds) && keys.every((key) => dataSettings.includes(key));
     return this.plan && !preparing ? this.project.resolved : undefined;
   }
 

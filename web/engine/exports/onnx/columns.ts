@@ -11,6 +11,8 @@ import { type Bag, encodeText } from "./text.ts";
 interface Encoded {
   parts: string[];
   scaled?: string;
+  /** Scaled, with a wild number left as it is. */
+  unclipped?: string;
   bag?: Bag;
 }
 
@@ -126,7 +128,8 @@ function encodeNumber(graph: Graph, column: NumberColumn, input: string): Encode
   // The centre is taken off in two parts, as one float32 is too coarse for a date or a long id.
   const coarse = Math.fround(center - origin);
   const offset = graph.op("Sub", [graph.op("Sub", [number, coarse]), center - origin - coarse]);
-  let scaled = graph.op("Div", [offset, scale]);
+  const unclipped = graph.op("Div", [offset, scale]);
+  let scaled = unclipped;
   const replace = (where: string, by: number) => {
     scaled = graph.op("Where", [where, (by - center) / scale, scaled]);
   };
@@ -146,7 +149,7 @@ function encodeNumber(graph: Graph, column: NumberColumn, input: string): Encode
     return [graph.op("Sin", [angle]), graph.op("Cos", [angle])];
   });
   const flags = column.flagMissing ? [graph.toFloat(missing)] : [];
-  return { parts: [scaled, ...waves, ...flags], scaled };
+  return { parts: [scaled, ...waves, ...flags], scaled, unclipped };
 }
 
 /** Declares one input for each column, under `names`. Gives the encoded rows, and each one's bag. */
@@ -166,5 +169,13 @@ export function encodeColumns(graph: Graph, encoder: Encoder, names: string[], w
     return known({ square: product, product, sine }, type)();
   });
   const parts = [...columns.flatMap((column) => column.parts), ...derived];
-  return { rows: graph.op("Concat", parts, { axis: 1 }), bags: columns.map(({ bag }) => bag) };
+  const unclipped = columns.flatMap(({ parts, unclipped }) =>
+    unclipped ? [unclipped, ...parts.slice(1)] : parts,
+  );
+  return {
+    rows: graph.op("Concat", parts, { axis: 1 }),
+    bags: columns.map(({ bag }) => bag),
+    /** The same rows with their wild numbers as they are, and without derived inputs. */
+    actualRows: () => graph.op("Concat", unclipped, { axis: 1 }),
+  };
 }

@@ -151,6 +151,7 @@ export const onnxOperations: Translations<NetworkOperation | DecodingOperation, 
   softmax: (_, { graph, x }) => graph.op("Softmax", [x], { axis: -1 }),
   dropout: (_, { x }) => x,
   augment: (_, { x }) => x,
+  noise: (_, { x }) => x,
   standardize: (_, { graph, x, parameters: [mean = "", scale = ""] }) =>
     graph.op("Mul", [graph.op("Sub", [x, mean]), scale]),
   add: (_, { graph, inputs }) => graph.op("Add", inputs),

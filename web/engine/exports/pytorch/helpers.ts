@@ -132,6 +132,8 @@ export const helpers = {
     for name, part in parts.items():
         setattr(module, name, part)
     return module`,
+  add_noise: `def add_noise(x, deviation, training):
+    return x + deviation * torch.randn_like(x) if training else x`,
   two_classes: `def two_classes(outputs):
     positive = outputs.clamp(0, 1)
     return torch.cat([1 - positive, positive], dim=1)`,

@@ -80,6 +80,19 @@ function methodsOf(script: Script, member: number): string[] {
     inputs.length > 1 ? [`${inputs.map((_, at) => variable(at)).join(", ")} = x`] : [];
   const start = ["def __init__(self):", ...indented(["super().__init__()", ...modules.lines()])];
   const method = (name: string, body: string[]) => ["", `def ${name}(self, x):`, ...indented(body)];
+  const last = nodes.at(-1) as GraphNode;
+  if (last.kind === "reconstruction") {
+    const code = last.inputs[1] as number;
+    const before = assignments.filter(({ value }) => value <= code);
+    const half = (input: number, part: typeof assignments) =>
+      part.length > 0 ? statements([input], part) : ["return x"];
+    return [
+      ...start,
+      ...method("to_code", half(0, before)),
+      ...method("from_code", half(code, assignments.slice(before.length))),
+      ...method("forward", ["return self.from_code(self.to_code(x))"]),
+    ];
+  }
   const inBase = assignments.filter(({ value }) => value <= features);
   const layers = [...unpacking, ...statements(inputs, assignments.slice(inBase.length))];
   if (inBase.length === 0) return [...start, ...method("forward", layers)];

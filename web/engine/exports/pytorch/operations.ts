@@ -184,6 +184,7 @@ export const networkOperations: Translations<NetworkOperation, NetworkContext> =
     module(`nn.Dropout(${rate})`) ?? call("F.dropout", x, rate, "self.training"),
   augment: ({ shift, crop, turn, flipRate }, { x, use }) =>
     call(use("augment"), x, shift, crop, turn, flipRate, "self.training"),
+  noise: ({ deviation }, { x, use }) => call(use("add_noise"), x, deviation, "self.training"),
   standardize(_, { x, parameters }) {
     const [mean, scale] = parameters();
     return `(${x} - ${mean}) * ${scale}`;

@@ -117,7 +117,7 @@ export class Columns extends BenchElement {
       if (use === "another")
         return setTargets(studio, [...targets, name], areNumbers ? "regression" : "multiLabel");
       const others = targets.filter((target) => target !== name);
-      if (isTarget) await setTargets(studio, others);
+      if (isTarget) await setTargets(studio, others, bench.rebuilds ? "reconstruction" : undefined);
       return setEncoding(bench, name, use);
     };
     const invalid = isFaultWithin(bench.fault, path);

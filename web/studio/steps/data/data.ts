@@ -84,11 +84,15 @@ export class DataStep extends BenchElement {
               )
         }
       </div>
+      <p class="row note">Or none, to find the odd rows and map the others:
+        <button @click=${() => this.#answer()}>Rebuild each row</button></p>
     </section>`;
   }
 
-  async #answer(name: string) {
-    await setTargets(this.studio, [name]);
+  async #answer(name?: string) {
+    await (name === undefined
+      ? setTargets(this.studio, [], "reconstruction")
+      : setTargets(this.studio, [name]));
     await this.updateComplete;
     this.renderRoot.querySelector<HTMLElement>(".primary")?.focus();
   }
@@ -188,7 +192,7 @@ export class DataStep extends BenchElement {
               <button class="primary" ?disabled=${Boolean(fault)} @click=${() => studio.train()}>${icon("play")}Train</button>`,
       )}
       ${refusal(bench)}
-      ${!bench.from && (arePhotos(data) || statedBase(bench.chosen)) ? html`<studio-base .studio=${studio}></studio-base>` : nothing}
+      ${!bench.from && ((arePhotos(data) && !bench.rebuilds) || statedBase(bench.chosen)) ? html`<studio-base .studio=${studio}></studio-base>` : nothing}
       ${ambiguous ? this.#origin(data) : nothing}
       ${
         bench.needsTarget || lost
@@ -199,7 +203,7 @@ export class DataStep extends BenchElement {
       ${data.kind === "table" ? this.#table(data, columns) : nothing}
       ${data.text ? textCards(data.text) : nothing}
       ${data.kind === "images" ? html`<section class="card stack"><div class="spread"><h3>Images by class</h3>${collectButton(studio, bench)}</div><studio-thumbnails .data=${data}></studio-thumbnails></section>` : nothing}
-      ${data.kind === "images" && plan?.inputShape.length === 3 ? html`<studio-augmentation .studio=${studio}></studio-augmentation>` : nothing}
+      ${data.kind === "images" && plan?.inputShape.length === 3 && !bench.rebuilds ? html`<studio-augmentation .studio=${studio}></studio-augmentation>` : nothing}
       ${ambiguous ? nothing : this.#origin(data)}
     </div>`;
   }

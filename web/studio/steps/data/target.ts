@@ -28,6 +28,7 @@ import {
 import type { Studio } from "../../state/studio.ts";
 import { withFittingOutput, withTargets } from "../../state/target.ts";
 import type { Workbench } from "../../state/workbench.ts";
+import { reconstructionFields } from "./reconstruction.ts";
 
 const shownClasses = 10;
 const parts = [
@@ -52,11 +53,10 @@ export async function setTargets(studio: Studio, targets: string[], task?: Recip
   // The menus show this choice even if the engine refuses it.
   bench.draft.shown = withValue({ ...bench.recipe, target }, ["task"], task);
   await bench.rewrite((chosen, data) => {
-    // A network that writes has nothing in common with one that answers.
-    if ((chosen.task === "language") !== (task === "language")) {
-      return Promise.resolve(
-        withValue({ ...pick(chosen, ["effort", "seed"]), target }, ["task"], task),
-      );
+    // A network that writes or rebuilds has nothing in common with one that answers.
+    if (["language", "reconstruction"].some((own) => (chosen.task === own) !== (task === own))) {
+      const kept = withValue(pick(chosen, ["effort", "seed"]), ["target"], target);
+      return Promise.resolve(withValue(kept, ["task"], task));
     }
     // A target cannot have an entry, so its own waits until it is an ordinary column again.
     const { project } = bench;
@@ -102,6 +102,9 @@ function balance(bench: Workbench, plan: Plan) {
     }));
     return html`${bars(items, classes.length > 3 ? undefined : total)}${rest > 0 ? html`<p class="note">And ${formatCount(rest)} more classes.</p>` : nothing}`;
   }
+  if (plan.task === "reconstruction") {
+    return html`<p class="note">It squeezes each one into a short code, and rebuilds it from that. Those that come back badly are odd.</p>`;
+  }
   if (plan.task === "multiLabel") {
     return html`<p class="note">Each is a yes or a no, and a row may have any number of them.</p>`;
   }
@@ -113,12 +116,27 @@ function balance(bench: Workbench, plan: Plan) {
   </div>`;
 }
 
+/** Pictures and arrays come with their answers, if they have any. */
+function arrayTask(studio: Studio, bench: Workbench) {
+  const tasks: Choice<Recipe["task"]>[] = [
+    [undefined, "Their labels"],
+    ["reconstruction", "Rebuild each one"],
+  ];
+  const current = bench.rebuilds ? "reconstruction" : undefined;
+  return field(
+    "Task",
+    menu(tasks, current, (task) => setTargets(studio, [], task), { id: "task" }),
+  );
+}
+
 /** What is predicted, and how its values are spread. */
 export function targetCard(studio: Studio, bench: Workbench) {
   const { data, plan, recipe } = bench;
   const targets = targetsOf(recipe);
   const names = data?.columns.map(({ name }): Choice<string[]> => [[name], name]) ?? [];
-  if (targets.length !== 1) names.unshift([targets, targets.join(", ")]);
+  const { rebuilds } = bench;
+  if (targets.length > 1) names.unshift([targets, targets.join(", ")]);
+  if (rebuilds || targets.length === 0) names.unshift([[], "None"]);
   const tasks: Choice<Recipe["task"]>[] = [
     ["classification", "Classification"],
     ["regression", "Regression"],
@@ -126,6 +144,7 @@ export function targetCard(studio: Studio, bench: Workbench) {
   if (targets.length > 1) tasks.splice(0, 1, ["multiLabel", "Several labels"]);
   const { type } = data?.columns.find(({ name }) => name === targets[0]) ?? {};
   if (type === "category" || type === "text") tasks.push(["language", "Write more like it"]);
+  tasks.push(["reconstruction", "Rebuild each row"]);
   if (!valueAt(recipe, ["task"])) tasks.unshift([undefined, "Automatic"]);
   const labels = plan?.classes?.map(({ label }): Choice<unknown> => [label, label]) ?? [];
   const positive = String(valueAt(recipe, ["positive"]));
@@ -133,13 +152,18 @@ export function targetCard(studio: Studio, bench: Workbench) {
   const rare = (key: string) =>
     dataSettings.includes(key) && !own.includes(key) && valueAt(recipe, [key]) !== undefined;
   return html`<section class="card stack">
-    <h3>${data?.kind === "table" ? "What to predict" : "Classes"}</h3>
+    <h3>${data?.kind === "table" || rebuilds ? "What to predict" : "Classes"}</h3>
     ${
       data?.kind === "table"
         ? html`<div class="fields">
             ${field(
-              "Target",
-              menu(names, targets, (chosen) => setTargets(studio, chosen), { id: "target" }),
+              rebuilds ? "Label, not an input" : "Target",
+              menu(
+                names,
+                targets,
+                (chosen) => setTargets(studio, chosen, rebuilds ? "reconstruction" : undefined),
+                { id: "target" },
+              ),
             )}
             ${field(
               "Task",
@@ -155,8 +179,9 @@ export function targetCard(studio: Studio, bench: Workbench) {
                   )
                 : nothing
             }
+            ${rebuilds ? reconstructionFields(bench) : nothing}
           </div>`
-        : nothing
+        : html`<div class="fields">${arrayTask(studio, bench)}${rebuilds ? reconstructionFields(bench) : nothing}</div>`
     }
     ${plan && balance(bench, plan)}
     ${data?.kind === "table" ? settings(bench, studio.schema, [], rare) : nothing}

@@ -76,7 +76,6 @@ export class Judge extends BenchElement {
 
   #verdict(run: Run) {
     if (this.bench.writes) return this.#writing(run);
-    const { studio } = this;
     const present = parts.filter(([part]) => run.rows[part] > 0);
     const [rows = "train"] = present.find(([part]) => part === this.rows) ?? present[0] ?? [];
     const table = run.data.kind === "table";
@@ -84,11 +83,6 @@ export class Judge extends BenchElement {
       this.rows = part;
     };
     const { state } = run.progress;
-    const importance = table
-      ? html`<studio-importance .studio=${studio}></studio-importance>`
-      : nothing;
-    const classes = run.signature.task === "classification";
-    const roc = html`<netling-roc rows=${rows} .source=${run}></netling-roc>`;
     return html`
       ${heading(
         "How good is it?",
@@ -97,7 +91,28 @@ export class Judge extends BenchElement {
           <a class="button primary" href="#use">Use it ${icon("next")}</a>`,
       )}
       ${state === "done" || state === "diverged" ? nothing : html`<netling-controls show="play status" .source=${run}></netling-controls>`}
-      <div class="cards">
+      ${run.signature.code ? this.#rebuilding(run, rows) : this.#answering(run, rows)}`;
+  }
+
+  #rebuilding(run: Run, rows: Part) {
+    return html`<div class="cards">
+        <netling-scores rows=${rows} .source=${run}></netling-scores>
+        ${this.#folds(run)}
+      </div>
+      ${run.progress.state === "done" ? notesCard(reportOf(run)?.notes) : nothing}
+      <netling-reconstructions oddest count=${run.data.kind === "table" ? 8 : 16} rows=${rows} .source=${run}></netling-reconstructions>
+      ${run.signature.code?.size === 1 ? nothing : html`<netling-code-map rows=${rows} .source=${run}></netling-code-map>`}`;
+  }
+
+  #answering(run: Run, rows: Part) {
+    const table = run.data.kind === "table";
+    const { state } = run.progress;
+    const importance = table
+      ? html`<studio-importance .studio=${this.studio}></studio-importance>`
+      : nothing;
+    const classes = run.signature.task === "classification";
+    const roc = html`<netling-roc rows=${rows} .source=${run}></netling-roc>`;
+    return html`<div class="cards">
         <div class="stack scores">
           <netling-scores rows=${rows} .source=${run}></netling-scores>
           ${classes ? nothing : importance}

@@ -91,6 +91,8 @@ export class Network extends BenchElement {
     const elsewhere = [
       ...dataSettings,
       "augmentation",
+      "codeSize",
+      ...(bench.rebuilds ? ["members", "classWeights", "threshold", "temperature"] : []),
       "layers",
       "effort",
       "windows",
@@ -129,7 +131,7 @@ export class Network extends BenchElement {
                 ${settings(bench, studio.schema, [], (key) => (bench.writes ? ofWriting.includes(key) : !elsewhere.includes(key)))}
               </section>
             </div>
-            ${takesBase(bench.data) && !bench.from ? html`<studio-base .studio=${studio}></studio-base>` : nothing}`
+            ${takesBase(bench.data) && !bench.from && !bench.rebuilds ? html`<studio-base .studio=${studio}></studio-base>` : nothing}`
           : nothing
       }
     </div>`;

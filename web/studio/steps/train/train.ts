@@ -19,7 +19,15 @@ import "./score.ts";
 import { layerCount, quickSettings } from "./settings.ts";
 
 type Result =
-  "boundary" | "errors" | "examples" | "samples" | "prompt" | "attention" | "embeddings";
+  | "boundary"
+  | "errors"
+  | "examples"
+  | "samples"
+  | "prompt"
+  | "attention"
+  | "embeddings"
+  | "rebuilt"
+  | "code";
 type Detail = "health" | "stepper" | "weights";
 
 /** The controls, the network and the result, together on one screen. */
@@ -122,6 +130,10 @@ export class Train extends BenchElement {
         ["embeddings", "Embeddings"],
       ];
     }
+    if (this.bench.rebuilds) {
+      const hasMap = (runner.shown?.signature.code?.size ?? 0) > 1;
+      return [["rebuilt", "Rebuilt"], ...(hasMap ? [["code", "Code"] as Choice<Result>] : [])];
+    }
     if (this.bench.data?.kind === "images") return [["examples", "Answers"], errors];
     if (numbers.length < 2) return [errors];
     return inputs.length === 2 ? [boundary, errors] : [errors, boundary];
@@ -142,6 +154,10 @@ export class Train extends BenchElement {
       attention: () => keptText(this, "attention", run, { plain: true }),
       embeddings: () =>
         html`<netling-embeddings plain heading="" .source=${run}></netling-embeddings>`,
+      rebuilt: () =>
+        html`<netling-reconstructions plain heading="" rows=${rows} .source=${run}></netling-reconstructions>`,
+      code: () =>
+        html`<netling-code-map plain heading="" rows=${rows} .source=${run}></netling-code-map>`,
       examples: () =>
         html`<netling-predictions plain heading="" rows=${rows} count="12" .source=${run}></netling-predictions>`,
       errors: () =>

@@ -212,7 +212,8 @@ export class Use extends BenchElement {
     const pad = readsDigits(source);
     return html`${pad ? html`<netling-pad .source=${source}></netling-pad>` : nothing}
       ${readsPictures(source) ? html`<netling-photo .source=${source}></netling-photo>` : nothing}
-      ${isRun(source) && !pad ? html`<netling-predictions .source=${source}></netling-predictions>` : nothing}`;
+      ${source.signature.code && source.signature.code.size > 1 ? html`<netling-code-map .source=${source}></netling-code-map>` : nothing}
+      ${isRun(source) && !pad && !source.signature.code ? html`<netling-predictions .source=${source}></netling-predictions>` : nothing}`;
   }
 
   override render() {
