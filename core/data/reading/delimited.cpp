@@ -107,7 +107,7 @@ bool DelimitedReader::is_stray_quote(const Record& record, std::size_t close) co
     start = end + 1;
     if (!line.next(row) && lines > 0) continue;
     if (lines == 0) row.cells.insert(row.cells.begin(), record.cells.begin(), record.cells.end());
-    if (lines == 0 && from == end) row.cells.emplace_back();
+    if (lines == 0 && (from == end || row.cells.empty())) row.cells.emplace_back();
     const std::size_t width = lines > 0 ? first_values.size() : last_width_;
     if (width > 0 && row.cells.size() != width) return false;
     bool shares = lines == 0;

@@ -44,6 +44,10 @@ TEST_CASE("one column stays one, whatever its cells hold") {
   CHECK(layout_of("5\n6\n7\n") == "column1|3");
 }
 
+TEST_CASE("a quote with only a space after it on the first line is a stray one") {
+  CHECK(layout_of("\" \n1\n2\n").ends_with("|2"));
+}
+
 TEST_CASE("a stray quote swallows no rows, and a quoted cell keeps its lines") {
   for (const std::string gap : {"\t", ",", ";"}) {
     CAPTURE(gap);
