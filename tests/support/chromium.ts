@@ -1,9 +1,12 @@
 import { type Browser, chromium, type Page } from "playwright-core";
 import { findBrowser } from "../../tools/setup/browsers.ts";
 
-/** A headless Chromium that makes no requests of its own. Its camera shows a made-up film. */
-export function launchChromium(): Promise<Browser> {
-  return chromium.launch({
+/**
+ * A headless Chromium that makes no requests of its own. Its camera shows a made-up film. Service
+ * workers would hide requests from a test, so a context has them only if it asks.
+ */
+export async function launchChromium(): Promise<Browser> {
+  const browser = await chromium.launch({
     executablePath: findBrowser("chromium"),
     args: [
       "--disable-background-networking",
@@ -13,6 +16,9 @@ export function launchChromium(): Promise<Browser> {
       "--use-fake-device-for-media-stream",
     ],
   });
+  const newContext = browser.newContext.bind(browser);
+  browser.newContext = (options) => newContext({ serviceWorkers: "block", ...options });
+  return browser;
 }
 
 /** A list that grows by each uncaught error and console error of the page. */

@@ -2,7 +2,7 @@ import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import serveStatic from "serve-static";
 import { distDir } from "../../tools/setup/paths.ts";
-import { isolationHeaders } from "../../web/cli/serve.ts";
+import { isolationHeaders } from "../../web/site/isolation.ts";
 
 export interface ServeOptions {
   /** The built package by default. */

@@ -5,7 +5,7 @@ import { distDir, root, sourceFiles } from "../setup/paths.ts";
 import { bundledLicenses } from "./licenses.ts";
 import { browserTargets, compactStyles, inlineWasm, sharedEngine } from "./plugins.ts";
 
-function bundle(input: Record<string, string>, options: BuildOptions) {
+export function bundle(input: Record<string, string>, options: BuildOptions) {
   return build({
     cwd: root,
     input,

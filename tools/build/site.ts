@@ -2,6 +2,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { lessonPages } from "../../web/lessons/layout.ts";
 import { distDir, root } from "../setup/paths.ts";
+import { bundle } from "./library.ts";
 import { bundledLicenses } from "./licenses.ts";
 import { browserTargets, sharedEngine } from "./plugins.ts";
 
@@ -37,6 +38,7 @@ export async function buildLessons(): Promise<void> {
   rmSync(to, { recursive: true, force: true });
   cpSync(join(from, "lessons.css"), join(to, "lessons.css"));
   cpSync(join(root, "web/studio/icon.svg"), join(to, "icon.svg"));
+  await bundle({ "lessons/main": "web/lessons/main.ts" }, {});
   const pages = lessonPages((name) => readFileSync(join(from, `${name}.html`), "utf8"));
   for (const [name, html] of pages) writeFileSync(join(to, `${name}.html`), html);
 }

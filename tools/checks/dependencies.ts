@@ -38,6 +38,7 @@ const layers = [
   "web/engine/index.ts",
   "web/elements/shared/",
   "web/elements/",
+  "web/site/",
   "web/lessons/",
   "web/cli/",
   "web/studio/state/",

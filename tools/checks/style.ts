@@ -25,12 +25,17 @@ export async function checkFormat(fix = false): Promise<void> {
     },
     () => run(join(linters, "gersemi"), [...(fix ? ["-i"] : ["--check", "--diff"]), ...cmake]),
     () => run(join(linters, "shellcheck"), [".ci/run"]),
+    () =>
+      run(join(linters, "actionlint"), [
+        `-shellcheck=${join(linters, "shellcheck")}`,
+        ...sourceFiles([".github/workflows"], /\.yml$/),
+      ]),
   ];
   await forEachInParallel(checks, (check) => check());
 }
 
 export async function checkTypes(): Promise<void> {
-  await run(packageProgram("tsc"), []);
+  for (const project of [".", "web/site/worker"]) await run(packageProgram("tsc"), ["-p", project]);
 }
 
 function compiledFiles(folder: string): string[] {

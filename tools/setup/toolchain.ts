@@ -21,7 +21,7 @@ const environments = {
   ],
   // Emscripten's package pins Binaryen 117, which lacks an option that an optimised link passes.
   binaryen: ["binaryen=121"],
-  linters: ["ruff=0.16.9", "gersemi=0.24.0", "shellcheck=0.11.0"],
+  linters: ["ruff=0.16.9", "gersemi=0.24.0", "shellcheck=0.11.0", "actionlint=1.7.12"],
   // The one library that the native core links to, and WebAssembly does without.
   unicode: ["libutf8proc=2.11.3"],
   pytorch: [

@@ -13,7 +13,7 @@ function embedFiles(mnist: boolean): string[] {
   const inside = (folder: string) =>
     readdirSync(join(packageDir, folder)).map((name) => join(folder, name));
   return [
-    ...inside(".").filter((path) => path.endsWith(".js")),
+    ...inside(".").filter((path) => path.endsWith(".js") && path !== "service-worker.js"),
     ...["engine", "data", "licenses"].flatMap(inside),
   ].filter((path) => mnist || !path.startsWith("data/mnist-"));
 }

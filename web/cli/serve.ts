@@ -1,18 +1,13 @@
 import { once } from "node:events";
 import { createServer, type Server, STATUS_CODES } from "node:http";
 import type { AddressInfo } from "node:net";
+import { isolationHeaders } from "../site/isolation.ts";
 import { packageDir, refuse } from "./files.ts";
 import { print, Refusal, say } from "./terminal.ts";
 
 /** A browser keeps saved work by address, so the studio comes back to the same port. */
 export const defaultPort = 8642;
 const portsToTry = 20;
-
-/** With these two headers a page may share memory between threads. */
-export const isolationHeaders = {
-  "Cross-Origin-Opener-Policy": "same-origin",
-  "Cross-Origin-Embedder-Policy": "require-corp",
-};
 
 /** Listens on loopback only. False when the port is in use. */
 async function listen(server: Server, port: number): Promise<boolean> {

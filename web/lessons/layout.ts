@@ -11,6 +11,7 @@ function page(title: string, line: string, main: string, { head = "", nav = "" }
 <title>${title} · Netling</title>
 <link rel="icon" href="icon.svg" />
 <link rel="stylesheet" href="lessons.css" />
+<script type="module" src="main.js"></script>
 ${head}
 </head>
 <body>

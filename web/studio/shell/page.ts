@@ -2,6 +2,7 @@ import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { tokens } from "../../elements/shared/theme.ts";
 import { progressBar } from "../../elements/shared/widgets.ts";
+import { joinSite } from "../../site/register.ts";
 import { seekSetting } from "../shared/advice.ts";
 import { divergence } from "../shared/divergence.ts";
 import { StudioElement } from "../shared/element.ts";
@@ -119,7 +120,7 @@ export class Page extends StudioElement {
     this.addEventListener("seek-setting", (event) =>
       seekSetting(this, (event as CustomEvent).detail),
     );
-    void this.studio.start();
+    void joinSite("./").then(() => this.studio.start());
   }
 
   /** A table, a text, a file or its address, pasted anywhere but in a field, is opened. */

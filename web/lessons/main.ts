@@ -1,0 +1,3 @@
+import { joinSite } from "../site/register.ts";
+
+void joinSite("../");
