@@ -19,9 +19,14 @@ struct Budget {
   int members_on_few_rows;  ///< They cost little there, and differ most.
   double width;             ///< As a multiple of the width that suits the number of rows.
   double steps;             ///< At 1,000 training rows.
+  bool uses_muon = false;
 };
 
-const Budget& budget_of(Effort effort) {
+Budget budget_of(Effort effort, const StatedRecipe& given, const Workload& workload) {
+  // A step of Muon takes four times as long, and gains more than four times the members or steps.
+  if (effort == Effort::best && !given.stated.optimizer && workload.inputs.bags.empty()) {
+    return {4, 12, 1, 700, true};
+  }
   static constexpr std::array<Budget, 3> budgets{
       {{3, 4, 0.5, 550}, {4, 8, 1, 700}, {8, 16, 1.25, 1200}}};
   return budgets[static_cast<std::size_t>(effort)];
@@ -61,10 +66,24 @@ void choose_layers(Recipe& recipe, const Workload& workload, const Budget& budge
   const std::size_t numbers = workload.inputs.numbers.size();
   if (!recipe.network.contains("embeddings") && numbers > 0 && numbers <= most_embedded_numbers) {
     recipe.network["embeddings"] = Json::object();
+    if (budget.uses_muon) recipe.network["embeddings"]["numbers"] = "mixed";
   }
 }
 
-void choose_optimizer(Recipe& recipe, const Workload& workload) {
+void choose_optimizer(Recipe& recipe, const Workload& workload, const Budget& budget) {
+  if (budget.uses_muon) {
+    recipe.optimizer = {.type = "muon",
+                        .learning_rate = 0.015,
+                        .momentum = 0.9,
+                        .weight_decay = 0.1,
+                        .beta1 = 0.9,
+                        .beta2 = 0.99,
+                        .epsilon = 1e-8,
+                        .embedding_factor = 1.3,
+                        .output_factor = 0.7,
+                        .vector_factor = 1.3};
+    return;
+  }
   // Adam moves every weight of a unit by about the rate, so its sum moves with their number.
   const double inputs = workload.inputs.shape.size();
   const double most = workload.inputs.bags.empty() ? 0.02 : 0.01;
@@ -107,7 +126,7 @@ Recipe large_network(const StatedRecipe& given, const Workload& workload, const 
     recipe.epochs = std::round(recipe.epochs * std::clamp(slower, 1.0, 4.0));
   }
   if (!stated.optimizer) {
-    choose_optimizer(recipe, workload);
+    choose_optimizer(recipe, workload, budget);
     if (!stated.schedule) {
       recipe.schedule = {
           .type = ScheduleType::cosine, .floor = 0, .warmup = rounded(0.03 * recipe.epochs)};
@@ -163,7 +182,7 @@ std::vector<Candidate> table_recipes(const StatedRecipe& given, const Workload& 
                                      const Registry& registry) {
   const double rows = workload.train_rows;
   const Effort effort = given.recipe.effort.value_or(Effort::standard);
-  const Budget& budget = budget_of(effort);
+  const Budget budget = budget_of(effort, given, workload);
   // Plain gradient descent barely moves the large network in the steps that it gets.
   const bool is_adaptive = given.recipe.optimizer.beta2 || given.recipe.optimizer.smoothing;
   const bool is_large =

@@ -67,7 +67,7 @@ test("after one visit the studio has threads, can be installed, and trains offli
   await studio.button("renews").click();
   await studio.train();
   await page.goto(`${site.url}lessons/neuron.html`);
-  await page.locator("netling-trainer canvas").first().waitFor();
+  await page.locator("netling-network svg").first().waitFor();
 });
 
 test("a page reloads once at most where it cannot be isolated", async () => {
@@ -140,7 +140,7 @@ test("a host that changes its pages as it serves them still works", async () => 
   const lesson = readFileSync(join(distDir, "lessons/neuron.html"), "utf8");
   const { site, page } = await host({ routes: { "lessons/neuron.html": `${lesson}<!-- -->` } });
   await visitUntilServed(page, `${site.url}lessons/neuron.html`);
-  await page.locator("netling-trainer canvas").first().waitFor();
+  await page.locator("netling-network svg").first().waitFor();
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
 });
 
@@ -148,6 +148,6 @@ test("the tags register no service worker on an author's page", async () => {
   const tags = `<script type="module" src="elements.js"></script><netling-trainer preset="xor"></netling-trainer>`;
   const { site, page } = await host({ routes: { "own.html": pageWith(tags) } });
   await page.goto(`${site.url}own.html`);
-  await page.locator("netling-trainer canvas").first().waitFor();
+  await page.locator("netling-network svg").first().waitFor();
   expect(await page.evaluate(() => navigator.serviceWorker.getRegistrations())).toEqual([]);
 });

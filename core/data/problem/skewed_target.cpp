@@ -15,6 +15,16 @@ FeatureValues target_numbers(const Column& column) {
   return planned_numbers(column, column.is_numeric() ? column.type : ColumnType::number);
 }
 
+/// Whether the larger half of the positive numbers jumps somewhere. A few answers far above the rest
+/// make the steps of an exponential output erratic, and a linear one fits them closely.
+bool has_gap(std::vector<double> numbers) {
+  std::erase(numbers, 0.0);
+  std::ranges::sort(numbers);
+  const auto larger_half = std::span(numbers).subspan(numbers.size() / 2);
+  const auto jumps = [](double below, double above) { return above > 4 * below; };
+  return std::ranges::adjacent_find(larger_half, jumps) != larger_half.end();
+}
+
 /// On twelve tables with a skewness from 1 to 8, the exponential output gained from about 1.5.
 bool has_long_tail(const std::vector<double>& numbers) {
   const auto count = static_cast<double>(numbers.size());
@@ -29,7 +39,7 @@ bool has_long_tail(const std::vector<double>& numbers) {
   }
   // Numbers that hardly differ from their mean would drown in the noise of the steps.
   const double deviation = std::sqrt(variance);
-  return deviation >= 0.3 && third_moment >= 1.5 * variance * deviation;
+  return deviation >= 0.3 && third_moment >= 1.5 * variance * deviation && !has_gap(numbers);
 }
 
 bool is_negative(double number) { return number < 0; }

@@ -42,6 +42,14 @@ TEST_CASE(
   CHECK(loss_chosen(prices(400), price_recipe(R"({"scaleTarget": false})")) == "squaredError");
 }
 
+TEST_CASE("a few answers far above the rest keep the squared error") {
+  std::string csv = "flood,price\n";
+  for (int row = 0; row < 600; ++row) {
+    csv += row % 50 == 0 ? "yes,50000\n" : join({"no,", row % 97 + 0.5, "\n"});
+  }
+  CHECK(loss_chosen(read_table(csv), price_recipe()) == "squaredError");
+}
+
 TEST_CASE("an exponential output refuses a negative target") {
   const std::string said =
       refusal([] { Run(prices(400, -50), price_recipe(R"({"loss": "poisson"})")); });
