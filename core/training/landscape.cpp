@@ -1,6 +1,8 @@
 #include "training/landscape.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <string>
 
 #include "common/error.h"
@@ -66,15 +68,18 @@ std::vector<float> loss_landscape(Training& training, const Json& request) {
   Network& network = training.model().network();
   if (!network.is_finite()) refuse(code::bad_argument, {"The weights are not all finite."});
 
-  // The sample is sized for about a twentieth of a second.
-  const double points = static_cast<double>(size) * size;
-  const double cost = points * row_cost(network.graph().plan);
-  const std::vector<Row> rows =
-      spread_sample(data.setup.split.train, std::clamp(3e8 / cost, 32.0, 512.0));
-  if (size > limits::landscape_side || cost > limits::landscape_work) {
-    refuse(code::over_limit, {"A landscape of size ", size, " is past the limit for this network."},
+  const double cost = row_cost(network.graph().plan);
+  const auto most = std::min(limits::landscape_side,
+                             static_cast<std::int64_t>(std::sqrt(limits::landscape_work / cost)));
+  if (size > most) {
+    refuse(code::over_limit,
+           {"A landscape of size ", size, " is past the limit of ", most, " for this network."},
            {"Ask for a smaller one."}, {"request.size"});
   }
+  // As many multiply-adds as a view can wait for.
+  const double affordable = 3e8 / (cost * size * size);
+  const std::vector<Row> rows =
+      spread_sample(data.setup.split.train, std::clamp(affordable, 32.0, 512.0));
 
   Neurons neurons(network);
   SweptWeight x(neurons, checked.at("x"), size);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { loadPreset, train } from "netling";
 import { beforeAll, expect, test } from "vitest";
+import { viewNames } from "../../../web/elements/views.ts";
 import { drawn, idle, ready, tags, trained, upToDate, usePages } from "./harness.ts";
 
 const { open, site } = usePages();
@@ -31,7 +32,7 @@ test("every tag in the manual exists, and the manual names all their attributes"
   const views = [...new Set(manual.match(/(?<=^\| `netling-)\w+(?=` \| [A-Z].*\|.*\|$)/gm))].filter(
     (name) => !["ready", "done", "error"].includes(name),
   );
-  expect(views).toHaveLength(22);
+  expect(views.toSorted()).toEqual(viewNames.toSorted());
   const page = await open(trainer('preset="xor"', tags(...views)));
   const attributes = await page.evaluate(
     async (names) => {

@@ -4,7 +4,7 @@ import type { Neuron, Run, WeightPlace } from "../../engine/index.ts";
 import { type Place, target, targetStyles } from "../boundary/target.ts";
 import { isDense, parameterCount } from "../network/graph.ts";
 import { classColour } from "../shared/colours.ts";
-import { Course } from "../shared/course.ts";
+import { Course, catchingUp } from "../shared/course.ts";
 import { define } from "../shared/define.ts";
 import { formatCount, formatNumber, plural } from "../shared/format.ts";
 import { NothingToShow } from "../shared/mistakes.ts";
@@ -254,6 +254,10 @@ export class Landscape extends View<Shown> {
     return html`${plot(...sides, content)}
       <p class="legend" aria-busy=${!complete}><span class="key">Loss ${formatNumber(terrain.least, 2)}<i class="scale"></i>${formatNumber(terrain.most, 2)}</span>${keys}</p>
       ${notes.length > 0 ? html`<p class="note">${notes.join(" ")}</p>` : nothing}`;
+  }
+
+  protected override tools() {
+    return this.shown?.complete === false ? catchingUp : nothing;
   }
 
   #startAt({ across, up }: Place, [x, y]: [Side, Side]): void {

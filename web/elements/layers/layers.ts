@@ -3,7 +3,7 @@ import { property } from "lit/decorators.js";
 import type { LayerSignals, Run } from "../../engine/index.ts";
 import { Chart, chartStyles, type Drawing } from "../curves/chart.ts";
 import { classColour, className } from "../shared/colours.ts";
-import { Course, type Sample } from "../shared/course.ts";
+import { Course, catchingUp, type Sample } from "../shared/course.ts";
 import { define } from "../shared/define.ts";
 import { formatNumber, formatPercent } from "../shared/format.ts";
 import { histogram } from "../shared/histogram.ts";
@@ -136,6 +136,10 @@ export class Layers extends View<Shown> {
       ${wanted.includes("histogram") ? this.#histograms(layers) : nothing}
       ${wanted.includes("neurons") ? this.#neurons(layers) : nothing}
       ${optimizer.type === "mutation" ? html`<p class="note">Mutation takes no gradients.</p>` : nothing}`;
+  }
+
+  protected override tools() {
+    return this.shown?.complete === false ? catchingUp : nothing;
   }
 
   #title(name: string, of: string) {

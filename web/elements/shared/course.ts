@@ -1,3 +1,4 @@
+import { html } from "lit";
 import { createRun, type Recipe, type Run } from "../../engine/index.ts";
 import { hasEnded } from "./playback.ts";
 import { isChoosing } from "./source.ts";
@@ -7,6 +8,9 @@ export interface Sample<Value> {
   epoch: number;
   value: Value;
 }
+
+/** What a view says beside its heading while its course is not complete. */
+export const catchingUp = html`<span class="note">Catching up…</span>`;
 
 /** A view shows what there is after this long, and then asks for more. */
 const mostMilliseconds = 150;
