@@ -29,9 +29,9 @@ test.each(examples)("the manual's example %# works", async (example) => {
 });
 
 test("every tag in the manual exists, and the manual names all their attributes", async () => {
-  const views = [...new Set(manual.match(/(?<=^\| `netling-)\w+(?=` \| [A-Z].*\|.*\|$)/gm))].filter(
-    (name) => !["ready", "done", "error"].includes(name),
-  );
+  const views = [
+    ...new Set(manual.match(/(?<=^\| `netling-)[\w-]+(?=` \| [A-Z].*\|.*\|$)/gm)),
+  ].filter((name) => !["ready", "done", "error"].includes(name));
   expect(views.toSorted()).toEqual(viewNames.toSorted());
   const page = await open(trainer('preset="xor"', tags(...views)));
   const attributes = await page.evaluate(
