@@ -44,6 +44,15 @@ test("a pasted text is trained, judged, used, kept and shared", async () => {
   await studio.see("may recite passages");
   await expectAccessible();
 
+  for (const [name, ending] of [
+    [/^Model/, ".safetensors"],
+    [/^ONNX/, ".onnx"],
+    [/^PyTorch/, ".py"],
+    [/^Full report/, ".html"],
+  ] as const) {
+    expect((await studio.download(() => studio.button(name).click())).name).toContain(ending);
+  }
+
   const link = await page.getByLabel("Link", { exact: true }).inputValue();
   await page.getByLabel("Where your site keeps Netling").fill("./");
   await page.getByLabel("Write my text into the HTML").check();

@@ -52,6 +52,7 @@ export class Use extends BenchElement {
   static override styles = [
     pageStyles,
     css`
+      netling-samples { --netling-sample-height: 18em; }
       .top { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 1fr); gap: 12px; }
       .top > div { grid-template-rows: 1fr; }
       .saves { display: grid; grid-template-columns: minmax(0, 1fr); margin: 0 -8px -6px; }
@@ -194,7 +195,7 @@ export class Use extends BenchElement {
           ),
         )}
         ${button("Full report", "One HTML file with charts, to send or print", "-report.html", () => this.#htmlReport(source))}
-        <label class="note"><input type="checkbox" .checked=${this.showsCells} @change=${toggleCells}>
+        <label class="note" ?hidden=${this.bench.writes}><input type="checkbox" .checked=${this.showsCells} @change=${toggleCells}>
           With ${isRun(source) ? "the worst mistakes' rows, and " : ""}the cells that notes quote</label>
         ${isRun(source) ? button("History", "The learning curves as CSV", "-history.csv", () => source.history().then(historyCsv)) : nothing}
       </div>
@@ -203,8 +204,9 @@ export class Use extends BenchElement {
   }
 
   #writer(source: Source) {
+    const { prompt = "" } = this.bench.project;
     return html`${keptText(this, "prompt", source)}
-      <netling-samples heading="What it writes from there" length="1000" count="40" .prompt=${this.bench.project.prompt ?? ""} .source=${source}></netling-samples>`;
+      <netling-samples .heading=${prompt ? "What it writes from there" : undefined} length="1000" count="40" .prompt=${prompt} .source=${source}></netling-samples>`;
   }
 
   #predictor(source: Source) {
