@@ -35,13 +35,19 @@ export function inputChannel(
   return Math.floor((filter * groups) / filters) * channels + channel;
 }
 
+/** A cell's colour for a value from −1 to 1, pale enough to write on. */
+function shade(value: number): string {
+  const sign = value < 0 ? "negative" : "positive";
+  return `background:color-mix(in srgb, var(--n-${sign}) ${45 * Math.abs(value)}%, var(--n-surface))`;
+}
+
 function square(name: string, values: Float32Array, scale: number, colour: (value: number) => Rgb) {
   const side = Math.sqrt(values.length);
   if (side > widestWritten) {
     return html`<div class="square"><p class="note">${name}</p>${tile(values, side, scale, colour)}</div>`;
   }
   const cell = (value: number) =>
-    html`<td class=${value === 0 ? "muted" : ""} .style=${`background:rgb(${colour((0.5 * value) / scale).join(" ")})`}>${value === 0 ? 0 : formatScore(value, 2)}</td>`;
+    html`<td class=${value === 0 ? "muted" : ""} .style=${shade(value / scale)}>${value === 0 ? 0 : formatScore(value, 2)}</td>`;
   const rows = Array.from({ length: side }, (_, row) => [
     ...values.subarray(row * side, (row + 1) * side),
   ]);
