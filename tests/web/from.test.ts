@@ -137,7 +137,7 @@ test("a language model goes on with another text, without the characters that it
   const before = await (await createRun({ text }, {}, { from })).scores("validation");
   const next = await train({ text }, {}, { from });
   expect(next.signature).toEqual(from.signature);
-  expect(next.report.validation?.loss).toBeLessThan(0.8 * before.loss);
+  expect(next.report.validation?.loss).toBeLessThan(before.loss - 0.1);
   expect(notesOf(next)).toMatch(/Left out 1 character that the model lacks: "!"/);
   expect(notesOf(next)).toMatch(/text that is held out here/);
   const foreign = await refusal(train({ text: "кошка ".repeat(50) }, {}, { from }));

@@ -17,10 +17,8 @@ function keyed(names: string[], numbers: Float64Array, first: number): Record<st
   });
 }
 
-/** A plain `{ value }` would share its layout with other objects, and box each number. */
-class OneValue {
-  value = Number.NaN;
-}
+/** Without a prototype of its own, `{ value }` would share its layout, and box each number. */
+const oneValue = {};
 
 /** The one prediction that a local model gives, again and again. */
 export class LocalAnswer {
@@ -51,7 +49,9 @@ export class LocalAnswer {
       this.#classes = labels;
       this.#prediction = { label: "", probabilities };
     } else {
-      this.#prediction = this.#isOneValue ? new OneValue() : { values };
+      this.#prediction = this.#isOneValue
+        ? Object.assign(Object.create(oneValue), { value: Number.NaN })
+        : { values };
     }
   }
 
