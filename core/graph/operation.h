@@ -171,6 +171,8 @@ class Operation {
   }
   /// Itself on `pooled`, if it gives the same numbers after max pooling as before it, or null.
   [[nodiscard]] virtual Shared after_max_pooling(Layout /*pooled*/) const { return nullptr; }
+  /// Itself and then a linear operation as one with the parameters of both, or null.
+  [[nodiscard]] virtual Shared with_linear(const Operation& /*linear*/) const { return nullptr; }
   /// Itself, an activation and `next` as one operation with the parameters of both, or null.
   [[nodiscard]] virtual Shared with_activation_and(const Activation& /*activation*/,
                                                    const Operation& /*next*/) const {

@@ -80,8 +80,9 @@ std::vector<Node> optimise(const Graph& graph, Passes passes) {
   if (passes.specialise) specialise(nodes, graph.find_gradients());
   if (passes.fuse_pooling) fuse_pooling(nodes, uses);
   const auto is_sequence = [](const Node& node) { return node.layout.shape.is_sequence(); };
-  if (passes.fuse_feed_forward && std::ranges::any_of(nodes, is_sequence)) {
-    fuse_feed_forward(graph, nodes, uses);
+  if (std::ranges::any_of(nodes, is_sequence)) {
+    if (passes.fuse_feed_forward) fuse_feed_forward(graph, nodes, uses);
+    if (passes.fuse_embedding) fuse_embedding(graph, nodes, uses);
   }
   if (passes.work_in_place) work_in_place(nodes, uses);
   if (passes.fuse_activations) fuse_activations(nodes, uses, graph.loss_input());

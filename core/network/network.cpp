@@ -27,6 +27,7 @@ Network::Network(Graph graph, std::uint64_t seed, ThreadPool* pool, Passes passe
       predictor_{passes},
       viewer_{passes} {
   viewer_.passes.fuse_pooling = viewer_.passes.fuse_feed_forward = false;
+  viewer_.passes.fuse_embedding = false;
   if (passes.fuse_updates) fuse_updates(graph_);
   parameters_.resize(graph_.block_size());
   graph_.initialise(parameters_, seed);

@@ -60,7 +60,7 @@ TEST_CASE("each pass that keeps the order of sums gives the bits of the graph wi
       without.*pass = false;
       CHECK(trained_with(recipe, sample, without) == fast);
     }
-    CHECK(trained_with(recipe, sample, {false, false, false, false, false, false}) == fast);
+    CHECK(trained_with(recipe, sample, {false, false, false, false, false, false, false}) == fast);
   }
 }
 
@@ -113,6 +113,20 @@ TEST_CASE("two linear operations that list the numbers between them match the gr
     // Only the order of the sums differs.
     check_close(trained_with(recipe.c_str(), sample, {}),
                 trained_with(recipe.c_str(), sample, {.fuse_feed_forward = false}), 1e-5);
+  }
+}
+
+TEST_CASE("a linear operation that joins its embedding matches the graph without that") {
+  const char* const recipe = R"({"batchSize": 4, "optimizer": {"type": "sgd"}, "layers": [
+    {"type": "embedding", "units": 5}, {"type": "gru", "units": 13}, {"type": "dense", "units": 3}]})";
+  // With more choices than steps, each batch has other ones.
+  for (const int choices : {3, 70}) {
+    const Sample sample = random_text(8, choices, 9, 3);
+    CHECK(optimise(Rig(recipe, sample).network.graph(), {})[1].operation->kind() ==
+          "embeddedLinear");
+    // Only the order of the gradients' sums differs.
+    check_close(trained_with(recipe, sample, {}),
+                trained_with(recipe, sample, {.fuse_embedding = false}), 1e-5);
   }
 }
 
