@@ -1,5 +1,6 @@
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command, Option } from "@commander-js/extra-typings";
+import { benchBases } from "../tests/bench/bases.ts";
 import { benchDefaults } from "../tests/bench/defaults.ts";
 import { benchExplanations } from "../tests/bench/explanations.ts";
 import { benchFeatures, interfaces } from "../tests/bench/features/index.ts";
@@ -52,6 +53,8 @@ const command = new Command("npm run bench --")
   .option("--from <folder>", "what going on from a model keeps and gains, on the same tables")
   .option("--rows", "the time to answer one row, beside brain.js")
   .option("--pictures <paths...>", "each effort from scratch, on zips or folders of IDX files")
+  .option("--bases [folder]", "time of each base beside ONNX Runtime, also on that folder's files")
+  .option("--batch <pictures>", "in each call, for --bases", Number, 1)
   .option("--studio", "how well the studio answers while it works")
   .option("--firefox", "in Firefox, not Chromium")
   .option("--plain", "with the plain-SIMD binary")
@@ -75,7 +78,12 @@ export async function main(args: string[]): Promise<void> {
     native: options.native === true,
     threads: options.threads ? [options.threads] : [...new Set([1, availableParallelism()])],
     peers:
-      options.alone || options.figures || options.features || options.language || options.pictures
+      options.alone ||
+      options.figures ||
+      options.features ||
+      options.language ||
+      options.pictures ||
+      options.bases
         ? []
         : (options.peers ?? keys(peers)),
   };
@@ -120,6 +128,10 @@ export async function main(args: string[]): Promise<void> {
         seeds: options.seeds,
         alone: options.alone === true,
       });
+    } else if (options.bases) {
+      const { match, batch: pictures, bases } = options;
+      const published = bases === true ? undefined : bases;
+      await benchBases(stage, { ...contest, match, pictures, published });
     } else if (options.figures) {
       const names = options.figures === true ? keys(figures) : options.figures;
       const taken = workloads.filter((each) => chosen.includes(each));

@@ -22,6 +22,7 @@ interface Peer {
 /** The modules that run in the page. */
 interface Modules {
   netling: typeof import("./page/netling.ts");
+  bases: typeof import("./page/bases.ts");
   language: typeof import("./page/language.ts");
   pictures: typeof import("./page/pictures.ts");
   limit: typeof import("./page/limit.ts");
