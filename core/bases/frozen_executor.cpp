@@ -26,7 +26,7 @@ FrozenExecutor::FrozenExecutor(FrozenGraph& graph, int threads)
       flow.inputs[at] = matrix_of(step.inputs[at]);
     }
     flow.output = matrix_of(step.output);
-    if (step.rounded) continue;
+    if (step.rounded || step.depthwise) continue;
 
     for (std::size_t at = 0; at < step.parameters.size(); ++at) {
       flow.parameters[at] = step.parameters[at];
@@ -59,6 +59,8 @@ void FrozenExecutor::run(ThreadPool& pool, const Examples& examples, Row row, fl
       step.rounded->apply(pool, channel_rows(flow.input(), operation.input),
                           count_channel_rows(operation.input), step.activation,
                           channel_rows(flow.output, operation.output));
+    } else if (step.depthwise) {
+      step.depthwise->apply(pool, flow.input().data, step.activation, flow.output.data);
     } else {
       operation.forward({.pool = &pool, .rows = operation.input.shape.rows()}, flow);
     }

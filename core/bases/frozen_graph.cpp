@@ -21,6 +21,20 @@ bool can_be_rounded(const Operation& operation) {
   return RoundedLinear::takes(operation.input.shape.channels, operation.output.shape.channels);
 }
 
+/// The sizes of a depthwise convolution that can do the padding before it, if it is one.
+std::optional<PaddedDepthwise::Sizes> padded_depthwise_sizes(const Graph& graph, const Node& node) {
+  const Operation::Shared& before = graph.nodes[node.inputs.front()].operation;
+  if (node.operation->kind() != "conv2d" || !before || before->kind() != "pad") return {};
+  const auto& convolution = static_cast<const ops::Convolution&>(*node.operation);
+  const Shape image = before->input.shape;
+  const auto [size, stride] = convolution.kernel();
+  const PaddedDepthwise::Sizes sizes{image.height, image.width, image.channels, size, stride};
+  const bool fits = convolution.groups() == image.channels &&
+                    convolution.output.shape.channels == image.channels &&
+                    before->output.shape.width == image.width + size - 1;
+  return fits && PaddedDepthwise::takes(sizes) ? std::optional(sizes) : std::nullopt;
+}
+
 FrozenGraph::Step with_weights(const Graph& graph, const Node& node,
                                std::span<const Tensor> tensors, bool rounds) {
   FrozenGraph::Step step{node.operation};
@@ -29,6 +43,10 @@ FrozenGraph::Step with_weights(const Graph& graph, const Node& node,
   };
   if (rounds && can_be_rounded(*node.operation)) {
     step.rounded.emplace(values(node.parameters[0]), values(node.parameters[1]));
+    return step;
+  }
+  if (const auto sizes = padded_depthwise_sizes(graph, node)) {
+    step.depthwise.emplace(*sizes, values(node.parameters[0]), values(node.parameters[1]));
     return step;
   }
   for (const int index : node.parameters) {
@@ -70,9 +88,14 @@ FrozenGraph::FrozenGraph(const Graph& graph, std::span<const Tensor> tensors, bo
       slots.push_back(steps.back().output);
       continue;
     }
+    if (value < graph.last() && padded_depthwise_sizes(graph, graph.nodes[value + 1])) {
+      assert(uses_left[value] == 1);  // a base pads for one convolution, just before it
+      slots.emplace_back();
+      continue;
+    }
     Step& step = steps.emplace_back(with_weights(graph, node, tensors, rounds));
     step.output = slots.emplace_back(slot_for(node.layout));
-    for (const Value source : node.inputs) {
+    for (const Value source : (step.depthwise ? graph.nodes[value - 1] : node).inputs) {
       step.inputs.push_back(slots[source]);
       if (--uses_left[source] == 0) unused.push_back(slots[source].buffer);
     }

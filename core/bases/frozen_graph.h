@@ -5,14 +5,16 @@
 #include <span>
 #include <vector>
 
+#include "compute/padded_depthwise.h"
 #include "compute/rounded.h"
 #include "graph/graph.h"
 
 namespace netling {
 
 /// A graph of one input with its weights, rewritten for running forward on one example at a time.
-/// Activations join the products before them, products may be rounded, and a value's memory is
-/// reused after its last use. So all of a pass stays in the cache, but for the weights.
+/// Activations join the products before them, padding joins depthwise convolutions, products may be
+/// rounded, and a value's memory is reused after its last use. So all of a pass stays in the cache,
+/// but for the weights.
 struct FrozenGraph {
   /// A value, and the buffer that holds it while it is needed.
   struct Slot {
@@ -25,9 +27,10 @@ struct FrozenGraph {
     std::vector<Slot> inputs{};
     Slot output{};
     const Activation* activation = nullptr;  ///< Of the output.
-    /// It has either of these.
+    /// It has one of these.
     std::vector<Buffer> parameters{};
     std::optional<RoundedLinear> rounded{};
+    std::optional<PaddedDepthwise> depthwise{};
   };
 
   /// Refuses as Graph::write() does.

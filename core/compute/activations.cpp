@@ -79,8 +79,8 @@ struct Step : Rising {
 /// sum / 6 + ½, kept from 0 to 1.
 struct HardSigmoid : Rising {
   static Vec output(Vec sum) {
-    const Vec line = simd::multiply_add(sum, simd::splat(1.0F / 6), simd::splat(0.5F));
-    return simd::min(simd::max(line, Vec{}), simd::splat(1));
+    const Vec line = simd::multiply_add(sum, simd::all<1.0F / 6>, simd::all<0.5F>);
+    return simd::min(simd::max(line, Vec{}), simd::all<1.0F>);
   }
   static Vec slope_at_output(Vec output) {
     return simd::keep((output > 0) & (output < 1), simd::splat(1.0F / 6));

@@ -34,9 +34,9 @@ constexpr int most_block_pairs = 1 << 14;
   constexpr float rounded_length = 32760;
   const simd::Vec factor = simd::splat(rounded_length / length);
   // Adding 1.5 × 2²³ rounds a number, and leaves it in the low bits.
+  const simd::Vec rounder = simd::all<0x1.8p23F>;
   const auto whole = [&](int at) {
-    return std::bit_cast<simd::Bits>(
-        simd::multiply_add(simd::load(numbers + at), factor, simd::splat(0x1.8p23F)));
+    return std::bit_cast<simd::Bits>(simd::multiply_add(simd::load(numbers + at), factor, rounder));
   };
   for (int at = 0; at < count; at += 2 * lanes, pairs += lanes) {
     simd::store(pairs, std::bit_cast<simd::Vec>((whole(at) & 0xffff) | whole(at + lanes) << 16));
@@ -125,7 +125,7 @@ void RoundedLinear::apply(ThreadPool& pool, Strided inputs, int rows, const Acti
   const int block_rows =
       std::min(most_block_rows, most_block_pairs / panels_.depth) / pair_tile_rows * pair_tile_rows;
   // Threads take rows. With too few of those they also share the panels, and each rounds the rows.
-  constexpr int grain = 2 * pair_tile_rows;
+  constexpr int grain = pair_tile_rows;
   const int wanted = pool.threads() == 1 ? 1 : 2 * pool.threads() / divide_up(rows, grain);
   const int panels = panels_.count();
   const int parts = std::clamp(wanted, 1, panels);

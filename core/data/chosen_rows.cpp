@@ -3,6 +3,7 @@
 
 #include "common/error.h"
 #include "common/limits.h"
+#include "compute/levels.h"
 #include "data/dataset.h"
 #include "data/json_fields.h"
 #include "data/pictures/scaling.h"
@@ -75,22 +76,17 @@ std::vector<std::uint8_t> picture_bytes(const Dataset& data, std::span<const Row
   const auto size = static_cast<std::size_t>(inputs.shape.size());
   check_rows(data, rows, size);
   std::vector<std::uint8_t> pixels(rows.size() * size);
-  auto pixel = pixels.begin();
-  for (const Row row : rows) {
-    // 0 to 1 is black to white, and a wider range is squeezed into that.
-    double least = 0;
-    double most = 1;
-    for (std::size_t at = row * size; at < (row + 1) * size; ++at) {
-      least = std::min<double>(least, inputs[at]);
-      most = std::max<double>(most, inputs[at]);
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    const std::span levels = std::span(pixels).subspan(at * size, size);
+    if (inputs.bytes.empty()) {
+      to_levels(inputs.values.subspan(rows[at] * size, size), levels);
+      continue;
     }
-    if (!inputs.bytes.empty() && (most > 1 || data.origin() == Dataset::Origin::pictures)) {
-      most = 255;
-    }
-    for (std::size_t at = row * size; at < (row + 1) * size; ++at) {
-      const double share = (inputs[at] - least) / (most - least);
-      *pixel++ = static_cast<std::uint8_t>(std::nearbyint(255 * share));
-    }
+    std::ranges::copy(inputs.bytes.subspan(rows[at] * size, size), levels.begin());
+    const bool are_bits =
+        data.origin() != Dataset::Origin::pictures &&
+        std::ranges::all_of(levels, [](std::uint8_t level) { return level <= 1; });
+    if (are_bits) std::ranges::replace(levels, 1, 255);
   }
   const Shape shape = sizes.empty() ? inputs.shape : shape_of(sizes, code::bad_argument);
   return shape == inputs.shape ? pixels : scale_rows_of_pixels(data, rows, pixels, shape);

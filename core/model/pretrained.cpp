@@ -56,8 +56,8 @@ class PretrainedBase final : public FeatureExtractor {
         frozen_(base_, cut_.end, *pool_) {}
 
   [[nodiscard]] std::string key() const override { return cut_.key; }
-  [[nodiscard]] Shape input() const override { return cut_.shape(0); }
-  [[nodiscard]] Shape output() const override { return cut_.shape(cut_.end); }
+  [[nodiscard]] Shape input() const override { return Shape::image(cut_.side, cut_.side, 3); }
+  [[nodiscard]] Shape output() const override { return frozen_.output(); }
   [[nodiscard]] int batch_size() const override { return pool_->threads(); }
   [[nodiscard]] const std::vector<Tensor>& tensors() const override { return base_.tensors; }
 
