@@ -27,7 +27,7 @@ val describe_request(const BaseSettings* settings) {
 
 val base_of_recipe(const std::string& recipe, const val& data) {
   const StatedRecipe given(parse_recipe(recipe));
-  if (given.recipe.base && !data.isUndefined()) require_pictures(data_at(data.as<int>()));
+  if (given.recipe.base && !data.isUndefined()) check_base_use(data_at(data.as<int>()), given);
   return describe_request(given.recipe.base.get());
 }
 

@@ -141,7 +141,7 @@ Json prepare_base(const Dataset& data, const Json& recipe, const TrainOptions& o
   if (options.from != nullptr) return recipe;  // which holds its own base
   const StatedRecipe given(recipe);
   if (!given.recipe.base) return recipe;
-  require_pictures(data);
+  check_base_use(data, given);
   const OpenBase base = find_base(data, *given.recipe.base, options.threads);
   const auto tested = static_cast<double>(options.test ? options.test->rows() : 0);
   const double total = static_cast<double>(data.rows()) + tested;

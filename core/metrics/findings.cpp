@@ -96,7 +96,10 @@ void compare_with_baselines(Report& report, const Judged& judged) {
         judged.is_held_out &&
         distance_from_chance(scores, baseline, judged.rows, judged.cases) < 2.3;
     report.beats_guessing = !is_behind && !may_be_chance;
-    if (is_behind || may_be_chance) {
+    if (may_be_chance && !is_behind && scores.accuracy == 1) {
+      report.notes.push_back(join({"The model is right on all of the ", judged.name,
+                                   " rows, but they are too few to rule out chance."}));
+    } else if (is_behind || may_be_chance) {
       report.notes.push_back(
           join({"On the ", judged.name, " rows the model is no better than always guessing the ",
                 is_regression ? "mean" : "commonest class",

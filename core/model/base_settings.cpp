@@ -31,12 +31,12 @@ void check_checksum(const std::string& text) {
 }  // namespace
 
 const PublishedBase* find_published_base(std::string_view name) {
-  // docs/photos.md says why these two, and why at these sizes.
+  // DINOv2 scores no better on pictures that are enlarged to 280, and takes 1.7 times as long.
   static const std::array<PublishedBase, 2> bases{
       {{"small", "timm/mobilenetv3_large_100.ra_in1k", "96f46a1c52932f27492dff66c72378eb99b443a7",
         "f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85", 22'058'321, 224, 0.6F},
        {"large", "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056",
-        "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1", 88'249'960, 280,
+        "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1", 88'249'960, 224,
         0.15F}}};
   const auto found = std::ranges::find_if(
       bases, [&](const PublishedBase& base) { return base.alias == name || base.name == name; });

@@ -8,10 +8,28 @@
 
 namespace netling {
 
-void require_pictures(const Dataset& data) {
-  if (is_picture(data.inputs().shape)) return;
-  refuse_at(code::bad_recipe, {"base"}, {"is for grey or colour pictures, and this data has none."},
-            {"Leave it out."});
+void check_base_use(const Dataset& data, const StatedRecipe& given) {
+  if (!is_picture(data.inputs().shape)) {
+    refuse_at(code::bad_recipe, {"base"},
+              {"is for grey or colour pictures, and this data has none."}, {"Leave it out."});
+  }
+  if (given.checked.value("augmentation", Json(false)) != false) {
+    refuse_at(code::bad_recipe, {"augmentation"}, {"a base looks at each picture only once."},
+              {"Leave it out, or set base to \"none\"."});
+  }
+  if (given.checked.contains("pictureSize")) {
+    refuse_at(code::bad_recipe, {"pictureSize"}, {"a base reads pictures at its own size."},
+              {"Leave it out, or set base to \"none\"."});
+  }
+}
+
+bool spares_validation_rows(const Dataset& data, const StatedRecipe& given) {
+  // On ten photos a class, holding three out costs about one point of accuracy.
+  constexpr std::size_t fewest_validated_pictures = 100;
+  const StatedSettings& stated = given.stated;
+  return data.rows() < fewest_validated_pictures && given.recipe.base->unfreeze == 0 &&
+         !stated.layers && !stated.optimizer && !stated.early_stopping && !stated.members &&
+         !stated.temperature;
 }
 
 Encoder fit_base(const Encoder& plain, const Dataset& data, std::span<const Row> train,

@@ -102,10 +102,6 @@ Recipe unfrozen_head(const StatedRecipe& given, const Workload& workload, HeadBu
 
 std::vector<Candidate> head_recipes(const StatedRecipe& given, const Workload& workload,
                                     const Registry& registry) {
-  if (given.recipe.network.value("augmentation", Json(false)) != false) {
-    refuse_at(code::bad_recipe, {"augmentation"}, {"a base looks at each picture only once."},
-              {"Leave it out, or set base to \"none\"."});
-  }
   const Effort effort = given.recipe.effort.value_or(Effort::standard);
   const HeadBudget budget = frozen_budgets[static_cast<std::size_t>(effort)];
   std::vector<Candidate> candidates;

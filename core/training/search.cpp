@@ -89,7 +89,8 @@ Search begin_search(Training& training) {
     refuse_at(code::bad_recipe, {"task"}, {"a search does not try language models."},
               {"For a better one, set effort to \"best\"."});
   }
-  if (data.setup.split.validation.empty()) {
+  const bool lacks_validation = data.setup.split.validation.empty();
+  if (lacks_validation && !training.recipe().base) {
     refuse_at(code::bad_recipe, {"split.validation"},
               {"a search compares its trials on validation rows, and there are none."},
               {"Set it above 0."});
@@ -97,6 +98,8 @@ Search begin_search(Training& training) {
   training.choose();
   Recipe recipe = training.recipe();
   recipe.earlier_settings.clear();  // a trial keeps one rate from start to end
+  // A base learns from all of a few pictures, so only its trials hold some out.
+  if (lacks_validation) recipe.data["split"]["validation"] = 0.15;
 
   const bool is_large = data.source.kind() == Dataset::Kind::table &&
                         data.setup.split.train.size() >= rows_for_two_rounds;

@@ -19,8 +19,13 @@ namespace {
 Json problem_recipe(const Dataset& data, const StatedRecipe& given, const RunOptions& options) {
   const bool rebuilds = given.recipe.data.value("task", Json()) == "reconstruction";
   if (rebuilds) check_autoencoder_settings(given.recipe);
-  if (given.recipe.base) require_pictures(data);
   Json recipe = given.checked;
+  if (given.recipe.base) {
+    check_base_use(data, given);
+    if (!options.from && spares_validation_rows(data, given)) {
+      recipe["split"].emplace("validation", 0);
+    }
+  }
   // No other output reaches every scaled value.
   const bool is_unbounded =
       given.recipe.has_output("linear") || given.recipe.has_output("exponential");

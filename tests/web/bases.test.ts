@@ -73,6 +73,8 @@ test("a plan names the base and its checksum, and downloads nothing", async () =
     sha256: expect.stringMatching(/^[0-9a-f]{64}$/),
     unfreeze: 0,
   });
+  expect(planned.rows.validation).toBe(0);
+  expect((await plan(data, { base: "large", earlyStopping: true })).rows.validation).toBe(3);
   expect(planned.parameters).toBe((planned.base?.features ?? 0) + 1);
   expect((await plan(data, planned.recipe)).recipe).toEqual(planned.recipe);
   expect((await plan(data, { base: "none" })).recipe).toEqual((await plan(data)).recipe);
@@ -95,6 +97,14 @@ test.each<[Recipe["base"], string, RegExp]>([
   const error = await refusal(train(data, { base }));
   expect([error.path, error.message]).toEqual([path, expect.stringMatching(message)]);
   expect(hub.requests).toEqual([]);
+});
+
+test.each<[string, Recipe]>([
+  ["augmentation", { base: "small", augmentation: true }],
+  ["augmentation", { base: { name: "small", unfreeze: 1 }, augmentation: true }],
+  ["pictureSize", { base: "small", pictureSize: 64 }],
+])("%s is refused with a base, before any download", async (path, recipe) => {
+  expect([(await refusal(train(data, recipe))).path, hub.requests]).toEqual([path, []]);
 });
 
 test("a table takes no base, and an engine can be told to download none", async () => {
@@ -197,6 +207,15 @@ describe.skipIf(!hasWeights)("with the real weights", () => {
     expect(await (await train(fresh, { base: "small" })).weights()).toEqual(await model.weights());
   });
 
+  test("pictures may come as an array of floats", async () => {
+    const shape = [64, 64, 3];
+    const { pixels } = await data.pictures([0, 1, 2, 10, 11, 12], shape);
+    const x = Float32Array.from(pixels, (byte) => byte / 255);
+    const rows = { x, y: Int32Array.of(0, 0, 0, 1, 1, 1), shape };
+    const trained = await train(rows, { base: "small", split: { validation: 0, test: 0 } });
+    expect((await trained.predict({ x, shape })).map(({ label }) => label).join("")).toBe("000111");
+  });
+
   test("a picture unlike the training ones is pointed out", async () => {
     const { inputShape: shape } = model.signature;
     const size = shape.reduce((product, side) => product * side);
@@ -245,7 +264,9 @@ describe.skipIf(!hasWeights)("with the real weights", () => {
       const rows = { x: Float32Array.from(pixels, (byte) => byte / 255), shape };
       const expected = await trained.predict(rows);
       // The engine multiplies in 16-bit integers, and the exports in float32.
-      expectAlike((await runOnnx(await trained.toOnnx(), rows)).predictions, expected, 0.005);
+      const onnx = await runOnnx(await trained.toOnnx(), rows);
+      expectAlike(onnx.predictions, expected, 0.005);
+      expect(onnx.metadata.notes).toContain(`to ${shape[1]} wide and ${shape[0]} high`);
       const image = `np.array(rows, dtype=np.uint8).reshape(1, ${shape})`;
       const [answers] = await python.predict(trained, [[...pixels]], image);
       expectAlike(answers as Prediction[], expected, 0.005);

@@ -8,8 +8,8 @@ function missingCode(error: unknown): never {
 }
 
 /** Whether work on this data may need a base. The core judges the recipe. */
-export const mayUseBase = ({ kind }: Data, recipe: string, earlier?: unknown) =>
-  kind === "images" && (earlier !== undefined || recipe.includes('"base"'));
+export const mayUseBase = ({ shape }: Data, recipe: string, earlier?: unknown) =>
+  shape?.length === 3 && (earlier !== undefined || recipe.includes('"base"'));
 
 export const bases = () => import("./base/index.ts").catch(missingCode);
 

@@ -29,14 +29,28 @@ function unitNote(column: Encoder["columns"][number], input: string): string | f
   return unit !== undefined && `"${input}" is in ${unit}, and enters as the number alone.`;
 }
 
+const fitWords = {
+  crop: "keep its proportions, and cut off what sticks out on either side",
+  pad: "keep its proportions, and fill both sides with white",
+  stretch: "stretch it",
+};
+
+function scalingNotes({ picture, shape }: Encoder): string[] {
+  if (!picture) return [];
+  const sizes = [picture.shape, shape].map(([height, width]) => `${width} wide and ${height} high`);
+  const steps = [...new Set(sizes)].join(", and then to ");
+  return [`Scale a picture to ${steps}, with a bicubic filter: ${fitWords[picture.fit]}.`];
+}
+
 /** What a caller has to do, because the graph cannot. */
-function notesFor({ columns, shape, white }: Encoder, names: string[]): string[] {
+function notesFor(encoder: Encoder, names: string[]): string[] {
+  const { columns, shape, white } = encoder;
   if (columns.length === 0) {
     if (shape.length === 1) return ["The input is rows with their numbers as in training."];
     const numbers = white
       ? "Divide pixels from 0 to 255 by 255 first."
       : "Give numbers as in training.";
-    return [`The input is [N, height, width, channels]. ${numbers}`];
+    return [`The input is [N, height, width, channels]. ${numbers}`, ...scalingNotes(encoder)];
   }
   const has = (type: string) => columns.some((column) => column.type === type);
   return [

@@ -1,5 +1,6 @@
 // A model file as the exports read it. The engine has just written it, so nothing is checked here.
 
+import type { PictureFrame } from "../../../bindings/types/data.ts";
 import type { Task } from "../../../bindings/types/results.ts";
 
 /** The encoder's parts are described in docs/model-file.md. A slot of −1 sets no input. */
@@ -82,6 +83,8 @@ export interface Encoder {
   /** These two scale the inputs of a model without columns. */
   divisor?: number;
   white?: number;
+  /** How a picture is read, before it is scaled to `shape`. */
+  picture?: PictureFrame;
   /** In their place, for arrays that are sequences: what scales each feature. */
   steps?: { centers: number[]; scales: number[] };
   /** These four are a language model's. */

@@ -2,14 +2,14 @@
 import { mayPass } from "../../elements/shared/mistakes.ts";
 import type { ErrorDetails } from "../../engine/index.ts";
 import { type Path, placeOf } from "./recipe.ts";
-import { settingsByKey } from "./vocabulary.ts";
+import { columnKeys } from "./vocabulary.ts";
 
 /** The keys of an error's path. The name of a column or a class is one key, even with dots in it. */
 export function keysOf(path: string): Path {
   const [first = "", ...rest] = path.split(".");
   if (rest.length > 0 && (first === "columns" || first === "classWeights")) {
     const last = rest.at(-1)?.replace(/\[\d+\]$/, "") ?? "";
-    const isSetting = rest.length > 1 && settingsByKey.get(last)?.path[0] === first;
+    const isSetting = rest.length > 1 && first === "columns" && columnKeys.has(last);
     return isSetting ? [first, rest.slice(0, -1).join("."), last] : [first, rest.join(".")];
   }
   return Array.from(path.matchAll(/\[(\d+)\]|[^.[]+/g), ([key, index]) =>

@@ -14,7 +14,7 @@ export interface Evidence {
   history: Pick<History, "epoch" | "loss" | "validationLoss">;
   statistics?: Pick<LayerStatistics, "layer" | "inner" | "dead">[];
   /** That of a finished run. */
-  report?: Pick<Report, "task" | "beatsGuessing">;
+  report?: Pick<Report, "task" | "beatsGuessing" | "test" | "validation">;
   /** True when the run goes back to its best epoch by itself. */
   stopsEarly?: boolean;
 }
@@ -92,6 +92,8 @@ function dead({ statistics = [], history }: Evidence): Hint | undefined {
 
 function guessing({ report }: Evidence): Hint | undefined {
   if (report?.beatsGuessing !== false) return undefined;
+  // Right every time, but on too few rows to prove it: no change to the network would help.
+  if ((report.test ?? report.validation)?.accuracy === 1) return undefined;
   const commonest = report.task === "language" ? "character" : "class";
   const guess = ["regression", "reconstruction"].includes(report.task)
     ? "the average"

@@ -62,6 +62,9 @@ export const settingsByKey = new Map<string, Setting>(
   ]),
 );
 
+/** The keys of a column's own settings. One may also be a key of the recipe, as `base` is. */
+export const columnKeys = new Set<string>();
+
 /** Whether some setting takes this name as its value. */
 export function isValue(name: string): boolean {
   return [...settingsByKey.values()].some(({ values }) => values.has(JSON.stringify(name)));
@@ -75,6 +78,7 @@ export function learnSettings(root: Schema) {
     if (!schema) continue;
     const key = path.at(-1);
     if (typeof key === "string") {
+      if (path.length > 1 && path[0] === "columns") columnKeys.add(key);
       const setting = settingsByKey.get(key) ?? { path, values: new Map() };
       const values = byJson([...namedValues(schema), ...variants(schema).keys()]);
       settingsByKey.set(key, { ...setting, values: new Map([...setting.values, ...values]) });

@@ -55,7 +55,7 @@ export class SearchCard extends BenchElement {
     const { bench } = this;
     if (bench.from) return nothing; // A search tries other networks.
     const run = bench.runner.shown;
-    const possible = Boolean(bench.plan?.rows.validation);
+    const possible = Boolean(bench.plan?.rows.validation || bench.plan?.base);
     const { job, value, fault, outdated } = (run && searchFor(run)) ?? {};
     const press = () =>
       job ? job.stop() : bench.run && resultsOn(bench.run.data).start(searchKind, bench.run);
