@@ -3,7 +3,12 @@
 #include <cstddef>
 #include <span>
 
+#include "compute/product.h"
+
 namespace netling {
+
+/// A product in which (left − right)² takes the place of left × right.
+void sum_squared_differences(Strided left, const Product& product);
 
 struct Nearest {
   std::size_t index = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "ops/radial_linear.h"
+
 namespace netling::ops {
 
 WiredLinear::WiredLinear(Layout input, std::vector<Neuron> neurons,
@@ -18,6 +20,15 @@ WiredLinear::WiredLinear(Layout input, std::vector<Neuron> neurons,
 void WiredLinear::describe(const Attributes& attributes) const {
   for (const Neuron& neuron : neurons_) attributes.append("combine", neuron.combine);
   for (const std::vector<int>& sources : connections_) attributes.append("connections", sources);
+}
+
+Operation::Shared WiredLinear::specialised(bool /*passes_back*/) const {
+  // Smaller layers gain little, and are the ones that the lean binary trains.
+  constexpr int least_weights = 128;
+  const auto is_radial = [](const Neuron& neuron) { return neuron.combine == "squaredDistance"; };
+  const bool suits = panels().size() >= least_weights && connections_.empty() &&
+                     std::ranges::all_of(neurons_, is_radial);
+  return suits ? radial_linear(input, panels().columns) : nullptr;
 }
 
 std::unique_ptr<Workspace> WiredLinear::reserve(const Room& room) const {

@@ -33,7 +33,7 @@ class WiredLinear final : public Linear {
   // Its own work comes after the products, and before the activation and the update.
   [[nodiscard]] bool applies_activations() const override { return false; }
   [[nodiscard]] bool applies_update() const override { return false; }
-  [[nodiscard]] Shared specialised(bool /*passes_back*/) const override { return nullptr; }
+  [[nodiscard]] Shared specialised(bool passes_back) const override;
 
   [[nodiscard]] std::string_view combine(int unit) const override { return neurons_[unit].combine; }
   [[nodiscard]] bool connects(int unit, int source) const override;

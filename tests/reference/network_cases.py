@@ -124,6 +124,9 @@ TOPICS = {
         },
         "sparse under adamw": Case(WIRED, settings={"optimizer": OPTIMIZERS["adamw"]}),
         "sparse with L1 and clipping": Case(WIRED, settings={"l1": 0.01, "clipNorm": 0.3}),
+        "radial, over two panels": Case(
+            [dense(7, "tanh"), dense(37, "gaussian", combine="squaredDistance"), dense(2)]
+        ),
         "radial": Case([dense(6, "gaussian", combine="squaredDistance"), dense(2)], (2,)),
         "radial after a layer": Case(
             [dense(3, "tanh"), dense(5, "gaussian", combine="squaredDistance"), dense(2)]

@@ -15,8 +15,8 @@ FeatureValues target_numbers(const Column& column) {
   return planned_numbers(column, column.is_numeric() ? column.type : ColumnType::number);
 }
 
-/// Whether the larger half of the positive numbers jumps somewhere. A few answers far above the rest
-/// make the steps of an exponential output erratic, and a linear one fits them closely.
+/// Whether the larger half of the positive numbers jumps somewhere. A few answers far above the
+/// rest make the steps of an exponential output erratic, and a linear one fits them closely.
 bool has_gap(std::vector<double> numbers) {
   std::erase(numbers, 0.0);
   std::ranges::sort(numbers);
