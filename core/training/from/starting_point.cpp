@@ -11,6 +11,7 @@
 #include "data/problem/target.h"
 #include "data/problem/usage.h"
 #include "data/reading/lists.h"
+#include "model/base_settings.h"
 #include "model/familiarity.h"
 #include "tasks/multi_label.h"
 #include "training/layer_list.h"
