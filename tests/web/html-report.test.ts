@@ -105,6 +105,7 @@ test("every task has a report", async () => {
     [await train(rows, { ...brief, target: "left" }), /ROC curve.*Positive class true/],
     [await train(rows, { ...brief, target: ["left", "low"] }), /Hamming loss.*Label Precision/],
     [await train({ x, y, shape: [8, 8, 1] }, brief), /test pictures.*Convolution/],
+    [await train(rows, { task: "reconstruction", epochs: 3 }), /An autoencoder.*99 in 100/],
     [
       await train(
         { text },

@@ -9,14 +9,7 @@ import { explanationStyles } from "../shared/explanation.ts";
 import { plural } from "../shared/format.ts";
 import { choices, messageOf, NothingToShow } from "../shared/mistakes.ts";
 import { onElement } from "../shared/on-element.ts";
-import {
-  classNames,
-  isPlanar,
-  isRun,
-  isRunning,
-  type Source,
-  thresholdOf,
-} from "../shared/source.ts";
+import { classNames, isRun, isRunning, type Source, thresholdOf } from "../shared/source.ts";
 import { parseTypedNumber } from "../shared/typed-number.ts";
 import { View } from "../shared/view.ts";
 import { menu, numberInput, wording } from "../shared/widgets.ts";
@@ -34,10 +27,17 @@ type Values = Record<string, string>;
 
 const level = 0.9;
 
-/** With its interval, where the network has one. A run works that out only at rest. */
+/** A run works them out only at rest, and from rows that it holds out. */
+function mayHaveIntervals(source: Source): boolean {
+  if (!isRun(source)) return source.report.intervals !== undefined;
+  const { signature, rows, recipe, progress } = source;
+  const holdsOut = rows.validation > 0 || (recipe.members ?? 1) > 1;
+  return signature.task === "regression" && holdsOut && progress.step > 0 && !isRunning(source);
+}
+
+/** Nothing, if too few rows were held out or the weights were edited. */
 async function predictInterval(source: Source, row: RowObject): Promise<Answer | undefined> {
-  if (source.signature.task !== "regression" || isRunning(source)) return undefined;
-  if (isRun(source) && source.progress.step === 0) return undefined;
+  if (!mayHaveIntervals(source)) return undefined;
   try {
     return { ...(await source.predict([row], { interval: level }))[0], level };
   } catch (error) {
@@ -93,8 +93,8 @@ export class Form extends View<Answer> {
   /** What it adds to the answer: `interval`, `explanation`, both or neither. */
   @property() show = "interval explanation";
 
-  /** Whether the reader has opened the explanation, and the class, label or target that it is of. */
-  @state() private opened?: boolean;
+  /** Whether the explanation is open, and the class, label or target that it is of. */
+  @state() private opened = true;
   @state() private explained?: string;
 
   readonly #explainer = new Explainer(this);
@@ -129,9 +129,8 @@ export class Form extends View<Answer> {
     return choices("show", this.show, ["interval", "explanation"]).includes(part);
   }
 
-  /** A toy's stays closed until it is wanted, as it needs the whole engine. */
   #isOpen(source: Source): boolean {
-    return this.#shows("explanation") && canExplain(source) && (this.opened ?? !isPlanar(source));
+    return this.#shows("explanation") && canExplain(source) && this.opened;
   }
 
   protected override sourceReplaced(): void {
@@ -169,7 +168,7 @@ export class Form extends View<Answer> {
     const current = names[keys.indexOf(this.explained ?? "")] ?? options[0] ?? "";
     const hasChoice = keys.length > (task === "classification" ? 2 : 1);
     const toggle = ({ target }: { target: HTMLDetailsElement }) => {
-      if (target.open !== this.#isOpen(source)) this.opened = target.open;
+      this.opened = target.open;
     };
     return html`<details .open=${live(this.#isOpen(source))} @toggle=${toggle} @input=${(event: Event) => event.stopPropagation()}>
       <summary>Why this answer</summary>

@@ -27,6 +27,7 @@ export function contentsOf({
   picture,
   base,
   inputShape,
+  code,
 }: Signature): string {
   if (alphabet) {
     return "A language model may recite passages of its text, and its report holds a sample of what it writes. Share it only where you would share the text.";
@@ -36,7 +37,7 @@ export function contentsOf({
     ...(columns.length > 0 ? ["column names"] : []),
     ...(labels.length > 0 ? ["class names"] : []),
     ...(hasRanges ? ["the ranges and typical values of numbers"] : []),
-    ...(columns.length > 0 && inputShape.length === 1
+    ...(columns.length > 0 && inputShape.length === 1 && !code
       ? ["32 made-up rows that explanations compare with"]
       : []),
     ...(picture ? [`averages of the pictures' ${base ? "features" : "thumbnails of 7 × 7"}`] : []),

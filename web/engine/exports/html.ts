@@ -27,7 +27,7 @@ function titleFor({ signature }: Contents): string {
   const { task, targets } = signature;
   if (task === "classification" && nounOf(signature) === "picture") return "Classifying pictures";
   if (task === "language") return "A language model";
-  if (targets.length === 0) return "An autoencoder";
+  if (task === "reconstruction") return "An autoencoder";
   return `Predicting ${targets.length > 4 ? plural(targets.length, "target") : targets.join(", ")}`;
 }
 

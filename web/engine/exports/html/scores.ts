@@ -146,14 +146,15 @@ function targetTable({ targets = {} }: Scores): Content {
 
 export function scoresSection({ report, signature }: Contents): Content {
   const { scores } = judgedBy(report);
-  const guess =
-    report.task === "regression" ? "the training mean" : "what is commonest in training";
+  const guess = scores.classes ? "what is commonest in training" : "the training mean";
   return section(
     "Scores",
     scoreTable(report),
     remark([
       scores.baseline && `Guessing always answers ${guess}. `,
       report.task === "language" && "The loss is in nats a character. ",
+      scores.highError !== undefined &&
+        `99 in 100 of these rows have an error up to ${formatNumber(scores.highError)}. `,
       report.refit && "The model was then trained again on all rows. ",
     ]),
     classTable(scores, report, nounOf(signature)),
