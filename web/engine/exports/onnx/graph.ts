@@ -9,7 +9,6 @@ import {
   type TensorProto,
   TensorProtoDataType,
   type ValueInfoProto,
-  Version,
   writeModelProto,
 } from "./generated/onnx.js";
 
@@ -135,7 +134,7 @@ export class Graph {
   /** The bytes of the ONNX file. */
   finish(description: string, metadata: Record<string, string>): Uint8Array {
     const model = {
-      ir_version: Version.IR_VERSION_2020_5_8,
+      ir_version: 7, // the version of the format that came with opset 13
       opset_import: operatorSets,
       producer_name: "netling",
       doc_string: description,
