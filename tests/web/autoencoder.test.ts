@@ -1,8 +1,11 @@
 // The reconstruction task through JavaScript, and in both exports.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { createRun, loadData, loadModel, type Prediction, type Recipe, train } from "netling";
 import { afterAll, expect, test } from "vitest";
 import { Random } from "../../datasets/random.ts";
-import { refusal } from "../support/engine.ts";
+import { root } from "../../tools/setup/paths.ts";
+import { refusal, runScript } from "../support/engine.ts";
 import { dense, onArrays, type Table } from "../support/exported-models.ts";
 import { outputsOfOnnx } from "../support/onnx.ts";
 import { startPython } from "../support/python.ts";
@@ -71,6 +74,13 @@ test("a table needs no target, and each row gets its error, code and reconstruct
   const lines = new TextDecoder().decode((await loaded.score(asked)).csv).split("\n");
   expect(lines[0]).toMatch(/^side,weight,price,class,bulky,error,oddest,code_1,code_2,recon/);
   expect(lines[5]).toMatch(/,'=large,yes$/);
+});
+
+test("the example of docs/autoencoders.md runs, and prints what it says", async () => {
+  const page = readFileSync(join(root, "docs/autoencoders.md"), "utf8");
+  const [, example = ""] = /^```js\n(.*?)^```$/ms.exec(page) ?? [];
+  const said = Array.from(example.matchAll(/; \/\/ (.*)/g), ([, line]) => line);
+  expect((await runScript(example)).trim()).toBe(said.join("\n"));
 });
 
 test("a run shows rows beside their reconstructions, with its noise", async () => {

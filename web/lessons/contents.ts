@@ -47,6 +47,11 @@ export const lessons = [
     line: "Vanishing gradients, residual connections and normalisation.",
   },
   {
+    name: "autoencoder",
+    title: "Autoencoders: learning without answers",
+    line: "Squeeze digits into two numbers, take noise away, and find odd rows.",
+  },
+  {
     part: "Language",
     name: "names",
     title: "From counting pairs to embeddings",

@@ -14,6 +14,8 @@ import "../elements/network/network.ts";
 import "../elements/pad/pad.ts";
 import "../elements/photo/photo.ts";
 import "../elements/predictions/predictions.ts";
+import "../elements/reconstructions/reconstructions.ts";
+import "../elements/code-map/code-map.ts";
 import "../elements/prompt/prompt.ts";
 import "../elements/roc/roc.ts";
 import "../elements/samples/samples.ts";

@@ -61,8 +61,8 @@ function shownCount(size: number): number {
 }
 
 function toGraph(layers: WholeLayer[], source: Source): Graph {
-  const { task, targets } = source.signature;
-  const outputNames = task === "regression" ? targets : classNames(source);
+  const { task, targets, code, inputNames } = source.signature;
+  const outputNames = code ? inputNames : task === "regression" ? targets : classNames(source);
   const shownIds = new Set<string>();
   return layers.map(({ role, layer, inner, neurons, size = neurons.length }) => {
     const names = { input: firstLayerNames(source), hidden: [], output: outputNames }[role];

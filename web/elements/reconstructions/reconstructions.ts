@@ -67,8 +67,8 @@ export class Reconstructions extends ResultsView<{ examples: ShownRow[] }> {
   static override styles = [
     ResultsView.styles,
     css`
-      .pairs { display: grid; grid-template-columns: repeat(auto-fill, minmax(54px, 1fr)); gap: 10px 8px; margin: 0; padding: 0; }
-      .pairs li { display: grid; gap: 2px; min-width: 0; color: var(--n-muted); font-size: 12px; text-align: center; }
+      .pairs { display: grid; grid-template-columns: repeat(auto-fit, minmax(54px, 1fr)); gap: 10px 8px; margin: 0; padding: 0; }
+      .pairs li { display: grid; gap: 2px; min-width: 0; max-width: 112px; color: var(--n-muted); font-size: 12px; text-align: center; }
       .scroll { max-height: 420px; font-size: 13px; }
       thead th { position: sticky; top: 0; background: var(--n-background); }
       tbody tr:not(:last-child) > * { padding-bottom: 0; border-bottom: 0; }

@@ -32,6 +32,9 @@ export function contentsOf({
   if (alphabet) {
     return "A language model may recite passages of its text, and its report holds a sample of what it writes. Share it only where you would share the text.";
   }
+  if (code && columns.length === 0) {
+    return "An autoencoder draws likenesses of what it was trained on, and after few examples close ones. Share it only where you would share those.";
+  }
   const hasRanges = labels.length === 0 || columns.some(({ min }) => min !== undefined);
   const parts = [
     ...(columns.length > 0 ? ["column names"] : []),
@@ -45,5 +48,8 @@ export function contentsOf({
     ...stored(columns, ({ characters = 0 }) => characters, "characters"),
     ...stored(columns, ({ terms = 0 }) => terms, "words, pairs of words and parts of words"),
   ];
-  return `The model holds no rows, but it does hold ${parts.join("; ")}; and a report, whose notes may quote a cell.`;
+  const decodes = code
+    ? " Its decoder makes up rows like the training ones, and may come close to a real one."
+    : "";
+  return `The model holds no rows, but it does hold ${parts.join("; ")}; and a report, whose notes may quote a cell.${decodes}`;
 }

@@ -31,9 +31,9 @@ export function cellText(row: Reconstruction, { name, type }: InputColumn): stri
 /** A picture, or a list of a table's columns. */
 export function rebuiltRow(row: Reconstruction, source: Source, label: string) {
   if (row instanceof Float32Array) {
-    return html`<div style="width:min(100%,140px)">${rebuiltPicture(row, source, label)}</div>`;
+    return html`<div .style=${"width:min(100%,140px)"}>${rebuiltPicture(row, source, label)}</div>`;
   }
-  return html`<div class="scroll" style="max-height:300px;font-size:13px" role="group" aria-label=${label} tabindex="0"><table>
+  return html`<div class="scroll" .style=${"max-height:300px;background:none;font-size:13px"} role="group" aria-label=${label} tabindex="0"><table>
     <tbody>${source.signature.columns
       .slice(0, 100)
       .map(
