@@ -32,6 +32,6 @@ struct Dependence {
 };
 
 /// Over the model's background. Refuses a text, and a column that the model does not read.
-Dependence dependence(Model& model, std::string_view column);
+Dependence dependence(Model& model, std::string_view name);
 
 }  // namespace netling

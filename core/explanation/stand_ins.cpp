@@ -145,6 +145,7 @@ class StandInMaker {
       return real[row] == real[other] || (std::isnan(real[row]) && std::isnan(real[other]));
     };
     std::vector<Row> examples;  // a real row for each value that is to be given out
+    examples.reserve(background_rows);
     for (std::size_t part = 0; part < background_rows; ++part) {
       examples.push_back(order[(2 * part + 1) * order.size() / (2 * background_rows)]);
     }

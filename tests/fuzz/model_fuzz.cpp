@@ -1,7 +1,9 @@
 #include <limits>
 
+#include "explanation/explain.h"
 #include "fuzz.h"
 #include "model/model_file.h"
+#include "model/notes_without_cells.h"
 #include "model/safetensors.h"
 #include "recipes.h"
 #include "training/run.h"
@@ -9,14 +11,20 @@
 namespace netling::fuzz {
 namespace {
 
-/// One for each sample, taken in mid-training.
-const std::vector<std::string>& checkpoints() {
-  static const std::vector<std::string> all = [] {
-    std::vector<std::string> files;
+/// Taken in mid-training. Only the model has intervals and an overview.
+struct Files {
+  std::string checkpoint;
+  std::string model;
+};
+
+/// For each sample.
+const std::vector<Files>& working_files() {
+  static const std::vector<Files> all = [] {
+    std::vector<Files> files;
     for (const Sample& sample : samples()) {
       Run run(sample.data, sample.recipe);
       run.advance(1);
-      files.push_back(run.checkpoint());
+      files.push_back({run.checkpoint(), run.model().save()});
     }
     return files;
   }();
@@ -83,7 +91,8 @@ void try_input(std::string_view input) {
   const auto which = script.ConsumeIntegralInRange<std::size_t>(0, samples().size() - 1);
   const bool resumes = script.ConsumeBool();
   const Dataset& data = samples()[which].data;
-  const std::string bytes = damaged(script, checkpoints()[which]);
+  const Files& files = working_files()[which];
+  const std::string bytes = damaged(script, resumes ? files.checkpoint : files.model);
   if (resumes) {
     Run run = Run::resume(data, bytes);
     run.advance(3);
@@ -94,6 +103,11 @@ void try_input(std::string_view input) {
   (void)Json{model.signature(), model.summary()}.dump();
   (void)answers_of(model, data);
   (void)model.save();
+  (void)notes_without_cells(model);
+  if (model.extras().intervals) (void)model.intervals(data, model.predict(data), 0.5);
+  Explainer explainer(model, data);
+  explainer.step();
+  explainer.step();
 }
 
 }  // namespace netling::fuzz

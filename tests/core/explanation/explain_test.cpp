@@ -57,6 +57,7 @@ TEST_CASE("contributions are the exact Shapley values, also from a saved model")
   Model model = trained(made_up_table(), with(small_recipe("side"), {{"members", 2}}));
   const Explanation explained = explain(model, read_table(one_row)).at(0);
   std::vector<double> worths;
+  worths.reserve(16);
   for (unsigned coalition = 0; coalition < 16; ++coalition)
     worths.push_back(worth_of(model, coalition));
   CHECK(explained.label == "yes");

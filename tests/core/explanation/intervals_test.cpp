@@ -69,6 +69,7 @@ TEST_CASE("with few rows an interval is the conformal quantile of the held-out e
   Run run = finished_run(data, line_recipe());
   const Outcomes held = run.outcomes(Part::validation);
   std::vector<double> errors;
+  errors.reserve(held.values.size());
   for (std::size_t at = 0; at < held.values.size(); ++at) {
     errors.push_back(std::abs(held.values[at] - held.predicted.values[at]));
   }
