@@ -24,8 +24,9 @@ void check_base_use(const Dataset& data, const StatedRecipe& given) {
 }
 
 bool spares_validation_rows(const Dataset& data, const StatedRecipe& given) {
-  // On ten photos a class, holding three out costs about one point of accuracy.
-  constexpr std::size_t fewest_validated_pictures = 100;
+  // Up to here, holding 15% out costs up to a point of accuracy, and the few mistakes among them
+  // say little about a temperature.
+  constexpr std::size_t fewest_validated_pictures = 500;
   const StatedSettings& stated = given.stated;
   return data.rows() < fewest_validated_pictures && given.recipe.base->unfreeze == 0 &&
          !stated.layers && !stated.optimizer && !stated.early_stopping && !stated.members &&

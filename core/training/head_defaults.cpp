@@ -47,7 +47,8 @@ void choose_head_course(Recipe& recipe, const StatedSettings& stated, const Work
     const double steps_an_epoch = std::max(std::ceil(rows / recipe.batch_size), 1.0);
     recipe.epochs = std::max(std::ceil(budget.steps / steps_an_epoch), budget.epochs);
   }
-  if (!stated.temperature && workload.has_probabilities() && rows >= fewest_calibrated_rows) {
+  if (!stated.temperature && workload.has_probabilities() && workload.has_validation &&
+      rows >= fewest_calibrated_rows) {
     recipe.temperature.reset();
   }
 }

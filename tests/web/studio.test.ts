@@ -198,6 +198,11 @@ describe("hints", () => {
       { report: { task: "classification", beatsGuessing: false } },
       ["guessing"],
     ],
+    [
+      "a few rows, all of them right",
+      { report: { task: "classification", beatsGuessing: false, test: { accuracy: 1 } as never } },
+      [],
+    ],
     ["a report that finds more", { report: { task: "regression", beatsGuessing: true } }, []],
     [
       "losses far apart, whatever else is so",
