@@ -15,7 +15,7 @@ endfunction()
 set(lean_layers "dense dropout")
 
 lean_from(bindings "boundary data model objects run lean/lean lean/numbers")
-lean_from(core/common "fields json schema settings tensor text")
+lean_from(core/common "fields json json_parser schema settings tensor text")
 lean_from(core/compute "activations gather losses narrow nonzeros product thread_pool update")
 lean_from(core/data "categories cells characters chosen_rows dataset distinct encoder json_fields")
 lean_from(core/data "problem summaries table wording")
@@ -65,7 +65,7 @@ foreach(simd plain relaxed)
     netling_compute_${binary}
     # Link-time optimisation cannot replace what the compiler itself may call.
     SOURCES ${lean_kernels} ${PROJECT_SOURCE_DIR}/bindings/lean/maths.cpp
-    OPTIONS -Oz -fno-rtti $<$<STREQUAL:${simd},relaxed>:-mrelaxed-simd>
+    OPTIONS -Oz -fno-rtti -DNETLING_LEAN $<$<STREQUAL:${simd},relaxed>:-mrelaxed-simd>
   )
   add_executable(
     netling_${binary}

@@ -13,4 +13,6 @@ double log10(double /*number*/) { lean_lacks_log10(); }
 int __rem_pio2_large(double* /*x*/, double* /*y*/, int /*e0*/, int /*nx*/, int /*prec*/) {
   lean_lacks_large_angles();
 }
+/// The C++ library's last words, which would bring `printf` with them.
+void abort_message(const char* /*format*/, ...) { __builtin_trap(); }
 }

@@ -6,7 +6,6 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "common/wide_json.h"
 
 namespace netling {
 namespace {
@@ -19,10 +18,9 @@ std::string path_in(const char* code, std::string_view text = {}, std::size_t by
 }
 
 /// Refuses nesting that would overflow the stack of a later copy, and objects so large that
-/// looking up their keys, which is linear, would take long. Gives the most keys that one has.
-std::int64_t check_size(std::string_view text, const char* code, std::string_view what) {
+/// looking up their keys, which is linear, would take long.
+void check_size(std::string_view text, const char* code, std::string_view what) {
   std::vector<std::int64_t> keys{0};  // of each open object or list
-  std::int64_t most = 0;
   bool quoted = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
@@ -45,19 +43,15 @@ std::int64_t check_size(std::string_view text, const char* code, std::string_vie
       refuse(code, {what, " has an object of more than ", limits::json_keys, " keys."}, {},
              {path_in(code)});
     }
-    most = std::max(most, keys.back());
   }
-  return most;
 }
 
 }  // namespace
 
 Json parse_json(std::string_view text, const char* code, std::string_view what) {
-  const bool is_wide = check_size(text, code, what) > 200;
+  check_size(text, code, what);
   try {
-    // As pointers, like the schemas: each type of iterator would add a parser to the binary.
-    Json json =
-        is_wide ? parse_wide_json(text) : Json::parse(text.data(), text.data() + text.size());
+    Json json = parse_shallow_json(text);
     // The library takes a zero byte for the end of the text.
     if (text.find('\0') != std::string_view::npos) {
       refuse(code, {what, " holds a zero byte."}, {}, {path_in(code)});

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "common/lean.h"
 #include "compute/kernel.h"
 #include "compute/simd.h"
 
@@ -62,6 +63,7 @@ void multiply(const ByColumns& left, const Product& product) { multiply_dense(le
 void multiply(const ByOffsets& left, const Product& product) { multiply_dense(left, product); }
 
 void multiply(const Nonzeros::Lists& left, const Product& product) {
+  leave_to_full_binary();
   with_constant<Panels::full_width / lanes>(
       product.columns / lanes, [&]<int Vecs>() { multiply_lists<Vecs>(left, product); });
 }

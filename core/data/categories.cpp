@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/lean.h"
 #include "common/limits.h"
 #include "data/reading/survey.h"
 #include "data/spellings.h"
@@ -77,6 +78,7 @@ Answer answer_of(std::string_view spelling) {
 }
 
 Distinct merge_spellings(Distinct exact, const Column& column, bool match_case) {
+  leave_to_full_binary();
   const bool by_answer = !match_case && are_answers(exact, column);
   Distinct merged;
   Dictionary keys;

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "common/error.h"
+#include "common/lean.h"
 #include "common/limits.h"
 #include "data/categories.h"
 #include "data/pictures/derived.h"
@@ -105,6 +106,7 @@ Json shape_json(Shape shape) {
 }
 
 Table array_as_table(const Examples& inputs) {
+  leave_to_full_binary();
   if (!inputs.lengths.empty()) refuse_different_lengths();
   const auto width = static_cast<std::size_t>(inputs.shape.size());
   check_table_size(inputs.count, width);
@@ -119,6 +121,7 @@ Table array_as_table(const Examples& inputs) {
 }
 
 Dataset table_as_array(const Table& table, Shape shape) {
+  leave_to_full_binary();
   const auto width = static_cast<std::size_t>(shape.size());
   if (const std::size_t given = table.columns.size() - table.answer_columns; given != width) {
     refuse(code::bad_data,

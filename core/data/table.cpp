@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "common/error.h"
+#include "common/lean.h"
 #include "data/reading/dates.h"
 #include "data/reading/units.h"
 
@@ -118,6 +119,7 @@ std::string doubt_remedy(const Column& column) {
 }  // namespace
 
 std::string doubt_message(const Table& table, const Column& column) {
+  leave_to_full_binary();
   return join({doubt_problem(table, column), " ", doubt_remedy(column)});
 }
 

@@ -49,7 +49,7 @@ constexpr const char* run_schema = R"({
 
 /// From the schemas of the recipe's other settings.
 Json earlier_settings_schema(const Json& properties) {
-  Json schema = Json::parse(R"({"type": "array", "advanced": true,
+  Json schema = parse_shallow_json(R"({"type": "array", "advanced": true,
     "description": "What settings were before they changed during the run, earliest first.",
     "items": {"type": "object", "required": ["until"], "properties": {
       "until": {"type": "number", "minimum": 0, "maximum": 1e9,
@@ -71,12 +71,13 @@ void check_order(const Json& entries) {
 }
 
 Json build_recipe_schema() {
-  Json schema = Json::parse(R"({"type": "object", "properties": {"version": {"type": "integer",
+  Json schema =
+      parse_shallow_json(R"({"type": "object", "properties": {"version": {"type": "integer",
     "minimum": 1, "advanced": true, "description": "The version of the recipe format."}}})");
   Json& properties = schema["properties"];
   properties["version"]["default"] = recipe_version;
   for (const Json& part :
-       {data_schema(), network_schema(), trainer_schema(), Json::parse(run_schema)}) {
+       {data_schema(), network_schema(), trainer_schema(), parse_shallow_json(run_schema)}) {
     for (auto entry = part.begin(); entry != part.end(); ++entry) properties[entry.key()] = *entry;
   }
   properties["members"]["maximum"] = limits::members;

@@ -75,9 +75,9 @@ constexpr const char* step_properties = R"({
 }  // namespace
 
 Json trainer_schema() {
-  const Json choices = Json::parse(step_choices);
-  const Json settings = Json::parse(step_choice_settings);
-  Json schema = Json::parse(step_properties);
+  const Json choices = parse_shallow_json(step_choices);
+  const Json settings = parse_shallow_json(step_choice_settings);
+  Json schema = parse_shallow_json(step_properties);
   for (const auto& [key, types] : choices.items()) {
     for (const auto& [name, type] : types.items()) {
       Json& choice = schema[key]["oneOf"].emplace_back();

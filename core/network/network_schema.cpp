@@ -43,16 +43,16 @@ constexpr const char* network_properties = R"({
           "description": "The error at which the loss turns from square to straight."}}}]}})";
 
 Json layer_schema(const LayerType& type) {
-  Json schema = Json::parse(type.schema);
+  Json schema = parse_shallow_json(type.schema);
   Json properties;
   properties["type"]["const"] = type.name;
   properties.update(schema["properties"]);
-  if (type.shared_settings != nullptr) properties.update(Json::parse(type.shared_settings));
+  if (type.shared_settings != nullptr) properties.update(parse_shallow_json(type.shared_settings));
   if (type.has_activation) {
-    properties["activation"] = Json::parse(activation_schema);
+    properties["activation"] = parse_shallow_json(activation_schema);
     properties["activation"]["anyOf"][0]["examples"] = Registry().activation_names();
   }
-  if (type.has_weights) properties.update(Json::parse(initial_weights_schema()));
+  if (type.has_weights) properties.update(parse_shallow_json(initial_weights_schema()));
   schema["properties"] = properties;
   schema["type"] = "object";
   return schema;
@@ -61,7 +61,7 @@ Json layer_schema(const LayerType& type) {
 }  // namespace
 
 Json network_schema() {
-  Json schema = Json::parse(network_properties);
+  Json schema = parse_shallow_json(network_properties);
   for (int rank = 0; rank <= LayerType::last_rank; ++rank) {
     for (const LayerType* type : layer_types()) {
       if (type->rank == rank) schema["layers"]["items"]["oneOf"].push_back(layer_schema(*type));

@@ -5,6 +5,7 @@
 #include <cassert>
 #include <utility>
 
+#include "common/lean.h"
 #include "ops/narrow_linear.h"
 #include "ops/step_linear.h"
 #include "ops/tapering_linear.h"
@@ -37,6 +38,7 @@ Operation::Shared Linear::specialised(bool passes_back) const {
   }
   if (input.shape.is_sequence()) return step_linear(input, units, has_biases_);
   if (passes_back && inputs >= 8 * Panels::full_width && units <= 4 * Panels::full_width) {
+    leave_to_full_binary();
     return std::make_shared<TaperingLinear>(input, units, has_biases_);
   }
   return nullptr;

@@ -15,7 +15,8 @@ namespace netling {
 namespace {
 
 Json landscape_schema() {
-  Json schema = Json::parse(R"({"type": "object", "required": ["x", "y", "size"], "properties": {
+  Json schema =
+      parse_shallow_json(R"({"type": "object", "required": ["x", "y", "size"], "properties": {
     "size": {"type": "integer", "minimum": 2, "maximum": 1e6},
     "x": {"type": "object", "required": ["to", "min", "max"], "properties": {
       "from": {"type": "string"}, "to": {"type": "string"},

@@ -98,13 +98,16 @@ const denseSettings = variants(properties?.layers?.items).get("dense")?.properti
 const activations = namedValues(denseSettings?.activation) as string[];
 const smooth = activations.filter((name) => !["step", "softmax"].includes(name));
 
+/** Muon is for large networks, and takes a full binary. */
+const toyOptimisers = [...variants(properties?.optimizer).keys()].filter((type) => type !== "muon");
+
 test.each<[string, object]>([
   ["every activation", { layers: [...smooth.map(hidden), output] }],
   ["dropout", { layers: [hidden("relu"), { type: "dropout", rate: 0.2 }, output] }],
   ["two outputs", { layers: [hidden("tanh"), { ...output, units: 2, activation: "softmax" }] }],
   ["derived inputs", { derived: [{ type: "product", of: ["x", "y"] }] }],
   ["penalties and clipping", { l1: 0.001, clipNorm: 1, classWeights: "balanced" }],
-  ...[...variants(properties?.optimizer).keys()].map((type): [string, object] => [
+  ...toyOptimisers.map((type): [string, object] => [
     `the optimiser ${type}`,
     { optimizer: { type } },
   ]),

@@ -35,12 +35,33 @@ function asPlainModule(loader: string): string {
     .replaceAll(/\bglobal\./g, "globalThis.");
 }
 
+/** A lean binary checks recipes by their schema, but never shows the descriptions in it. */
+function blankDescriptions(wasm: string): void {
+  const described = /(?<="description": ")(?:[^"\\]|\\.)*/g;
+  const bytes = readFileSync(wasm, "latin1").replace(described, (text) => " ".repeat(text.length));
+  writeFileSync(wasm, bytes, "latin1");
+}
+
+/** Keeps the first word of each missing function's mangled name, which is enough to find it. */
+function shortenMissingNames(loader: string): string {
+  return loader.replace(
+    /(?<=missing function: )_ZN?K?(?:7netling)?(\w+)/g,
+    (name, rest: string) => {
+      const words = /^(\d+)(.*)/.exec(rest);
+      return words?.[2]?.slice(0, Number(words[1])) ?? name;
+    },
+  );
+}
+
 async function copyBinary(from: string, binary: string): Promise<void> {
   const to = join(distDir, "engine", binary);
   // A template's instances then lie side by side, where gzip finds what they share.
-  const sorting = [`${from}.wasm`, "--reorder-functions-by-name", "-o", `${to}.wasm`];
+  const isLean = binary.endsWith("-lean");
+  const shrinking = isLean ? ["--flatten", "--rereloop", "-Oz", "-Oz"] : [];
+  const sorting = [`${from}.wasm`, ...shrinking, "--reorder-functions-by-name", "-o", `${to}.wasm`];
   await run(join(await environment("binaryen"), "bin/wasm-opt"), [...features, ...sorting]);
-  const loader = asPlainModule(readFileSync(`${from}.js`, "utf8"));
+  if (isLean) blankDescriptions(`${to}.wasm`);
+  const loader = shortenMissingNames(asPlainModule(readFileSync(`${from}.js`, "utf8")));
   writeFileSync(`${to}.js`, minifySync(`${binary}.js`, loader, { module: true }).code);
   const sizes = `${kilobytes(`${to}.wasm`)} wasm +${kilobytes(`${to}.js`)} JavaScript`;
   console.error(`  ${binary.padEnd(16)}${sizes}, gzipped`);

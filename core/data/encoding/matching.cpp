@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/error.h"
+#include "common/lean.h"
 #include "data/categories.h"
 #include "data/encoding/bag_features.h"
 #include "data/reading/cell_notes.h"
@@ -40,6 +41,7 @@ class FeatureReader {
  private:
   /// For a column that its own file read in another way.
   [[gnu::noinline]] std::vector<double> read_again(CellNotes& cell_notes, Notes& notes) const {
+    leave_to_full_binary();
     const Column& column = *column_;
     ColumnValues read = read_values(column, usual());
     if (gives_days()) read_days(read.numbers);

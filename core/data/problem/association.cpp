@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "common/lean.h"
 #include "common/random.h"
 
 namespace netling {
@@ -198,6 +199,7 @@ Association associate(Variable key, Variable outcome, std::span<const Row> rows,
 }
 
 double surprise(Variable variable, std::span<const Row> few, std::span<const Row> rows) {
+  leave_to_full_binary();
   if (!variable.codes.empty()) return class_surprise(variable, few, rows);
   // Fisher's method: by chance, minus the logarithm of a rank has a mean of 1.
   const Ranks ranks(variable, rows, 4096);

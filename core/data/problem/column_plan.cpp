@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/error.h"
+#include "common/lean.h"
 #include "common/limits.h"
 #include "data/categories.h"
 #include "data/json_fields.h"
@@ -270,6 +271,7 @@ FeatureValues planned_numbers(const Column& column, ColumnType type) {
 }
 
 bool case_matters(const Column& column, const RowSample& train) {
+  leave_to_full_binary();
   constexpr std::size_t most_looked_at = 10;
   if (column.type != ColumnType::category || !column.respelt) return false;
   const Distinct spellings = categories_of(column, true);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <functional>
 
+#include "common/lean.h"
+
 namespace netling {
 namespace {
 
@@ -62,6 +64,7 @@ bool correlates(Variable x, Variable y, std::span<const Row> rows) {
 std::optional<Range> range_of_input(std::span<const double> numbers, const RowSample& train) {
   const Variable input{.numbers = numbers};
   const auto reach = [&](std::span<const Row> far, double fence) -> std::optional<double> {
+    leave_to_full_binary();
     bool stand_out = false;
     bool size_matters = train.target_follows(input, far);
     for (const Variable target : train.targets()) {
@@ -79,6 +82,7 @@ std::optional<Range> range_of_target(std::span<const double> numbers,
                                      std::span<const Variable> inputs, const RowSample& train) {
   const double enough = least_surprise + natural_log(static_cast<double>(inputs.size()));
   const auto reach = [&](std::span<const Row> far, double fence) -> std::optional<double> {
+    leave_to_full_binary();
     std::vector<Row> events(far.begin(), far.end());
     std::erase_if(events, [&](Row row) { return is_code_of_nines(numbers[row]); });
     const auto tells = [&](Variable input) {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "common/error.h"
+#include "common/lean.h"
 #include "common/limits.h"
 #include "common/random.h"
 #include "data/distinct.h"
@@ -179,6 +180,7 @@ Split Splitter::split(std::span<const Row> rows, double validation, double test)
 }
 
 std::vector<Split> Splitter::folds(std::span<const Row> rows, int count, double validation) const {
+  leave_to_full_binary();
   if (count < 2)
     refuse_at(code::bad_recipe, {"folds"}, {"must be at least 2, but is ", count, "."});
   const Units units = units_of(*this, rows, Random(seed, Stream::folds, 0));

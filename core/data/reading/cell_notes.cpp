@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/lean.h"
 #include "data/reading/durations.h"
 
 namespace netling {
@@ -38,6 +39,7 @@ void CellNotes::add(const Column& column, const Convention& convention,
 
 [[gnu::noinline]] void CellNotes::add_strays(const Column& column, const Convention& convention,
                                              std::span<const double> numbers) {
+  leave_to_full_binary();
   constexpr std::size_t most_notes = 20;
   Mentions strays;
   for (Row row = 0; row < numbers.size(); ++row) {
@@ -57,6 +59,7 @@ void CellNotes::add(const Column& column, const Convention& convention,
 
 [[gnu::noinline]] void CellNotes::add_reading(const Column& column, const Convention& convention,
                                               Row row, double number) {
+  leave_to_full_binary();
   const char* unit = convention.unit == stopwatch_unit ? " seconds"
                      : convention.unit == clock_unit   ? " hours"
                                                        : "";
@@ -65,6 +68,7 @@ void CellNotes::add(const Column& column, const Convention& convention,
 }
 
 [[gnu::noinline]] void CellNotes::add_dates(const Column& column, std::span<const double> days) {
+  leave_to_full_binary();
   if (!std::isnan(days[0]) && read_date(column.cells[0]).has_unknown_zone) {
     zones_.add({in_quotes(column.cells[0]), " in ", in_quotes(column.name)});
   }
@@ -84,6 +88,7 @@ void CellNotes::add(const Column& column, const Convention& convention,
 
 [[gnu::noinline]] void CellNotes::add_fractions(const Column& column,
                                                 std::span<const double> numbers, double largest) {
+  leave_to_full_binary();
   const double most = std::min(1.0, largest / 10);
   for (Row row = 0; row < numbers.size(); ++row) {
     if (numbers[row] == 0 || !(std::abs(numbers[row]) <= most)) continue;

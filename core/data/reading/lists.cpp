@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/error.h"
+#include "common/lean.h"
 #include "data/json_fields.h"
 #include "data/reading/numbers.h"
 #include "data/reading/records.h"
@@ -227,6 +228,7 @@ void check_list_lengths(std::span<const ListLength> trained, const Table& table)
 }
 
 void name_list_parts(Json& settings, const Table& table) {
+  leave_to_full_binary();
   const ListFinder lists(lists_in(table));
   const ColumnFinder finder(table);
   Json columns = Json::object();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/lean.h"
 #include "data/reading/dates.h"
 #include "data/reading/units.h"
 
@@ -82,6 +83,7 @@ double survey_number(Survey& survey, Row row, std::string_view cell, const Conve
 
 Survey survey_cells(const Cells& cells, const Convention& convention, std::vector<double>& numbers,
                     bool may_give_up) {
+  leave_to_full_binary();
   Survey survey;
   const std::size_t rows = cells.size();
   const bool as_dates = convention.type == ColumnType::date;

@@ -1,4 +1,4 @@
-#include "common/wide_json.h"
+// The one parser of JSON in the core. The library's own takes quadratic time in an object's keys.
 
 #include <cstddef>
 #include <string>
@@ -6,11 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include "common/json.h"
+#include "common/lean.h"
+
 namespace netling {
 namespace {
 
 /// Takes the library's SAX events. An object is made only when all its members are known.
-class WideJsonBuilder {
+class JsonBuilder {
  public:
   Json result() { return std::move(open_.front().values.front()); }
 
@@ -35,6 +38,13 @@ class WideJsonBuilder {
     Container members = end();
     Json::object_t object;
     object.reserve(members.keys.size());
+    if (members.keys.size() <= few_keys) {
+      for (std::size_t at = 0; at < members.keys.size(); ++at) {
+        object[members.keys[at]] = std::move(members.values[at]);
+      }
+      return add(std::move(object));
+    }
+    leave_to_full_binary();
     std::unordered_map<std::string_view, Json*> places;
     for (std::size_t at = 0; at < members.keys.size(); ++at) {
       Json*& place = places[members.keys[at]];
@@ -47,10 +57,13 @@ class WideJsonBuilder {
   template <class Exception>
   static bool parse_error(std::size_t /*byte*/, const std::string& /*token*/,
                           const Exception& error) {
+    leave_to_full_binary();
     throw error;
   }
 
  private:
+  static constexpr std::size_t few_keys = 100;
+
   struct Container {
     std::vector<std::string> keys;
     Json::array_t values;
@@ -75,8 +88,8 @@ class WideJsonBuilder {
 
 }  // namespace
 
-Json parse_wide_json(std::string_view text) {
-  WideJsonBuilder builder;
+Json parse_shallow_json(std::string_view text) {
+  JsonBuilder builder;
   // Json::sax_parse would bring the readers of every binary format with it.
   auto input = nlohmann::detail::input_adapter(text.data(), text.data() + text.size());
   nlohmann::detail::parser<Json, decltype(input)>(std::move(input)).sax_parse(&builder);
