@@ -46,7 +46,7 @@ export interface Plan {
   layers: LayerSize[];
   /** The weights of all members, with their embeddings. */
   parameters: number;
-  /** Multiply-adds of the forward pass in a whole training, if nothing stops early. */
+  /** Multiply-adds of the forward pass in a whole training, if nothing stops early. A third of Muon's count too. */
   work: number;
   /** What each effort would train, for a table whose layers are left to Netling. */
   efforts?: Record<NonNullable<Recipe["effort"]>, { members: number; work: number }>;

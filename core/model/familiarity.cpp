@@ -24,6 +24,7 @@ constexpr std::size_t most_familiar_rows = 640;
 constexpr std::size_t most_centres = 32;
 constexpr std::size_t most_joined_centres = 4 * most_centres;
 constexpr std::size_t rows_per_centre = 10;
+constexpr float fewest_in_centre = 3;
 /// A file holds the centres as whole numbers of this step.
 constexpr float centre_step = 1.0F / 4096;
 
@@ -63,23 +64,36 @@ void append_summary(const Encoded& encoded, Row row, std::vector<float>& summari
   }
 }
 
-/// A few rounds of k-means, from the first points.
+/// One round of k-means. Gives the number of points that each centre is now the mean of.
+std::vector<float> move_centres(std::span<const float> points, std::size_t size,
+                                std::vector<float>& centres) {
+  std::vector<float> sums(centres.size());
+  std::vector<float> members(centres.size() / size);
+  for (std::size_t first = 0; first < points.size(); first += size) {
+    const std::size_t nearest = find_nearest(points.subspan(first, size), centres).index;
+    ++members[nearest];
+    for (std::size_t at = 0; at < size; ++at) sums[nearest * size + at] += points[first + at];
+  }
+  for (std::size_t at = 0; at < centres.size(); ++at) {
+    if (members[at / size] > 0) centres[at] = sums[at] / members[at / size];
+  }
+  return members;
+}
+
+/// A few rounds of k-means, from the first points. A model stores the centres, so one that would
+/// show a single picture or two is dropped.
 std::vector<float> find_centres(std::span<const float> points, std::size_t size,
                                 std::size_t count) {
   std::vector<float> centres(points.data(), points.data() + count * size);
-  for (int round = 0; round < 3; ++round) {
-    std::vector<float> sums(centres.size());
-    std::vector<float> members(count);
-    for (std::size_t first = 0; first < points.size(); first += size) {
-      const std::size_t nearest = find_nearest(points.subspan(first, size), centres).index;
-      ++members[nearest];
-      for (std::size_t at = 0; at < size; ++at) sums[nearest * size + at] += points[first + at];
-    }
-    for (std::size_t at = 0; at < centres.size(); ++at) {
-      if (members[at / size] > 0) centres[at] = sums[at] / members[at / size];
-    }
+  for (int round = 0; round < 2; ++round) move_centres(points, size, centres);
+  for (;;) {
+    const std::vector<float> members = move_centres(points, size, centres);
+    const auto smallest = std::ranges::min_element(members);
+    if (*smallest >= fewest_in_centre || members.size() == 1) return centres;
+    const auto width = static_cast<std::ptrdiff_t>(size);
+    const auto first = centres.begin() + (smallest - members.begin()) * width;
+    centres.erase(first, first + width);
   }
-  return centres;
 }
 
 /// The squared distance within which 97% of new points lie. Each half is measured against the

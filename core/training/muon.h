@@ -28,6 +28,9 @@ class Muon {
   void apply(ThreadPool& pool, std::span<const Update> updates, float rate,
              std::span<float> gradients);
 
+  /// The multiply-adds of one step.
+  [[nodiscard]] std::int64_t cost() const { return cost_; }
+
  private:
   enum class Role : std::uint8_t { hidden, embedding, output, vector };
 

@@ -6,6 +6,7 @@
 #include "layers/builder.h"
 #include "model/model_plan.h"
 #include "network/network.h"
+#include "training/muon.h"
 #include "training/sampling.h"
 
 namespace netling {
@@ -25,9 +26,14 @@ double count_weights(const Recipe& recipe, const Inputs& inputs, const Registry&
   return count;
 }
 
-/// Multiply-adds of the forward pass, if no member stops early.
+/// Multiply-adds of the forward pass, if no member stops early. That pass is a third of training,
+/// so a third of Muon's own count too.
 double work_of(const Recipe& recipe, const Workload& workload, const Registry& registry) {
-  const double cost = row_cost(plan_network(workload.inputs, recipe.network, registry));
+  double cost = row_cost(plan_network(workload.inputs, recipe.network, registry));
+  if (recipe.optimizer.type == "muon") {
+    const Graph graph = lower(workload.inputs, Settings(recipe.network), registry, 0);
+    cost += static_cast<double>(Muon(graph).cost()) / (3 * recipe.batch_size);
+  }
   return recipe.members * recipe.epochs *
          std::min(recipe.windows.value_or(all_rows), workload.train_rows) * cost;
 }

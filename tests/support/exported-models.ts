@@ -218,6 +218,7 @@ export const exportCases: Record<string, ExportCase> = {
   }),
   "several-labels": severalLabels(),
   "one-target": onCustomers("cost", [dense(5, "relu"), dense(1)]),
+  "never-negative": onCustomers("cost", [dense(5, "squaredRelu"), dense(1, "exponential")]),
   "mixed-neurons": onArrays(
     [3],
     [

@@ -37,7 +37,8 @@ beforeAll(async () => {
 
 /** Starts a training that has no end, and stops it once it shows progress. */
 async function interrupt(signal: NodeJS.Signals, ...args: string[]) {
-  const child = start(...sides, "--epochs", "1000000", "--out", "side.model", ...args);
+  const endless = ["train", "many.json", "--recipe", "recipe.json", "--epochs", "1000000"];
+  const child = start(...endless, "--out", "side.model", ...args);
   for await (const [line] of on(child.stderr, "data")) if (/epoch/.test(line)) break;
   // Twice, as npx passes it on.
   child.kill(signal);

@@ -71,6 +71,19 @@ const refusals: Record<string, Attempt[]> = {
       return (await api.loadData({ text })).pairs();
     },
   ],
+  Steps: [
+    (api) =>
+      api.train(
+        { x: new Float32Array(2 * 4097 * 4), y: Int32Array.of(0, 1), shape: [4097, 4] },
+        {
+          layers: [
+            { type: "attention", heads: 1 },
+            { type: "timePool" },
+            { type: "dense", units: 1, activation: "sigmoid" },
+          ],
+        },
+      ),
+  ],
   Context: [call("train", { text: "abc" }, { context: 4097 })],
   Generated: [
     async (api) => (await api.createRun({ text: "abc" }, {})).generate("", { length: 2 ** 32 }),

@@ -21,6 +21,18 @@ test("dark digits on white are pointed out, and few of the usual ones", async ()
   expect(notes.join()).toMatch(/2,?000 pictures are unlike the training ones/);
 });
 
+test("a model file holds no thumbnail of a single picture", async () => {
+  // One white picture among dark ones. The centres are in steps of 1/4096, over 7 × 7 cells.
+  const x = Float32Array.from({ length: 40 * 49 }, (_, at) => (at < 49 ? 1 : (at % 11) / 100));
+  const y = Int32Array.from({ length: 40 }, (_, row) => row % 2);
+  const split = { test: 0, validation: 0, group: false } as const;
+  const model = await train({ x, y, shape: [7, 7, 1] }, { split, epochs: 1 });
+  const stored = new TextDecoder().decode(await model.save()).match(/centres\\":\[(.*?)\]/);
+  const centres = stored?.[1]?.split(",").map(Number) ?? [];
+  expect(centres.length).toBeGreaterThan(0);
+  expect(Math.max(...centres)).toBeLessThan(4096 / 7 / 2);
+});
+
 test("a table's predictions say nothing of it", async () => {
   const model = await train(sampleRows(), sideRecipe);
   expect(Object.keys((await model.predict([{ a: 9, b: 9 }]))[0] ?? {})).not.toContain("unfamiliar");

@@ -24,6 +24,7 @@ export function recipeText(recipe: Recipe | string): string {
 
 /** What a recipe says of its file: a target is a table's column, and a language is a text's. */
 export function kindFor(recipe: string): ReadOptions["kind"] {
+  if (recipe.length > 2 ** 24) return undefined; // The core refuses it, without parsing.
   try {
     const { target, task } = JSON.parse(recipe);
     if (target || task) return target || task !== "language" ? "table" : "text";
