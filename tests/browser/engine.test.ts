@@ -269,7 +269,7 @@ describe("pictures", () => {
     );
     expect(result).toMatchObject({ name: "bars", rows: 40, shape: [188, 188, 3] });
     expect(result.labels).toEqual(["upright", "lying"]);
-    expect(result.notes.join(" ")).toMatch(/1 file.*Scaled 39.*bad\.png/);
+    expect(result.notes.join(" ")).toMatch(/1 file.*bad\.png.*Scaled 39/);
   });
 
   test("answers name their files: a list keeps its order, and a zip goes by name", async () => {

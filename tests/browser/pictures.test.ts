@@ -96,7 +96,7 @@ for (const browser of ["chromium", "firefox", "webkit"] as const) {
       expect.soft(gap, name).toBeLessThanOrEqual(/inks|clear/.test(name) ? 2 : 0);
       expect
         .soft(red, name)
-        .toBeCloseTo((await model.predict(bytes))[0]?.probabilities?.red ?? 9, 2);
+        .toBeCloseTo((await model.predict(bytes))[0]?.probabilities?.red ?? 9, gap > 0 ? 1 : 3);
       reds[name] = red;
     }
     expect(await call("drawn()")).toEqual(Array(7).fill(reds["plain.png"]));

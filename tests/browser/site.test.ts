@@ -5,10 +5,12 @@ import { join } from "node:path";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { buildServiceWorker, siteFiles } from "../../tools/build/offline.ts";
+import { findBrowser } from "../../tools/setup/browsers.ts";
 import { distDir } from "../../tools/setup/paths.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { pageWith, type ServeOptions, serve } from "../support/server.ts";
 import { customers, StudioPage } from "../support/studio-page.ts";
+import { openTab } from "../support/tabs.ts";
 
 let browser: Browser;
 beforeAll(async () => {
@@ -40,6 +42,11 @@ async function visitUntilServed(page: Page, url: string) {
   await page.goto(url);
 }
 
+async function seeNetwork(page: Page) {
+  await page.locator("netling-trainer").first().scrollIntoViewIfNeeded();
+  await page.locator("netling-boundary canvas").first().waitFor();
+}
+
 async function untilFilesAreKept(page: Page) {
   const kept = () =>
     page.evaluate(async () => {
@@ -67,7 +74,7 @@ test("after one visit the studio has threads, can be installed, and trains offli
   await studio.button("renews").click();
   await studio.train();
   await page.goto(`${site.url}lessons/neuron.html`);
-  await page.locator("netling-network svg").first().waitFor();
+  await seeNetwork(page);
 });
 
 test("a page reloads once at most where it cannot be isolated", async () => {
@@ -140,14 +147,26 @@ test("a host that changes its pages as it serves them still works", async () => 
   const lesson = readFileSync(join(distDir, "lessons/neuron.html"), "utf8");
   const { site, page } = await host({ routes: { "lessons/neuron.html": `${lesson}<!-- -->` } });
   await visitUntilServed(page, `${site.url}lessons/neuron.html`);
-  await page.locator("netling-network svg").first().waitFor();
+  await seeNetwork(page);
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
 });
+
+for (const name of ["firefox", "webkit"] as const) {
+  test.runIf(findBrowser(name))(`${name} is isolated from the second visit on`, async () => {
+    const [site, tab] = await Promise.all([serve(), openTab(name)]);
+    onTestFinished(async () => void (await Promise.all([tab.close(), site.close()])));
+    await tab.open(`${site.url}lessons/`);
+    // Only a page that will not reload asks for the site's other files.
+    await expect.poll(() => site.requests, slowly).toContain("engine/worker.js");
+    await tab.open(`${site.url}lessons/`);
+    expect(await tab.evaluate("crossOriginIsolated")).toBe(true);
+  });
+}
 
 test("the tags register no service worker on an author's page", async () => {
   const tags = `<script type="module" src="elements.js"></script><netling-trainer preset="xor"></netling-trainer>`;
   const { site, page } = await host({ routes: { "own.html": pageWith(tags) } });
   await page.goto(`${site.url}own.html`);
-  await page.locator("netling-network svg").first().waitFor();
+  await seeNetwork(page);
   expect(await page.evaluate(() => navigator.serviceWorker.getRegistrations())).toEqual([]);
 });

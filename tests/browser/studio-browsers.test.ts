@@ -21,7 +21,8 @@ for (const browser of ["firefox", "webkit"] as const) {
   test.runIf(findBrowser(browser))(
     `a table and its run outlast a reload in ${browser}`,
     async () => {
-      const site = await serve();
+      // The service worker's reload would cut off the scripts that drive the page.
+      const site = await serve({ routes: { "service-worker.js": "throw new Error()" } });
       onTestFinished(site.close);
       const tab = await openTab(browser);
       onTestFinished(() => tab.close());

@@ -64,7 +64,7 @@ test("pictures are known by their contents, belong to the folder above, and are 
   );
   expect(String(bytes).trim().split("\n")).toEqual([
     expect.stringMatching(
-      /^file,prediction,probability_(apples|pears),probability_(apples|pears)$/,
+      /^file,prediction,probability_(apples|pears),probability_(apples|pears),unfamiliar$/,
     ),
     expect.stringMatching(/^'=2\.jfif,apples,/),
     expect.stringMatching(/^"9, light",pears,/),

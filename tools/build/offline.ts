@@ -18,9 +18,9 @@ export async function buildServiceWorker(folder = distDir): Promise<void> {
   const checksums = Object.fromEntries(
     siteFiles(folder).map((file) => [relative(folder, file), checksum(readFileSync(file))]),
   );
-  const SITE = JSON.stringify({ version: checksum(JSON.stringify(checksums)), checksums });
+  const version = JSON.stringify({ id: checksum(JSON.stringify(checksums)), checksums });
   await bundle(
     { "service-worker": "web/site/worker/service-worker.ts" },
-    { output: { dir: folder, format: "iife", intro: `const SITE = ${SITE};` } },
+    { output: { dir: folder, format: "iife", intro: `const OWN_VERSION = ${version};` } },
   );
 }

@@ -1,2 +1,2 @@
-/** What a page asks of the service worker. `takeOver` is answered with whether it does. */
-export type SiteMessage = "keepFiles" | "takeOver";
+/** What a page asks of the service worker. `switchVersion` is answered with whether it did. */
+export type SiteMessage = "keepFiles" | "switchVersion";

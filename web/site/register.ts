@@ -33,12 +33,11 @@ function tell(worker: ServiceWorker | null, message: SiteMessage): Promise<unkno
   });
 }
 
-/** The page takes no input meanwhile, since it must reload once the new version has taken over. */
-async function moveToNewVersion(waiting: ServiceWorker): Promise<void> {
+/** The page takes no input meanwhile, since it must reload once the version has changed. */
+async function moveToNewVersion(worker: ServiceWorker | null): Promise<void> {
   document.body.inert = true;
-  const changed = next(navigator.serviceWorker, "controllerchange");
-  const answer = await Promise.race([tell(waiting, "takeOver"), delay(patience)]);
-  if (answer !== false) await Promise.race([changed, delay(patience)]).then(reload);
+  const switched = await Promise.race([tell(worker, "switchVersion"), delay(patience)]);
+  if (switched !== false) await reload();
   forgetReload("version");
   document.body.inert = false;
 }
@@ -57,7 +56,7 @@ async function register(script: URL): Promise<void> {
 
   const known = serviceWorker.controller && (await serviceWorker.getRegistration(script));
   if (!known?.waiting) forgetReload("version");
-  else if (mayReload("version")) await moveToNewVersion(known.waiting);
+  else if (mayReload("version")) await moveToNewVersion(known.active);
 
   if (crossOriginIsolated) {
     forgetReload("threads");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/error.h"
 #include "common/lean.h"
 #include "data/reading/dates.h"
 #include "data/reading/units.h"
@@ -185,7 +186,16 @@ Convention convention_as(const Column& column, ColumnType type) {
   Convention convention = column.convention;
   if (type == column.type || type == ColumnType::category) return convention;
   convention.type = type;
-  return read_values(column, convention).convention;
+  const ColumnValues read = read_values(column, convention);
+  for (Row row = 0; !read.survey.sign.empty() && row < column.cells.size(); ++row) {
+    const std::string_view sign = read_measure(column.cells[row], convention.unit).sign;
+    if (sign.empty() || sign == read.survey.sign) continue;
+    refuse(code::bad_data,
+           {in_quotes(column.name), " cannot be read as numbers, since it mixes ",
+            in_quotes(read.survey.sign), " and ", in_quotes(sign), "."},
+           {"Convert it to one."}, {"columns.", column.name});
+  }
+  return read.convention;
 }
 
 }  // namespace netling

@@ -46,7 +46,8 @@ export function defaultViews(source: Source): string[] {
     return ["controls", "network", "boundary", "curves", ...(mutates ? ["stepper"] : [])];
   }
   if (task === "regression" && columns.length === 1 && columns[0]?.type === "number") {
-    return ["controls", "function", "curves", "scores", ...use];
+    // A toy's plot already answers for every input, and a form would fetch a full binary.
+    return ["controls", "function", "curves", "scores", ...(source.data.generated ? [] : use)];
   }
   const errors = task === "regression" ? "fit" : task === "multiLabel" ? "roc" : "confusion";
   return ["controls", "curves", "scores", errors, ...(image ? ["predictions"] : []), ...use];

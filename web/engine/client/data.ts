@@ -151,7 +151,7 @@ export async function withData<Value>(
   work: (data: Data, test: Data | undefined, loaded: Data[]) => Promise<Value>,
 ): Promise<Value> {
   const loaded: Data[] = [];
-  const kind = kindFor(recipe) ?? kindFor(JSON.stringify((from as Model)?.recipe));
+  const kind = kindFor(recipe) ?? kindFor(JSON.stringify((from as Model)?.recipe ?? {}));
   async function lend(given: Data | DataSource, use: (data: Data) => Promise<Value>) {
     const data = isData(given) ? given : await load(given, { signal, threads, kind }, false);
     if (data !== given) loaded.push(data);

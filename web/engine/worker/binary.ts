@@ -10,7 +10,9 @@ const failures = new Map<string, number>();
 export async function importScript<Module>(address: string): Promise<Module> {
   const failed = failures.get(address) ?? 0;
   try {
-    return await import(/* @vite-ignore */ failed ? `${address}#${failed}` : address);
+    return await import(
+      /* @vite-ignore */ /* webpackIgnore: true */ failed ? `${address}#${failed}` : address
+    );
   } catch (error) {
     failures.set(address, failed + 1);
     throw new NetlingError("download-failed", `Cannot load ${address}: ${messageOf(error)}`);

@@ -87,7 +87,7 @@ export function browserDecoder(): Decoder {
         async decode(frame) {
           const bitmap = await (frame?.fit === "stretch"
             ? bitmapOf(content, "default")
-            : bitmapOf(withoutProfile(content, head), "none"));
+            : bitmapOf(await withoutProfile(content, head), "none"));
           return { ...decoded(bitmap, frame), close: () => bitmap.close() };
         },
       };

@@ -47,9 +47,10 @@ function profileParts(head: Uint8Array): [number, number][] {
 }
 
 /** `head` is the start of `file`. */
-export function withoutProfile(file: Bytes, head: Uint8Array): Bytes {
+export async function withoutProfile(file: Bytes, head: Uint8Array): Promise<Bytes> {
   const edges = [0, ...profileParts(head).flat()];
   if (edges.length === 1) return file;
   const kept = edges.flatMap((start, at) => (at % 2 ? [] : [file.slice(start, edges[at + 1])]));
-  return new Blob(kept as BlobPart[]);
+  // Firefox cannot decode a Blob that is made of slices.
+  return new Uint8Array(await new Blob(kept as BlobPart[]).arrayBuffer());
 }
