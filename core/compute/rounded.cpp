@@ -93,7 +93,7 @@ template <int Rows>
 bool RoundedLinear::is_faster() {
   // Even from within WebAssembly, x86 shows by the sign that it gives to a new NaN.
   const volatile float infinity = std::numeric_limits<float>::infinity();
-  return std::signbit(infinity - infinity);
+  return std::signbit(infinity * 0);
 }
 
 bool RoundedLinear::takes(int inputs, int units) {

@@ -113,7 +113,7 @@ class Encoder {
   /// Encodes the inputs of any file or typed rows. Columns are matched by name.
   [[nodiscard]] Encoded encode(const Dataset& given) const;
   /// Encodes inputs and answers: of the training file, or of a separate test set.
-  [[nodiscard]] Encoded encode_with_answers(const Dataset& data) const;
+  [[nodiscard]] Encoded encode_with_answers(const Dataset& given) const;
   /// Adds only the answers.
   void encode_answers(const Dataset& data, Encoded& encoded) const;
   /// Encodes the points, [y][x], of a `SurfaceRequest` of bindings/types.

@@ -28,7 +28,7 @@ void check_count(std::optional<std::int64_t> count, const char* name, std::int64
   }
 }
 
-const GenerateOptions& checked(const GenerateOptions& options, const Language& language) {
+GenerateOptions checked(const GenerateOptions& options, const Language& language) {
   check_count(options.length, "length", 0);
   check_count(options.items, "items", 0);
   check_count(options.seed, "seed", 0);

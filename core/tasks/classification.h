@@ -5,6 +5,7 @@
 namespace netling {
 
 /// One class of several for each row.
+// NOLINTNEXTLINE(cppcoreguidelines-virtual-class-destructor): tasks are constants, never deleted.
 class Classification : public TaskType {
  public:
   [[nodiscard]] OutputLayer output_layer(int classes, int targets,

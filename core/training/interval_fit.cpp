@@ -135,7 +135,7 @@ void report_intervals(Training& training, Report& report) {
   if (scores.coverage >= usual_level - 2.3 * std::sqrt(variance)) return;
   report.notes.push_back(
       join({"The ", 100 * usual_level, "% intervals cover only ", std::round(100 * scores.coverage),
-            "% of the test rows. Those rows have larger errors than the ones that "
+            "% of the test rows. Those rows have larger errors than the ones that ",
             "the intervals come from, so expect the same of new rows."}));
 }
 

@@ -49,7 +49,7 @@ class FeatureSource {
  public:
   FeatureSource(Encoder encoder, const Dataset& data);
 
-  [[nodiscard]] FeatureColumn column(std::size_t feature, std::span<const Row> rows);
+  [[nodiscard]] FeatureColumn column(std::size_t index, std::span<const Row> rows);
   [[nodiscard]] FeatureRows table(std::span<const Row> rows);
   /// A cell of a text feature. It is empty if missing.
   [[nodiscard]] std::string_view text(std::size_t feature, Row row);

@@ -84,7 +84,7 @@ double recited_share(std::string_view sample, const TextSplit& split) {
   const std::string_view train = split.train();
   if (split.is_list) return recited_items(sample, train);
   // A shorter text has fewer runs for a sample to meet by chance.
-  const auto telling = static_cast<std::size_t>(2 * std::bit_width(train.size()));
+  const auto telling = 2 * static_cast<std::size_t>(std::bit_width(train.size()));
   const std::size_t length = std::clamp<std::size_t>(telling, 8, recited_bytes);
   SampleRuns runs(sample, length);
   for (std::size_t at = 0; at < train.size(); at += stretch_bytes) {

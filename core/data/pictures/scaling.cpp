@@ -62,8 +62,8 @@ class AxisFilter {
     const double spread = std::max(step, 1.0);
     for (int pixel = 0; pixel < axis.length; ++pixel) {
       const double centre = begin + (pixel + 0.5) * step;
-      const int first = std::max(static_cast<int>(centre - 2 * spread + 0.5), 0);
-      const int last = std::min(static_cast<int>(centre + 2 * spread + 0.5), given);
+      const int first = std::max(static_cast<int>(std::lround(centre - 2 * spread)), 0);
+      const int last = std::min(static_cast<int>(std::lround(centre + 2 * spread)), given);
       const auto weight = [&](int at) { return cubic((at - centre + 0.5) * (1 / spread)); };
       double sum = 0;
       for (int at = first; at < last; ++at) sum += weight(at);

@@ -21,8 +21,8 @@ double stated_outputs(const Json& recipe) {
 
 std::vector<std::string> classes_beside(const std::string& answer, const Json& recipe) {
   const double outputs = std::clamp<double>(stated_outputs(recipe), 2, limits::categories);
-  std::vector<std::string> numbers;
-  for (int label = 0; label < static_cast<int>(outputs); ++label) numbers.push_back(join({label}));
+  std::vector<std::string> numbers(static_cast<std::size_t>(outputs));
+  for (std::size_t label = 0; label < numbers.size(); ++label) numbers[label] = join({label});
   if (std::ranges::count(numbers, answer) > 0) return numbers;
 
   constexpr std::array<std::array<const char*, 2>, 2> pairs{{{"no", "yes"}, {"false", "true"}}};
