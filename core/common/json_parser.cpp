@@ -91,8 +91,10 @@ class JsonBuilder {
 Json parse_shallow_json(std::string_view text) {
   JsonBuilder builder;
   // Json::sax_parse would bring the readers of every binary format with it.
-  auto input = nlohmann::detail::input_adapter(text.data(), text.data() + text.size());
-  nlohmann::detail::parser<Json, decltype(input)>(input).sax_parse(&builder);
+  const auto input = [&] {
+    return nlohmann::detail::input_adapter(text.data(), text.data() + text.size());
+  };
+  nlohmann::detail::parser<Json, decltype(input())>(input()).sax_parse(&builder);
   return builder.result();
 }
 
