@@ -5,6 +5,7 @@
 
 #include "common/error.h"
 #include "common/limits.h"
+#include "data/wording.h"
 
 namespace netling {
 namespace {

@@ -24,7 +24,8 @@ Recipe table_default(double rows, const char* stated = "{}") {
 double work_at(double rows, const char* stated = "{}") {
   const Recipe recipe = table_default(rows, stated);
   const double units = recipe.layers()[0]["units"];
-  return recipe.members * recipe.epochs * rows * units * units;
+  const double muon = recipe.optimizer.type == "muon" ? 10 * units / (3 * recipe.batch_size) : 0;
+  return recipe.members * recipe.epochs * rows * units * units * (1 + muon);
 }
 
 TEST_CASE("a table's default is an ensemble with embeddings, whose members stop early") {
