@@ -27,11 +27,7 @@ const layers = [
   "datasets/",
   "web/engine/",
   "web/engine/readers/",
-  // Words and numbers as text, which the HTML report writes as the views do.
-  "web/elements/shared/format.ts",
-  "web/elements/shared/measures.ts",
-  "web/elements/shared/names.ts",
-  "web/elements/shared/ticks.ts",
+  "web/engine/display/",
   "web/engine/exports/",
   "web/engine/worker/",
   "web/engine/client/",

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { formatBytes, plural } from "../elements/shared/format.ts";
+import { formatBytes, plural } from "../engine/display/format.ts";
 import { isSameFile, packageDir, refuse, writeAtomically } from "./files.ts";
 import { Refusal, say } from "./terminal.ts";
 

@@ -1,5 +1,5 @@
 import { formatOf, largestFirst } from "../elements/shared/contributions.ts";
-import { formatCell, formatSigned, plural } from "../elements/shared/format.ts";
+import { formatCell, formatSigned, plural } from "../engine/display/format.ts";
 import type { Explanation, ReadOptions, RowObject } from "../engine/index.ts";
 import { shareProgress } from "./progress.ts";
 import { blame, readData, readModel } from "./read.ts";

@@ -1,4 +1,4 @@
-import { formatCount, formatDate, formatNumber, plural } from "../elements/shared/format.ts";
+import { formatCount, formatDate, formatNumber, plural } from "../engine/display/format.ts";
 import type { ColumnSummary, Data, ReadOptions, TextSummary } from "../engine/index.ts";
 import { readData } from "./read.ts";
 import { aligned, print, printJson } from "./terminal.ts";

@@ -1,4 +1,4 @@
-import { formatCount, formatNumber, formatSeconds } from "../elements/shared/format.ts";
+import { formatCount, formatNumber, formatSeconds } from "../engine/display/format.ts";
 import type { Progress } from "../engine/index.ts";
 import { say, showStatus } from "./terminal.ts";
 

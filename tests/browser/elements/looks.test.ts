@@ -1,7 +1,7 @@
 // What only shows on some screens and pages: colours, the numbers on axes, and what is cut off.
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { endLabels, tickLabels } from "../../../web/elements/shared/ticks.ts";
+import { endLabels, tickLabels } from "../../../web/engine/display/ticks.ts";
 import { drawn, tags, trained, upToDate, usePages } from "./harness.ts";
 
 const { open, site } = usePages();

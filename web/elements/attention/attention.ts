@@ -1,10 +1,10 @@
 import { css, html, nothing } from "lit";
 import { state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
+import { formatPercent } from "../../engine/display/format.ts";
 import type { AttentionHead, Attention as Reading } from "../../engine/index.ts";
 import { mix, type Palette, putPixels } from "../shared/colours.ts";
 import { define } from "../shared/define.ts";
-import { formatPercent } from "../shared/format.ts";
 import { languageStyles, nameOf, needAlphabet } from "../shared/language.ts";
 import { layerNumber } from "../shared/layers.ts";
 import { NothingToShow } from "../shared/mistakes.ts";

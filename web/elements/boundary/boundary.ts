@@ -1,8 +1,9 @@
 import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
+import { formatDate, formatNumber, formatPercent } from "../../engine/display/format.ts";
+import { endLabels } from "../../engine/display/ticks.ts";
 import type { InputColumn, Run } from "../../engine/index.ts";
 import { define, emit } from "../shared/define.ts";
-import { formatDate, formatNumber, formatPercent } from "../shared/format.ts";
 import { choice, NothingToShow } from "../shared/mistakes.ts";
 import { onElement } from "../shared/on-element.ts";
 import { type Axis, plot, plotStyles } from "../shared/plot.ts";
@@ -16,7 +17,6 @@ import {
   settingsOf,
   thresholdOf,
 } from "../shared/source.ts";
-import { endLabels } from "../shared/ticks.ts";
 import { View } from "../shared/view.ts";
 import { classLabel, menu, numberField } from "../shared/widgets.ts";
 import {

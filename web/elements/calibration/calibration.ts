@@ -1,8 +1,8 @@
 import { css, html, nothing, svg } from "lit";
 import { state } from "lit/decorators.js";
+import { formatPercent, plural } from "../../engine/display/format.ts";
 import type { Calibration, CalibrationBin, Part } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatPercent, plural } from "../shared/format.ts";
 import { plot, plotStyles } from "../shared/plot.ts";
 import { needTask, ResultsView } from "../shared/results.ts";
 import { classNames, needRun, type Source } from "../shared/source.ts";

@@ -1,9 +1,9 @@
 import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
+import { formatNumber } from "../../engine/display/format.ts";
 import type { Part, Reconstruction } from "../../engine/index.ts";
 import { canvasContext, className } from "../shared/colours.ts";
 import { define } from "../shared/define.ts";
-import { formatNumber } from "../shared/format.ts";
 import { choice, NothingToShow } from "../shared/mistakes.ts";
 import { onElement } from "../shared/on-element.ts";
 import { picture } from "../shared/picture.ts";

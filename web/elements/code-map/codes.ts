@@ -1,7 +1,8 @@
 // Where rows lie in an autoencoder's code, and what to call them.
+
+import { type Range, rangeAround } from "../../engine/display/ticks.ts";
 import type { Part, Run } from "../../engine/index.ts";
 import { isRun, type Source } from "../shared/source.ts";
-import { type Range, rangeAround } from "../shared/ticks.ts";
 
 const mostPoints = 1500;
 const mostLabels = 10;

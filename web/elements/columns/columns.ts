@@ -1,8 +1,8 @@
 import { css, html, nothing } from "lit";
 import { state } from "lit/decorators.js";
+import { formatCell, formatCount, formatNumber, plural } from "../../engine/display/format.ts";
 import type { ColumnSummary, RowObject, Signature } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatCell, formatCount, formatNumber, plural } from "../shared/format.ts";
 import { histogram } from "../shared/histogram.ts";
 import { NothingToShow } from "../shared/mistakes.ts";
 import { needRun, type Settings, type Source, settingsOf } from "../shared/source.ts";

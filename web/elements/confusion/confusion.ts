@@ -1,9 +1,9 @@
 import { css, html, nothing } from "lit";
 import { state } from "lit/decorators.js";
+import { formatCount } from "../../engine/display/format.ts";
 import type { Part } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
 import { type Example, exampleList, exampleStyles, readExamples } from "../shared/examples.ts";
-import { formatCount } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
 import { needTask, ResultsView, requestScores } from "../shared/results.ts";
 import { classNames, isRun, type Source } from "../shared/source.ts";

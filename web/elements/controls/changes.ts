@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
+import { titleOf } from "../../engine/display/names.ts";
 import type { Run } from "../../engine/index.ts";
 import { changesIn, lastValue } from "../shared/changes.ts";
-import { titleOf } from "../shared/names.ts";
 
 /** Says which settings change on a run's way, since the menus show only their last values. */
 export function changesNote(run: Run, forEachRun: (action: (run: Run) => Promise<void>) => void) {

@@ -1,8 +1,8 @@
 import { css, html, nothing } from "lit";
 import { property } from "lit/decorators.js";
+import { formatCount, formatPercent, formatSeconds } from "../../engine/display/format.ts";
 import type { Progress, Run } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatCount, formatPercent, formatSeconds } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
 import { choices, NothingToShow, numberFrom } from "../shared/mistakes.ts";
 import { Panel, sourceChanged } from "../shared/panel.ts";

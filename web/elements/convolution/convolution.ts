@@ -1,9 +1,9 @@
 import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
+import { formatScore, formatShape, plural } from "../../engine/display/format.ts";
 import type { LayerConvolution } from "../../engine/index.ts";
 import { imageFor } from "../features/image.ts";
 import { define } from "../shared/define.ts";
-import { formatScore, formatShape, plural } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
 import { arrowStep } from "../shared/keys.ts";
 import { layerAt } from "../shared/layers.ts";

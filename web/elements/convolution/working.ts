@@ -1,9 +1,9 @@
 // One output of a convolution, written out: patch × filter = products, and their sum.
 import { css, html, nothing } from "lit";
+import { formatScore, plural } from "../../engine/display/format.ts";
+import { titleOf } from "../../engine/display/names.ts";
 import type { LayerConvolution, Maps } from "../../engine/index.ts";
 import type { Rgb } from "../shared/colours.ts";
-import { formatScore, plural } from "../shared/format.ts";
-import { titleOf } from "../shared/names.ts";
 import type { LayerRecipe } from "../shared/source.ts";
 import { largestSize, tile } from "../shared/tiles.ts";
 

@@ -1,8 +1,8 @@
 import { css } from "lit";
+import { type Range, tickLabels, ticks, ticksAcross } from "../../engine/display/ticks.ts";
 import type { Palette } from "../shared/colours.ts";
 import { along } from "../shared/plot.ts";
 import type { ColourName } from "../shared/theme.ts";
-import { type Range, tickLabels, ticks, ticksAcross } from "../shared/ticks.ts";
 
 export interface Line {
   name: string;

@@ -1,11 +1,11 @@
 import { css, html, nothing } from "lit";
 import { property } from "lit/decorators.js";
+import { formatNumber, formatPercent, formatScore } from "../../engine/display/format.ts";
+import { curveScoreName } from "../../engine/display/names.ts";
 import type { History, Report, Task } from "../../engine/index.ts";
 import { className } from "../shared/colours.ts";
 import { define } from "../shared/define.ts";
-import { formatNumber, formatPercent, formatScore } from "../shared/format.ts";
 import { choices, NothingToShow } from "../shared/mistakes.ts";
-import { curveScoreName } from "../shared/names.ts";
 import { isRun, isRunning, type Source, settingsOf } from "../shared/source.ts";
 import { View } from "../shared/view.ts";
 import { Chart, chartStyles, type Drawing, type Line } from "./chart.ts";

@@ -1,13 +1,13 @@
 import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
+import { formatDate, formatNumber, formatPercent } from "../../engine/display/format.ts";
+import { rangeAround } from "../../engine/display/ticks.ts";
 import type { Dependence, DependenceCurve, InputColumn } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
 import { followedColumns } from "../shared/explainer.ts";
-import { formatDate, formatNumber, formatPercent } from "../shared/format.ts";
 import { choice, NothingToShow } from "../shared/mistakes.ts";
 import { along, plot, plotStyles } from "../shared/plot.ts";
 import { classNames, isRun, type Source } from "../shared/source.ts";
-import { rangeAround } from "../shared/ticks.ts";
 import { View } from "../shared/view.ts";
 import { menu } from "../shared/widgets.ts";
 

@@ -1,7 +1,7 @@
 import { css, html } from "lit";
+import { formatCount, plural } from "../../engine/display/format.ts";
 import { classColour } from "../shared/colours.ts";
 import { define } from "../shared/define.ts";
-import { formatCount, plural } from "../shared/format.ts";
 import { commonest, glyphOf, languageStyles, nameOf, needAlphabet } from "../shared/language.ts";
 import type { Source } from "../shared/source.ts";
 import { View } from "../shared/view.ts";

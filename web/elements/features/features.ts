@@ -1,11 +1,11 @@
 import { css, html, nothing } from "lit";
 import { state } from "lit/decorators.js";
+import { formatShape, plural } from "../../engine/display/format.ts";
+import { titleOf } from "../../engine/display/names.ts";
 import type { LayerOutputs } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatShape, plural } from "../shared/format.ts";
 import { allLayers, layerAt } from "../shared/layers.ts";
 import { MemberView } from "../shared/member-view.ts";
-import { titleOf } from "../shared/names.ts";
 import { picture } from "../shared/picture.ts";
 import { classNames, type Source, settingsOf } from "../shared/source.ts";
 import { largestSize, signedLegend, tile, tileStyles } from "../shared/tiles.ts";

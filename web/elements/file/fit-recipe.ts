@@ -1,8 +1,9 @@
 // An author's recipe names the author's columns. A reader cannot edit it, so it gives way to their file.
+
+import { plural } from "../../engine/display/format.ts";
+import { sameName } from "../../engine/display/names.ts";
 import { type Data, plan, type Recipe } from "../../engine/index.ts";
-import { plural } from "../shared/format.ts";
 import { codeOf, mistake } from "../shared/mistakes.ts";
-import { sameName } from "../shared/names.ts";
 
 const mostNamed = 20;
 

@@ -1,14 +1,14 @@
 import { css, html, nothing } from "lit";
 import { state } from "lit/decorators.js";
+import { formatNumber } from "../../engine/display/format.ts";
+import { rangeAround } from "../../engine/display/ticks.ts";
 import type { Outcomes, Part } from "../../engine/index.ts";
 import { canvasContext } from "../shared/colours.ts";
 import { define } from "../shared/define.ts";
-import { formatNumber } from "../shared/format.ts";
 import { onElement } from "../shared/on-element.ts";
 import { along, plot, plotStyles } from "../shared/plot.ts";
 import { needTask, ResultsView } from "../shared/results.ts";
 import { needRun, type Source } from "../shared/source.ts";
-import { rangeAround } from "../shared/ticks.ts";
 import { menu } from "../shared/widgets.ts";
 
 const mostPoints = 1500;

@@ -1,10 +1,10 @@
 import { css, html, nothing } from "lit";
 import { property } from "lit/decorators.js";
+import { formatCount } from "../../engine/display/format.ts";
+import { leadingMeasures, type MeasureKey, measures } from "../../engine/display/measures.ts";
 import type { Folds, Recipe, Run } from "../../engine/index.ts";
 import { define, emit } from "../shared/define.ts";
 import { type Result, resultsOn } from "../shared/derived.ts";
-import { formatCount } from "../shared/format.ts";
-import { leadingMeasures, type MeasureKey, measures } from "../shared/measures.ts";
 import { NothingToShow, numberFrom } from "../shared/mistakes.ts";
 import { Panel } from "../shared/panel.ts";
 import { along } from "../shared/plot.ts";

@@ -1,6 +1,7 @@
 // A column's values as the text of its field, and back.
+
+import { formatDate, formatNumber, formatTime } from "../../engine/display/format.ts";
 import type { InputColumn } from "../../engine/index.ts";
-import { formatDate, formatNumber, formatTime } from "../shared/format.ts";
 import { NothingToShow } from "../shared/mistakes.ts";
 import { parseTypedNumber } from "../shared/typed-number.ts";
 

@@ -1,12 +1,12 @@
 import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
+import { plural } from "../../engine/display/format.ts";
 import { type InputColumn, NetlingError, type RowObject } from "../../engine/index.ts";
 import { type Answer, answer } from "../shared/answer.ts";
 import { define } from "../shared/define.ts";
 import { canExplain, Explainer } from "../shared/explainer.ts";
 import { explanationStyles } from "../shared/explanation.ts";
-import { plural } from "../shared/format.ts";
 import { choices, messageOf, NothingToShow } from "../shared/mistakes.ts";
 import { onElement } from "../shared/on-element.ts";
 import { classNames, isRun, isRunning, type Source, thresholdOf } from "../shared/source.ts";

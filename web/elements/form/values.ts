@@ -1,7 +1,8 @@
 // The starting values that an author gives a form.
+
+import { sameName } from "../../engine/display/names.ts";
 import type { InputColumn } from "../../engine/index.ts";
 import { choice, messageOf, mistake } from "../shared/mistakes.ts";
-import { sameName } from "../shared/names.ts";
 import { parseTypedNumber } from "../shared/typed-number.ts";
 
 function entriesOf(values: string | object): [string, unknown][] {

@@ -1,9 +1,9 @@
+import type { Range } from "../../engine/display/ticks.ts";
 import type { InputColumn, Prediction, RowObject } from "../../engine/index.ts";
 import { isDense } from "../network/graph.ts";
 import type { Position } from "../shared/paths.ts";
 import { valueAlong } from "../shared/ranges.ts";
 import { type Source, settingsOf } from "../shared/source.ts";
-import type { Range } from "../shared/ticks.ts";
 
 const samples = 241;
 /** More neurons than this give a tangle, and the first are shown. */

@@ -1,11 +1,11 @@
 // Adding, moving, removing and drawing points, by pointer or by keys.
 import { css, html } from "lit";
+import type { Range } from "../../engine/display/ticks.ts";
 import type { Part } from "../../engine/index.ts";
 import { arrowStep } from "../shared/keys.ts";
 import type { Position } from "../shared/paths.ts";
 import { along } from "../shared/plot.ts";
 import { valueAlong } from "../shared/ranges.ts";
-import type { Range } from "../shared/ticks.ts";
 import { heightAt } from "./curve.ts";
 
 export interface Dot {

@@ -1,12 +1,12 @@
 import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
+import { formatNumber } from "../../engine/display/format.ts";
 import type { InputColumn, Run } from "../../engine/index.ts";
 import { continueOn } from "../boundary/add-point.ts";
 import { requestPoints } from "../boundary/points.ts";
 import { targetStyles } from "../boundary/target.ts";
 import { classColour } from "../shared/colours.ts";
 import { define } from "../shared/define.ts";
-import { formatNumber } from "../shared/format.ts";
 import { choice, choices, NothingToShow } from "../shared/mistakes.ts";
 import { drawing, lineKey, type Position, pathStyles, pathsOn } from "../shared/paths.ts";
 import { type Axis, plot, plotStyles } from "../shared/plot.ts";

@@ -1,11 +1,11 @@
 import { css, html, nothing } from "lit";
 import { property } from "lit/decorators.js";
+import { formatNumber, formatPercent } from "../../engine/display/format.ts";
 import type { LayerSignals, Run } from "../../engine/index.ts";
 import { Chart, chartStyles, type Drawing } from "../curves/chart.ts";
 import { classColour, className } from "../shared/colours.ts";
 import { Course, catchingUp, type Sample } from "../shared/course.ts";
 import { define } from "../shared/define.ts";
-import { formatNumber, formatPercent } from "../shared/format.ts";
 import { histogram } from "../shared/histogram.ts";
 import { layerNumber } from "../shared/layers.ts";
 import { choices } from "../shared/mistakes.ts";

@@ -1,6 +1,6 @@
 import { css, html, nothing, svg } from "lit";
+import { formatCount, formatNumber } from "../../engine/display/format.ts";
 import type { Connection } from "../../engine/index.ts";
-import { formatCount, formatNumber } from "../shared/format.ts";
 import { type Graph, type GraphLayer, type GraphNeuron, onlyAdds } from "./graph.ts";
 
 export interface DiagramOptions {

@@ -1,8 +1,8 @@
 import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
+import { plural } from "../../engine/display/format.ts";
 import type { Connection, Surface } from "../../engine/index.ts";
 import { define, emit } from "../shared/define.ts";
-import { plural } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
 import { MemberView } from "../shared/member-view.ts";
 import { onElement } from "../shared/on-element.ts";

@@ -1,7 +1,7 @@
 import { css, html } from "lit";
+import { formatShape, plural } from "../../engine/display/format.ts";
+import { titleOf } from "../../engine/display/names.ts";
 import type { LayerSize } from "../../engine/index.ts";
-import { formatShape, plural } from "../shared/format.ts";
-import { titleOf } from "../shared/names.ts";
 import { type LayerRecipe, type Source, settingsOf } from "../shared/source.ts";
 
 /** How a shape is drawn: a list as a bar, a sequence as a few bars, and an image as squares. */

@@ -1,8 +1,8 @@
 import { css, html, svg } from "lit";
 import { property, state } from "lit/decorators.js";
+import { formatCount, formatPercent } from "../../engine/display/format.ts";
 import type { Data } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatCount, formatPercent } from "../shared/format.ts";
 import { commonest, glyphOf, languageStyles, nameOf, needAlphabet } from "../shared/language.ts";
 import { needRun, type Source } from "../shared/source.ts";
 import { View } from "../shared/view.ts";

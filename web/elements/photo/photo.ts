@@ -1,11 +1,11 @@
 import { html, nothing } from "lit";
 import { state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
+import { formatCount, formatNumber, formatPercent } from "../../engine/display/format.ts";
 import type { Prediction } from "../../engine/index.ts";
 import { answer } from "../shared/answer.ts";
 import { Camera, viewfinderStyles } from "../shared/camera.ts";
 import { define } from "../shared/define.ts";
-import { formatCount, formatNumber, formatPercent } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
 import { isCancellation, messageOf, NothingToShow } from "../shared/mistakes.ts";
 import { preview } from "../shared/preview.ts";

@@ -1,11 +1,11 @@
 import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
+import { formatCount } from "../../engine/display/format.ts";
 import type { Outcomes, Part } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
 import { type Example, exampleList, exampleStyles, readExamples } from "../shared/examples.ts";
 import { canExplain, Explainer } from "../shared/explainer.ts";
 import { explanationStyles } from "../shared/explanation.ts";
-import { formatCount } from "../shared/format.ts";
 import { NothingToShow, numberFrom } from "../shared/mistakes.ts";
 import { needAnswers, ResultsView } from "../shared/results.ts";
 import { isPlanar, needRun, type Source } from "../shared/source.ts";

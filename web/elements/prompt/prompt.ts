@@ -1,8 +1,8 @@
 import { css, html } from "lit";
 import { property, state } from "lit/decorators.js";
+import { formatPercent, plural } from "../../engine/display/format.ts";
 import type { NextCharacter } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatPercent, plural } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
 import {
   glyphOf,

@@ -1,8 +1,8 @@
 import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
+import { formatCount, formatNumber } from "../../engine/display/format.ts";
 import type { Part, Reconstruction, ShownRow } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatCount, formatNumber } from "../shared/format.ts";
 import { numberFrom } from "../shared/mistakes.ts";
 import { cellText, rebuiltPicture } from "../shared/rebuilt.ts";
 import { needTask, ResultsView } from "../shared/results.ts";

@@ -1,8 +1,13 @@
 import { css, html, nothing } from "lit";
 import { state } from "lit/decorators.js";
+import {
+  formatCount,
+  formatNumber,
+  formatPercent,
+  formatScore,
+} from "../../engine/display/format.ts";
 import type { Curves, Part, Run, Scores } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatCount, formatNumber, formatPercent, formatScore } from "../shared/format.ts";
 import { plot, plotStyles } from "../shared/plot.ts";
 import { needTask, ResultsView } from "../shared/results.ts";
 import { classNames, needRun, type Source, thresholdOf } from "../shared/source.ts";

@@ -1,7 +1,7 @@
 import { css, html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
+import { plural } from "../../engine/display/format.ts";
 import { define } from "../shared/define.ts";
-import { plural } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
 import { languageStyles, needAlphabet, temperatureSlider } from "../shared/language.ts";
 import { numberFrom } from "../shared/mistakes.ts";

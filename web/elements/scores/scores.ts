@@ -1,9 +1,14 @@
 import { css, html, nothing } from "lit";
 import { property } from "lit/decorators.js";
+import {
+  formatCount,
+  formatNumber,
+  formatPercent,
+  formatScore,
+} from "../../engine/display/format.ts";
+import { leadingMeasures, measures } from "../../engine/display/measures.ts";
 import type { Part, Scores } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatCount, formatNumber, formatPercent, formatScore } from "../shared/format.ts";
-import { leadingMeasures, measures } from "../shared/measures.ts";
 import { choices } from "../shared/mistakes.ts";
 import { ResultsView, requestScores } from "../shared/results.ts";
 import { classNames, headlineOf, type Source } from "../shared/source.ts";

@@ -1,9 +1,10 @@
 // What each setting is called, which values it offers and which one it has.
+
+import { formatNumber } from "../../engine/display/format.ts";
+import { titleOf } from "../../engine/display/names.ts";
 import type { Run } from "../../engine/index.ts";
 import { nearest } from "../markup/spelling.ts";
-import { formatNumber } from "../shared/format.ts";
 import { mistake } from "../shared/mistakes.ts";
-import { titleOf } from "../shared/names.ts";
 import { isObject, type Layer, type Path, same, valueAt } from "../shared/recipe-paths.ts";
 import { namedValues, objectSchema, type Schema, starter, variants } from "../shared/schema.ts";
 import { numberColumns } from "../shared/source.ts";

@@ -1,6 +1,6 @@
 import { html } from "lit";
+import { formatNumber, formatPercent } from "../../engine/display/format.ts";
 import type { Prediction } from "../../engine/index.ts";
-import { formatNumber, formatPercent } from "./format.ts";
 import { rebuiltRow } from "./rebuilt.ts";
 import { classNames, isRun, type Source } from "./source.ts";
 import { figure, meter } from "./widgets.ts";

@@ -1,5 +1,5 @@
+import { formatNumber } from "../../engine/display/format.ts";
 import type { Recipe } from "../../engine/index.ts";
-import { formatNumber } from "./format.ts";
 
 /** The settings that a recipe's `earlierSettings` can hold. */
 const settings = ["learningRate", "batchSize", "l1", "l2", "epochs"] as const;

@@ -1,5 +1,5 @@
+import { formatCount, plural } from "../../engine/display/format.ts";
 import type { InputColumn, Signature } from "../../engine/index.ts";
-import { formatCount, plural } from "./format.ts";
 
 const mostNamed = 4;
 

@@ -1,5 +1,5 @@
+import { formatNumber, formatPercent, formatScore } from "../../engine/display/format.ts";
 import type { Explanation } from "../../engine/index.ts";
-import { formatNumber, formatPercent, formatScore } from "./format.ts";
 
 /** Writes all numbers of an explanation to the same place: its largest contribution's third digit. */
 export function formatOf({ label, contributions }: Explanation): (value: number) => string {

@@ -1,6 +1,11 @@
 import { css, html, nothing } from "lit";
+import {
+  formatCell,
+  formatCount,
+  formatNumber,
+  formatPercent,
+} from "../../engine/display/format.ts";
 import type { Outcomes, Part, RowObject, Run } from "../../engine/index.ts";
-import { formatCell, formatCount, formatNumber, formatPercent } from "./format.ts";
 import { picture } from "./picture.ts";
 import { classNames } from "./source.ts";
 

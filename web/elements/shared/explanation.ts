@@ -1,11 +1,11 @@
 // Why one row got its answer, as a chart.
 import { css, html, nothing } from "lit";
+import { formatCell, formatSigned, plural } from "../../engine/display/format.ts";
+import { rangeAround } from "../../engine/display/ticks.ts";
 import type { Explanation, RowObject, WordContribution } from "../../engine/index.ts";
 import { formatOf, largestFirst } from "./contributions.ts";
-import { formatCell, formatSigned, plural } from "./format.ts";
 import { along } from "./plot.ts";
 import { classNames, type Source } from "./source.ts";
-import { rangeAround } from "./ticks.ts";
 
 const mostColumns = 8;
 const mostWords = 12;

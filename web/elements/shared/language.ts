@@ -1,7 +1,7 @@
 // What the views of a language model have in common.
 import { css, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { formatScore } from "./format.ts";
+import { formatScore } from "../../engine/display/format.ts";
 import { NothingToShow } from "./mistakes.ts";
 import { isRun, type Source } from "./source.ts";
 

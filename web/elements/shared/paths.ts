@@ -1,7 +1,7 @@
 // SVG paths over a plot whose `viewBox` is "0 0 1000 1000".
 import { css, html, svg } from "lit";
+import type { Range } from "../../engine/display/ticks.ts";
 import { along } from "./plot.ts";
-import type { Range } from "./ticks.ts";
 
 export type Position = readonly [x: number, y: number];
 

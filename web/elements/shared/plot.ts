@@ -1,5 +1,5 @@
 import { css, html } from "lit";
-import { type Range, tickLabels, ticks, ticksAcross } from "./ticks.ts";
+import { type Range, tickLabels, ticks, ticksAcross } from "../../engine/display/ticks.ts";
 
 export interface Axis extends Range {
   label: string;

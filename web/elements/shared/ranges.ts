@@ -1,5 +1,5 @@
+import type { Range } from "../../engine/display/ticks.ts";
 import { mistake } from "./mistakes.ts";
-import type { Range } from "./ticks.ts";
 
 /** The value of an attribute such as `x-range="-1 1"`, if it has one. */
 export function rangeFrom(name: string, value?: string): Range | undefined {

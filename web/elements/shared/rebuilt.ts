@@ -1,7 +1,7 @@
 // How an autoencoder's rows are drawn.
 import { html } from "lit";
+import { formatDate, formatNumber } from "../../engine/display/format.ts";
 import type { InputColumn, Reconstruction } from "../../engine/index.ts";
-import { formatDate, formatNumber } from "./format.ts";
 import { picture } from "./picture.ts";
 import type { Source } from "./source.ts";
 

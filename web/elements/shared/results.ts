@@ -1,9 +1,9 @@
 import { html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
+import { formatCount, formatNumber, plural } from "../../engine/display/format.ts";
+import { partNames } from "../../engine/display/names.ts";
 import type { Part, Scores, Task } from "../../engine/index.ts";
-import { formatCount, formatNumber, plural } from "./format.ts";
 import { choice, NothingToShow } from "./mistakes.ts";
-import { partNames } from "./names.ts";
 import { playback } from "./playback.ts";
 import { isRun, isRunning, type Source } from "./source.ts";
 import { View } from "./view.ts";

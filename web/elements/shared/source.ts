@@ -1,3 +1,4 @@
+import { plural } from "../../engine/display/format.ts";
 import {
   type Data,
   type InputColumn,
@@ -6,7 +7,6 @@ import {
   type Recipe,
   type Run,
 } from "../../engine/index.ts";
-import { plural } from "./format.ts";
 import { NothingToShow } from "./mistakes.ts";
 
 /** What a view shows. */

@@ -1,5 +1,5 @@
+import { formatDate, formatNumber, plural } from "../../engine/display/format.ts";
 import type { ColumnSummary } from "../../engine/index.ts";
-import { formatDate, formatNumber, plural } from "./format.ts";
 
 /** A column's values in a few words: its range, its few values, or how many there are. */
 export function spreadOf({ type, min, max, distinct, top }: ColumnSummary): string {

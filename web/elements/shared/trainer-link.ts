@@ -1,7 +1,7 @@
 // What a panel knows of the trainer that it belongs to.
 import { html } from "lit";
+import { formatBytes } from "../../engine/display/format.ts";
 import type { Data, Recipe, Run } from "../../engine/index.ts";
-import { formatBytes } from "./format.ts";
 import { icon } from "./icons.ts";
 import type { Source } from "./source.ts";
 

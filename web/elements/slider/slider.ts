@@ -1,14 +1,14 @@
 import { css, html } from "lit";
 import { property, state } from "lit/decorators.js";
+import { formatNumber } from "../../engine/display/format.ts";
+import { ticks } from "../../engine/display/ticks.ts";
 import type { WeightPlace } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatNumber } from "../shared/format.ts";
 import { mistake, numberFrom } from "../shared/mistakes.ts";
 import { onElement } from "../shared/on-element.ts";
 import { sourceChanged } from "../shared/panel.ts";
 import { rangeFrom } from "../shared/ranges.ts";
 import type { Source } from "../shared/source.ts";
-import { ticks } from "../shared/ticks.ts";
 import { View } from "../shared/view.ts";
 import {
   describeWeight,

@@ -1,8 +1,8 @@
 import { html, nothing } from "lit";
+import { formatCount } from "../../engine/display/format.ts";
 import type { Mutation } from "../../engine/index.ts";
 import { diagram } from "../network/diagram.ts";
 import type { Graph } from "../network/graph.ts";
-import { formatCount } from "../shared/format.ts";
 import { number, numbers } from "./working.ts";
 
 /** A change that was tried, and the step that tried it. */

@@ -1,5 +1,6 @@
 import { html, nothing } from "lit";
 import { state } from "lit/decorators.js";
+import { formatCount, formatNumber, formatScore } from "../../engine/display/format.ts";
 import type { Run, Trace } from "../../engine/index.ts";
 import { diagram, diagramStyles } from "../network/diagram.ts";
 import {
@@ -10,7 +11,6 @@ import {
   requestGraph,
 } from "../network/graph.ts";
 import { define } from "../shared/define.ts";
-import { formatCount, formatNumber, formatScore } from "../shared/format.ts";
 import { icon } from "../shared/icons.ts";
 import { NothingToShow } from "../shared/mistakes.ts";
 import { hasEnded, playback } from "../shared/playback.ts";

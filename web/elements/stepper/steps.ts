@@ -1,9 +1,9 @@
 import { html, nothing } from "lit";
+import { formatNumber } from "../../engine/display/format.ts";
+import { titleOf } from "../../engine/display/names.ts";
 import type { Trace, TracedNeuron, TracedParameter } from "../../engine/index.ts";
 import { type Graph, onlyAdds } from "../network/graph.ts";
-import { formatNumber } from "../shared/format.ts";
 import { layerAt } from "../shared/layers.ts";
-import { titleOf } from "../shared/names.ts";
 import type { Settings } from "../shared/source.ts";
 import { factor, line, number, numbers } from "./working.ts";
 

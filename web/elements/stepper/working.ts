@@ -1,5 +1,5 @@
 import { html } from "lit";
-import { formatNumber } from "../shared/format.ts";
+import { formatNumber } from "../../engine/display/format.ts";
 
 /** A number to four digits. The element keeps it in full, and a tooltip shows more of it. */
 export function number(value: number | undefined) {

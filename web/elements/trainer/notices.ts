@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import { formatPercent, plural } from "../shared/format.ts";
+import { formatPercent, plural } from "../../engine/display/format.ts";
 import { icon } from "../shared/icons.ts";
 import { amountOf } from "../shared/source.ts";
 import { downloadOffer } from "../shared/trainer-link.ts";

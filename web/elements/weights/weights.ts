@@ -1,8 +1,8 @@
 import { css, html } from "lit";
 import { property, state } from "lit/decorators.js";
+import { formatCount, plural } from "../../engine/display/format.ts";
 import { createRun, type LayerWeights, type Run } from "../../engine/index.ts";
 import { define } from "../shared/define.ts";
-import { formatCount, plural } from "../shared/format.ts";
 import { MemberView } from "../shared/member-view.ts";
 import { NothingToShow, numberFrom } from "../shared/mistakes.ts";
 import { firstLayerNames, imageShape, isRun, type Source, settingsOf } from "../shared/source.ts";

@@ -1,5 +1,5 @@
 // A model's report as one HTML file, with no script and no request to anywhere.
-import { formatNumber, formatPercent, plural } from "../../elements/shared/format.ts";
+import { formatNumber, formatPercent, plural } from "../display/format.ts";
 import {
   bar,
   calibrationChart,

@@ -1,8 +1,8 @@
 // Choosing a pretrained base, and what stands in for a step until that is ready.
 import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
-import { formatBytes, formatPercent, plural } from "../../elements/shared/format.ts";
 import { progressBar } from "../../elements/shared/widgets.ts";
+import { formatBytes, formatPercent, plural } from "../../engine/display/format.ts";
 import type { BaseInfo, LoadedBase } from "../../engine/index.ts";
 import { arePhotos, statedBase, type Wait } from "../state/base.ts";
 import type { Workbench } from "../state/workbench.ts";

@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import { formatNumber } from "../../elements/shared/format.ts";
+import { formatNumber } from "../../engine/display/format.ts";
 import type { Studio } from "../state/studio.ts";
 import { advice } from "./advice.ts";
 import { icon } from "./icons.ts";

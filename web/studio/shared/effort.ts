@@ -1,6 +1,6 @@
 import { nothing } from "lit";
-import { titleOf } from "../../elements/shared/names.ts";
 import { namedValues } from "../../elements/shared/schema.ts";
+import { titleOf } from "../../engine/display/names.ts";
 import type { Recipe } from "../../engine/index.ts";
 import { roughly } from "../state/speed.ts";
 import type { Studio } from "../state/studio.ts";

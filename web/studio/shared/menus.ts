@@ -1,7 +1,7 @@
 // Menus of usual values, which more than one step shows.
 import { nothing } from "lit";
-import { formatCount, formatPercent } from "../../elements/shared/format.ts";
-import { titleOf } from "../../elements/shared/names.ts";
+import { formatCount, formatPercent } from "../../engine/display/format.ts";
+import { titleOf } from "../../engine/display/names.ts";
 import { type Path, placeOf, valueAt } from "../state/recipe.ts";
 import type { Studio } from "../state/studio.ts";
 import type { Workbench } from "../state/workbench.ts";

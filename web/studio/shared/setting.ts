@@ -1,7 +1,5 @@
 // Forms made from the recipe's schema, so that a new setting in the engine appears here by itself.
 import { css, html, nothing, type TemplateResult } from "lit";
-import { formatNumber } from "../../elements/shared/format.ts";
-import { titleOf } from "../../elements/shared/names.ts";
 import { onElement } from "../../elements/shared/on-element.ts";
 import {
   namedValues,
@@ -12,6 +10,8 @@ import {
   starter,
   variants,
 } from "../../elements/shared/schema.ts";
+import { formatNumber } from "../../engine/display/format.ts";
+import { titleOf } from "../../engine/display/names.ts";
 import { isFaultWithin } from "../state/faults.ts";
 import { faultAt, inWords } from "../state/messages.ts";
 import { type Path, placeOf, same, valueAt } from "../state/recipe.ts";

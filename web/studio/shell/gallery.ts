@@ -1,7 +1,7 @@
 import { css, html, nothing, svg } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { classColour } from "../../elements/shared/colours.ts";
-import { formatBytes } from "../../elements/shared/format.ts";
+import { formatBytes } from "../../engine/display/format.ts";
 import { loadPreset, type PresetInfo, presets } from "../../engine/index.ts";
 import { StudioElement } from "../shared/element.ts";
 import { icon } from "../shared/icons.ts";

@@ -1,7 +1,7 @@
 import { splitOf, withSplitSeed } from "../../elements/shared/basis.ts";
 import { changesIn } from "../../elements/shared/changes.ts";
-import { formatNumber } from "../../elements/shared/format.ts";
-import { titleOf } from "../../elements/shared/names.ts";
+import { formatNumber } from "../../engine/display/format.ts";
+import { titleOf } from "../../engine/display/names.ts";
 import type { Report } from "../../engine/index.ts";
 import { outline } from "./layers.ts";
 import { type KeptRun, rowsKey } from "./project.ts";

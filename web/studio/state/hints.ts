@@ -1,5 +1,5 @@
-import { formatNumber, formatPercent } from "../../elements/shared/format.ts";
 import { layerNumber } from "../../elements/shared/layers.ts";
+import { formatNumber, formatPercent } from "../../engine/display/format.ts";
 import type { History, LayerStatistics, Progress, Report } from "../../engine/index.ts";
 
 export interface Hint {

@@ -1,5 +1,5 @@
-import { titleOf } from "../../elements/shared/names.ts";
 import type { Schema } from "../../elements/shared/schema.ts";
+import { titleOf } from "../../engine/display/names.ts";
 import type { Recipe } from "../../engine/index.ts";
 import { type Layer, layersOf, unwired } from "./recipe.ts";
 

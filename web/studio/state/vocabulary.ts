@@ -1,6 +1,7 @@
 // The settings and values that the engine's texts may name, and what the page calls each of them.
-import { titleOf } from "../../elements/shared/names.ts";
+
 import { namedValues, type Schema, variants } from "../../elements/shared/schema.ts";
+import { titleOf } from "../../engine/display/names.ts";
 import type { Path } from "./recipe.ts";
 
 /** The labels of the options for reading a file. Their paths start with `options`. */

@@ -1,5 +1,5 @@
 // The frame of a chart in SVG.
-import { type Range, tickLabels, ticks, ticksAcross } from "../../../elements/shared/ticks.ts";
+import { type Range, tickLabels, ticks, ticksAcross } from "../../display/ticks.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
 
 export interface Axis extends Range {

@@ -6,8 +6,8 @@ import type {
   FitGrid,
   LossPoint,
 } from "../../../../bindings/types/results.ts";
-import { formatPercent } from "../../../elements/shared/format.ts";
-import { rangeAround } from "../../../elements/shared/ticks.ts";
+import { formatPercent } from "../../display/format.ts";
+import { rangeAround } from "../../display/ticks.ts";
 import { chart, Scales } from "./chart.ts";
 import { type Content, markup } from "./markup.ts";
 

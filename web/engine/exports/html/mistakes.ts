@@ -1,11 +1,6 @@
 // The worst mistakes: the only rows that a report can hold.
 import type { Mistake } from "../../../../bindings/types/results.ts";
-import {
-  formatCell,
-  formatCount,
-  formatNumber,
-  formatPercent,
-} from "../../../elements/shared/format.ts";
+import { formatCell, formatCount, formatNumber, formatPercent } from "../../display/format.ts";
 import type { Pictures } from "../../types/data.ts";
 import { shortened } from "./chart.ts";
 import type { Contents } from "./contents.ts";

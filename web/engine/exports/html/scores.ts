@@ -6,9 +6,9 @@ import {
   formatPercent,
   formatScore,
   plural,
-} from "../../../elements/shared/format.ts";
-import { leadingMeasures, measures } from "../../../elements/shared/measures.ts";
-import { partNames } from "../../../elements/shared/names.ts";
+} from "../../display/format.ts";
+import { leadingMeasures, measures } from "../../display/measures.ts";
+import { partNames } from "../../display/names.ts";
 import { type Contents, judgedBy, nounOf } from "./contents.ts";
 import { type Content, markup, remark, section, table } from "./markup.ts";
 

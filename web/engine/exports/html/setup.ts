@@ -1,8 +1,8 @@
 // The report's sections on what was trained, and on which data.
 import type { InputColumn, LayerSize } from "../../../../bindings/types/model.ts";
 import type { Layer, Recipe } from "../../../../bindings/types/recipe.ts";
-import { formatCount, formatNumber, formatShape, plural } from "../../../elements/shared/format.ts";
-import { titleOf } from "../../../elements/shared/names.ts";
+import { formatCount, formatNumber, formatShape, plural } from "../../display/format.ts";
+import { titleOf } from "../../display/names.ts";
 import { type Contents, nounOf } from "./contents.ts";
 import { type Content, facts, remark, section, table } from "./markup.ts";
 

@@ -1,10 +1,10 @@
 import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { formatCount } from "../../../elements/shared/format.ts";
 import { histogram } from "../../../elements/shared/histogram.ts";
-import { titleOf } from "../../../elements/shared/names.ts";
 import { namedValues, objectSchema } from "../../../elements/shared/schema.ts";
 import { spreadOf } from "../../../elements/shared/spread.ts";
+import { formatCount } from "../../../engine/display/format.ts";
+import { titleOf } from "../../../engine/display/names.ts";
 import type { ColumnSummary } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";

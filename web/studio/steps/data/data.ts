@@ -1,8 +1,8 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { formatCount, formatNumber, plural } from "../../../elements/shared/format.ts";
 import { amountOf } from "../../../elements/shared/source.ts";
 import { segmented } from "../../../elements/shared/widgets.ts";
+import { formatCount, formatNumber, plural } from "../../../engine/display/format.ts";
 import type { ColumnSummary, Data, Plan } from "../../../engine/index.ts";
 import "../../shared/base.ts";
 import { effortMenu } from "../../shared/effort.ts";

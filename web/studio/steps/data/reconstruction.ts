@@ -1,5 +1,5 @@
 import { html } from "lit";
-import { formatNumber, plural } from "../../../elements/shared/format.ts";
+import { formatNumber, plural } from "../../../engine/display/format.ts";
 import { field, menu, scale } from "../../shared/parts.ts";
 import { dataSettings, pick } from "../../state/recipe.ts";
 import type { Workbench } from "../../state/workbench.ts";

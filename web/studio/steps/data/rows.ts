@@ -1,6 +1,6 @@
 import { css, html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { formatCount } from "../../../elements/shared/format.ts";
+import { formatCount } from "../../../engine/display/format.ts";
 import type { ColumnSummary, Data, RowObject } from "../../../engine/index.ts";
 import { pageStyles } from "../../shared/styles.ts";
 

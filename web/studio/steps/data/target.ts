@@ -1,13 +1,13 @@
 import { css, html, nothing } from "lit";
 import { classColour } from "../../../elements/shared/colours.ts";
+import { histogram } from "../../../elements/shared/histogram.ts";
 import {
   formatCount,
   formatNumber,
   formatPercent,
   plural,
-} from "../../../elements/shared/format.ts";
-import { histogram } from "../../../elements/shared/histogram.ts";
-import { partNames, titleOf } from "../../../elements/shared/names.ts";
+} from "../../../engine/display/format.ts";
+import { partNames, titleOf } from "../../../engine/display/names.ts";
 import type { Plan, Recipe } from "../../../engine/index.ts";
 import { splitShare } from "../../shared/menus.ts";
 import { bars, type Choice, field, listOf, menu } from "../../shared/parts.ts";

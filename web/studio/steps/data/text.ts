@@ -1,7 +1,7 @@
 // The Data step's cards for a text.
 import { css, html, nothing } from "lit";
-import { formatCount, plural } from "../../../elements/shared/format.ts";
 import { glyphOf, languageStyles, nameOf } from "../../../elements/shared/language.ts";
+import { formatCount, plural } from "../../../engine/display/format.ts";
 import type { Data } from "../../../engine/index.ts";
 import { splitShare } from "../../shared/menus.ts";
 import { settings } from "../../shared/setting.ts";

@@ -1,7 +1,7 @@
 import { css, html, LitElement, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import { formatCount } from "../../../elements/shared/format.ts";
 import { picture } from "../../../elements/shared/picture.ts";
+import { formatCount } from "../../../engine/display/format.ts";
 import type { Data } from "../../../engine/index.ts";
 import { pageStyles } from "../../shared/styles.ts";
 

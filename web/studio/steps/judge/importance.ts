@@ -1,8 +1,8 @@
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { resultsOn } from "../../../elements/shared/derived.ts";
-import { formatScore } from "../../../elements/shared/format.ts";
 import { progressBar } from "../../../elements/shared/widgets.ts";
+import { formatScore } from "../../../engine/display/format.ts";
 import type { Run } from "../../../engine/index.ts";
 import { advice } from "../../shared/advice.ts";
 import { BenchElement } from "../../shared/element.ts";

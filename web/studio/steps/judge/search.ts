@@ -1,9 +1,9 @@
 import { html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
 import { resultsOn } from "../../../elements/shared/derived.ts";
-import { formatNumber } from "../../../elements/shared/format.ts";
-import { measures } from "../../../elements/shared/measures.ts";
 import { progressBar } from "../../../elements/shared/widgets.ts";
+import { formatNumber } from "../../../engine/display/format.ts";
+import { measures } from "../../../engine/display/measures.ts";
 import type { Run, Trial } from "../../../engine/index.ts";
 import { advice } from "../../shared/advice.ts";
 import { BenchElement } from "../../shared/element.ts";

@@ -1,9 +1,9 @@
 import { css, html, nothing } from "lit";
 import { customElement } from "lit/decorators.js";
-import { formatShape, plural } from "../../../elements/shared/format.ts";
 import { allLayers } from "../../../elements/shared/layers.ts";
-import { titleOf } from "../../../elements/shared/names.ts";
 import { type Schema, starter, variants } from "../../../elements/shared/schema.ts";
+import { formatShape, plural } from "../../../engine/display/format.ts";
+import { titleOf } from "../../../engine/display/names.ts";
 import type { LayerSize, Plan, Recipe } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";

@@ -1,11 +1,11 @@
 import { css, html } from "lit";
 import { define } from "../../../elements/shared/define.ts";
-import { formatNumber, formatPercent } from "../../../elements/shared/format.ts";
 import { histogram } from "../../../elements/shared/histogram.ts";
 import { layerAt, layerNumber } from "../../../elements/shared/layers.ts";
 import { MemberView } from "../../../elements/shared/member-view.ts";
-import { titleOf } from "../../../elements/shared/names.ts";
 import { needRun, type Source } from "../../../elements/shared/source.ts";
+import { formatNumber, formatPercent } from "../../../engine/display/format.ts";
+import { titleOf } from "../../../engine/display/names.ts";
 import type { LayerStatistics } from "../../../engine/index.ts";
 import { layersOf } from "../../state/recipe.ts";
 

@@ -1,8 +1,8 @@
 import { css, html, nothing } from "lit";
 import { define } from "../../../elements/shared/define.ts";
-import { measures } from "../../../elements/shared/measures.ts";
 import { needRun, type Source } from "../../../elements/shared/source.ts";
 import { View } from "../../../elements/shared/view.ts";
+import { measures } from "../../../engine/display/measures.ts";
 import type { Run } from "../../../engine/index.ts";
 
 interface Shown {

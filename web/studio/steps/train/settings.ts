@@ -1,8 +1,8 @@
 import { html } from "lit";
 import { batchSizes, penalties, rates } from "../../../elements/controls/settings.ts";
-import { formatCount, formatNumber, plural } from "../../../elements/shared/format.ts";
-import { titleOf } from "../../../elements/shared/names.ts";
 import { namedValues, variants } from "../../../elements/shared/schema.ts";
+import { formatCount, formatNumber, plural } from "../../../engine/display/format.ts";
+import { titleOf } from "../../../engine/display/names.ts";
 import { splitShare } from "../../shared/menus.ts";
 import { type Choice, field, iconButton, menu, scale } from "../../shared/parts.ts";
 import { hiddenLayers, withAnotherLayer, withoutLastLayer } from "../../state/layers.ts";

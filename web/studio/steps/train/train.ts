@@ -1,8 +1,8 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import { plural } from "../../../elements/shared/format.ts";
-import { curveScoreName } from "../../../elements/shared/names.ts";
 import { segmented } from "../../../elements/shared/widgets.ts";
+import { plural } from "../../../engine/display/format.ts";
+import { curveScoreName } from "../../../engine/display/names.ts";
 import { type EngineInfo, engineInfo } from "../../../engine/index.ts";
 import { effortMenu } from "../../shared/effort.ts";
 import { BenchElement } from "../../shared/element.ts";

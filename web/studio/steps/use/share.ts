@@ -1,7 +1,7 @@
 import { css, html, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { contentsOf } from "../../../elements/shared/contents.ts";
-import { formatCount } from "../../../elements/shared/format.ts";
+import { formatCount } from "../../../engine/display/format.ts";
 import type { Recipe, RowObject } from "../../../engine/index.ts";
 import { BenchElement } from "../../shared/element.ts";
 import { icon } from "../../shared/icons.ts";
