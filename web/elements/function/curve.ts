@@ -1,5 +1,6 @@
 import type { Range } from "../../engine/display/ticks.ts";
-import type { InputColumn, Prediction, RowObject } from "../../engine/index.ts";
+import { type InputColumn, loadData, type Prediction, type RowObject } from "../../engine/index.ts";
+import { preferLean } from "../../engine/prefer-lean.ts";
 import { isDense } from "../network/graph.ts";
 import type { Position } from "../shared/paths.ts";
 import { valueAlong } from "../shared/ranges.ts";
@@ -24,6 +25,14 @@ function rowsAlong(source: Source, column: InputColumn, xs: number[]): RowObject
     type === "date" ? new Date(Number(typical) * day).toISOString() : typical,
   ]);
   return xs.map((x) => ({ ...Object.fromEntries(typical), [column.name]: x }));
+}
+
+/** Rows of numbers alone need no reader, so a toy stays on its lean binary. */
+async function predictAlong(source: Source, rows: RowObject[]): Promise<Prediction[]> {
+  if (source.signature.columns.some(({ type }) => type !== "number")) return source.predict(rows);
+  const options = { name: "The curve's rows", [preferLean]: true };
+  const data = await loadData(rows, options);
+  return source.predict(data).finally(() => data.dispose());
 }
 
 function answersIn(predictions: Prediction[], { signature }: Source): number[][] {
@@ -67,7 +76,7 @@ export async function requestCurve(
 ): Promise<Curve> {
   const xs = Array.from({ length: samples }, (_, at) => valueAlong(range, at / (samples - 1)));
   const rows = rowsAlong(source, column, xs);
-  const answers = answersIn(await source.predict(rows), source);
+  const answers = answersIn(await predictAlong(source, rows), source);
   const shares =
     withShares && hasShares(source) ? await sharesIn(source, rows, answers[0] ?? []) : [];
   const line = (ys: number[]) => ys.map((y, at): Position => [xs[at] ?? 0, y]);

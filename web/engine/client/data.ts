@@ -2,6 +2,7 @@ import type { ReadOptions, RowObject } from "../../../bindings/types/data.ts";
 import type { Recipe } from "../../../bindings/types/recipe.ts";
 import type { Plan } from "../../../bindings/types/report.ts";
 import { closeBitmaps } from "../bitmaps.ts";
+import { preferLean } from "../prefer-lean.ts";
 import type { Origin, Rows } from "../protocol.ts";
 import { readOptionNames } from "../read-options.ts";
 import type { Data, DataSource, LoadOptions, Row } from "../types/data.ts";
@@ -117,7 +118,7 @@ export function load(
 /** For the rows of a toy. They reach the core as numbers, since a lean binary has no readers. */
 export function loadNumbers(
   rows: RowObject[],
-  options: LoadOptions & { name: string },
+  options: LoadOptions,
   generated: boolean,
 ): Promise<Data> {
   const names = Object.keys(rows[0] ?? {});
@@ -125,7 +126,7 @@ export function loadNumbers(
   return cancellable(options.signal, async (signal, guard) => {
     const data = await hold(
       { kind: "numbers", names, numbers },
-      { name: options.name, generated },
+      { name: options.name ?? "", generated },
       signal,
     );
     guard(options.onProgress)(1);
@@ -136,6 +137,7 @@ export function loadNumbers(
 /** Reads a table, a text, images or encoded rows. The reading happens in a worker. */
 export async function loadData(source: DataSource, options: LoadOptions = {}): Promise<Data> {
   checkOptions(options, [...readOptionNames, "name", "onProgress", "signal"]);
+  if (Reflect.get(options, preferLean)) return loadNumbers(source as RowObject[], options, false);
   return load(source, options, false);
 }
 
