@@ -1,7 +1,8 @@
 // The forms that programs give a workbook's XML. reading.test.ts reads one that openpyxl wrote.
 import { readFileSync } from "node:fs";
-import { strToU8, zipSync } from "fflate";
-import { loadData } from "netling";
+import { bstr as crc32 } from "crc-32";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { loadData, NetlingError } from "netling";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../datasets/random.ts";
 import { refusal } from "../support/engine.ts";
@@ -92,6 +93,8 @@ const cells: [string, string, unknown][] = [
   ["a duration in a format of its own", '<c s="6"><v>1.0625</v></c>', 25.5],
   ["a percentage, as its CSV gives it,", '<c s="7"><v>0.07</v></c>', 7],
   ["a percentage in a format of its own", '<c s="8"><v>0.575</v></c>', 57.5],
+  ["a date with seconds", '<c s="1"><v>43861.5000810185</v></c>', "2020-01-31T12:00:07Z"],
+  ["a date past the year 9999", '<c s="1"><v>3000000</v></c>', 3_000_000],
   ["a time past midnight", '<c s="4"><v>1.0625</v></c>', 1.5],
   ["a date that shows only its time", '<c s="4"><v>43861.5</v></c>', "2020-01-31T12:00:00Z"],
   ["a padded code", '<c s="9"><v>600042</v></c>', "060-0042"],
@@ -103,6 +106,8 @@ const cells: [string, string, unknown][] = [
   ["escapes", word("&lt;&quot;&#233;&#128512;&amp;lt;_x0041_\\"), '<"é😀&lt;A\\'],
   ["a CDATA section", word("<![CDATA[a&amp;<b]]>"), "a&amp;<b"],
   ["a cell as Excel writes it", '<c r="B2" s="1" t="n"><v>43861</v></c>', "2020-01-31"],
+  ["a formula as Excel writes it", '<c r="B2"><f t="shared" si="0"/><v>4</v></c>', 4],
+  ["an escape in an attribute", '<c t="&#98;"><v>1</v></c>', "true"],
   ["a cell in a comment", '<!-- <c r="B2"><v>1</v></c> --><c r="B2"><v>2</v></c>', 2],
   ["a cell in a CDATA section", word('<![CDATA[<c r="B2"/>]]>'), '<c r="B2"/>'],
   ["prefixed names", '<x:c t="inlineStr"><x:is>\n <x:t>a</x:t>\n</x:is></x:c>', "a"],
@@ -212,6 +217,44 @@ test("the workbook may lie anywhere that the package's relations say", async () 
 const garden = (format: string) =>
   readFileSync(new URL(`fixtures/garden.${format}`, import.meta.url));
 
+/** The same archive, with each XML part changed. */
+function rewritten(archive: Uint8Array, edit: (xml: string) => string) {
+  const parts = Object.entries(unzipSync(archive)).map(([path, bytes]) => [
+    path,
+    /\.(xml|rels)$/.test(path) ? strToU8(edit(strFromU8(bytes))) : bytes,
+  ]);
+  return zipSync(Object.fromEntries(parts), { level: 1 });
+}
+
+const inTags = (edit: (tag: string) => string) => (xml: string) =>
+  xml.replace(/<[\w/][^<>]*>/g, edit);
+const attribute = / [\w:.-]+="[^"]*"/g;
+
+/** Ways to write the same XML, which take its cells past the reader's shortcuts. */
+const spellings: Record<string, (xml: string) => string> = {
+  "single quotes": inTags((tag) => tag.replace(/="([^"']*)"/g, "='$1'")),
+  "attributes in reverse": inTags((tag) => {
+    const attributes = tag.match(attribute) ?? [];
+    return tag.replace(attribute, () => attributes.pop() ?? "");
+  }),
+  "line breaks in tags": inTags((tag) =>
+    tag.replace(attribute, (some) => `\n${some.slice(1)}`).replace(/\/?>$/, "\n$&"),
+  ),
+  "other prefixes": inTags((tag) =>
+    tag
+      .replace(
+        /(?<=[<\s/]|xmlns:)(table|office|text|style|calcext|r)(?=:[a-z]|="(urn|http))/g,
+        "my-$1",
+      )
+      .replace(/^(<\/?)(\w+[\s/>])/, "$1x:$2")
+      .replace(" xmlns=", " xmlns:x="),
+  ),
+  "character references": (xml) =>
+    xml.replace(/(?<=(?:>|(?:\br|ref|name|value)="))\w/g, (sign) => `&#${sign.charCodeAt(0)};`),
+  "CDATA sections": (xml) => xml.replace(/>(\w[^<&]*)</g, "><![CDATA[$1]]><"),
+  comments: inTags((tag) => `${tag}<!--<c r="A1"><v>1</v></c><mergeCell ref="A3:B4"/>-->`),
+};
+
 describe.each(["xlsx", "ods"])("LibreOffice's %s", (format) => {
   test("gives the fullest visible sheet, with its merged cells and a note on hidden rows", async () => {
     const data = await loadData(garden(format));
@@ -233,6 +276,16 @@ describe.each(["xlsx", "ods"])("LibreOffice's %s", (format) => {
     });
   });
 
+  test.each(Object.entries(spellings))("reads the same with %s", async (_, edit) => {
+    const read = async (file: Uint8Array, sheet?: number) => {
+      const data = await loadData(file, { sheet });
+      return [data.sheets, data.notes, await data.read([...Array(data.rows).keys()])];
+    };
+    const file = rewritten(garden(format), edit);
+    for (const sheet of [undefined, 1])
+      expect(await read(file, sheet)).toEqual(await read(garden(format), sheet));
+  });
+
   test.each([0, 4, "Beds"])("has no sheet %j, and says which it has", async (sheet) => {
     const { message } = await refusal(loadData(garden(format), { sheet }));
     expect(message).toMatch(/no sheet .*"Shifts", "Plants & beds", "Lists"/);
@@ -244,6 +297,12 @@ test.each<[string, string, string, RegExp]>([
   ["cells out of order", `<row>${number(1, "B1")}${number(1, "A1")}</row>`, "bad-data", /place/],
   ["a missing string", '<row><c t="s"><v>7</v></c></row>', "bad-data", /damaged/],
   ["openpyxl's formulas", "<row><c><f>1+1</f><v/></c></row>", "bad-data", /not been calculated/],
+  [
+    "a formula without its result",
+    '<row><c r="A1"><f>1</f><v></v></c></row>',
+    "bad-data",
+    /calculated/,
+  ],
   ["a broken attribute", "<row><c t=s><v>7</v></c></row>", "bad-data", /damaged/],
   ["half a row", `<row r="1.5">${number(1, "A1")}</row>`, "bad-data", /place/],
   ["broken XML", `<row>${number(1, "A1")}</c></row>`, "bad-data", /damaged/],
@@ -283,4 +342,98 @@ test("mutated XML gives rows, or a refusal about the workbook", async () => {
   }
   expect(read).toBeGreaterThan(100);
   expect(read).toBeLessThan(350);
+});
+
+/** Changes, drops or repeats a few bytes, or cuts the rest off. Half of all damage is near the end. */
+function damaged(bytes: Uint8Array, random: Random): Uint8Array {
+  const reach = random.chance(0.5) ? bytes.length : Math.min(bytes.length, 600);
+  const at = bytes.length - 1 - Math.floor(random.uniform(0, reach));
+  const end = at + Math.ceil(random.uniform(0, 4) ** 3);
+  const [before, some, after] = [bytes.slice(0, at), bytes.slice(at, end), bytes.slice(end)];
+  const noise = some.map(() => random.uniform(0, 256));
+  const flipped = some.with(0, (some[0] ?? 0) ^ (1 << random.uniform(0, 8)));
+  const rests = [[noise, after], [flipped, after], [after], [some, some, after], []];
+  return Buffer.concat([before, ...random.pick(rests)]);
+}
+
+/** The first and last rows, or undefined after a refusal that says what is wrong with the file. */
+async function rowsOrRefusal(file: Uint8Array, round: number) {
+  try {
+    const data = await loadData(file);
+    const rows = await data.read([0, data.rows - 1]);
+    data.dispose();
+    return rows;
+  } catch (error) {
+    expect(error, `round ${round}`).toBeInstanceOf(NetlingError);
+    const { code, message } = error as NetlingError;
+    expect(["bad-data", "over-limit"], `round ${round}: ${message}`).toContain(code);
+    expect(message, `round ${round}`).toMatch(/damaged|empty|no spreadsheet|takes one table|limit/);
+    expect(message, `round ${round}`).not.toMatch(/undefined|NaN|of null|out of bounds|Invalid/);
+    return undefined;
+  }
+}
+
+/** Large enough for the platform to unpack it. */
+const longTable = Array.from({ length: 4000 }, (_, at) => `tree ${at % 7},${at}`).join("|");
+
+test.each([
+  ["an .xlsx", garden("xlsx")],
+  ["an .ods", garden("ods")],
+  ["a long .xlsx", workbook(rowsOf(`k,n|${longTable}`))],
+  ["a zip", zipSync({ "a.csv": strToU8(`k,n|${longTable}`.replaceAll("|", "\n")) })],
+])("%s that is damaged gives the same rows, or a clear refusal", async (_, file) => {
+  const [random, rows] = [new Random(2), await rowsOrRefusal(file, -1)];
+  expect(rows).toHaveLength(2);
+  let refused = 0;
+  for (let round = 0; round < 150; round++) {
+    const outcome = await rowsOrRefusal(damaged(file, random), round);
+    if (outcome) expect(outcome, `round ${round}`).toEqual(rows);
+    else refused++;
+  }
+  expect(refused).toBeGreaterThan(75);
+});
+
+test.each(["xlsx", "ods"])(
+  "damaged XML in a sound .%s gives rows, or a clear refusal",
+  async (format) => {
+    const random = new Random(3);
+    const edit = (xml: string) =>
+      xml && random.chance(0.3) ? strFromU8(damaged(strToU8(xml), random)) : xml;
+    let read = 0;
+    for (let round = 0; round < 150; round++)
+      if (await rowsOrRefusal(rewritten(garden(format), edit), round)) read++;
+    expect(read).toBeGreaterThan(15);
+    expect(read).toBeLessThan(135);
+  },
+);
+
+/** A zip of one table, whose list of files states another size for it. */
+function misstated(table: string, change: (size: number) => number, checked = table) {
+  const zip = Buffer.from(zipSync({ "a.csv": strToU8(table) }, { level: 1 }));
+  const entry = zip.lastIndexOf("PK\x01\x02");
+  zip.writeUInt32LE(crc32(checked) >>> 0, entry + 16);
+  zip.writeUInt32LE(change(table.length), entry + 24);
+  return zip;
+}
+
+describe.each([100, 2_000_000])("a zip of %d rows", (rows) => {
+  const table = `a,b\n${"1,2\n".repeat(rows)}`;
+  test.each<[string, (size: number) => number, string?]>([
+    ["is a byte short", (size) => size - 1],
+    ["is a byte over", (size) => size + 1],
+    ["is none", () => 0],
+    ["is vast", () => 2 ** 32 - 2],
+    ["and checksum are those of its first rows", () => 40, table.slice(0, 40)],
+    ["and checksum are those of a padded file", (size) => size + 1, `${table}\0`],
+  ])("is refused if its stated size %s", async (_, change, checked) => {
+    const error = await refusal(loadData(misstated(table, change, checked)));
+    expect(error).toMatchObject({ code: "bad-data", message: expect.stringMatching(/damaged/) });
+  });
+});
+
+test("a small .ods that repeats a text over its whole sheet is refused", async () => {
+  const cell = `<table:table-cell table:number-columns-repeated="16000"><text:p>${"long ".repeat(200)}</text:p></table:table-cell>`;
+  const row = `<table:table-row table:number-rows-repeated="1000000">${cell}</table:table-row>`;
+  const file = rewritten(garden("ods"), (xml) => xml.replace("</table:table>", `${row}$&`));
+  expect((await refusal(loadData(file))).code).toBe("over-limit");
 });

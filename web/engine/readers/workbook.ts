@@ -20,10 +20,13 @@ function list(sheets: Sheet[]): string {
   return sheets.map(({ name }) => `"${name}"`).join(", ");
 }
 
+function isNamed({ name }: Sheet, wanted: string | number): boolean {
+  return name.trim().toLowerCase() === String(wanted).trim().toLowerCase();
+}
+
 /** A sheet may be named "2", so text is a name before it is a number. */
 function findSheet(sheets: Sheet[], wanted: string | number): Sheet {
-  const plain = (name: string | number) => String(name).trim().toLowerCase();
-  const named = sheets.find(({ name }) => plain(name) === plain(wanted));
+  const named = sheets.find((sheet) => isNamed(sheet, wanted));
   const numbered = sheets[Number(wanted) - 1];
   const sheet = typeof wanted === "number" ? (numbered ?? named) : (named ?? numbered);
   if (sheet) return sheet;
@@ -40,33 +43,21 @@ function lacksResults({ formulas }: Grid, { asksToCalculate }: Book): boolean {
   return formulas.absent > 0 || (asksToCalculate && allZero);
 }
 
-/** Reads some sheets. Gives those that hold something, and the one of them with the most cells. */
-function readSheets(sheets: Sheet[], options: Options) {
-  const total = sheets.reduce((sum, { bytes }) => sum + bytes, 0);
-  let done = 0;
-  const onRead = (bytes: number) => {
-    done += bytes;
-    options.onProgress(done / total);
-  };
+/** Every sheet, with its cells if it may be the one that is wanted. */
+function readSheets(book: Book, { sheet: wanted, header, checkBytes, onProgress }: Options) {
   // All sheets count together, as each may repeat the same long texts.
   let written = 0;
   const onWrite = (bytes: number) => {
     written += bytes;
-    options.checkBytes(written);
+    checkBytes(written);
   };
-  const empty = new Set<Sheet>();
-  let best: { sheet: Sheet; grid: Grid; cells: number } | undefined;
-  for (const sheet of sheets) {
-    const grid = new Grid({ header: options.header, onWrite });
-    sheet.read(grid, onRead);
-    const cells = grid.cells + grid.formulas.absent;
-    // A hidden sheet counts only if the others are empty.
-    const isBetter =
-      !best || (sheet.hidden === best.sheet.hidden ? cells > best.cells : !sheet.hidden);
-    if (cells === 0) empty.add(sheet);
-    else if (isBetter) best = { sheet, grid, cells };
-  }
-  return { best, empty };
+  const grids = new Map<Sheet, Grid | undefined>();
+  book.read((sheet) => {
+    const mayBeWanted =
+      wanted === undefined || isNamed(sheet, wanted) || Number(wanted) === grids.size + 1;
+    return grids.set(sheet, mayBeWanted ? new Grid({ header, onWrite }) : undefined).get(sheet);
+  }, onProgress);
+  return grids;
 }
 
 function hiddenNote({ hiddenRows, hiddenColumns, columns }: Grid): string | false {
@@ -87,12 +78,21 @@ function hiddenNote({ hiddenRows, hiddenColumns, columns }: Grid): string | fals
 export function readWorkbook(unpacked: { name: string; bytes: Uint8Array }[], options: Options) {
   const files: Files = new Map(unpacked.map(({ name, bytes }) => [keyOf(name), bytes]));
   const book = files.has("mimetype") ? openOds(files) : openXlsx(files);
-  const asked = options.sheet === undefined ? undefined : findSheet(book.sheets, options.sheet);
-  const { best, empty } = readSheets(asked ? [asked] : book.sheets, options);
-  const choice = book.sheets.length > 1 ? " To read another, set sheet." : "";
-  if (!best && asked) throw new Error(`the sheet ${list([asked])} is empty.${choice}`);
-  if (!best) throw new Error("every sheet of the workbook is empty.");
-  const { sheet, grid } = best;
+  const grids = readSheets(book, options);
+  const sheets = [...grids.keys()];
+  const asked = options.sheet === undefined ? undefined : findSheet(sheets, options.sheet);
+  const cellsOf = (sheet: Sheet) => {
+    const grid = grids.get(sheet);
+    return grid ? grid.cells + grid.formulas.absent : 0;
+  };
+  // A hidden sheet counts only if the others are empty.
+  const [sheet] = (asked ? [asked] : sheets)
+    .filter((some) => cellsOf(some) > 0)
+    .sort((a, b) => Number(a.hidden) - Number(b.hidden) || cellsOf(b) - cellsOf(a));
+  const grid = sheet && grids.get(sheet);
+  const choice = sheets.length > 1 ? " To read another, set sheet." : "";
+  if (!grid && asked) throw new Error(`the sheet ${list([asked])} is empty.${choice}`);
+  if (!grid) throw new Error("every sheet of the workbook is empty.");
   if (lacksResults(grid, book)) {
     throw refusal(
       "bad-data",
@@ -103,7 +103,7 @@ export function readWorkbook(unpacked: { name: string; bytes: Uint8Array }[], op
   const pieces = grid.finish();
   options.checkTable(grid.rows, grid.columns);
 
-  const others = book.sheets.filter((other) => other !== sheet && !empty.has(other));
+  const others = sheets.filter((other) => other !== sheet && (asked || cellsOf(other) > 0));
   const advice = asked ? "" : choice;
   const notes = [
     others.length > 0 && `Read the sheet ${list([sheet])}, and left out ${list(others)}.${advice}`,
@@ -111,7 +111,7 @@ export function readWorkbook(unpacked: { name: string; bytes: Uint8Array }[], op
   ];
   return {
     json: concatenate(pieces),
-    sheets: book.sheets.map(({ name }) => name),
+    sheets: sheets.map(({ name }) => name),
     notes: notes.filter((note) => note !== false),
   };
 }

@@ -4,14 +4,11 @@ import type { Grid } from "./grid.ts";
 export interface Sheet {
   name: string;
   hidden: boolean;
-  /** The size of its XML. */
-  bytes: number;
-  /** `onRead` is told of each piece of those bytes. */
-  read(grid: Grid, onRead: (bytes: number) => void): void;
 }
 
 export interface Book {
-  sheets: Sheet[];
+  /** Goes through the sheets in order, and reads each one for which `gridFor` gives a grid. */
+  read(gridFor: (sheet: Sheet) => Grid | undefined, onProgress: (share: number) => void): void;
   /** Whether the workbook asks whoever opens it to calculate its formulas. */
   asksToCalculate: boolean;
 }

@@ -9,6 +9,7 @@ declare module "saxen" {
     ): void;
     on(event: "closeTag" | "text" | "cdata", listener: (text: string) => void): void;
     on(event: "error" | "warn", listener: (error: Error) => void): void;
+    ns(prefixes: Record<string, string>): void;
     write(xml: string): void;
     end(): void;
   }

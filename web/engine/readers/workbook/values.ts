@@ -3,7 +3,8 @@
 /** An empty cell gives "". */
 export function textJson(text: string): string {
   const trimmed = text.trim();
-  return trimmed && JSON.stringify(trimmed);
+  // Most text has nothing to escape, and JSON.stringify is slow to start.
+  return trimmed && (/[^ !#-[\]-\ud7ff]/.test(trimmed) ? JSON.stringify(trimmed) : `"${trimmed}"`);
 }
 
 export function numberJson(text: string): string {
@@ -22,12 +23,28 @@ export function percentJson(text: string): string {
 
 export const dayMilliseconds = 86_400_000;
 
+const twoDigits = (count: number) => (count < 10 ? `0${count}` : `${count}`);
+
 /** As `36:10:00`, or `00:01:23.456`. */
+function timeOf(milliseconds: number): string {
+  const seconds = Math.floor(milliseconds / 1000);
+  const minutes = Math.floor(seconds / 60);
+  const time = `${twoDigits(Math.floor(minutes / 60))}:${twoDigits(minutes % 60)}:${twoDigits(seconds % 60)}`;
+  const rest = milliseconds % 1000;
+  return rest > 0 ? `${time}.${String(rest).padStart(3, "0")}` : time;
+}
+
 export function durationJson(milliseconds: number): string {
-  const whole = Math.round(Math.abs(milliseconds));
-  const hours = String(Math.floor(whole / 3_600_000)).padStart(2, "0");
-  const rest = new Date(whole % 3_600_000).toJSON().slice(13, -1).replace(".000", "");
-  return `"${milliseconds < 0 ? "-" : ""}${hours}${rest}"`;
+  return `"${milliseconds < 0 ? "-" : ""}${timeOf(Math.round(Math.abs(milliseconds)))}"`;
+}
+
+/** As in ISO 8601, for a year of four digits. `Date.toJSON` takes several times as long. */
+export function dateJson(date: Date): string | undefined {
+  const year = date.getUTCFullYear();
+  if (!(year >= 0 && year <= 9999)) return;
+  const day = `${String(year).padStart(4, "0")}-${twoDigits(date.getUTCMonth() + 1)}-${twoDigits(date.getUTCDate())}`;
+  const time = date.getTime() - Math.floor(date.getTime() / dayMilliseconds) * dayMilliseconds;
+  return time > 0 ? `"${day}T${timeOf(time)}Z"` : `"${day}"`;
 }
 
 /** What a clock shows after so long: 25 hours are `01:00:00`. */

@@ -2,16 +2,17 @@
 import { format, isDateFormat, isPercentFormat, isValidFormat } from "numfmt";
 import {
   clockJson,
+  dateJson,
   dayMilliseconds,
   durationJson,
   numberJson,
   percentJson,
   textJson,
 } from "./values.ts";
-import { type Attributes, elements, isTrue, unescaped, walk } from "./xml.ts";
+import { elements, isTrue, unescaped, walk } from "./xml.ts";
 
-/** A cell as JSON, from its attributes and its text. An empty cell gives "". */
-export type CellReader = (attributes: Attributes, text: string) => string;
+/** A cell as JSON, from its text and its attributes `t` and `s`. An empty cell gives "". */
+export type CellReader = (text: string, type?: string, style?: string) => string;
 
 /** A workbook writes the characters that XML cannot hold as _x000D_. */
 function stringJson(text: string): string {
@@ -22,19 +23,24 @@ function stringJson(text: string): string {
 }
 
 /** A count of days as a date, or under one day as a time of day. */
-function dateJson(days: number, from1904: boolean): string {
+function daysJson(days: number, from1904: boolean): string {
   if (days >= 0 && days < 1) return clockJson(days * dayMilliseconds);
   // Excel counts a 29 February 1900, which never was, as day 60.
   const dayZero = from1904
     ? Date.UTC(1904, 0, 1)
     : Date.UTC(1899, 11, days > 0 && days < 60 ? 31 : 30);
-  const date = new Date(dayZero + Math.round(days * dayMilliseconds)).toJSON();
-  return date ? `"${date.replace("T00:00:00.000Z", "").replace(".000", "")}"` : String(days);
+  return dateJson(new Date(dayZero + Math.round(days * dayMilliseconds))) ?? String(days);
 }
 
 function sharedStrings(xml: Uint8Array | undefined): string[] {
   const strings: string[] = [];
-  walk(xml, { open() {}, close: (name, text) => name === "si" && strings.push(stringJson(text)) });
+  walk(xml, {
+    close: (name, text) => name === "si" && strings.push(stringJson(text)),
+    shortcut: {
+      pattern: /<si><t(?: xml:space="preserve")?>([^<]*)<\/t><\/si>/g,
+      take: ({ 1: text = "" }) => strings.push(stringJson(unescaped(text))),
+    },
+  });
   return strings;
 }
 
@@ -82,11 +88,9 @@ function formatsByStyle(xml: Uint8Array | undefined): NumberFormat[] {
   walk(xml, {
     open(name, attributes) {
       if (/^(numFmts|cellXfs|cellStyleXfs|dxfs)$/.test(name)) list = name;
-      const { numFmtId: id, formatCode = "" } = attributes();
-      if (list === "numFmts" && name === "numFmt") {
-        const pattern = unescaped(formatCode);
+      const { numFmtId: id, formatCode: pattern = "" } = attributes();
+      if (list === "numFmts" && name === "numFmt")
         custom.set(id, { kind: kindOf(pattern), pattern });
-      }
       if (list === "cellXfs" && name === "xf")
         formats.push(custom.get(id) ?? { kind: builtInKind(Number(id)) });
     },
@@ -106,7 +110,7 @@ function shownJson(text: string, { kind, pattern = "" }: NumberFormat, from1904:
   }
   if (kind === "duration") return durationJson(number * dayMilliseconds);
   if (kind === "time" && number < longestTime) return clockJson(number * dayMilliseconds);
-  return dateJson(number, from1904);
+  return daysJson(number, from1904);
 }
 
 export function cellReader(
@@ -115,7 +119,7 @@ export function cellReader(
   const [strings, formats] = [sharedStrings(parts.strings), formatsByStyle(parts.styles)];
   const from1904 = isTrue(elements(parts.workbook, "workbookPr")[0]?.date1904);
 
-  return ({ t: type = "n", s: style = "0" }, text) => {
+  return (text, type = "n", style = "0") => {
     if (text.trim() === "" || type === "e") return ""; // "e" is an error, such as #DIV/0!.
     if (type === "n") {
       const shown = formats[Number(style)];

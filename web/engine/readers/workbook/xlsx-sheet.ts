@@ -1,11 +1,15 @@
 // The cells of one of Excel's worksheets.
+import { startsWith } from "../../bytes.ts";
 import type { Grid } from "./grid.ts";
 import type { CellReader } from "./xlsx-cells.ts";
-import { type Attributes, isTrue, lastIndexOfMark, walk } from "./xml.ts";
+import { type Attributes, isTrue, unescaped, walk } from "./xml.ts";
 
-/** Nearly every cell, as spreadsheet programs write it: its column, style, type, and value or text. */
-const plainCell =
-  /<c r="([A-Z]+)\d+"(?: s="(\d+)")?(?: t="(\w+)")?(?:\/>|><v>([^<&]*)<\/v><\/c>|><is><t>([^<&]*)<\/t><\/is><\/c>)/g;
+/** A cell as spreadsheet programs write it: its column, style, type, formula, and value or text. */
+const usualCell =
+  /<c r="([A-Z]+)\d+"(?: s="(\d+)")?(?: t="(\w+)")?(?: ?\/>|>(<f(?: \w+="[^<"]*")*(?:\/>|>[^<]*<\/f>))?(?:<v>([^<]*)<\/v>|<is><t(?: xml:space="preserve")?>([^<]*)<\/t><\/is>)<\/c>)/;
+/** The step to a row that is not hidden, and its number. */
+const usualRow = /<\/row><row r="(\d+)"(?: (?!hidden)[\w:]+="[^<"]*"| hidden="(?:0|false)")*>/;
+const usual = new RegExp(`${usualCell.source}|${usualRow.source}`, "g");
 
 /** The column of an address such as AB12 or ab12, from 1. */
 function columnOf(address: string): number {
@@ -22,8 +26,15 @@ function placeOf(row: number, column: number): number {
 
 /** Where each merged cell ends, by its place. They are listed after the cells, so are read first. */
 function mergedCells(xml: Uint8Array) {
-  const tail = new TextDecoder().decode(xml.subarray(lastIndexOfMark(xml, "sheetData>")));
-  const ranges = tail.matchAll(/mergeCell\s+ref\s*=\s*["']([a-z]+)(\d+):([a-z]+)(\d+)/gi);
+  const textAt = (at: number, end?: number) => new TextDecoder().decode(xml.subarray(at, end));
+  const endsCells = (at: number) =>
+    startsWith(xml, "sheetData", at) && /^sheetData\s*>/.test(textAt(at, at + 100));
+  let end = xml.length;
+  while (end > 0 && !endsCells(end)) end--;
+  const tail = textAt(end).replace(/<!--.*?(-->|$)/gs, "");
+  const ranges = unescaped(tail).matchAll(
+    /<(?:[^\s<>:]+:)?mergeCell\s[^<>]*?\bref\s*=\s*["']([a-z]+)(\d+):([a-z]+)(\d+)/gi,
+  );
   return new Map(
     Array.from(ranges, ([, left = "", top, right = "", bottom]) => [
       placeOf(Number(top), columnOf(left)),
@@ -40,15 +51,29 @@ export function readSheet(
 ): void {
   const merged = mergedCells(xml);
   const { formulas } = grid;
-  let [row, column] = [0, 0];
+  let [row, column, isHidden] = [0, 0, false];
   let cell: Attributes = {};
   let hasFormula = false;
-  let isHidden = false;
 
-  const add = (value: string) => {
+  function addCell(text: string, type: string | undefined, style: string | undefined): void {
+    const value = cellJson(text, type, style);
     if (value)
       grid.add(row, column, value, merged.size > 0 ? merged.get(placeOf(row, column)) : undefined);
-  };
+    if (!hasFormula) return;
+    formulas.all++;
+    if (text === "0") formulas.zero++;
+    else if (text === "" && type !== "str") formulas.absent++;
+  }
+
+  function openRow(number: number, hidden: boolean): void {
+    row = number;
+    column = 0;
+    isHidden = hidden;
+  }
+
+  function closeRow(): void {
+    if (isHidden && grid.rows === row) grid.hiddenRows++;
+  }
 
   // A row or cell without an address follows the one before.
   walk(xml, {
@@ -61,26 +86,27 @@ export function readSheet(
         hasFormula = true;
       } else if (name === "row") {
         const { r, hidden } = attributes();
-        [row, column, isHidden] = [Number(r ?? row + 1), 0, isTrue(hidden)];
+        openRow(Number(r ?? row + 1), isTrue(hidden));
       } else if (name === "col") {
         const { min, max, hidden } = attributes();
         if (isTrue(hidden)) grid.hiddenColumns.push([Number(min), Number(max)]);
       }
     },
     close(name, text) {
-      if (name === "row" && isHidden && grid.rows === row) grid.hiddenRows++;
-      if (name !== "c") return;
-      add(cellJson(cell, text));
-      if (!hasFormula) return;
-      formulas.all++;
-      if (text === "0") formulas.zero++;
-      else if (text === "" && cell.t !== "str") formulas.absent++;
+      if (name === "c") addCell(text, cell.t, cell.s);
+      else if (name === "row") closeRow();
     },
     shortcut: {
-      pattern: new RegExp(plainCell),
-      take(match) {
-        column = columnOf(match[1] as string);
-        add(cellJson({ s: match[2], t: match[3] }, match[4] ?? match[5] ?? ""));
+      pattern: usual,
+      take({ 1: letters, 2: style, 3: type, 4: formula, 5: value, 6: text, 7: nextRow }) {
+        if (letters) {
+          column = columnOf(letters);
+          hasFormula = formula !== undefined;
+          addCell(unescaped(value ?? text ?? ""), type, style);
+        } else {
+          closeRow();
+          openRow(Number(nextRow), false);
+        }
       },
     },
     afterPiece: onRead,

@@ -3,14 +3,14 @@ import { refusal } from "../../errors.ts";
 import { type Book, type Files, keyOf, type Sheet } from "./book.ts";
 import { cellReader } from "./xlsx-cells.ts";
 import { readSheet } from "./xlsx-sheet.ts";
-import { elements, isTrue, unescaped } from "./xml.ts";
+import { elements, isTrue } from "./xml.ts";
 
 /** The parts that the one at `path` refers to. `kind` is "worksheet", "styles" and so on. */
 function relationsOf(files: Files, path: string) {
   const folder = path.slice(0, path.lastIndexOf("/") + 1);
   const links = files.get(`${folder}_rels/${path.slice(folder.length)}.rels`);
   return elements(links, "Relationship").map(({ Id: id, Type = "", Target = "" }) => {
-    const path = keyOf(unescaped(Target), folder);
+    const path = keyOf(Target, folder);
     return { id, kind: Type.slice(Type.lastIndexOf("/") + 1), path, xml: files.get(path) };
   });
 }
@@ -45,19 +45,26 @@ export function openXlsx(files: Files): Book {
 
   const byId = new Map(parts.map((part) => [part.id, part]));
   const sheets = new Map<Uint8Array, Sheet>();
-  for (const { name: escaped = "", state = "visible", ...others } of elements(workbook, "sheet")) {
-    const name = unescaped(escaped);
+  for (const { name = "", state = "visible", ...others } of elements(workbook, "sheet")) {
     const part = byId.get(Object.entries(others).find(([key]) => key.endsWith(":id"))?.[1]);
     if (part && part.kind !== "worksheet") continue; // Charts are sheets too, without cells.
     const hidden = state !== "visible";
-    const xml = part?.xml;
-    if (xml) {
-      const read: Sheet["read"] = (grid, onRead) => readSheet(xml, cellJson, grid, onRead);
-      sheets.set(xml, { name, hidden, bytes: xml.length, read });
-    } else if (!hidden) throw new Error(`the workbook is damaged: its sheet "${name}" is missing.`);
+    if (part?.xml) sheets.set(part.xml, { name, hidden });
+    else if (!hidden) throw new Error(`the workbook is damaged: its sheet "${name}" is missing.`);
   }
   return {
-    sheets: [...sheets.values()],
+    read(gridFor, onProgress) {
+      const wanted = [...sheets].flatMap(([xml, sheet]) => {
+        const grid = gridFor(sheet);
+        return grid ? [{ xml, grid }] : [];
+      });
+      const total = wanted.reduce((sum, { xml }) => sum + xml.length, 0);
+      let before = 0;
+      for (const { xml, grid } of wanted) {
+        readSheet(xml, cellJson, grid, (bytes) => onProgress((before + bytes) / total));
+        before += xml.length;
+      }
+    },
     asksToCalculate: isTrue(elements(workbook, "calcPr")[0]?.fullCalcOnLoad),
   };
 }

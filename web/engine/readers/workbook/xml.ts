@@ -1,20 +1,29 @@
 // Walks along one XML part of a workbook, piece by piece, and builds no document.
 /// <reference path="./saxen.d.ts" />
 import { decode, Parser } from "saxen";
-import { startsWith } from "../../bytes.ts";
 
 export type Attributes = Record<string, string | undefined>;
 
+/**
+ * The parser reads any XML, but slowly. So the usual spelling of a cell is matched by a global
+ * pattern, and goes to `take` instead. A match must leave the same elements open as before it.
+ */
+export interface Shortcut {
+  pattern: RegExp;
+  take(match: RegExpExecArray): void;
+}
+
 export interface Visitor {
-  /** Names come without their prefix. Attributes keep theirs, and are not unescaped. */
-  open(name: string, attributes: () => Attributes): void;
+  /** Names come without their prefix. Attributes keep theirs. */
+  open?(name: string, attributes: () => Attributes): void;
   /** `text` is that of the `<v>` and `<t>` elements since a string or cell began. */
   close?(name: string, text: string): void;
   /** Text in any other element. */
   text?(some: string): void;
-  /** Whole elements that match this global pattern go to `take`, which is faster than parsing them. */
-  shortcut?: { pattern: RegExp; take(match: RegExpExecArray): void };
-  /** Called after each piece, with its size in bytes. */
+  /** The prefix that attributes of each namespace are to have, whichever the XML gives them. */
+  prefixes?: Record<string, string>;
+  shortcut?: Shortcut;
+  /** Called after each piece, with the number of bytes read so far. */
   afterPiece?(bytes: number): void;
 }
 
@@ -33,33 +42,36 @@ export function unescaped(text: string): string {
   );
 }
 
-function localName(name: string): string {
-  return name.length > 2 ? name.slice(name.indexOf(":") + 1) : name;
+function allUnescaped(escaped: Record<string, string>): Attributes {
+  const attributes: Attributes = {};
+  for (const name in escaped) attributes[name] = unescaped(escaped[name] as string);
+  return attributes;
 }
 
-export function walk(xml: Uint8Array | undefined, visitor: Visitor): void {
-  if (!xml) return;
+function localName(name: string): string {
+  return name.slice(name.indexOf(":") + 1);
+}
+
+function parserFor(visitor: Visitor): Parser {
   let text = "";
   let inValue = false;
   let inPronunciation = false; // Japanese text carries its reading, which is no part of it.
-  let metTag = false;
+  const addText = (some: string) => {
+    if (!inValue) visitor.text?.(some);
+    else if (!inPronunciation) text += some;
+  };
   const parser = new Parser();
+  if (visitor.prefixes) parser.ns(visitor.prefixes);
   parser.on("openTag", (tag, attributes) => {
     const name = localName(tag);
-    metTag = true;
     inValue = name === "v" || name === "t";
     if (inValue) return;
     if (name === "c" || name === "is" || name === "si") text = "";
     else if (name === "rPh") inPronunciation = true;
-    visitor.open(name, attributes);
+    visitor.open?.(name, () => allUnescaped(attributes()));
   });
-  parser.on("text", (some) => {
-    if (!inValue) visitor.text?.(unescaped(some));
-    else if (!inPronunciation) text += unescaped(some);
-  });
-  parser.on("cdata", (some) => {
-    if (inValue && !inPronunciation) text += some;
-  });
+  parser.on("text", (some) => addText(unescaped(some)));
+  parser.on("cdata", addText);
   parser.on("closeTag", (tag) => {
     if (inValue) {
       inValue = false;
@@ -69,39 +81,47 @@ export function walk(xml: Uint8Array | undefined, visitor: Visitor): void {
     if (name === "rPh") inPronunciation = false;
     visitor.close?.(name, text);
   });
-
   // After a warning, the parser would go on without the attribute that it could not read.
   for (const fault of ["error", "warn"] as const) {
     parser.on(fault, ({ message }) => {
       throw new Error(`the workbook is damaged (${message}).`);
     });
   }
+  return parser;
+}
 
-  let { shortcut } = visitor;
-  const write = (piece: string) => {
-    // In a comment, a CDATA section or an instruction, what looks like an element is none.
-    if (/<!|<\?(?!xml\s[^<]*\?>)/.test(piece)) shortcut = undefined;
-    let done = 0;
-    for (let match = shortcut?.pattern.exec(piece); match; match = shortcut?.pattern.exec(piece)) {
-      if (match.index > done) parser.write(piece.slice(done, match.index));
-      shortcut?.take(match);
-      done = match.index + match[0].length;
-      metTag = true;
-    }
-    parser.write(piece.slice(done));
-  };
+/** Whether a comment, a CDATA section or an instruction begins, in which no tag counts. */
+function hidesTags(xml: string): boolean {
+  return (xml.includes("!") || xml.includes("?")) && /<!|<\?(?!xml\s[^<]*\?>)/.test(xml);
+}
 
-  const decoder = new TextDecoder();
-  for (let at = 0, size = pieceBytes; at < xml.length; ) {
+function writeWith({ pattern, take }: Shortcut, parser: Parser, xml: string): void {
+  let done = 0;
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(xml); match; match = pattern.exec(xml)) {
+    if (match.index > done) parser.write(xml.slice(done, match.index));
+    take(match);
+    done = pattern.lastIndex;
+  }
+  parser.write(xml.slice(done));
+}
+
+export function walk(xml: Uint8Array | undefined, visitor: Visitor): void {
+  if (!xml) return;
+  const [parser, decoder] = [parserFor(visitor), new TextDecoder()];
+  let isPlain = true;
+  for (let at = 0; at < xml.length; ) {
+    // The parser starts an unfinished comment again with each piece, so after one the pieces grow.
+    const size = isPlain ? pieceBytes : Math.max(pieceBytes, at >> 3);
     // A piece ends before a "<", which cuts neither a character nor an attribute.
     const end = xml.indexOf(0x3c, at + size);
-    const piece = xml.subarray(at, end < 0 ? xml.length : end);
-    at += piece.length;
-    metTag = false;
-    write(decoder.decode(piece));
-    visitor.afterPiece?.(piece.length);
-    // The parser starts an unfinished comment or CDATA section again with each piece.
-    size = metTag ? pieceBytes : 2 * size;
+    const bytes = xml.subarray(at, end < 0 ? xml.length : end);
+    const piece = decoder.decode(bytes);
+    isPlain &&= !hidesTags(piece);
+    if (isPlain && visitor.shortcut) writeWith(visitor.shortcut, parser, piece);
+    else parser.write(piece);
+    at += bytes.length;
+    visitor.afterPiece?.(at);
   }
   parser.end();
 }
@@ -115,17 +135,4 @@ export function elements(xml: Uint8Array | undefined, wanted: string): Attribute
 
 export function isTrue(attribute: string | undefined): boolean {
   return attribute === "1" || attribute === "true";
-}
-
-/** Where some markup next stands, or else the end. */
-export function indexOfMark(xml: Uint8Array, mark: string, from: number): number {
-  let at = xml.indexOf(mark.charCodeAt(0), from);
-  while (at >= 0 && !startsWith(xml, mark, at)) at = xml.indexOf(mark.charCodeAt(0), at + 1);
-  return at < 0 ? xml.length : at;
-}
-
-/** Where some markup last stands, or else the end. */
-export function lastIndexOfMark(xml: Uint8Array, mark: string): number {
-  for (let at = xml.length - mark.length; at >= 0; at--) if (startsWith(xml, mark, at)) return at;
-  return xml.length;
 }

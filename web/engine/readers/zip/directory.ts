@@ -1,9 +1,14 @@
-// An archive's list of files. fflate neither checks nor gives their checksums, and takes each name
-// that is not flagged as UTF-8 for Latin-1. zip.js takes most of a millisecond for each entry.
+// An archive's list of files. fflate gives neither their checksums nor their packed bytes, and takes
+// each name that is not flagged as UTF-8 for Latin-1. zip.js takes most of a millisecond for each entry.
 import { strFromU8 } from "fflate";
 import { concatenate } from "../../bytes.ts";
+import { tightest } from "./inflate.ts";
 
-interface Entry {
+export interface Entry {
+  packed: Uint8Array;
+  isDeflated: boolean;
+  /** These two are of the unpacked bytes. */
+  size: number;
   checksum: number;
   name: Uint8Array;
   /** Whether the archive says that the name is UTF-8. */
@@ -11,33 +16,54 @@ interface Entry {
 }
 
 const [entryMark, endMark, zip64Mark] = [0x02014b50, 0x06054b50, 0x07064b50];
-/** The extra field in which 7-Zip and WinRAR repeat a name as UTF-8. */
-const unicodePath = 0x7075;
+const [stored, deflated] = [0, 8];
+/** The extra fields for sizes of 64 bits, and in which 7-Zip and WinRAR repeat a name as UTF-8. */
+const [zip64Sizes, unicodePath] = [1, 0x7075];
 const unicodeFlag = 1 << 11;
 
 export function directoryOf(archive: Uint8Array): Entry[] {
   const view = new DataView(archive.buffer, archive.byteOffset, archive.length);
-  const [u16, u32] = [
-    (at: number) => view.getUint16(at, true),
-    (at: number) => view.getUint32(at, true),
-  ];
-  let end = archive.length - 22;
-  while (u32(end) !== endMark) end--;
-  const isZip64 = end >= 20 && u32(end - 20) === zip64Mark;
-  const entries: Entry[] = [];
-  for (let at = u32(isZip64 ? u32(end - 12) + 48 : end + 16); u32(at) === entryMark; ) {
+  const broken = () => new Error("its list of files is broken");
+  const within = (at: number, size: number) => {
+    if (at < 0 || at + size > archive.length) throw broken();
+    return at;
+  };
+  const u16 = (at: number) => view.getUint16(within(at, 2), true);
+  const u32 = (at: number) => view.getUint32(within(at, 4), true);
+  const u64 = (at: number) => u32(at) + u32(at + 4) * 2 ** 32;
+
+  function entryAt(at: number): Entry {
     const fields = at + 46 + u16(at + 28);
-    const comment = fields + u16(at + 30);
     let name = archive.subarray(at + 46, fields);
     let isUnicode = (u16(at + 8) & unicodeFlag) !== 0;
-    for (let field = fields; field + 4 <= comment; field += 4 + u16(field + 2)) {
-      if (u16(field) !== unicodePath) continue;
-      name = archive.subarray(field + 9, field + 4 + u16(field + 2));
-      isUnicode = true;
+    let numbers = [u32(at + 24), u32(at + 20), u32(at + 42)];
+    for (let field = fields; field + 4 <= fields + u16(at + 30); field += 4 + u16(field + 2)) {
+      if (u16(field) === zip64Sizes) {
+        let taken = 0;
+        numbers = numbers.map((some) => (some < 0xffffffff ? some : u64(field + 4 + 8 * taken++)));
+      } else if (u16(field) === unicodePath) {
+        name = archive.subarray(field + 9, field + 4 + u16(field + 2));
+        isUnicode = true;
+      }
     }
-    entries.push({ checksum: u32(at + 16), name, isUnicode });
-    at = comment + u16(at + 32);
+    const [size = 0, packedSize = 0, header = 0] = numbers;
+    const start = within(header + 30 + u16(header + 26) + u16(header + 28), packedSize);
+    const method = u16(at + 10);
+    if (method !== stored && method !== deflated) throw new Error(`unknown compression ${method}`);
+    if (size > packedSize * tightest) throw broken();
+    const packed = archive.subarray(start, start + packedSize);
+    const isDeflated = method === deflated && packedSize > 0;
+    return { packed, isDeflated, size, checksum: u32(at + 16), name, isUnicode };
   }
+
+  let end = archive.length - 22;
+  while (u32(end) !== endMark) end--;
+  const end64 = end >= 20 && u32(end - 20) === zip64Mark && u64(end - 12);
+  const [count, first] = end64 ? [u64(end64 + 32), u64(end64 + 48)] : [u16(end + 8), u32(end + 16)];
+  const entries: Entry[] = [];
+  for (let at = first; u32(at) === entryMark; at += 46 + u16(at + 28) + u16(at + 30) + u16(at + 32))
+    entries.push(entryAt(at));
+  if (entries.length !== count) throw broken();
   return entries;
 }
 

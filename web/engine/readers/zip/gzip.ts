@@ -1,17 +1,6 @@
 // Gzip files. The platform unpacks one member at a time, and says nothing of its size beforehand.
 import { refusal } from "../../errors.ts";
-import { chunksOf } from "../../host.ts";
-
-/** Reads a stream into `target`. False when it holds more or less than that. */
-async function fill(target: Uint8Array, stream: ReadableStream<Uint8Array>): Promise<boolean> {
-  let size = 0;
-  for await (const chunk of chunksOf(stream)) {
-    if (size + chunk.length > target.length) return false;
-    target.set(chunk, size);
-    size += chunk.length;
-  }
-  return size === target.length;
-}
+import { inflateInto, tightest } from "./inflate.ts";
 
 /** The least that a header and a trailer take. */
 const gzipFrame = 18;
@@ -46,17 +35,14 @@ export async function gunzip(bytes: Uint8Array, checkSize: (size: number) => voi
   const members = [];
   let total = 0;
   for (const { packed, size } of gzipMembers(bytes)) {
-    if (size > packed.length * 1032) throw broken(); // No data packs tighter.
+    if (size > packed.length * tightest) throw broken();
     checkSize(total + size);
     members.push({ packed, start: total, end: total + size });
     total += size;
   }
   const whole = new Uint8Array(total);
   for (const { packed, start, end } of members) {
-    const stream = new Blob([packed as BlobPart])
-      .stream()
-      .pipeThrough(new DecompressionStream("gzip"));
-    if (!(await fill(whole.subarray(start, end), stream).catch(() => false))) throw broken();
+    if (!(await inflateInto(whole.subarray(start, end), packed))) throw broken();
   }
   return whole;
 }
