@@ -105,6 +105,39 @@ test("every format, orientation and kind of colour gives the same picture", asyn
   expect((await pixelsOf(await clear.png().toBuffer())).pixels).toEqual(Uint8Array.of(255, 0, 127));
 });
 
+test("a small PNG of any kind has the pixels of its TIFF, and a damaged one is refused", async () => {
+  const image = () => scene({ seed: 4, width: 40, height: 30 });
+  const files = {
+    colours: image().png({ adaptiveFiltering: true }),
+    grey: image().toColourspace("b-w").png({ adaptiveFiltering: true }),
+    palette: image().png({ palette: true }),
+    interlaced: image().png({ progressive: true }),
+    clear: sharp(await image().png().toBuffer())
+      .ensureAlpha(0.5)
+      .png(),
+    turned: image().withMetadata({ orientation: 6 }).png(),
+  };
+  for (const [name, file] of Object.entries(files)) {
+    const png = await file.toBuffer();
+    const tiff = sharp(png, { autoOrient: true, ignoreIcc: true }).tiff({ compression: "lzw" });
+    expect(await pixelsOf(png), name).toEqual(await pixelsOf(await tiff.toBuffer()));
+    await expect(pixelsOf(png.subarray(0, -200)), name).rejects.toThrow(/damaged/);
+  }
+});
+
+test("other calls are answered while small PNGs are read", async () => {
+  const png = await scene({ seed: 4, width: 40, height: 30 }).png().toBuffer();
+  const files = Array.from({ length: 10_000 }, (_, at) => [`${at % 2}/${at}.png`, png]);
+  let reached = 0;
+  let answeredAt: Promise<number> | undefined;
+  const onProgress = (share: number) => {
+    reached = share;
+    if (share > 0) answeredAt ??= engineInfo().then(() => reached);
+  };
+  (await loadData(zipSync(Object.fromEntries(files), { level: 0 }), { onProgress })).dispose();
+  expect(await answeredAt).toBeLessThan(0.8);
+});
+
 test("what cannot be read is left out by name, and stops a prediction", async () => {
   const bad = {
     "red/cut.jpg": (others["red/0.jpg"] as Buffer).subarray(0, 900),

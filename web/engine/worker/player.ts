@@ -1,8 +1,8 @@
 // Trains one run in slices, at full speed or at a pace.
 import type { Progress } from "../../../bindings/types/run.ts";
+import { turn } from "../turns.ts";
 import { core, retrying } from "./core.ts";
 import { noticeInterval } from "./port.ts";
-import { turn } from "./turns.ts";
 
 /** Seconds. Calls wait for at most this long, and changing turns costs under 1% of it. */
 export const slice = 0.01;

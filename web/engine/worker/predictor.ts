@@ -8,13 +8,13 @@ import type {
   LayerWeights,
 } from "../../../bindings/types/network.ts";
 import type { Bytes, Rows } from "../protocol.ts";
+import { turn } from "../turns.ts";
 import type { Attention } from "../types/language.ts";
 import type { Surface } from "../types/model.ts";
 import { core, threadsFor } from "./core.ts";
 import { withRows } from "./data.ts";
 import { contentsOf } from "./files.ts";
 import { slice } from "./player.ts";
-import { turn } from "./turns.ts";
 
 /** The place of the layer that a name starts with, as `layers.1.layers.0.weight` does. */
 function placeOf(name: string): LayerPlace {

@@ -4,6 +4,7 @@ import type { Folds, Part, Scores } from "../../../bindings/types/report.ts";
 import type { LiveSettings } from "../../../bindings/types/run.ts";
 import { messageOf, NetlingError } from "../errors.ts";
 import type { Bytes, Rows } from "../protocol.ts";
+import { turn } from "../turns.ts";
 import type { Run } from "../types/run.ts";
 import { core, threadsFor, useFullCore, withOwnId } from "./core.ts";
 import { withStart } from "./data.ts";
@@ -11,7 +12,6 @@ import { contentsOf } from "./files.ts";
 import { Player, slice } from "./player.ts";
 import { notify } from "./port.ts";
 import { HeldModel, HeldPredictor } from "./predictor.ts";
-import { turn } from "./turns.ts";
 
 export interface RunArguments extends Omit<CoreRunOptions, "from"> {
   data: number;

@@ -7,6 +7,7 @@ import { type Decoded, type Decoder, ofPixels } from "./decoder.ts";
 import type { Loss } from "./losses.ts";
 import { nodeDecoder } from "./node.ts";
 import { Quota } from "./quota.ts";
+import { openSmallPng } from "./small-png.ts";
 
 const picturesAtOnce = 8;
 /** Four phone photos, of 48 MB each. */
@@ -51,14 +52,17 @@ export class Decoding {
     return losses;
   }
 
-  private open({ content }: Picture) {
+  private async open({ content, name }: Picture, frame?: PictureFrame) {
     if (typeof content === "object" && "data" in content) return ofPixels(content);
+    // A model that stretches needs the browser's own scaling.
+    const small = frame?.fit !== "stretch" && (await openSmallPng(content, name));
+    if (small) return small;
     this.decoder ??= node ? nodeDecoder() : browserDecoder();
     return this.decoder.open(content).catch(() => undefined);
   }
 
   private async one(picture: Picture, use: (picture: Decoded) => void, frame?: PictureFrame) {
-    const opened = await this.open(picture);
+    const opened = await this.open(picture, frame);
     if (!opened) return { picture };
     const { size } = opened;
     const refused = size && this.refusalOf(picture, size);

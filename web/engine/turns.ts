@@ -1,5 +1,5 @@
 // Shares this thread between runs and incoming calls.
-import { node } from "../host.ts";
+import { node } from "./host.ts";
 
 const waiting: (() => void)[] = [];
 
