@@ -54,6 +54,20 @@ function rowObject(row: Cell[]): string {
   return JSON.stringify(Object.fromEntries(columns.map((name, i) => [name, row[i]])));
 }
 
+/** Sentences of made-up words, of which a few are common and most are rare. */
+function reviews(count: number) {
+  const random = new Random(7);
+  const word = () =>
+    (Math.floor(20_000 ** random.uniform()) * 7919)
+      .toString(26)
+      .replace(/\d/g, (digit) => "aeiouaeiou".charAt(Number(digit)));
+  return Array.from({ length: count }, () => {
+    const liked = random.chance(0.5);
+    const words = Array.from({ length: random.uniform(4, 14) }, word).join(" ");
+    return { liked, text: `It is ${random.chance(liked ? 0.8 : 0.2) ? "good" : "poor"} ${words}.` };
+  });
+}
+
 const side = 24;
 
 /** Noisy stripes, in one of four directions. */
@@ -73,14 +87,18 @@ function filesOf(count: number): Record<string, string | Uint8Array> {
   const rows = parcels(count);
   const csv = separated(rows, ",");
   const objects = rows.map(rowObject);
+  const texts = reviews(count);
   const { pixels, labels, shape } = pictures(count / 10);
   const arrays = { "x.npy": npy(pixels, shape), "y.npy": npy(labels, [labels.length]) };
-  const pngs = Array.from(labels, (label, i) => [
-    `${label}/${i}.png`,
-    png(pixels.subarray(i * side * side), side),
-  ]);
+  const pngs = Object.fromEntries(
+    Array.from(labels, (label, i) => [
+      `pictures/${label}/${i}.png`,
+      png(pixels.subarray(i * side * side), side),
+    ]),
+  );
   return {
     "table.csv": csv,
+    "hundred.csv": separated(rows.slice(0, 100), ","),
     "one.csv": separated(rows.slice(0, 1), ","),
     "100000.json": `[${parcels(100_000).map(rowObject).join(",\n")}]`,
     "table.tsv": separated(rows, "\t"),
@@ -94,11 +112,14 @@ function filesOf(count: number): Record<string, string | Uint8Array> {
     "utf16.csv": Buffer.from(`\ufeff${csv}`, "utf16le"),
     "cp1252.csv": Buffer.from(csv, "latin1"),
     "table.xlsx": xlsx([columns, ...rows]),
+    "reviews.csv": `liked,review\n${texts.map(({ liked, text }) => `${liked},${text}`).join("\n")}`,
+    "reviews.txt": texts.map(({ text }) => text).join(" "),
     "x.idx": idx(pixels, shape),
     "y.idx": idx(labels, [labels.length]),
     ...arrays,
     "images.npz": zipSync(arrays),
-    "pictures.zip": zipSync(Object.fromEntries(pngs), { level: 0 }),
+    "pictures.zip": zipSync(pngs, { level: 0 }),
+    ...pngs,
   };
 }
 

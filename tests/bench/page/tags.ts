@@ -1,7 +1,7 @@
 // Runs in the page: each feature through the tags, and the drawing of each view.
 import type { LitElement } from "lit";
 import { createRun, engineInfo, loadData, type Recipe, type Run } from "netling";
-import { browserFormats, defaults, fiveEpochs } from "../features/jobs.ts";
+import { defaults, fiveEpochs, formats, tasks, wantedTasks } from "../features/jobs.ts";
 import { type Job, stopwatch, type Times } from "../features/stopwatch.ts";
 
 /** Resolves at a tag's event, and rejects at a tag's error. */
@@ -52,10 +52,12 @@ const viewGroups: [file: string, Recipe, views: string][] = [
   [
     "table.csv",
     fiveEpochs,
-    "controls curves network boundary stepper scores confusion roc predictions form columns folds",
+    "controls curves network boundary stepper scores confusion roc predictions form columns folds calibration dependence",
   ],
-  ["table.csv", { ...fiveEpochs, target: "minutes" }, "fit"],
-  ["images.npz", { epochs: 1 }, "weights features pad"],
+  [...tasks.intervals, "fit function"],
+  ["images.npz", { epochs: 1 }, "weights features pad convolution"],
+  [...tasks.autoencoder, "reconstructions code-map"],
+  [...tasks.language, "samples prompt attention embeddings pairs"],
 ];
 
 export async function times({ folder, match }: Job): Promise<Times> {
@@ -67,7 +69,7 @@ export async function times({ folder, match }: Job): Promise<Times> {
 
   // A trainer is ready when it has downloaded, read and encoded its data, and built the network.
   const oneEpoch = { epochs: 1, optimizer: { type: "adam" } } as const;
-  for (const [format, [name, labels]] of Object.entries(browserFormats)) {
+  for (const [format, [name, labels]] of Object.entries(formats)) {
     const files = `data="${folder}/${name}" ${labels ? `labels="${folder}/${labels}"` : ""}`;
     const recipe = labels || /\.(npz|zip)$/.test(name) ? oneEpoch : { ...oneEpoch, ...defaults };
     await time(`read ${format}`, () => openTrainer(`${files} views="controls" autostart`, recipe));
@@ -80,6 +82,11 @@ export async function times({ folder, match }: Job): Promise<Times> {
     if (!wants(feature)) continue;
     await openTrainer(table, recipe);
     await need(feature, () => heard("done"));
+  }
+  for (const { file, recipe, names } of wantedTasks(wants)) {
+    await time(names.train, () =>
+      openTrainer(`data="${folder}/${file}" autostart`, recipe).then(() => heard("done")),
+    );
   }
   if (wants("5 folds") || wants("load")) {
     await openTrainer(`id="parcels" views="controls" ${table}`, fiveEpochs);
