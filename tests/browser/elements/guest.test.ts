@@ -2,7 +2,7 @@ import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { accessibilityFaults } from "../../support/accessibility.ts";
 import { endWorker, holdWorkers } from "../../support/chromium.ts";
-import { drawn, idle, ready, tags, trained, usePages } from "./harness.ts";
+import { drawn, idle, memoryInUse, ready, tags, trained, usePages } from "./harness.ts";
 
 const { open, site } = usePages();
 
@@ -11,12 +11,6 @@ const laptop = { viewport: { width: 900, height: 700 } };
 
 function progress(page: Page) {
   return page.evaluate(() => window.run().progress);
-}
-
-function memoryInUse(page: Page): Promise<number> {
-  return page.evaluate(
-    'import("./netling.js").then((n) => n.engineInfo()).then((i) => i.usedBytes)',
-  );
 }
 
 test("ten on a page share one download of the engine and one worker", async () => {
@@ -123,7 +117,6 @@ test("a speed that is chosen before the worker has started the run counts", asyn
 
 test("memory stays flat over 200 rounds of adding and removing a trainer", async () => {
   const page = await open("", laptop);
-  const session = await page.context().newCDPSession(page);
   const rounds = (count: number) =>
     page.evaluate(async (count) => {
       await customElements.whenDefined("netling-trainer");
@@ -140,18 +133,10 @@ test("memory stays flat over 200 rounds of adding and removing a trainer", async
         trainer.remove();
       }
     }, count);
-  const measure = async () => {
-    await idle(page);
-    const wasm = await memoryInUse(page);
-    await session.send("HeapProfiler.collectGarbage");
-    const { nodes, jsEventListeners } = await session.send("Memory.getDOMCounters");
-    const { usedSize } = await session.send("Runtime.getHeapUsage");
-    return { wasm, nodes, listeners: jsEventListeners, heap: usedSize };
-  };
   await rounds(20);
-  const before = await measure();
+  const before = await memoryInUse(page);
   await rounds(200);
-  const after = await measure();
+  const after = await memoryInUse(page);
   // The margins are for caches and compiled code. A round may not keep even one listener.
   expect(after.wasm - before.wasm).toBeLessThan(20_000);
   expect(after.nodes - before.nodes).toBeLessThan(2000);

@@ -116,6 +116,20 @@ export async function upToDate(page: Page): Promise<void> {
   await idle(page);
 }
 
+/** What the engine and the page hold, once both are at rest and the garbage is collected. */
+export async function memoryInUse(page: Page) {
+  await idle(page);
+  const wasm: number = await page.evaluate(
+    'import("./netling.js").then((n) => n.engineInfo()).then((i) => i.usedBytes)',
+  );
+  const session = await page.context().newCDPSession(page);
+  await session.send("HeapProfiler.collectGarbage");
+  const { nodes, jsEventListeners } = await session.send("Memory.getDOMCounters");
+  const { usedSize } = await session.send("Runtime.getHeapUsage");
+  await session.detach();
+  return { wasm, nodes, listeners: jsEventListeners, heap: usedSize };
+}
+
 export function tags(...names: string[]): string {
   return names.map((name) => `<netling-${name}></netling-${name.split(" ")[0]}>`).join("");
 }

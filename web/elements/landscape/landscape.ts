@@ -3,7 +3,7 @@ import { property, state } from "lit/decorators.js";
 import { formatCount, formatNumber, plural } from "../../engine/display/format.ts";
 import { titleOf } from "../../engine/display/names.ts";
 import type { Range } from "../../engine/display/ticks.ts";
-import type { Neuron, Run, WeightPlace } from "../../engine/index.ts";
+import { NetlingError, type Neuron, type Run, type WeightPlace } from "../../engine/index.ts";
 import { type Place, target, targetStyles } from "../boundary/target.ts";
 import { isDense, parameterCount } from "../network/graph.ts";
 import { classColour } from "../shared/colours.ts";
@@ -169,13 +169,16 @@ export class Landscape extends View<Shown> {
   }
 
   protected async request(source: Source): Promise<Shown> {
-    const runs = this.sources.map(needRun);
+    const { sources } = this;
+    const runs = sources.map(needRun);
     if (runs.some((run) => !isDense(run) || parameterCount(run) > mostParameters)) {
       throw new NothingToShow(
         `This view is for dense networks of up to ${formatCount(mostParameters)} parameters.`,
       );
     }
     const neurons = await neuronsOf(source);
+    // Nothing would ever drop the courses of runs that have gone meanwhile.
+    if (sources !== this.sources) throw new NetlingError("aborted", "The runs have been replaced.");
     const places = this.#places(neurons);
     const { paths, complete } = await this.#requestPaths(runs, places);
     if (!complete) this.outdate();

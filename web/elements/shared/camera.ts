@@ -66,6 +66,8 @@ export class Camera implements ReactiveController {
   hostDisconnected(): void {
     document.removeEventListener("visibilitychange", this.#stopIfHidden);
     this.stop();
+    // A browser holds on to a video for a while after it has played, and with it to all around it.
+    this.video.remove();
   }
 
   async start(): Promise<void> {
@@ -109,7 +111,7 @@ export class Camera implements ReactiveController {
     const { facingMode, deviceId } = track?.getSettings() ?? {};
     this.#stream = stream;
     chosenDevice = deviceId;
-    track?.addEventListener("ended", () => this.stop());
+    if (track) track.onended = () => this.stop();
     // People expect to see themselves as in a mirror. The pictures that are taken are not.
     this.video.classList.toggle("mirrored", facingMode !== "environment");
     this.video.srcObject = stream;
@@ -149,5 +151,8 @@ export class Camera implements ReactiveController {
 }
 
 function endTracks(stream: MediaStream): void {
-  for (const track of stream.getTracks()) track.stop();
+  for (const track of stream.getTracks()) {
+    track.onended = null;
+    track.stop();
+  }
 }

@@ -24,9 +24,9 @@ export class Course<Value> {
   readonly #run: Run;
   readonly #measure: (run: Run) => Promise<Value>;
   readonly #density: number;
+  readonly #life = new AbortController();
   #recipe?: Recipe;
   #twin?: Run;
-  #twinLife = new AbortController();
   #repeated: Sample<Value>[] = [];
   #seen: Sample<Value>[] = [];
   /** The last step that the recipe is known to lead to. */
@@ -46,7 +46,7 @@ export class Course<Value> {
     const value = await this.#measure(run);
     const { step, epoch, edited, state } = run.progress;
     const now = { step, epoch, value };
-    if (run.recipe !== this.#recipe) this.dispose();
+    if (run.recipe !== this.#recipe) this.#dropTwin();
     this.#recipe = run.recipe;
     if (!edited || step < this.#lastStep) {
       this.#seen = [];
@@ -71,9 +71,13 @@ export class Course<Value> {
     return { now: value, samples, complete };
   }
 
+  /** Ends it for good: an update that is under way makes no other twin. */
   dispose(): void {
-    this.#twinLife.abort();
-    this.#twinLife = new AbortController();
+    this.#life.abort();
+    this.#dropTwin();
+  }
+
+  #dropTwin(): void {
     this.#twin?.dispose();
     this.#twin = undefined;
     this.#repeated = [];
@@ -82,7 +86,7 @@ export class Course<Value> {
   /** Whether it got there in the time. */
   async #repeatUntil(end: number): Promise<boolean> {
     const { data, recipe, test } = this.#run;
-    this.#twin ??= await createRun(data, recipe, { test, signal: this.#twinLife.signal });
+    this.#twin ??= await createRun(data, recipe, { test, signal: this.#life.signal });
     const [twin, samples] = [this.#twin, this.#repeated];
     const deadline = performance.now() + mostMilliseconds;
     while (!hasEnded(twin)) {
