@@ -312,7 +312,7 @@ describe("pictures", () => {
       shape: [8, 8, 3],
       report: { rows: { train: 30, test: 10 }, test: { accuracy: 1 } },
     });
-    expect(result.report.notes.join(" ")).toMatch(/11 picture\(s\) of "test" aside.*bad\.png/);
+    expect(result.report.notes.join(" ")).toMatch(/11 pictures of "test" aside.*bad\.png/);
   });
 
   test("a zip of small grey pictures keeps their size and pixels", async () => {

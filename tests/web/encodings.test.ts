@@ -58,7 +58,7 @@ test("UTF-8 with a damaged byte keeps its other letters, when it is marked, name
     ]);
   const expected = {
     places: "Zürich Z\ufffdg Köln",
-    notes: expect.stringMatching(/^1 character\(s\) are not valid utf-8/),
+    notes: expect.stringMatching(/^Read 1 character of invalid utf-8/),
   };
   expect(await lastPlaces(damaged(3, "\ufeff"))).toEqual(expected);
   expect(await lastPlaces(damaged(3), "utf-8")).toEqual(expected);

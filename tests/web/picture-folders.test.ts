@@ -15,7 +15,7 @@ function sorted(folders: string) {
 }
 
 test.each([
-  ["train/a test/a", "train/a:a", "test/a:a", /^Set the 1 picture\(s\) of "test" aside[^.]*\.$/],
+  ["train/a test/a", "train/a:a", "test/a:a", /^Set the 1 picture of "test" aside[^.]*\.$/],
   ["Training/a Testing/a", "Training/a:a", "Testing/a:a", /"Testing"/],
   ["my-test/train/a my-test/val/a", "my-test/train/a:a", "my-test/val/a:a", /"val" aside/],
   ["a/train a/test b/train", "a/train:a b/train:b", "a/test:a", /aside/],

@@ -263,7 +263,7 @@ describe.each(["xlsx", "ods"])("LibreOffice's %s", (format) => {
     expect(await data.read([5])).toEqual([
       { species: "bugle", ...leaf, "petal length": 2, "petal width": 5, bed: "north" },
     ]);
-    expect(data.notes.join(" ")).toMatch(/left out "Shifts", "Lists".* 1 row\(s\) hidden/);
+    expect(data.notes.join(" ")).toMatch(/left out "Shifts", "Lists".* 1 row hidden/);
   });
 
   test.each([1, "1", "shifts"])("gives the sheet %j as its copied cells do", async (sheet) => {

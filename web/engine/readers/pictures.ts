@@ -1,6 +1,8 @@
 // Takes pictures to the core, which scales and keeps them.
+
 import type { Core } from "../../../bindings/core.d.ts";
 import type { PictureFrame, PictureSize } from "../../../bindings/types/data.ts";
+import { plural } from "../display/format.ts";
 import type { NamedBytes, Picture, PictureSet } from "../protocol.ts";
 import type { Decoded } from "./pictures/decoder.ts";
 import { Decoding } from "./pictures/decoding.ts";
@@ -38,7 +40,7 @@ function scalingNote(sizes: PictureSize[], { shape: [height = 0, width = 0], fit
   const reshaped = scaled.some((size) => size.width * height !== size.height * width);
   const how = { crop: " Each one's middle is used.", pad: " White fills the rest.", stretch: "" };
   return [
-    `Scaled ${scaled.length} picture(s) to ${width} × ${height} pixels.${reshaped ? how[fit] : ""}`,
+    `Scaled ${plural(scaled.length, "picture")} to ${width} × ${height} pixels.${reshaped ? how[fit] : ""}`,
   ];
 }
 

@@ -1,7 +1,9 @@
 // Text that is not UTF-8. chardetng, Firefox's detector, recognises its encoding.
+
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { EncodingDetector } from "chardetng-wasm";
 import { concatenate } from "../bytes.ts";
+import { plural } from "../display/format.ts";
 
 /** Where the platform's decoder is wrong, as Node 20's is, the library's joins letters one by one. */
 const pieceBytes = 1 << 16;
@@ -46,7 +48,7 @@ export function toUtf8(bytes: Uint8Array, label?: string) {
   const advice = label === undefined ? " If its letters look wrong, set encoding." : "";
   const notes = [
     !encoding.startsWith("utf-") && `Read the text as ${encoding}.${advice}`,
-    damaged > 0 && `${damaged} character(s) are not valid ${encoding}, and were read as \ufffd.`,
+    damaged > 0 && `Read ${plural(damaged, "character")} of invalid ${encoding} as \ufffd.`,
   ];
   return { text: concatenate(pieces), encoding, notes: notes.filter((note) => note !== false) };
 }

@@ -3,6 +3,7 @@
 
 import type { ReadOptions } from "../../../bindings/types/data.ts";
 import { concatenate } from "../bytes.ts";
+import { plural } from "../display/format.ts";
 import { refusal } from "../errors.ts";
 import { type Book, type Files, keyOf, type Sheet } from "./workbook/book.ts";
 import { Grid } from "./workbook/grid.ts";
@@ -65,7 +66,7 @@ function hiddenNote({ hiddenRows, hiddenColumns, columns }: Grid): string | fals
     (sum, [first, last]) => sum + Math.max(0, Math.min(last, columns) - first + 1),
     0,
   );
-  const parts = [hiddenRows > 0 && `${hiddenRows} row(s)`, count > 0 && `${count} column(s)`];
+  const parts = [hiddenRows > 0 && plural(hiddenRows, "row"), count > 0 && plural(count, "column")];
   const hidden = parts.filter(Boolean).join(" and ");
   return (
     hidden !== "" &&

@@ -1,4 +1,5 @@
 // Which files of a folder or an archive are the data, by the names that people give them.
+import { plural } from "../../display/format.ts";
 import { refusal } from "../../errors.ts";
 import type { FileSet } from "../../protocol.ts";
 import type { Data } from "../../types/data.ts";
@@ -138,7 +139,7 @@ export function chooseFiles<File extends Named>(
   const pictures = files.filter(isPicture);
   const others = files.filter((file) => !isPicture(file));
   if (pictures.length > 0 && (hints.forImages || arePicturesTheData(pictures, others))) {
-    const note = `Left out ${others.length} file(s) that are not pictures: ${list(others)}.`;
+    const note = `Left out ${plural(others.length, "file")} other than pictures: ${list(others)}.`;
     return { pictures, notes: others.length > 0 ? [note] : [] };
   }
 
@@ -159,7 +160,7 @@ export function chooseFiles<File extends Named>(
   const notes = [
     left.length > 0 && `Read ${list(filesOf(data))}, and left out ${list(left)}.`,
     pictures.length > 0 &&
-      `Read ${list(filesOf(data))}, and left out ${pictures.length} picture(s). To learn from ` +
+      `Read ${list(filesOf(data))}, and left out ${plural(pictures.length, "picture")}. To learn from ` +
         "pictures, put those of each class in a folder of their own.",
   ];
   const names = columns || classes ? { columns, classes } : undefined;

@@ -1,4 +1,5 @@
 // What the folders above a picture say: its class, and whether it is for training or testing.
+import { plural } from "../../display/format.ts";
 import type { Picture } from "../../protocol.ts";
 
 const partName =
@@ -72,7 +73,8 @@ function leftOutNote(files: Picture[], kept: Picture[], folders: string) {
   const others = files.filter(({ name }) => !used.has(name));
   const [example] = others;
   return (
-    example && `Left out ${others.length} picture(s) in no ${folders}, such as ${example.name}.`
+    example &&
+    `Left out ${plural(others.length, "picture")} in no ${folders}, such as ${example.name}.`
   );
 }
 
@@ -121,7 +123,7 @@ export function sortPictures(given: Picture[]) {
   const [test = [], validation = []] = [heldOut("test"), heldOut("validation")].filter((some) =>
     some.some(({ label }) => classes.has(label)),
   );
-  const named = (some: Place[]) => `${some.length} picture(s) of "${some[0]?.folder}"`;
+  const named = (some: Place[]) => `${plural(some.length, "picture")} of "${some[0]?.folder}"`;
   const pictures = [...train, ...validation];
   return sorted(pictures, test, [
     test.length > 0 && `Set the ${named(test)} aside as a test set.`,
