@@ -24,16 +24,47 @@ async function shownRecipe(studio: StudioPage): Promise<Recipe> {
   return JSON.parse(await studio.page.locator("studio-json textarea").inputValue());
 }
 
-test("an effort is offered with its time, and replaces a network that was shaped", async () => {
+test("an effort is offered with its time, and sets aside a network that was shaped", async () => {
   const studio = await opened();
   expect(await studio.chosen("Effort")).toMatch(/^Standard effort: (about|a second)/);
   await studio.go("Network");
   await studio.button("Batch normalisation").click();
   await expect.poll(() => studio.chosen("Effort")).toMatch(/^This network: (about|a second)/);
+  const shaped = await shownRecipe(studio);
   await studio.menu("Effort").selectOption("Quick effort");
+  await studio.see("Yours is kept");
   await expect.poll(() => studio.chosen("Effort")).toMatch(/^Quick effort: /);
   const quick = await plan(new Blob([table]), { target: "renews", effort: "quick" });
   expect(await shownRecipe(studio)).toEqual(quick.recipe);
+
+  await studio.saved();
+  await studio.page.reload();
+  await studio.menu("Effort").selectOption("Your own network");
+  await expect.poll(() => shownRecipe(studio)).toEqual(shaped);
+});
+
+test("each shaped network outlasts a change of task, and comes back for another target", async () => {
+  const layers = (units: number, activation: "sigmoid" | "linear") => [
+    { type: "dense", units, activation: "relu" } as const,
+    { type: "dense", units: 1, activation } as const,
+  ];
+  const studio = await opened({ layers: layers(5, "sigmoid") });
+  await studio.drop(
+    "other.json",
+    JSON.stringify({ target: "renews", layers: layers(7, "sigmoid") }),
+  );
+  await expect.poll(() => shownRecipe(studio)).toMatchObject({ layers: layers(7, "sigmoid") });
+  await studio.go("Data");
+  await studio.menu("Task").selectOption("Rebuild each row");
+  await studio.button("Bring it back").click();
+  await expect.poll(() => studio.chosen("Task")).toBe("Classification");
+  await studio.menu("Target").selectOption("spend");
+  await studio.see("to suit the target");
+  await studio.go("Network");
+  await studio.menu("Start over from").selectOption("Your network: 5 → 1");
+  await expect
+    .poll(() => shownRecipe(studio))
+    .toMatchObject({ target: "spend", layers: layers(5, "linear") });
 });
 
 test("an ensemble is counted whole, keeps its members when shaped, and is of use once paused", async () => {

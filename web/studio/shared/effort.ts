@@ -16,16 +16,18 @@ export function effortMenu({ schema, speed }: Studio, bench: Workbench) {
   const timed = (label: string, { work, members }: { work: number; members?: number }) =>
     `${label}: ${roughly(speed.secondsFor(work, members))}`;
   const efforts = namedValues(schema.properties?.effort) as Effort[];
-  const choices = efforts.map((effort): Choice<Effort | undefined> => {
+  const choices = efforts.map((effort): Choice<Effort | Recipe | undefined> => {
     const [label, size] = [`${titleOf(effort)} effort`, bench.efforts?.[effort]];
     return [effort, size ? timed(label, size) : label];
   });
+  const [own] = bench.ownNetworks;
   if (chosen.layers) {
     choices.unshift([undefined, timed("This network", { ...plan, ...plan.recipe })]);
+  } else if (own) {
+    choices.unshift([own, "Your own network"]);
   }
   const current = chosen.layers ? undefined : (bench.recipe.effort ?? "standard");
-  return menu(choices, current, (effort) => effort && bench.chooseEffort(effort), {
-    id: "effort",
-    label: "Effort",
-  });
+  const choose = (choice?: Effort | Recipe) =>
+    typeof choice === "string" ? bench.chooseEffort(choice) : choice && bench.bringBack(choice);
+  return menu(choices, current, choose, { id: "effort", label: "Effort" });
 }

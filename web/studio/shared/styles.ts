@@ -19,6 +19,8 @@ export const pageStyles = [
     details[open] > summary { margin-bottom: 12px; }
     [aria-invalid="true"] { border-color: var(--n-danger) !important; }
 
+    /* It only disables the controls within it, which show that themselves. */
+    fieldset, fieldset:disabled { min-width: 0; margin: 0; padding: 0; border: 0; opacity: 1; }
     .stack { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; align-content: start; }
     .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 400px), 1fr)); gap: 12px; }
     .cards { display: flex; flex-wrap: wrap; gap: 12px; }

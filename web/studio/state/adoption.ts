@@ -46,8 +46,9 @@ function lender(bench: Workbench | undefined, data: Data): Project | undefined {
 
 /** Makes `project` a new version of `earlier`. */
 async function inherit(project: Project, earlier: Project, data: Data) {
-  const { chosen, form, typed, base, suspendedStopping, suspendedColumns } = earlier;
-  Object.assign(project, { chosen, form, typed, base, suspendedStopping, suspendedColumns });
+  const { chosen, setAside, form, typed, base, suspendedStopping, suspendedColumns } = earlier;
+  Object.assign(project, { chosen, setAside, form, typed, base });
+  Object.assign(project, { suspendedStopping, suspendedColumns });
   Object.assign(project.source, { family: familyOf(earlier) });
   // Pictures name no columns, so their folder may have other classes now.
   if (data.kind !== "table" && data.kind !== "text")

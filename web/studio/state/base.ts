@@ -37,7 +37,7 @@ export function statedBase({ base }: Recipe): StatedBase | undefined {
 interface Edits {
   readonly chosen: Recipe;
   choose(chosen: Recipe): Promise<void>;
-  rewrite(change: (chosen: Recipe) => Promise<Recipe>): Promise<void>;
+  startOver(change: (chosen: Recipe) => Recipe): Promise<void>;
   retry(): Promise<void>;
 }
 
@@ -102,7 +102,7 @@ export class BaseChoice {
 
   /** The layers and their training were for other inputs, so they are left to Netling again. */
   choose(base: StatedBase) {
-    return this.bench.rewrite(async (chosen) => ({
+    return this.bench.startOver((chosen) => ({
       ...pick(chosen, [...dataSettings.filter((key) => key !== "pictureSize"), "seed", "effort"]),
       base,
     }));

@@ -59,7 +59,7 @@ async function applyRecipe(studio: Studio, text: string) {
       `That is a recipe, and “${name}” cannot use it. ${inWords(faultOf(error))} If it is for other data, open that first.`,
     );
   }
-  await bench.choose(JSON.parse(text));
+  await bench.startOver(() => JSON.parse(text));
   studio.go("network");
   studio.say({ text: `“${name}” now uses that recipe.` });
 }

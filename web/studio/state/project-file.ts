@@ -103,6 +103,7 @@ const listingShape = {
     chosen: "object",
     resolved: "object?",
     refused: "object?",
+    setAside: "list?",
     form: "object?",
     prompt: "string?",
     typed: "string?",
@@ -124,6 +125,7 @@ function bundleOf(listing: Listing, entry: (name: string) => Uint8Array): Bundle
   const source = valueAt(sources, [project.source.kind]);
   if (!source) throw damaged("its data is of no known kind");
   check(project.source, source, "source");
+  if (project.setAside) check(project.setAside, [{ layers: "list" }], "setAside");
   if (project.camera) check(project.camera, { classes: ["string"] }, "camera");
   if (data) check(files, [{ name: "string", type: "string", size: "number" }], "files");
   const joined = data ? new Blob([entry(data) as BlobPart]) : undefined;

@@ -44,6 +44,8 @@ export interface Project {
   resolved?: Recipe;
   /** Later choices that the engine refuses, and the whole recipe as the forms show it with them. */
   refused?: { chosen: Recipe; shown: Recipe };
+  /** Recipes with networks that the user had shaped, which others have replaced. Newest first. */
+  setAside?: Recipe[];
   /** Early stopping as it was when the validation rows were last taken away. */
   suspendedStopping?: Recipe["earlyStopping"];
   /** How each target was used before it became one. */

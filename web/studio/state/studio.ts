@@ -151,6 +151,13 @@ export class Studio extends EventTarget {
     this.#changed();
   }
 
+  #saySetAside(own: Recipe) {
+    this.say({
+      text: "Another network has taken the place of yours. Yours is kept under “Start over from…”, at the Network step.",
+      action: { label: "Bring it back", run: () => this.bench?.bringBack(own) },
+    });
+  }
+
   dismiss(notice: string) {
     this.dismissed.add(notice);
     this.#changed();
@@ -189,7 +196,10 @@ export class Studio extends EventTarget {
       project.name = this.library.freeName(project);
       if (loaded.model) project.chosen = loaded.model.recipe;
       const kept = key && added ? await this.library.addFiles(key, added) : files;
-      const bench = new Workbench(project, loaded, this.library, this.#benchChanged);
+      const bench = new Workbench(project, loaded, this.library, {
+        changed: this.#benchChanged,
+        setAside: (own) => this.#saySetAside(own),
+      });
       await this.#replace(bench, opening, kept);
       await opening.opened?.(bench);
       return true;

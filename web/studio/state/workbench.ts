@@ -16,13 +16,23 @@ import { JobQueue } from "./jobs.ts";
 import { Keeper } from "./keeper.ts";
 import type { Library } from "./library.ts";
 import { editLive } from "./live.ts";
-import { findPreset, type Loaded, release } from "./load.ts";
+import { findPreset, type Loaded, presetsFor, release } from "./load.ts";
+import { broughtBack, isOwn, withSetAside } from "./own-networks.ts";
 import { Planner } from "./planner.ts";
 import { type Project, recipeOf } from "./project.ts";
 import { dataSettings, pick, same } from "./recipe.ts";
 import { openResults } from "./results.ts";
 import type { Runner } from "./runner.ts";
 import { Training } from "./training.ts";
+
+interface Events {
+  changed: () => void;
+  /** Another network has taken the place of one that the user had shaped. */
+  setAside: (own: Recipe) => void;
+}
+
+/** Settings that say what the task is, and so hold whichever network an effort brings. */
+const ofAnyEffort = ["seed", "size", "codeSize", "inputNoise", "classWeights"];
 
 /** One open project. It takes each change of its draft to the plan, to storage and to the run. */
 export class Workbench {
@@ -39,6 +49,7 @@ export class Workbench {
 
   readonly #loaded: Loaded;
   readonly #changed: () => void;
+  readonly #setAside: Events["setAside"];
   readonly #planner: Planner;
   readonly #training: Training;
   readonly #results?: Results;
@@ -51,7 +62,8 @@ export class Workbench {
   /** Ends the wait of `wantRun`. */
   #stopWaiting?: () => void;
 
-  constructor(project: Project, loaded: Loaded, library: Library, changed: () => void) {
+  constructor(project: Project, loaded: Loaded, library: Library, { changed, setAside }: Events) {
+    this.#setAside = setAside;
     this.project = project;
     this.data = loaded.data;
     this.model = loaded.model;
@@ -267,9 +279,31 @@ export class Workbench {
 
   /** Leaves the network and its training to Netling, in place of any that were stated. */
   chooseEffort(effort: Recipe["effort"]) {
-    return this.rewrite(async (chosen) => {
-      const kept = chosen.layers ? pick(chosen, [...dataSettings, "seed"]) : chosen;
+    return this.startOver((chosen) => {
+      const kept = chosen.layers ? pick(chosen, [...dataSettings, ...ofAnyEffort]) : chosen;
       return { ...kept, effort };
+    });
+  }
+
+  /** The networks that the user has shaped and set aside, newest first, without the one in use. */
+  get ownNetworks(): Recipe[] {
+    return (this.project.setAside ?? []).filter((own) => isOwn(own, this.chosen));
+  }
+
+  bringBack(own: Recipe) {
+    return this.startOver((chosen, data) => broughtBack(own, chosen, data));
+  }
+
+  /** As `rewrite`, for a recipe with another network. One that the user has shaped is set aside. */
+  startOver(change: (chosen: Recipe, data: Data) => Recipe | Promise<Recipe>) {
+    return this.rewrite(async (chosen, data) => {
+      const next = await change(chosen, data);
+      const examples = [this.preset ?? [], presetsFor(data)].flat().map(({ recipe }) => recipe);
+      if (!this.from && isOwn(chosen, next, ...examples)) {
+        this.project.setAside = withSetAside(this.project.setAside ?? [], chosen);
+        this.#setAside(chosen);
+      }
+      return next;
     });
   }
 

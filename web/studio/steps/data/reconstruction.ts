@@ -16,7 +16,7 @@ export function reconstructionFields(bench: Workbench) {
   const size = recipe.codeSize ?? narrowest;
   const noise = recipe.inputNoise ?? 0;
   const resize = (codeSize: unknown) =>
-    bench.rewrite(async (chosen) => ({
+    bench.startOver((chosen) => ({
       ...pick(chosen, [...dataSettings, "size", "seed", "effort", "inputNoise"]),
       codeSize: Number(codeSize),
     }));

@@ -52,12 +52,15 @@ export async function setTargets(studio: Studio, targets: string[], task?: Recip
   const target = targets.length > 1 ? targets : targets[0];
   // The menus show this choice even if the engine refuses it.
   bench.draft.shown = withValue({ ...bench.recipe, target }, ["task"], task);
-  await bench.rewrite((chosen, data) => {
-    // A network that writes or rebuilds has nothing in common with one that answers.
-    if (["language", "reconstruction"].some((own) => (chosen.task === own) !== (task === own))) {
+  // A network that writes or rebuilds has nothing in common with one that answers.
+  const { task: present } = bench.chosen;
+  if (["language", "reconstruction"].some((own) => (present === own) !== (task === own))) {
+    return bench.startOver((chosen) => {
       const kept = withValue(pick(chosen, ["effort", "seed"]), ["target"], target);
-      return Promise.resolve(withValue(kept, ["task"], task));
-    }
+      return withValue(kept, ["task"], task);
+    });
+  }
+  await bench.rewrite((chosen, data) => {
     // A target cannot have an entry, so its own waits until it is an ordinary column again.
     const { project } = bench;
     const columns = {
@@ -119,7 +122,7 @@ function balance(bench: Workbench, plan: Plan) {
 /** Pictures and arrays come with their answers, if they have any. */
 function arrayTask(studio: Studio, bench: Workbench) {
   const tasks: Choice<Recipe["task"]>[] = [
-    [undefined, "Their labels"],
+    [undefined, "Predict labels"],
     ["reconstruction", "Rebuild each one"],
   ];
   const current = bench.rebuilds ? "reconstruction" : undefined;
@@ -151,7 +154,7 @@ export function targetCard(studio: Studio, bench: Workbench) {
   const own = ["target", "task", "positive", "columns", "derived", "context", "list", "split"];
   const rare = (key: string) =>
     dataSettings.includes(key) && !own.includes(key) && valueAt(recipe, [key]) !== undefined;
-  return html`<section class="card stack">
+  return html`<section class="card"><fieldset class="stack" ?disabled=${Boolean(bench.from)}>
     <h3>${data?.kind === "table" || rebuilds ? "What to predict" : "Classes"}</h3>
     ${
       data?.kind === "table"
@@ -185,7 +188,7 @@ export function targetCard(studio: Studio, bench: Workbench) {
     }
     ${plan && balance(bench, plan)}
     ${data?.kind === "table" ? settings(bench, studio.schema, [], rare) : nothing}
-  </section>`;
+  </fieldset></section>`;
 }
 
 /** Which rows are learned from, and which are held back. */

@@ -11,6 +11,7 @@ import { settingStyles, settings } from "../../shared/setting.ts";
 import { pageStyles } from "../../shared/styles.ts";
 import { takesBase } from "../../state/base.ts";
 import { isFaultWithin } from "../../state/faults.ts";
+import { outline } from "../../state/layers.ts";
 import { presetsFor } from "../../state/load.ts";
 import { dataSettings, layersOf, pick } from "../../state/recipe.ts";
 import type { Workbench } from "../../state/workbench.ts";
@@ -59,6 +60,7 @@ export class Network extends BenchElement {
     settingStyles,
     css`
       .notice { padding: 10px 14px; border-radius: 10px; background: var(--tint); }
+      #start { width: 12.5em; }
       .pair { align-items: start; }
       .training > .spread { margin-bottom: 12px; }
       .training > .rare { border-top: 1px solid var(--n-border); }
@@ -72,16 +74,21 @@ export class Network extends BenchElement {
     if (!recipe.layers || project.typed !== undefined) this.editor = "json";
   }
 
-  /** Whole recipes to start from: Netling's own choice, and any preset's that suits the data. */
+  /** Whole recipes to start from: Netling's choice, any preset's that suits the data, and the user's. */
   #startingPoints() {
     const { bench } = this;
     const presets = new Set([bench.preset ?? [], bench.data ? presetsFor(bench.data) : []].flat());
+    const own = bench.ownNetworks;
     const choices: Choice<Recipe | undefined>[] = [
       [undefined, "Start over from…"],
       [pick(bench.chosen, dataSettings), "Netling's defaults"],
       ...[...presets].map(({ recipe, title }): Choice<Recipe> => [recipe, `The ${title} example`]),
+      ...own.map((recipe): Choice<Recipe> => [recipe, `Your network: ${outline(recipe)}`]),
     ];
-    return menu(choices, undefined, (recipe) => recipe && bench.choose(recipe), {
+    const start = (recipe: Recipe) =>
+      own.includes(recipe) ? bench.bringBack(recipe) : bench.startOver(() => recipe);
+    return menu(choices, undefined, (recipe) => recipe && start(recipe), {
+      id: "start",
       label: "Start over from",
     });
   }
