@@ -57,6 +57,7 @@ describe.skipIf(!hasWeights)("with the real weights", () => {
     await studio.see("turns each picture into 1,280 features");
     await studio.button("Train").click();
     await studio.see("Finished", "netling-controls");
+    await studio.see("Accuracy on training rows", "studio-score");
     expect(await studio.page.getByText("no better than guessing").count()).toBe(0);
     await studio.go("Judge");
     const accuracy = await studio.score("Accuracy");

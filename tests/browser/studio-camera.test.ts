@@ -7,6 +7,8 @@ import { useStudio } from "../support/studio.ts";
 import type { StudioPage } from "../support/studio-page.ts";
 
 const { profile } = useStudio();
+/** A name that looks like markup, once its slash has gone. */
+const green = "<b class=made>green screen";
 
 async function countIn({ page }: StudioPage, name: string): Promise<number> {
   const status = page.getByRole("region", { name, exact: true }).getByRole("status");
@@ -49,7 +51,7 @@ test("classes are recorded, kept, trained on, tried, and changed without losing 
   await record(studio, "Class 3", 2);
   await record(studio, "Class 1", 12);
   await studio.button("Remove “Class 3”").click();
-  await page.getByLabel("Name of the class").first().fill("green/screen");
+  await page.getByLabel("Name of the class").first().fill("<b class=made>green/screen");
   await page.keyboard.press("Enter");
   await page
     .locator("input[name=pictures]")
@@ -64,13 +66,10 @@ test("classes are recorded, kept, trained on, tried, and changed without losing 
   await studio.see("First finish collecting pictures");
   expect(await cameraUse(page)).toEqual({ opened: 1, on: 0 });
   await studio.go("Data");
-  const recorded = await countIn(studio, "green screen");
+  const recorded = await countIn(studio, green);
   await studio.saved();
   await page.reload();
-  expect([await countIn(studio, "green screen"), await countIn(studio, "Class 2")]).toEqual([
-    recorded,
-    15,
-  ]);
+  expect([await countIn(studio, green), await countIn(studio, "Class 2")]).toEqual([recorded, 15]);
   expect((await studio.stored()).files).toBe(1);
 
   await studio.button("Use these pictures").click();
@@ -82,14 +81,15 @@ test("classes are recorded, kept, trained on, tried, and changed without losing 
   const answer = () => page.locator("netling-photo .figure strong").innerText();
   await expect.poll(answer).toBe("Class 2");
   await studio.button("Start the camera").click();
-  await expect.poll(answer).toBe("green screen");
+  await expect.poll(answer).toBe(green);
+  expect(await page.locator(".made").count()).toBe(0);
   await studio.go("Data");
   expect(await cameraUse(page)).toEqual({ opened: 1, on: 0 });
 
   await studio.button("Add or remove pictures").click();
   await studio.button("Use the camera").first().click();
   await studio.button("Hold to record").first().press("Space");
-  await expect.poll(() => countIn(studio, "green screen")).toBeGreaterThan(recorded);
+  await expect.poll(() => countIn(studio, green)).toBeGreaterThan(recorded);
   await studio.button("Use these pictures").click();
   await studio.button("Camera, earlier").click();
   await studio.see(`${recorded + 15} images`);

@@ -19,6 +19,11 @@ test("an opened model goes on with new data, also after a reload, as it does in 
   await studio.page.reload();
   await studio.see("150 are new");
 
+  for (const name of ["Target", "Use of hours"])
+    expect(await studio.menu(name).isDisabled(), name).toBe(true);
+  await studio.go("Network");
+  expect(await studio.button("Remove layer 1").isDisabled()).toBe(true);
+
   await studio.button("Train").click();
   await studio.trained();
   await studio.go("Use");

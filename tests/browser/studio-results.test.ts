@@ -65,7 +65,7 @@ test("importance and the notes follow new and edited weights, and Use names what
   async function expectOwnImportance() {
     await studio.go("Judge");
     const [first] = await onRun<{ mean: number }[]>(studio, "importance()");
-    const figure = `${first?.mean.toFixed(3)} ±`;
+    const figure = `${first?.mean.toPrecision(3)} ±`;
     await textOf(studio, "studio-importance .number").toContain(figure);
     return figure;
   }

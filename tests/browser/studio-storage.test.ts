@@ -130,6 +130,9 @@ test.each([true, false])("lasting storage is asked for; granted: %s", async (gra
   await studio.saved();
   expect(await studio.page.evaluate("window.asked")).toBe(true);
   expect(await studio.page.getByText("may clear").count()).toBe(granted ? 0 : 2);
+  await studio.page.reload();
+  await studio.see("What to predict");
+  expect(await studio.page.getByText("may clear").count()).toBe(granted ? 0 : 2);
 });
 
 test.each(["closed", "cleared"])(

@@ -11,6 +11,7 @@ test("a text is read by its words, can be used in other ways, and is typed into 
   const rows = reviews(300).map(({ tip: _, ...row }) => row);
   await studio.drop("reviews.json", JSON.stringify(rows));
   await studio.opened("reviews.json");
+  expect(await studio.chosen("Use of review")).toBe("Undecided");
   await studio.menu("Use of liked").selectOption("The target");
   await expect.poll(() => studio.chosen("Use of review")).toBe("Input, by its words");
 

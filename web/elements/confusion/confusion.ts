@@ -127,7 +127,7 @@ export class Confusion extends ResultsView<Shown> {
 
   #matrix(matrix: number[][], names: string[]) {
     const few = names.length <= 4;
-    const label = Math.min(96, 8 + 7.5 * Math.max(...names.map((name) => name.length)));
+    const label = Math.min(96, 14 + 7.5 * Math.max(...names.map((name) => name.length)));
     const sizes = `--widest:${label + 24 + names.length * (few ? 104 : 46)}px;--narrowest:${label + names.length * 26}px;--height:${few ? 124 / names.length + 4 : 29}px;--text:${few ? 16 : 10.5}px`;
     return html`<div class="matrix" part="matrix" .style=${sizes}>
       <span class="axis across" .style=${`padding-left:${label}px`}>Predicted</span><span class="axis down">Actual</span>

@@ -34,10 +34,10 @@ function figureOf(report: Report | undefined, part: "train" | "validation", meas
 }
 
 /** What the figures are of, when they are not of the curves' last points. */
-function momentOf(report: Report | undefined, overlaid: boolean): string {
+function momentOf(report: Report | undefined, overlaid: boolean, ensembles: boolean): string {
+  if (ensembles && !report?.edited) return ". Lines: the members' mean. Figures: the ensemble";
   if (!report) return overlaid ? ", and at each run's kept epoch" : "";
   if (report.edited) return ", and as edited";
-  if ((report.recipe.members ?? 1) > 1) return " for the mean member, and now for the ensemble";
   return report.bestEpoch
     ? `, and at epoch ${report.bestEpoch}, which was kept`
     : ", and as it is now";
@@ -231,6 +231,7 @@ export class Curves extends View<Shown[]> {
       [...this.overlays, ...(several ? shown : [])].some(
         ({ report }) => report?.bestEpoch || (report && !several),
       ),
+      [...this.overlays, ...(shown ?? [])].some(({ report }) => (report?.recipe.members ?? 1) > 1),
     );
     const ends = this.sources.map((one, at) => (shown?.[at] ? axisEnd(one, shown[at].history) : 0));
     const figureFor = (line: Curve) =>

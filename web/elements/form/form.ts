@@ -17,6 +17,7 @@ import { cellOf, hasThousands, hasTimes, typicalText, warningOf } from "./fields
 import { fittingValues, startingValues } from "./values.ts";
 
 const mostFields = 100;
+const mostUnscrolled = 21;
 /** With more categories, a field is typed in, and suggests this many. */
 const mostChoices = 300;
 
@@ -69,6 +70,8 @@ export class Form extends View<Answer> {
     css`
       .sides { display: flex; flex-wrap: wrap; align-items: start; gap: 14px 24px; }
       .fields { display: grid; flex: 3 1 280px; grid-template-columns: repeat(auto-fit, minmax(122px, 1fr)); align-content: start; gap: 10px; }
+      /* Many fields scroll, so that the answer and its reasons stay near. The padding is for focus rings. */
+      .fields.many { max-height: 372px; margin: -4px; padding: 4px; overflow-y: auto; scrollbar-width: thin; }
       .field { align-content: start; }
       .field:has([type="datetime-local"]) { grid-column: span 2; }
       .field:has(textarea) { grid-column: 1 / -1; }
@@ -194,7 +197,7 @@ export class Form extends View<Answer> {
     }
     const { faults } = this.#startingValues(source);
     return html`${faults.length > 0 ? html`<p class="error" role="alert">${faults.join("\n")}</p>` : nothing}<div class="sides">
-      <div class="fields" part="fields">${columns.slice(0, mostFields).map((column) => this.#field(column, texts[column.name] ?? ""))}</div>
+      <div class="fields ${columns.length > mostUnscrolled ? "many" : ""}" part="fields">${columns.slice(0, mostFields).map((column) => this.#field(column, texts[column.name] ?? ""))}</div>
       <div class="answer" part="answer">${result}</div>
     </div>${columns.length > mostFields ? rest : nothing}${this.#why(source, this.shown !== undefined)}`;
   }

@@ -72,7 +72,8 @@ export async function readExamples(run: Run, part: Part, outcomes: Outcomes, pic
 }
 
 function gallery(examples: Example[], run: Run, alike: boolean) {
-  return html`<ul class="gallery" part="examples">${examples.map(
+  const isLarge = (run.data.shape?.[0] ?? 0) > 64;
+  return html`<ul class="gallery ${isLarge ? "photos" : ""}" part="examples">${examples.map(
     ({
       pixels = new Uint8Array(),
       actual,
@@ -132,6 +133,7 @@ export function exampleList(examples: Example[], run: Run, alike = false, select
 
 export const exampleStyles = css`
   .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(60px, 1fr)); gap: 8px; margin: 0; padding: 0; }
+  .gallery.photos { grid-template-columns: repeat(auto-fill, minmax(92px, 1fr)); }
   .gallery li { display: flex; flex-direction: column; gap: 1px; min-width: 0; color: var(--n-muted); font-size: 12px; line-height: 1.3; text-align: center; overflow-wrap: anywhere; }
   .gallery .picture { margin-bottom: 2px; }
   .gallery .wrong .picture { outline: 2px solid var(--n-danger); outline-offset: 1px; }

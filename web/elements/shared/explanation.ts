@@ -21,7 +21,7 @@ function wordList(column: string, words: WordContribution[], format: Format) {
     const tint = `color-mix(in srgb, ${colourOf(contribution)} ${6 + (34 * Math.abs(contribution)) / largest}%, transparent)`;
     return html`<li .style=${`background:${tint}`}><b><bdi>${word}</bdi></b> ${formatSigned(contribution, format)}</li>`;
   });
-  return html`<p class="note">The words that mattered in <bdi>${column}</bdi>, against the text without them:</p>
+  return html`<p class="note">What each word of “<bdi>${column}</bdi>” adds:</p>
     <ul class="words">${chips}</ul>`;
 }
 

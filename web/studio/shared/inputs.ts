@@ -26,7 +26,7 @@ export function inputSwitches(bench: Workbench) {
   const targets = targetsOf(bench.recipe);
   const columns = bench.plan?.columns.filter(({ name }) => !targets.includes(name)) ?? [];
   const numbers = columns.filter(({ type }) => type === "number").map(({ name }) => name);
-  if (!numbers.length || bench.rebuilds) return nothing;
+  if (!numbers.length || bench.rebuilds || bench.from) return nothing;
 
   const plain = (name: string): Switch => {
     const path = ["columns", name];

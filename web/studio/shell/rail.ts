@@ -1,10 +1,12 @@
 import { css, html, nothing } from "lit";
 import { customElement, query, state } from "lit/decorators.js";
 import { cameraIcon } from "../../elements/shared/camera.ts";
+import type { Recipe } from "../../engine/index.ts";
 import { StudioElement } from "../shared/element.ts";
 import { icon } from "../shared/icons.ts";
 import { fileButton, iconButton } from "../shared/parts.ts";
 import { pageStyles } from "../shared/styles.ts";
+import { statedBase } from "../state/base.ts";
 import { beginCollection } from "../state/collection.ts";
 import { openFiles, openText } from "../state/intake.ts";
 import { galleryId, type Project, recipeOf } from "../state/project.ts";
@@ -12,6 +14,12 @@ import { isForText } from "../state/recipe.ts";
 import { listStyles } from "./gallery.ts";
 
 const shownProjects = 3;
+
+/** What a project's files hold, as far as its recipe tells. */
+function kindOf(recipe: Recipe) {
+  if (isForText(recipe)) return "text";
+  return recipe.pictureSize || statedBase(recipe) ? "images" : "table";
+}
 
 interface Question {
   title: string;
@@ -62,7 +70,7 @@ export class Rail extends StudioElement {
     const { studio } = this;
     const open = project.id === studio.bench?.project.id;
     const icons = { preset: "network", files: "table", model: "network", link: "link" } as const;
-    const isText = project.source.kind === "files" && isForText(recipeOf(project));
+    const kind = project.source.kind === "files" ? kindOf(recipeOf(project)) : undefined;
     const remove = () =>
       this.#ask({
         title: `Remove ${project.name}?`,
@@ -72,7 +80,7 @@ export class Rail extends StudioElement {
       });
     return html`<li>
       <button class="item" aria-current=${open} title=${project.name} @click=${() => open || studio.openSaved(project)}>
-        ${project.camera ? cameraIcon : icon(isText ? "text" : icons[project.source.kind])}<span class="clip">${project.name}</span>
+        ${project.camera ? cameraIcon : icon(kind ?? icons[project.source.kind])}<span class="clip">${project.name}</span>
       </button>
       ${iconButton("close", `Remove ${project.name}`, remove)}
     </li>`;

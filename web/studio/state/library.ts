@@ -112,6 +112,7 @@ export class Library {
   /** Makes a project the one that this tab has open. */
   async claim(project: Project, files?: File[]) {
     this.#held = files && { key: dataKey(project), files };
+    if (files) this.#asking ??= this.#askToPersist();
     await this.tab.claim(project.id);
   }
 

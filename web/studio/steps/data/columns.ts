@@ -90,14 +90,21 @@ export class Columns extends BenchElement {
     });
   }
 
-  #use({ name, type: judged, used }: ColumnSummary) {
+  /** A text is used if its words tell something about the target, so that has to be known first. */
+  #isUndecided({ type }: ColumnSummary): boolean {
+    return type === "text" && this.bench.needsTarget;
+  }
+
+  #use(column: ColumnSummary) {
+    const { name, type: judged, used } = column;
     const { studio, bench } = this;
     const targets = targetsOf(bench.recipe);
     const path = ["columns", name];
     const stated = valueAt(bench.recipe, path);
     const type = statedType(bench, name) ?? judged;
     const isTarget = targets.includes(name);
-    const encoding = (isObject(stated) ? stated.encode : stated) ?? (used ? "input" : "ignore");
+    const usual = used ? "input" : this.#isUndecided(column) ? "undecided" : "ignore";
+    const encoding = (isObject(stated) ? stated.encode : stated) ?? usual;
     const wrong = unsuited[type === "number" || type === "date" ? "quantity" : "category"];
     const offered = bench.needsTarget ? [] : namedValues(this.#schema);
     const uses = new Set(offered.filter((value) => !wrong.includes(String(value))));
@@ -125,12 +132,17 @@ export class Columns extends BenchElement {
       id: placeOf(path),
       label: `Use of ${name}`,
       invalid,
+      disabled: Boolean(bench.from),
     });
   }
 
   #row(column: ColumnSummary) {
     const { bench } = this;
-    const { name, missing, used, reason, top } = column;
+    const { name, missing, used, top } = column;
+    const undecided = this.#isUndecided(column);
+    const reason = undecided
+      ? "Its words are used if they help to predict the target"
+      : column.reason;
     const path = ["columns", name];
     const isTarget = targetsOf(bench.recipe).includes(name);
     const entry = valueAt(bench.recipe, path);
@@ -139,15 +151,15 @@ export class Columns extends BenchElement {
       key === "base"
         ? ["oneHot", "binary"].includes(String(valueAt(entry, ["encode"])))
         : key !== "type" && key !== "encode" && valueAt(entry, [key]) !== undefined;
-    const detailed = used && !isTarget && !bench.needsTarget;
+    const detailed = used && !isTarget && !bench.needsTarget && !bench.from;
     const open = detailed && this.opened === name;
     const fault = faultAt(bench.fault, path);
     const toggle = () => {
       this.opened = open ? undefined : name;
     };
-    return html`<tr class=${isTarget ? "target" : used ? "" : "out"}>
+    return html`<tr class=${isTarget ? "target" : used || undecided ? "" : "out"}>
         <th scope="row" class="clip" title=${name}>${name}</th>
-        <td class="kind">${this.#type(column, !isTarget && !bench.needsTarget)}</td>
+        <td class="kind">${this.#type(column, !isTarget && !bench.needsTarget && !bench.from)}</td>
         <td class="values"><div class="shape">
           ${histogram(column.histogram ?? top?.map(({ count }) => count) ?? [])}
           <span class="note clip" title=${spreadOf(column)}>${spreadOf(column)}</span>

@@ -87,6 +87,7 @@ export class Rows extends LitElement {
       Math.min(220, Math.max(type === "text" ? 170 : 104, name.length * 7.5 + 22)),
     );
     const numbers = formatCount(data.rows).length * 8 + 30;
+    // Texts share whatever the table has beyond this.
     const width = widths.reduce((sum, each) => sum + each, numbers);
     return html`<div class="scroll" tabindex="0" role="region" aria-label="Rows"
       .style=${`max-height:${height + 18}px`} @scroll=${this.#scrolled}>
@@ -96,7 +97,7 @@ export class Rows extends LitElement {
             <th class="number" .style=${`width:${numbers}px`}>Row</th>
             ${columns.map(
               ({ name, type }, index) =>
-                html`<th class=${type === "number" ? "number" : ""} title=${name} .style=${`width:${widths[index]}px`}>${name}</th>`,
+                html`<th class=${type === "number" ? "number" : ""} title=${name} .style=${type === "text" ? "" : `width:${widths[index]}px`}>${name}</th>`,
             )}
           </tr></thead>
           <tbody>${Array.from({ length: this.#count }, (_, offset) => this.#row(this.first + offset))}</tbody>

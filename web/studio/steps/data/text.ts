@@ -16,8 +16,8 @@ export const textStyles = [
   languageStyles,
   css`
     .start { max-height: 260px; padding: 10px 12px; overflow: auto; border-radius: var(--n-radius); background: var(--n-surface); }
-    .alphabet { display: grid; grid-template-columns: repeat(auto-fill, minmax(92px, 1fr)); gap: 0 16px; max-height: 260px; overflow: auto; }
-    .alphabet li { display: flex; align-items: baseline; justify-content: space-between; gap: 6px; border-bottom: 1px solid var(--n-border); }
+    .alphabet { display: grid; grid-template-columns: repeat(auto-fill, minmax(84px, 1fr)); gap: 0 12px; max-height: 260px; overflow: auto; }
+    .alphabet li { display: flex; align-items: baseline; gap: 8px; border-bottom: 1px solid var(--n-border); }
   `,
 ];
 

@@ -35,12 +35,15 @@ export class ColumnImportance extends BenchElement {
         ${quick ? nothing : html`${progressBar("Measured", job?.share ?? 0)}<p><button @click=${job?.stop}>Stop</button></p>`}
       </div>`;
     }
+    // The largest has three digits, whatever the size of the loss.
+    const largest = Math.max(1e-4, columns[0]?.mean ?? 0);
+    const decimals = Math.max(0, 2 - Math.floor(Math.log10(largest)));
     const rest = columns.length - shownColumns;
     return html`${bars(
       columns.slice(0, shownColumns).map(({ column, mean, deviation }) => ({
         label: column,
         size: mean,
-        text: `${formatScore(mean)} ± ${formatScore(deviation)}`,
+        text: `${formatScore(mean, decimals)} ± ${formatScore(deviation, decimals)}`,
       })),
     )}${rest > 0 ? html`<p class="note">The other ${rest} matter less.</p>` : nothing}`;
   }

@@ -107,9 +107,10 @@ export class Judge extends BenchElement {
   #answering(run: Run, rows: Part) {
     const table = run.data.kind === "table";
     const { state } = run.progress;
-    const importance = table
-      ? html`<studio-importance .studio=${this.studio}></studio-importance>`
-      : nothing;
+    const importance =
+      table && run.signature.columns.length > 1
+        ? html`<studio-importance .studio=${this.studio}></studio-importance>`
+        : nothing;
     const classes = run.signature.task === "classification";
     const roc = html`<netling-roc rows=${rows} .source=${run}></netling-roc>`;
     return html`<div class="cards">

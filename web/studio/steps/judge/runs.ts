@@ -29,13 +29,18 @@ function scoreColumns(runs: KeptRun[], { report: { headline } }: KeptRun): Colum
     values: runs.map(({ report }) => value(report)),
     style: "number",
   });
+  const trainingLoss = column("Training loss", ({ train }) => formatNumber(train.loss));
+  if (!runs.some(({ report }) => report.validation)) {
+    const score = `Training ${name.replace(/^A/, "a")}`;
+    return [column(score, ({ train }) => format(train[headline])), trainingLoss];
+  }
   return [
     column(
       `Validation ${name.replace(/^A/, "a")}`,
       ({ validation }) => html`<strong>${format(validation?.[headline])}</strong>`,
     ),
     column("Validation loss", ({ validation }) => formatNumber(validation?.loss)),
-    column("Training loss", ({ train }) => formatNumber(train.loss)),
+    trainingLoss,
   ];
 }
 
@@ -161,7 +166,7 @@ export class Runs extends BenchElement {
       <div class="spread">
         <div>
           <h3>Compare runs</h3>
-          <p class="note">On the validation rows. A run without any is drawn by its training rows.</p>
+          <p class="note">${keeper.runs.every(({ report }) => report.validation) ? "On the validation rows." : "A run without validation rows is shown on its training rows, which flatter it. Cross-validation judges it fairly."}</p>
         </div>
         <button class="small" ?hidden=${!unkept} @click=${() => run && keeper.keep(run)}>
           ${state === "paused" ? "Keep this unfinished run" : "Keep this run as it is now"}

@@ -190,7 +190,7 @@ export class Layers extends BenchElement {
   }
 
   override render() {
-    const { plan, recipe, fault } = this.bench;
+    const { plan, recipe, fault, from } = this.bench;
     const list = {
       path: ["layers"],
       prefix: "",
@@ -211,7 +211,7 @@ export class Layers extends BenchElement {
         <h3 id="layers" tabindex="-1">Layers</h3>
         <span class="note">${plan && !fault ? `${plural(plan.parameters, "parameter")} ${whole}` : nothing}</span>
       </div>
-      <ol>
+      <fieldset ?disabled=${Boolean(from)}><ol>
         <li>
           <span class="mark">${icon(kind)}</span>
           <div class="layer inputs">
@@ -221,8 +221,8 @@ export class Layers extends BenchElement {
           </div>
         </li>
         ${list.layers.map((_, index) => this.#layer(list, index))}
-      </ol>
-      ${this.#adding(list, "Add a layer")}
+      </ol></fieldset>
+      ${from ? nothing : this.#adding(list, "Add a layer")}
     </section>`;
   }
 }

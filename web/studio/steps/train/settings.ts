@@ -29,13 +29,16 @@ function activation({ schema }: Studio, bench: Workbench) {
   const choices = namedValues(dense?.properties?.activation)
     .filter((name) => name === current || (name !== "softmax" && (name !== "step" || mutates)))
     .map((name): Choice<unknown> => [name, titleOf(name)]);
-  if (!current) choices.unshift([undefined, used.size ? "Mixed" : "No hidden layer"]);
+  if (!current) choices.unshift([undefined, used.size ? "Mixed" : "None"]);
   const choose = (name: unknown) =>
     name &&
     bench.edit(
       ...hidden.map(({ index }): [Path, unknown] => [["layers", index, "activation"], name]),
     );
-  return field("Activation", menu(choices, current, choose, { disabled: !used.size }));
+  return field(
+    "Activation",
+    menu(choices, current, choose, { disabled: !used.size || Boolean(bench.from) }),
+  );
 }
 
 /** The settings that are worth trying while watching. */

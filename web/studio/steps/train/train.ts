@@ -238,22 +238,21 @@ export class Train extends BenchElement {
   override render() {
     const { bench, studio } = this;
     const run = bench.runner.shown;
-    const effort = effortMenu(studio, bench);
     const judge = html`<a class="button" href="#judge">Judge it ${icon("next")}</a>`;
     return html`<h2 class="visually-hidden">Train</h2>
       <div class="bench ${bench.writes ? "writes" : ""}">
         <section class="card stack controls">
           <div class="play stack">
             <netling-controls plain ?inert=${Boolean(bench.fault)} .source=${run}></netling-controls>
-            ${effort === nothing ? nothing : html`<div class="spread">${effort}<studio-score plain .source=${run}></studio-score></div>`}
+            ${bench.preset?.kind === "toy" ? nothing : html`<div class="spread">${effortMenu(studio, bench)}<studio-score plain .source=${run}></studio-score></div>`}
             ${refusal(bench)}
           </div>
           ${run?.progress.step && ["done", "paused"].includes(run.progress.state) ? judge : nothing}
           <div class="settings">${quickSettings(studio, bench)}</div>
         </section>
         <section class="card network">
-          <netling-network plain resizable .source=${run} @netling-resize=${this.#resize}>
-            <div slot="tools" class="row">${bench.readsSequences ? nothing : [inputSwitches(bench), layerCount(bench)]}</div>
+          <netling-network plain ?resizable=${!bench.from} .source=${run} @netling-resize=${this.#resize}>
+            <div slot="tools" class="row">${bench.readsSequences || bench.from ? nothing : [inputSwitches(bench), layerCount(bench)]}</div>
           </netling-network>
           <studio-hints plain .source=${run}></studio-hints>
         </section>

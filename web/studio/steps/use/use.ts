@@ -242,7 +242,7 @@ export class Use extends BenchElement {
                 "Once it has, you can ask it for predictions and save it. Its set-up can be shared already.",
               )
       }
-      ${source && (readsDigits(source) || data?.kind === "images") ? html`<netling-features .source=${source}></netling-features>` : nothing}
+      ${source && !source.signature.base && (readsDigits(source) || data?.kind === "images") ? html`<netling-features .source=${source}></netling-features>` : nothing}
       ${source?.signature.heads && writes ? keptText(this, "attention", source) : nothing}
       ${goOnCard(studio, this.bench)}
       ${model && html`<netling-scores .source=${model}></netling-scores>`}
