@@ -53,4 +53,8 @@ test("the studio's estimate follows a measured speed, and the cores that members
   expect(roughly(speed.secondsFor(1e9, 4))).toBe("about 40 s");
   expect(roughly(speed.secondsFor(6e9, 4))).toBe("about 4 min");
   expect(roughly(speed.secondsFor(0.75e9, 3))).toBe("about 20 s");
+  // An epoch of a text is its windows, and not all its rows.
+  const text = { ...planned, recipe: { epochs: 10, windows: 300 } };
+  speed.measure(text, { seconds: 1, examplesPerSecond: 100 });
+  expect(roughly(speed.secondsFor(1e9))).toBe("about 30 s");
 });

@@ -71,7 +71,7 @@ export class Form extends View<Answer> {
       .sides { display: flex; flex-wrap: wrap; align-items: start; gap: 14px 24px; }
       .fields { display: grid; flex: 3 1 280px; grid-template-columns: repeat(auto-fit, minmax(122px, 1fr)); align-content: start; gap: 10px; }
       /* Many fields scroll, so that the answer and its reasons stay near. The padding is for focus rings. */
-      .fields.many { max-height: 372px; margin: -4px; padding: 4px; overflow-y: auto; scrollbar-width: thin; }
+      .fields.many { max-height: 372px; margin: -4px; padding: 4px; overflow-y: auto; border-bottom: 1px solid var(--n-border); scrollbar-width: thin; }
       .field { align-content: start; }
       .field:has([type="datetime-local"]) { grid-column: span 2; }
       .field:has(textarea) { grid-column: 1 / -1; }

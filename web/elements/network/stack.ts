@@ -59,7 +59,7 @@ export function stack(source: Source) {
 
 export const stackStyles = css`
   .stack { display: flex; flex: 1; flex-wrap: wrap; align-content: center; justify-content: center; gap: 14px 6px; margin: 0; padding: 0; font-size: 12.5px; }
-  .stack li { display: flex; flex: 1 0 78px; flex-direction: column; align-items: center; width: 78px; text-align: center; }
+  .stack li { display: flex; flex: 1 0 92px; flex-direction: column; align-items: center; width: 92px; text-align: center; }
   .stack .group { flex: 1 1 auto; gap: 6px; width: auto; margin-top: -1px; padding: 0 6px 6px; border: 1px dashed var(--n-muted); border-radius: var(--n-radius); }
   .stack .group li { flex-basis: 96px; width: 96px; }
   .stack .group .group { flex-basis: auto; width: auto; margin-top: 4px; }

@@ -10,12 +10,12 @@ import { type Choice, menu } from "./parts.ts";
 type Effort = NonNullable<Recipe["effort"]>;
 
 /** How much time to spend, with what each choice will take. Toys have their own networks. */
-export function effortMenu({ schema, speed }: Studio, bench: Workbench) {
+export function effortMenu(studio: Studio, bench: Workbench) {
   const { plan, preset, chosen } = bench;
   if (!plan || bench.from || preset?.kind === "toy") return nothing;
   const timed = (label: string, { work, members }: { work: number; members?: number }) =>
-    `${label}: ${roughly(speed.secondsFor(work, members))}`;
-  const efforts = namedValues(schema.properties?.effort) as Effort[];
+    `${label}: ${roughly(studio.speedOf(plan).secondsFor(work, members))}`;
+  const efforts = namedValues(studio.schema.properties?.effort) as Effort[];
   const choices = efforts.map((effort): Choice<Effort | Recipe | undefined> => {
     const [label, size] = [`${titleOf(effort)} effort`, bench.efforts?.[effort]];
     return [effort, size ? timed(label, size) : label];

@@ -22,9 +22,9 @@ export class Speed {
     { work, recipe, rows }: Pick<Plan, "work" | "recipe" | "rows">,
     progress: Pick<Progress, "seconds" | "examplesPerSecond">,
   ) {
-    const { members = 1, epochs = 1 } = recipe;
+    const { members = 1, epochs = 1, windows = rows.train } = recipe;
     if (progress.seconds < shortestMeasured || !progress.examplesPerSecond) return;
-    const whole = (members * epochs * rows.train) / progress.examplesPerSecond;
+    const whole = (members * epochs * windows) / progress.examplesPerSecond;
     this.#rate *= this.secondsFor(work, members) / whole;
   }
 }

@@ -3,6 +3,7 @@ import type { Schema } from "../../elements/shared/schema.ts";
 import {
   configureEngine,
   type Data,
+  type Plan,
   type PresetInfo,
   type ReadOptions,
   type Recipe,
@@ -81,16 +82,25 @@ export class Studio extends EventTarget {
 
   readonly #changed = () => void this.dispatchEvent(new Event("change"));
   readonly #benchChanged = () => {
-    const { plan, run, busy, data } = this.bench ?? {};
-    // Convolutions run at another speed than a table's layers.
-    if (plan && run && !busy && data?.kind === "table") this.speed.measure(plan, run.progress);
+    const { plan, run, busy } = this.bench ?? {};
+    // A toy is too small, and a base does most of its work before training.
+    const tells = this.bench?.preset?.kind !== "toy" && !plan?.base;
+    if (plan && run && !busy && tells) this.speedOf(plan).measure(plan, run.progress);
     this.#changed();
   };
-  readonly speed = new Speed(navigator.hardwareConcurrency ?? 1);
+  readonly #speeds = new Map<"list" | number, Speed>();
   readonly library = new Library(this.#changed);
   #switching: Promise<unknown> = Promise.resolve();
   /** The open project as it will be, while its data is being made again. */
   #reloading?: Project;
+
+  /** Tables, running texts, lists and pictures each train at a speed of their own. */
+  speedOf({ inputShape, recipe }: Plan): Speed {
+    const kind = recipe.list ? "list" : inputShape.length;
+    const speed = this.#speeds.get(kind) ?? new Speed(navigator.hardwareConcurrency ?? 1);
+    this.#speeds.set(kind, speed);
+    return speed;
+  }
 
   /** Opens what the address asks for, or else the work that was open last. */
   async start() {
@@ -304,6 +314,7 @@ export class Studio extends EventTarget {
     if (source?.kind !== "files") return;
     // A table's recipe means nothing for a text, nor a text's for a table.
     const afresh = "kind" in change && change.kind !== this.bench?.data?.kind;
+    if (afresh) this.bench?.setAside();
     await this.#reload({ read: { ...source.read, ...change } }, afresh ? { chosen: {} } : {});
   }
 

@@ -49,7 +49,7 @@ export class Workbench {
 
   readonly #loaded: Loaded;
   readonly #changed: () => void;
-  readonly #setAside: Events["setAside"];
+  readonly #wasSetAside: Events["setAside"];
   readonly #planner: Planner;
   readonly #training: Training;
   readonly #results?: Results;
@@ -63,7 +63,7 @@ export class Workbench {
   #stopWaiting?: () => void;
 
   constructor(project: Project, loaded: Loaded, library: Library, { changed, setAside }: Events) {
-    this.#setAside = setAside;
+    this.#wasSetAside = setAside;
     this.project = project;
     this.data = loaded.data;
     this.model = loaded.model;
@@ -294,15 +294,22 @@ export class Workbench {
     return this.startOver((chosen, data) => broughtBack(own, chosen, data));
   }
 
+  /** Keeps the recipe if the user has shaped its network, and `next` has another. */
+  setAside(next: Recipe = {}): boolean {
+    const { chosen, project, preset, data } = this;
+    const examples = [preset ?? [], data ? presetsFor(data) : []]
+      .flat()
+      .map(({ recipe }) => recipe);
+    if (this.from || !isOwn(chosen, next, ...examples)) return false;
+    project.setAside = withSetAside(project.setAside ?? [], chosen);
+    return true;
+  }
+
   /** As `rewrite`, for a recipe with another network. One that the user has shaped is set aside. */
   startOver(change: (chosen: Recipe, data: Data) => Recipe | Promise<Recipe>) {
     return this.rewrite(async (chosen, data) => {
       const next = await change(chosen, data);
-      const examples = [this.preset ?? [], presetsFor(data)].flat().map(({ recipe }) => recipe);
-      if (!this.from && isOwn(chosen, next, ...examples)) {
-        this.project.setAside = withSetAside(this.project.setAside ?? [], chosen);
-        this.#setAside(chosen);
-      }
+      if (this.setAside(next)) this.#wasSetAside(chosen);
       return next;
     });
   }

@@ -24,6 +24,7 @@ interface Column {
 
 function scoreColumns(runs: KeptRun[], { report: { headline } }: KeptRun): Column[] {
   const { name, format } = measures[headline];
+  const lowered = name.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
   const column = (name: string, value: (report: KeptRun["report"]) => unknown) => ({
     name,
     values: runs.map(({ report }) => value(report)),
@@ -31,12 +32,12 @@ function scoreColumns(runs: KeptRun[], { report: { headline } }: KeptRun): Colum
   });
   const trainingLoss = column("Training loss", ({ train }) => formatNumber(train.loss));
   if (!runs.some(({ report }) => report.validation)) {
-    const score = `Training ${name.replace(/^A/, "a")}`;
+    const score = `Training ${lowered}`;
     return [column(score, ({ train }) => format(train[headline])), trainingLoss];
   }
   return [
     column(
-      `Validation ${name.replace(/^A/, "a")}`,
+      `Validation ${lowered}`,
       ({ validation }) => html`<strong>${format(validation?.[headline])}</strong>`,
     ),
     column("Validation loss", ({ validation }) => formatNumber(validation?.loss)),

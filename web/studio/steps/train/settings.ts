@@ -69,9 +69,11 @@ export function quickSettings(studio: Studio, bench: Workbench) {
 export function layerCount(bench: Workbench) {
   const layers = layersOf(bench.recipe);
   const count = hiddenLayers(layers).length;
+  // Convolutions are hidden layers too, and these buttons leave them alone.
+  const noun = bench.data?.kind === "images" ? "hidden dense layer" : "layer";
   return html`<div class="row stepper" role="group" aria-label="Hidden layers" title="Hidden layers">
     ${iconButton("minus", "Remove a hidden layer", () => bench.edit([["layers"], withoutLastLayer(layers)]), !count)}
-    <span>${plural(count, "layer")}</span>
+    <span>${plural(count, noun)}</span>
     ${iconButton("plus", "Add a hidden layer", () => bench.edit([["layers"], withAnotherLayer(layers)]))}
   </div>`;
 }
