@@ -10,8 +10,8 @@ namespace netling {
 
 /// Which passes run. Tests turn each off to compare it with the plain way.
 struct Passes {
-  /// Operations take a faster form for their sizes: narrow, tapering or in blocks, for a linear
-  /// one.
+  /// Operations take a faster form for their sizes: narrow, thin, tapering or in blocks, for a
+  /// linear one.
   bool specialise = true;
   /// Max pooling joins the convolution before it, whose own output then never exists.
   bool fuse_pooling = true;

@@ -3,9 +3,11 @@
 #include <utility>
 
 #include "compute/product.h"
+#include "compute/thin.h"
 #include "ops/depthwise_conv2d.h"
 #include "ops/grouped_conv2d.h"
 #include "ops/pooled_conv2d.h"
+#include "ops/thin_conv2d.h"
 #include "ops/winograd_conv2d.h"
 
 namespace netling::ops {
@@ -16,7 +18,10 @@ Operation::Shared conv2d(Layout input, int filters, Window kernel, int groups) {
   return grouped_conv2d(input, filters, kernel, groups);
 }
 
-Operation::Shared Conv2d::specialised(bool /*passes_back*/) const { return winograd_conv2d(*this); }
+Operation::Shared Conv2d::specialised(bool /*passes_back*/) const {
+  const Shared thin = thin_conv2d(*this);
+  return thin ? thin : winograd_conv2d(*this);
+}
 
 Operation::Shared Conv2d::with_max_pooling(Window window, Layout pooled) const {
   // Windows that overlap would have their sums worked out several times.
@@ -38,20 +43,36 @@ void Conv2d::prepare(State& state, const Room& room, std::vector<int> positions)
     state.transposed_places.push_back(number / image_stride * run() + number % image_stride);
   }
   reserve_sums(state, room);
-  if (room.passes_back) state.transposed.resize(transposed_size());
+  if (room.passes_back || is_thin_) state.transposed.resize(transposed_size());
+  for (int at = 0; is_thin_ && at < transposed_stride(); ++at) {
+    state.offsets.push_back(at / run() * image_stride + at % run());
+  }
+}
+
+void Conv2d::begin_sums(const Flow& flow) const {
+  if (is_thin_) transpose_weights(flow);
 }
 
 void Conv2d::find_sums(const Flow& flow, int image, int panel, int first, int count,
                        Strided sums) const {
-  const Patches& patches = flow.state<State>().patches;
+  State& state = flow.state<State>();
+  const float* const pixels = flow.input().row(image);
+  const int* const positions = &state.patches.positions[first];
   const Panels& weights = panels();
-  multiply(
-      ByOffsets{flow.input().row(image), &patches.positions[first], patches.numbers.data()},
-      {count, weights.depth, weights.width(panel), weights.matrix(flow.parameters[0].data(), panel),
-       Strided{&flow.parameters[1][panel * Panels::full_width], 0}, sums});
+  const Strided biases{&flow.parameters[1][panel * Panels::full_width], 0};
+  if (is_thin_) {
+    return multiply_thin(
+        ByOffsets{pixels, positions, state.offsets.data()},
+        {count, transposed_stride(), lanes, transposed_weights(state), biases, sums},
+        weights.columns);
+  }
+  multiply(ByOffsets{pixels, positions, state.patches.numbers.data()},
+           {count, weights.depth, weights.width(panel),
+            weights.matrix(flow.parameters[0].data(), panel), biases, sums});
 }
 
 void Conv2d::forward(const Pass& pass, const Flow& flow) const {
+  begin_sums(flow);
   pass.pool->run({pass.rows, output.shape.pixels(), 48, pass.rows * cost()}, [&](Piece piece) {
     const Strided sums{flow.output.row(piece.part), output.pitch};
     for (int panel = 0; panel < panels().count(); ++panel) {

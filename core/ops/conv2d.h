@@ -19,11 +19,15 @@ class Conv2d : public Convolution {
   [[nodiscard]] Shared specialised(bool passes_back) const override;
   [[nodiscard]] Shared with_max_pooling(Window window, Layout pooled) const override;
 
+  /// The length of a filter's row of transposed weights.
+  [[nodiscard]] int transposed_stride() const { return kernel().size * run(); }
+
  protected:
   struct State : Sums {
     Patches patches;
     std::vector<int> transposed_places;  // of each of a filter's weights
-    Buffer transposed;                   // the weights, while the images' gradients are found
+    std::vector<int> offsets;  // within a patch, of what each transposed weight multiplies
+    Buffer transposed;         // the weights, for the images' gradients and for thin products
   };
 
   /// `positions` holds the offset in the image of each patch whose sums are needed.
@@ -31,6 +35,8 @@ class Conv2d : public Convolution {
   void transpose_weights(const Flow& flow) const override;
   void add_gradients(const Flow& flow, Piece images, float* sums) const override;
 
+  /// Comes before find_sums() in each pass.
+  void begin_sums(const Flow& flow) const;
   /// Writes one panel of an image's sums, at `count` positions from `first` on.
   void find_sums(const Flow& flow, int image, int panel, int first, int count, Strided sums) const;
 
@@ -48,11 +54,12 @@ class Conv2d : public Convolution {
     }
   }
 
-  [[nodiscard]] int transposed_stride() const { return kernel().size * run(); }
   [[nodiscard]] int transposed_size() const { return panels().columns * transposed_stride(); }
   [[nodiscard]] Strided transposed_weights(State& state) const {
     return {state.transposed.data(), transposed_stride()};
   }
+
+  bool is_thin_ = false;  ///< Whether its sums are thin products.
 
  private:
   /// The length of one row of a patch, in whole vectors.

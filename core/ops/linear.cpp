@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "common/lean.h"
+#include "compute/thin.h"
 #include "ops/narrow_linear.h"
 #include "ops/step_linear.h"
 #include "ops/tapering_linear.h"
+#include "ops/thin_linear.h"
 
 namespace netling::ops {
 namespace {
@@ -37,6 +39,10 @@ Operation::Shared Linear::specialised(bool passes_back) const {
     return std::make_shared<NarrowLinear>(input, units);
   }
   if (input.shape.is_sequence()) return step_linear(input, units, has_biases_);
+  if (inputs >= 8 * Panels::full_width && units <= most_thin_columns) {
+    leave_to_full_binary();
+    return thin_linear(*this);
+  }
   if (passes_back && inputs >= 8 * Panels::full_width && units <= 4 * Panels::full_width) {
     leave_to_full_binary();
     return std::make_shared<TaperingLinear>(input, units, has_biases_);
@@ -179,10 +185,14 @@ void Linear::find_weight_gradient(const Pass& pass, const Flow& flow, Piece piec
     if (is_listed) {
       multiply(lists(first), product);
     } else {
-      multiply(ByColumns{flow.input().block(0, pass.rows, first, count)}, product);
+      multiply_inputs({flow.input().block(0, pass.rows, first, count)}, product);
     }
     if (fused) update->apply(in_block(first), gradient, count * width);
   }
+}
+
+void Linear::multiply_inputs(const ByColumns& inputs, const Product& product) const {
+  multiply(inputs, product);
 }
 
 std::vector<int> Linear::sources(int unit) const {

@@ -57,6 +57,8 @@ class Linear : public Operation {
   [[nodiscard]] Product sums_of(const Flow& flow, const Matrix& sums, Piece piece) const;
 
  private:
+  /// The product that gives some ∂weights, from inputs that are not listed.
+  virtual void multiply_inputs(const ByColumns& inputs, const Product& product) const;
   void find_input_gradient(const Pass& pass, const Flow& flow) const;
   void find_weight_gradient(const Pass& pass, const Flow& flow, Piece piece) const;
 

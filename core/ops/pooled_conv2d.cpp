@@ -5,26 +5,24 @@
 
 #include "compute/product.h"
 #include "compute/simd.h"
+#include "ops/listed_conv2d.h"
 
 namespace netling::ops {
 namespace {
 
-/// Its positions run window by window, and its ∂weights are summed as transposed matrices.
-class PooledConv2d final : public Conv2d {
+/// Its positions run window by window.
+class PooledConv2d final : public ListedConv2d {
  public:
-  PooledConv2d(const Conv2d& plain, Window window, Layout pooled) : Conv2d(plain), window_(window) {
+  PooledConv2d(const Conv2d& plain, Window window, Layout pooled)
+      : ListedConv2d(plain), window_(window) {
     output = pooled;
   }
 
   [[nodiscard]] std::unique_ptr<Workspace> reserve(const Room& room) const override {
     auto state = std::make_unique<PooledState>();
     prepare(*state, room, find_positions());
-    state->scratch = std::vector<Scratch>(room.threads);
-    for (Scratch& scratch : state->scratch) {
-      scratch.sums.resize(static_cast<std::size_t>(windows_at_once()) * area() * panels().width(0));
-      if (!room.has_backward) continue;
-      scratch.lists.reserve(panels().columns, std::max(most_listed, images_in_part(room.rows)));
-    }
+    state->sums.assign(room.threads, Buffer(static_cast<std::size_t>(windows_at_once()) * area() *
+                                            panels().width(0)));
     if (room.has_backward)
       state->winners.resize(static_cast<std::size_t>(room.rows) * output.stride());
     return state;
@@ -38,12 +36,13 @@ class PooledConv2d final : public Conv2d {
   void forward(const Pass& pass, const Flow& flow) const override {
     PooledState& state = flow.state<PooledState>();
     const int most = windows_at_once();
+    begin_sums(flow);
     pass.pool->run({pass.rows, output.shape.pixels(), most, pass.rows * cost()}, [&](Piece piece) {
       const int row = piece.part * flow.output.stride;
       for (int first = piece.first; first < piece.end; first += most) {
         const int windows = std::min(most, piece.end - first);
         for (int panel = 0; panel < panels().count(); ++panel) {
-          const Strided sums{state.scratch[piece.thread].sums.data(), panels().width(panel)};
+          const Strided sums{state.sums[piece.thread].data(), panels().width(panel)};
           find_sums(flow, piece.part, panel, first * area(), windows * area(), sums);
           const int at = row + first * output.pitch + panel * Panels::full_width;
           keep_largest(sums, &state.patches.positions[first * area()], windows,
@@ -55,23 +54,13 @@ class PooledConv2d final : public Conv2d {
   }
 
  private:
-  /// Entries in one filter's list: enough to make starting a list cheap, and few enough that their
-  /// patches stay in the cache from one filter to the next.
-  static constexpr int most_listed = 192;
-
-  struct alignas(64) Scratch {
-    Buffer sums;  // [windows_at_once()][area()][a panel]
-    Nonzeros lists;
-  };
-
-  struct PooledState final : State {
-    std::vector<int> winners;      // laid out as the output
-    std::vector<Scratch> scratch;  // for each thread
+  struct PooledState final : ListedState {
+    std::vector<int> winners;  // laid out as the output
+    std::vector<Buffer> sums;  // for each thread, [windows_at_once()][area()][a panel]
   };
 
   [[nodiscard]] int area() const { return window_.size * window_.size; }
   [[nodiscard]] std::int64_t cost() const override { return Conv2d::cost() * area(); }
-  [[nodiscard]] int gradient_size() const override { return transposed_size(); }
   /// About 96 positions, which are whole register tiles and 12 KB.
   [[nodiscard]] int windows_at_once() const { return std::max(96 / area(), 1); }
 
@@ -112,24 +101,8 @@ class PooledConv2d final : public Conv2d {
     }
   }
 
-  void add_gradients(const Flow& flow, Piece images, float* sums) const override {
-    PooledState& state = flow.state<PooledState>();
-    Nonzeros& lists = state.scratch[images.thread].lists;
-    const int most = std::max(most_listed / images.count(), 1);
-    for (int first = 0; first < output.shape.pixels(); first += most) {
-      const int end = std::min(first + most, output.shape.pixels());
-      for (int filter = 0; filter < panels().columns; ++filter) {
-        list_winners(lists, filter, flow, images, first, end);
-      }
-      state.patches.add_listed(lists.from(0), panels().columns, flow.input().top(images.end).data,
-                               {sums, transposed_stride()}, transposed_weights(state),
-                               flow.input_gradient().data);
-    }
-  }
-
-  /// Lists one filter's gradients in some windows, by where their patches lie in the batch.
-  [[gnu::noinline]] void list_winners(Nonzeros& lists, int filter, const Flow& flow,
-                                      const Piece images, int first, int end) const {
+  void list_gradients(Nonzeros& lists, int filter, const Flow& flow, const Piece images, int first,
+                      int end) const override {
     const Strided gradient = flow.output_gradient.top(images.end);
     const int image_stride = flow.input().stride;
     const int pitch = output.pitch;
@@ -142,13 +115,6 @@ class PooledConv2d final : public Conv2d {
         }
       }
     });
-  }
-
-  void set_weight_gradient(const Flow& flow, float* total) const override {
-    each_weight(flow.state<State>(),
-                [total, gradient = flow.gradients[0]](int index, int transposed) {
-                  gradient[index] = total[transposed];
-                });
   }
 
   Window window_;

@@ -90,6 +90,37 @@ TEST_CASE("a tapering operation matches the graph without it") {
               1e-5);
 }
 
+TEST_CASE("operations with one or two outputs match the graph without them") {
+  const auto check_thin = [](const std::string& layers, const Sample& sample, int node) {
+    CAPTURE(layers);
+    const std::string recipe =
+        join({R"({"batchSize": 21, "optimizer": {"type": "sgd"}, "layers": [)", layers,
+              R"(, {"type": "dense", "units": 3}]})"});
+    CHECK(std::ranges::count(nodes_that(recipe.c_str(), sample.shape, is_replaced), node) == 1);
+    // Only the order of the sums differs.
+    check_close(trained_with(recipe.c_str(), sample, {}),
+                trained_with(recipe.c_str(), sample, {.specialise = false}), 1e-5);
+  };
+  for (const int outputs : {1, 2}) {
+    const std::string dense =
+        join({R"({"type": "dense", "activation": "tanh", "units": )", outputs, "}"});
+    for (const int spacing : {1, 9}) check_thin(dense, spaced_sample(Shape::flat(257), spacing), 1);
+    check_thin(R"({"type": "dense", "units": 323, "activation": "tanh"}, )" + dense,
+               spaced_sample(Shape::flat(5), 1), 3);
+
+    const Sample pictures = spaced_sample(Shape::image(9, 7, 3), 1);
+    for (const char* more : {R"("kernel": 5, "padding": 2})", R"("kernel": 4, "stride": 2})",
+                             R"("kernel": 3}, {"type": "maxPool2d"})"}) {
+      const std::string convolution =
+          join({R"({"type": "conv2d", "filters": )", outputs, ", ", more});
+      const int padded = convolution.find("padding") == std::string::npos ? 0 : 1;
+      check_thin(convolution, pictures, 1 + padded);
+      check_thin(R"({"type": "conv2d", "filters": 7, "kernel": 1}, )" + convolution, pictures,
+                 2 + padded);
+    }
+  }
+}
+
 TEST_CASE("linear operations that take a batch's steps in blocks give the bits of plain ones") {
   const char* const recipe = R"({"batchSize": 9, "layers": [
     {"type": "dense", "units": 135, "activation": "tanh"}, {"type": "dense", "units": 37, "bias": false},

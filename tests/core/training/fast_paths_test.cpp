@@ -37,6 +37,10 @@ constexpr const char* pooled_conv = R"({"batchSize": 21, "shuffle": true, "layer
   {"type": "conv2d", "filters": 34, "activation": "tanh"}, {"type": "maxPool2d"},
   {"type": "dense", "units": 3}]})";
 
+constexpr const char* thin = R"({"batchSize": 21, "layers": [
+  {"type": "conv2d", "filters": 1, "kernel": 5, "padding": 2, "activation": "tanh"},
+  {"type": "dense", "units": 2}, {"type": "dense", "units": 3}]})";
+
 constexpr const char* on_sequences = R"({"batchSize": 21, "optimizer": {"type": "muon"}, "layers": [
   {"type": "dense", "units": 32}, {"type": "transformer", "between": "squaredRelu", "expansion": 2},
   {"type": "lstm", "units": 17}, {"type": "dense", "units": 3}]})";
@@ -137,6 +141,7 @@ TEST_CASE("one, two and four threads give the same bits") {
         std::pair{wide_dense, spaced_sample(Shape::flat(75), 1)},
         std::pair{wide_conv, spaced_sample(Shape::image(16, 15, 3), 1)},
         std::pair{pooled_conv, spaced_sample(Shape::image(16, 15, 3), 1)},
+        std::pair{thin, spaced_sample(Shape::image(32, 31, 3), 1)},
         std::pair{on_sequences, testing::random_sample(Shape::sequence(24, 3), 21, 3)}}) {
     const std::vector<float> alone = after_steps(Json::parse(text), sample);
     for (const int threads : {2, 4})
