@@ -1,6 +1,7 @@
 #include "training/curve_recorder.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "training/sampling.h"
@@ -21,10 +22,12 @@ constexpr double cheap_work = 3e5;
 constexpr double examples_per_watched_row = 8;
 constexpr double examples_per_unwatched_row = 64;
 
-/// A run on up to this many rows is measured at every point, if that takes no more multiply-adds in
-/// all than these: about a second.
+/// A run on up to this many rows is measured at every point, or else at every epoch, if that takes
+/// no more multiply-adds than its training does. It may always take about a twentieth of a second,
+/// and never more than about a second.
 constexpr std::size_t small_run_rows = 5000;
-constexpr double small_run_work = 3e10;
+constexpr double least_small_run_work = 1.5e9;
+constexpr double most_small_run_work = 4e10;
 
 }  // namespace
 
@@ -39,15 +42,28 @@ CurveRecorder::CurveRecorder(std::span<const Row> train, std::span<const Row> va
       evaluate_(std::move(evaluate)) {}
 
 void CurveRecorder::fill_if_small(std::int64_t epochs) {
-  const auto rows = static_cast<double>(train_sample_.size() + validation_sample_.size());
-  const auto points = static_cast<double>(std::clamp<std::int64_t>(epochs, 128, History::capacity));
-  is_full_ = train_.size() <= small_run_rows && points * rows * cost_ <= small_run_work;
+  const auto training = static_cast<double>(3 * epochs * std::ssize(train_)) * cost_;
+  // Somebody who watches is waiting for the curves, and not only for the model.
+  const double allowed = watched_ ? most_small_run_work
+                                  : std::clamp(training, least_small_run_work, most_small_run_work);
+  const auto fits = [&](std::int64_t points) {
+    return train_.size() <= small_run_rows &&
+           static_cast<double>(std::min<std::int64_t>(points, History::capacity)) * sampled_rows() *
+                   cost_ <=
+               allowed;
+  };
+  scores_every_point_ = fits(std::max(epochs, History::fewest_points));
+  scores_every_epoch_ = fits(epochs);
 }
 
-bool CurveRecorder::is_due(std::int64_t examples) const {
-  if (is_full_) return true;
+double CurveRecorder::sampled_rows() const {
+  return static_cast<double>(train_sample_.size() + validation_sample_.size());
+}
+
+bool CurveRecorder::is_due(double epoch, std::int64_t examples) const {
+  if (scores_every_point_ || (scores_every_epoch_ && epoch == std::floor(epoch))) return true;
   constexpr double overhead_rows = 64;
-  const auto rows = static_cast<double>(train_sample_.size() + validation_sample_.size());
+  const double rows = sampled_rows();
   if (watched_ && (rows * cost_ <= cheap_work || examples >= 4 * measured_at)) return true;
   return static_cast<double>(examples - measured_at) >=
          (rows + overhead_rows) *
@@ -55,7 +71,7 @@ bool CurveRecorder::is_due(std::int64_t examples) const {
 }
 
 void CurveRecorder::add_point(HistoryPoint point, std::int64_t examples, bool is_last) {
-  if (is_last || is_due(examples)) {
+  if (is_last || is_due(point.epoch, examples)) {
     measured_at = examples;
     // The last point stays on show beside the test score, so its sample is larger.
     const std::vector<Row> sample =

@@ -21,8 +21,6 @@ void HistoryPoint::fill_from(const HistoryPoint& earlier) {
 }
 
 History::History(std::int64_t epochs) {
-  // A short run still draws a curve, and a long one shows its first epochs at once.
-  constexpr double fewest_points = 128;
   while (static_cast<double>(epochs) < fewest_points * spacing_) spacing_ /= 2;
 }
 

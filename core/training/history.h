@@ -30,6 +30,8 @@ struct HistoryPoint {
 class History {
  public:
   static constexpr std::size_t capacity = 1024;
+  /// A short run still draws a curve, and a long one shows its first epochs at once.
+  static constexpr std::int64_t fewest_points = 128;
 
   explicit History(std::int64_t epochs);
 

@@ -90,4 +90,15 @@ TEST_CASE("a small run has scores at every point of its curves") {
   }
 }
 
+TEST_CASE("a short run of a large network, which nobody watches, is scored at each epoch only") {
+  Json recipe = with(small_recipe("side"), {{"epochs", 2}});
+  recipe["layers"][0]["units"] = 20'000;
+  const Run run = finished_run(made_up_table(), recipe);
+  std::vector<double> scored;
+  for (const HistoryPoint& point : run.history()) {
+    if (!std::isnan(point.validation_loss)) scored.push_back(point.epoch);
+  }
+  CHECK(scored == std::vector{1.0, 2.0});
+}
+
 }  // namespace netling::run_tests
