@@ -75,6 +75,7 @@ struct Column {
 
   bool unnamed = false;       ///< Its place in the header was blank.
   bool json_numbers = false;  ///< It holds JSON numbers, whose decimal mark is the point.
+  bool json_lists = false;    ///< It holds JSON lists, as their text.
 
   /// Whether `values` has one code for all spellings of a value. Comparing those of a great many
   /// names or ids would take long and change nothing.

@@ -23,6 +23,7 @@ test.each([
 ])("four rows of XOR as %s are learnt without a recipe", async (_, rows) => {
   for (const seed of [1, 2, 3]) {
     const model = await train(rows, { seed });
+    expect(model.report.notes.join()).not.toContain("Left out");
     const said = await model.predict(inputs);
     expect(said.map(({ label }) => Number(label))).toEqual(answers);
     for (const { label = "", probabilities } of said)
@@ -92,6 +93,41 @@ test("a key that an input or an output object lacks is 0", async () => {
   expect((await refusal(run.predict({ red: 1 }))).code).toBe("unknown-column");
   const [loss] = await run.learn(rows[1] ?? {});
   expect(loss).toBeLessThan(0.1);
+});
+
+test("a row may have none of the words that a model has counted", async () => {
+  const rows = [..."abcdef"].map((word, at) => ({ input: { [word]: 1 }, output: "xy"[at % 2] }));
+  const model = await train(rows, { epochs: 1 });
+  const expected = await model.predict({ a: 0 });
+  for (const row of [{ unknown: 1 }, { input: { unknown: 1 } }, { input: {} }]) {
+    expect(await model.predict(row)).toEqual(expected);
+  }
+  expect((await refusal(model.score(new Blob(["size,price\n1,2\n"])))).code).toBe("unknown-column");
+});
+
+test("each value of a list is a column, whether it is a number, a word or true", async () => {
+  const rows = [1, 2, 3, 4].map((at) => ({
+    a: 1.5 * at,
+    b: at > 2 ? "up" : "a, b",
+    c: at % 2,
+    y: "pq"[at % 2],
+  }));
+  const named = await train(rows, { target: "y", epochs: 3 });
+  const listed = await train(
+    rows.map(({ a, b, c, y }) => ({ input: [a, b, c === 1], output: [y] })),
+    { epochs: 3 },
+  );
+  const expected = await named.predict({ a: 2, b: "a, b", c: 1 });
+  expect(await listed.predict([2, "a, b", true])).toEqual(expected);
+  expect(await listed.predict({ input: [2, "a, b", true] })).toEqual(expected);
+});
+
+test.each([
+  [{ input: [1], output: [0] }, /"input" must hold lists of numbers, all of one length, but row 5/],
+  [{ input: [1, "a", 2], output: [0] }, /"input" must hold lists of one length, but row 5/],
+  [{ input: [1, 1], output: ["red", "dark"] }, /write several labels as \{ red: 1, dark: 1 \}/],
+])("a list that fits no columns is refused: %j", async (row, message) => {
+  expect((await refusal(train([...xor, row]))).message).toMatch(message);
 });
 
 test("the examples of docs/brain-js.md run, and print what they say", async () => {

@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "data/encoding/state.h"
+#include "data/reading/lists.h"
 #include "data/reading/plain_rows.h"
 #include "data/reading/records.h"
 #include "data/store.h"
@@ -25,8 +26,7 @@ std::vector<std::string> names_in_order(const Encoder::State& encoder) {
   std::vector<std::string> names;
   for (const ListLength& list : encoder.lists) {
     if (!all_start_with(encoder.features, list.name + "[")) continue;
-    for (std::size_t at = 0; at < list.length; ++at)
-      names.push_back(join({list.name, "[", at, "]"}));
+    for (std::size_t at = 0; at < list.length; ++at) names.push_back(part_name(list.name, at));
     return names;
   }
   for (const Feature& feature : encoder.features) names.push_back(feature.name);
@@ -49,12 +49,20 @@ void name_by_order(const Encoder::State& encoder, Table& table) {
   add_note(table.notes, {"Matched each list's values to the model's columns by their order."});
 }
 
-/// Makes 0 of the absent numbers of one side, if the table has any of its keys.
-void add_zeros(std::span<const Feature> features, Table& table) {
+/// Whether most training rows lacked each key, as with the words of a text.
+bool are_usually_absent(std::span<const Feature> features) {
+  return std::ranges::all_of(features, [](const Feature& feature) {
+    return feature.type == ColumnType::number && feature.fill == 0;
+  });
+}
+
+/// Makes 0 of the absent numbers of one side. Unless it `may_lack_all`, a table without any of its
+/// keys stays as it is, to be refused.
+void add_zeros(std::span<const Feature> features, bool may_lack_all, Table& table) {
   std::vector<int> places;
   const ColumnFinder finder(table);
   for (const Feature& feature : features) places.push_back(finder.find(feature.name));
-  if (std::ranges::max(places) < 0) return;
+  if (std::ranges::max(places) < 0 && !may_lack_all) return;
   for (std::size_t at = 0; at < features.size(); ++at) {
     const Feature& feature = features[at];
     // Where training filled in missing numbers, so does predicting.
@@ -94,8 +102,11 @@ Dataset under_plain_names(const Encoder::State& encoder, const Dataset& data) {
   if (reads_keys && std::ranges::none_of(table.columns, is_key)) {
     for (Column& column : table.columns) column.name.insert(0, input_keys);
   }
-  if (reads_keys) add_zeros(encoder.features, table);
-  if (gives_keys) add_zeros(encoder.targets, table);
+  if (reads_keys) {
+    const bool has_counts = std::ranges::all_of(table.columns, &Column::json_numbers);
+    add_zeros(encoder.features, has_counts && are_usually_absent(encoder.features), table);
+  }
+  if (gives_keys) add_zeros(encoder.targets, false, table);
   return Dataset(store);
 }
 

@@ -6,6 +6,7 @@
 #include "data/problem/far_values.h"
 #include "data/problem/revise_usage.h"
 #include "data/problem/text_columns.h"
+#include "data/reading/lists.h"
 
 namespace netling {
 namespace {
@@ -14,6 +15,13 @@ constexpr const char* as_target = "it is the target";
 constexpr const char* as_ignored = "the recipe leaves it out";
 constexpr const char* as_rare = "each of its values is in only a few rows";
 
+/// Whether a column is a number of the one-hot list whose class is the target.
+bool is_part_of_target(const Problem::State& state, int column) {
+  const std::vector<Column>& columns = state.table().columns;
+  return state.is_ignored(column) && state.target.columns.size() == 1 &&
+         list_of_part(columns[column].name) == columns[state.target.columns[0]].name;
+}
+
 /// Completes state.reasons: the recipe's word goes before the split's and the column's looks.
 void find_reasons(Problem::State& state, const RowSample& train) {
   const Table& table = state.table();
@@ -21,7 +29,7 @@ void find_reasons(Problem::State& state, const RowSample& train) {
   for (int index = 0; index < std::ssize(entries); ++index) {
     const char*& reason = state.reasons[index];
     Usage& usage = state.usages[index];
-    if (state.is_target(index)) {
+    if (state.is_target(index) || is_part_of_target(state, index)) {
       if (state.is_stated_input(index)) {
         refuse_at(code::bad_recipe, {"columns.", table.columns[index].name},
                   {"the target cannot be an input too."}, {"Remove this entry."});

@@ -111,6 +111,7 @@ bool go_by_order(JsonListReader& reader, const ReadOptions& options) {
 
 /// Each list is a row, and each of its values keeps its place, however many are missing.
 Table read_in_order(JsonListReader& reader, const ReadOptions& options) {
+  const bool is_one_list = list_of_part(options.model_columns.value_or(Notes(1))[0]).has_value();
   Table table;
   for (Record record; reader.next(record); reader.finish_row(table, options)) {
     while (table.columns.size() < record.cells.size()) {
@@ -118,8 +119,9 @@ Table read_in_order(JsonListReader& reader, const ReadOptions& options) {
       column.name = join({"column", table.columns.size()});
       column.cells.pad_to(table.rows);
     }
-    for (std::size_t at = 0; at < record.cells.size(); ++at)
-      table.columns[at].cells.add(record.cells[at]);
+    for (std::size_t at = 0; at < record.cells.size(); ++at) {
+      table.columns[at].cells.add(is_one_list ? as_list_item(record.cells[at]) : record.cells[at]);
+    }
   }
   check_table_size(table.rows, table.columns.size());
   return table;
@@ -151,7 +153,7 @@ class JsonObjectReader final : public RowSource {
     }
     check_table_size(table_.rows, table_.columns.size());
     for (Column& column : table_.columns) column.cells.pad_to(table_.rows);
-    fill_absent_keys(table_);
+    read_sides(table_, options);
     return std::move(table_);
   }
 
@@ -175,6 +177,7 @@ class JsonObjectReader final : public RowSource {
       } else {
         Column& column = column_at_path();
         column.json_numbers = column.json_numbers || starts_number(scanner.peek());
+        column.json_lists = column.json_lists || scanner.peek() == '[';
         column.cells.pad_to(table_.rows);
         column.cells.add(scanner.value(buffer_, depth));
       }

@@ -7,16 +7,13 @@
 #include "common/lean.h"
 #include "data/json_fields.h"
 #include "data/reading/numbers.h"
+#include "data/reading/plain_rows.h"
 #include "data/reading/records.h"
 
 namespace netling {
 namespace {
 
 using ListItems = std::vector<std::string_view>;
-
-std::string part_name(std::string_view list, std::size_t index) {
-  return join({list, "[", index, "]"});
-}
 
 /// Reads a list as JSON, Python, NumPy, PyTorch or PostgreSQL writes it. Lists within it are
 /// flattened. False for a cell that is no list of numbers.
@@ -40,8 +37,8 @@ bool read_list(std::string_view cell, ListItems& items) {
     if (item.empty() || is_call || item.starts_with("dtype=")) continue;
     if (!std::isnan(plain_number(item))) {
       items.push_back(item);
-    } else if (is_one_of(item, "true True false False")) {
-      items.emplace_back((item[0] | 32) == 't' ? "1" : "0");
+    } else if (const std::string_view truth = as_list_item(item); truth != item) {
+      items.push_back(truth);
     } else if (is_missing(item) || is_one_of(item, "None inf -inf Infinity -Infinity")) {
       items.emplace_back();
     } else {
@@ -139,6 +136,15 @@ class ListFinder {
 
 }  // namespace
 
+std::string part_name(std::string_view list, std::size_t index) {
+  return join({list, "[", index, "]"});
+}
+
+std::string_view as_list_item(std::string_view value) {
+  if (is_one_of(value, "true True")) return "1";
+  return is_one_of(value, "false False") ? "0" : value;
+}
+
 std::optional<std::string_view> list_of_part(std::string_view name) {
   const std::size_t open = name.rfind('[');
   const bool is_part = name.ends_with(']') && open != std::string_view::npos &&
@@ -162,6 +168,7 @@ bool may_have_lists(const Table& table, const ReadOptions& options) {
 
 void split_lists(Table& table, const ReadOptions& options) {
   const bool is_scored = options.model_columns.has_value();
+  const bool is_plain = !is_scored && has_only_sides(table);
   const ListFinder wanted(lists_among(options.model_columns.value_or(Notes())));
   const ListFinder split_already(lists_among(table.names()));
   std::vector<Column> columns;
@@ -176,7 +183,8 @@ void split_lists(Table& table, const ReadOptions& options) {
     const bool is_read = !is_scored || trained != nullptr || options.model_columns->empty();
     if (is_read && split_already.find(column.name) == nullptr) {
       length = list_length(column.cells, odd_row);
-      if (odd_row && trained != nullptr) {
+      // Elsewhere other columns are left to learn from.
+      if (odd_row && (trained != nullptr || (length > 0 && is_plain))) {
         refuse(code::bad_data,
                {in_quotes(column.name), " must hold lists of numbers, all of one length, but ",
                 table.place(*odd_row), " has ", in_quotes(column.cells[*odd_row]), "."});

@@ -22,6 +22,11 @@ struct ListLength {
 /// `input` for `input[0]`, and nothing for a name of another form.
 std::optional<std::string_view> list_of_part(std::string_view name);
 
+std::string part_name(std::string_view list, std::size_t index);
+
+/// In a list, true is 1 and false is 0.
+std::string_view as_list_item(std::string_view value);
+
 /// A quick look at an untyped table, which spares most from split_lists().
 bool may_have_lists(const Table& table, const ReadOptions& options);
 

@@ -14,9 +14,12 @@ namespace netling {
 inline constexpr std::string_view input_keys = "input.";
 inline constexpr std::string_view output_keys = "output.";
 
-/// In an untyped table of nothing but `input` and `output`, a number that a row's object lacks is
-/// 0.
-void fill_absent_keys(Table& table);
+/// Whether a table has `input` and `output`, or their parts, and nothing else.
+bool has_only_sides(const Table& table);
+
+/// In such a table of untyped JSON objects, a number that a row's object lacks is 0, and equally
+/// long lists that hold words have a column for each place.
+void read_sides(Table& table, const ReadOptions& options);
 
 /// The `target` of such rows: all of `output`, or the last cell of bare lists. Otherwise null.
 Json plain_target(const Table& table);

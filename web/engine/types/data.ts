@@ -3,16 +3,16 @@ import type { Pairs } from "../../../bindings/types/language.ts";
 import type { Recipe } from "../../../bindings/types/recipe.ts";
 
 type Cell = RowObject[string];
-type Numbers = ArrayLike<number | null | ArrayLike<number>>;
+type List = ArrayLike<Cell | ArrayLike<number>>;
 
-/** A row to read: an object whose cells may also be lists of numbers or objects, or a list of cells. */
+/** A row to read: an object whose cells may also be lists or objects, or a list of cells. */
 export type Row =
-  (Record<string, Cell | Numbers | Record<string, Cell>> & { shape?: Cell }) | ArrayLike<Cell>;
+  (Record<string, Cell | List | Record<string, Cell>> & { shape?: Cell }) | ArrayLike<Cell>;
 
 /** Each row's inputs and its answer. They are read as the rows `{ input, output }`. */
 export interface PairedRows {
-  x: (Numbers | Record<string, Cell>)[];
-  y?: ArrayLike<Cell | Numbers | Record<string, Cell>>;
+  x: (List | Record<string, Cell>)[];
+  y?: ArrayLike<Cell | List | Record<string, Cell>>;
 }
 
 /** A file in any form. A string is an address, or under Node the path of a file or a folder. */
