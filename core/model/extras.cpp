@@ -28,14 +28,17 @@ Extras read_extras(const Json& parts, const Encoder& encoder) {
     extras.typical = parts["typical"].get<std::vector<double>>();
     expect_in_part(extras.typical.size() == answer_names(encoder).size(), "typical");
   }
-  if (parts.contains("intervals")) {
-    extras.intervals = std::make_shared<Intervals>(read_json<Intervals>(parts["intervals"]));
-    expect_in_part(extras.intervals->suits(encoder), "intervals");
-  }
+  if (parts.contains("intervals")) extras.intervals = read_intervals(parts["intervals"], encoder);
   if (parts.contains("overview")) {
     extras.overview = std::make_shared<Overview>(read_json<Overview>(parts["overview"]));
   }
   return extras;
+}
+
+std::shared_ptr<const Intervals> read_intervals(const Json& part, const Encoder& encoder) {
+  auto intervals = std::make_shared<Intervals>(read_json<Intervals>(part));
+  expect_in_part(intervals->suits(encoder), "intervals");
+  return intervals;
 }
 
 void expect_in_part(bool holds, const char* part) {

@@ -35,6 +35,7 @@ const std::vector<std::string>& answer_names(const Encoder& encoder);
 /// To and from the parts of a model file. What does not fit `encoder` is refused.
 void write_extras(const Extras& extras, const Encoder& encoder, Json& parts);
 Extras read_extras(const Json& parts, const Encoder& encoder);
+std::shared_ptr<const Intervals> read_intervals(const Json& part, const Encoder& encoder);
 
 /// Refuses the model file unless `holds`.
 void expect_in_part(bool holds, const char* part);

@@ -30,7 +30,8 @@ struct StoredRun {
   std::optional<std::vector<StoredMember>> members;  ///< The others.
   std::optional<std::int64_t> streamed;
   std::optional<Json> from;  ///< The lineage of the model that it went on from.
-  NETLING_FIELDS(data, edited, unrecorded, members, streamed, from)
+  std::optional<Intervals> from_intervals;
+  NETLING_FIELDS(data, edited, unrecorded, members, streamed, from, from_intervals)
 };
 
 /// A checkpoint's recipe with the `stated` settings laid over it, except for the live ones.
@@ -117,6 +118,23 @@ void resume_members(Training& training, const ModelFile& file) {
       {run.edited.value_or(false), run.unrecorded.value_or(false), run.streamed.value_or(0)});
 }
 
+/// What a run went on from, or null.
+std::shared_ptr<const StartingPoint> stored_start(const ModelFile& file, const Json& recipe,
+                                                  const Encoder& encoder) {
+  const Json& part = file.parts.at("training");
+  if (!part.contains("from")) return nullptr;
+  StartingPoint from{
+      recipe, encoder, under_prefix(start_prefix, file.tensors), read_lineage(part["from"]),
+      {},     {}};
+  if (file.parts.contains("familiarity")) {
+    from.familiarity = Familiarity::from_json(file.parts["familiarity"], encoder);
+  }
+  if (part.contains("fromIntervals")) {
+    from.intervals = read_intervals(part["fromIntervals"], encoder);
+  }
+  return std::make_shared<const StartingPoint>(std::move(from));
+}
+
 }  // namespace
 
 std::string write_checkpoint(Training& training, bool with_base) {
@@ -139,10 +157,11 @@ std::string write_checkpoint(Training& training, bool with_base) {
     append(file.tensors, with_prefix(state_prefix(index), std::move(tensors)));
   }
   const auto [edited, unrecorded, streamed] = training.departures();
-  StoredRun run{fingerprint(training.data()), edited, unrecorded, {}, {}, {}};
+  StoredRun run{fingerprint(training.data()), edited, unrecorded, {}, {}, {}, {}};
   if (streamed > 0) run.streamed = streamed;
   if (const auto& from = training.data().options.from) {
     run.from = as_json(from->lineage);
+    if (from->intervals) run.from_intervals = *from->intervals;
     append(file.tensors, with_prefix(start_prefix, from->tensors));
   }
   file.parts["lineage"] = as_json(lineage_of(training));
@@ -169,15 +188,7 @@ std::unique_ptr<Training> resume_checkpoint(const Dataset& data, std::string_vie
       as_stored.encoder = restore_base(*as_stored.encoder, *base, file, options.context.pool,
                                        FeatureTable::find_extractor(data, base->key()));
     }
-    as_stored.from.reset();
-    if (const Json& part = file.parts.at("training"); part.contains("from")) {
-      as_stored.from = std::make_shared<StartingPoint>(
-          StartingPoint{stored, *as_stored.encoder, under_prefix(start_prefix, file.tensors),
-                        read_lineage(part["from"]),
-                        file.parts.contains("familiarity")
-                            ? Familiarity::from_json(file.parts["familiarity"], *as_stored.encoder)
-                            : nullptr});
-    }
+    as_stored.from = stored_start(file, stored, *as_stored.encoder);
   });
   const StatedRecipe asked(recipe);
   // Resolving again tells whether a stated shorthand means what the checkpoint holds.

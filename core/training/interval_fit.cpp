@@ -7,6 +7,7 @@
 #include "data/encoding/feature_rows.h"
 #include "data/encoding/state.h"
 #include "explanation/error_scale.h"
+#include "training/from/starting_point.h"
 #include "training/sampling.h"
 
 namespace netling {
@@ -84,6 +85,12 @@ std::shared_ptr<const Intervals> fit_intervals(Training& training) {
   const std::size_t targets = data.setup.encoder.targets().size();
   const Outcomes outcomes =
       held_out_outcomes(training, std::clamp(1e6 / static_cast<double>(targets), 100.0, 6000.0));
+  // What many rows showed is not measured again on a few.
+  const std::shared_ptr<const StartingPoint>& from = data.options.from;
+  if (from && from->intervals &&
+      2 * static_cast<double>(outcomes.rows.size()) < from->intervals->rows) {
+    return from->intervals;
+  }
   const std::vector<double>& answers = outcomes.predicted.values;
   const auto is_usable = [](double value) { return std::isfinite(value); };
   if (answers.empty() || !std::ranges::all_of(answers, is_usable)) return nullptr;

@@ -2,6 +2,7 @@
 
 #include "training/learning.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 
@@ -13,6 +14,10 @@ namespace {
 
 /// A schedule may end at 0, and a stream has no end.
 constexpr double least_rate_share = 0.25;
+
+/// Steps on single rows are noisy, so the model is their average over about this many. More would
+/// follow a change later, and gains no more on the tables of `npm run bench -- --from`.
+constexpr float averaged_rows = 200;
 
 /// The rate for one row at a time that moves the weights as far, row for row, as the run's rate
 /// does in its batches: in proportion for gradient descent, and by the root for adaptive rules.
@@ -53,7 +58,14 @@ void Trainer::learn(const Examples& examples, Row row, float rate) {
   executor_->load(*run.pool, examples, {&row, 1});
   executor_->answers.load(examples, {&row, 1}, class_weights_);
   holds_all_rows_ = false;
+  lead_.resize(average_.size());
+  auto weights = Eigen::VectorXf::MapAligned(network_.parameters().data(), std::ssize(lead_));
+  auto lead = Eigen::VectorXf::MapAligned(lead_.data(), weights.size());
+  weights += lead;
+  lead = weights - lead;  // for now, the average
   descend(run, rate);
+  lead = (1 - share_in_average(1 / averaged_rows)) * (weights - lead);
+  weights -= lead;
   if (!average_.empty()) update_average();
   ++position_.step;
 }

@@ -10,6 +10,9 @@
 namespace netling {
 namespace {
 
+/// Fetching a number of a row takes as long as this many multiply-adds.
+constexpr double fetch_cost = 10;
+
 /// The work in one piece of an epoch's validation: a few milliseconds.
 constexpr double validation_work = 1e8;
 
@@ -38,8 +41,8 @@ Member::Member(Model& model, int index, const TrainingData& data, const MemberRo
                data.class_weights),
       stopping_(stopping_for(model.settings(), rows, data.options.from != nullptr)),
       guard_(trainer_, stopping_, data.options.watched),
-      curves_(rows.train, stopping_ ? std::span<const Row>() : rows.held_out, cost_,
-              data.options.watched, model.task(),
+      curves_(rows.train, stopping_ ? std::span<const Row>() : rows.held_out,
+              cost_ + fetch_cost * data.examples.shape.size(), data.options.watched, model.task(),
               [this](std::span<const Row> some) { return evaluate(some); }) {
   if (data.options.from) trainer_.average_from_start();
   // A batch size that cannot work is refused now, and not on the way.

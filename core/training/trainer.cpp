@@ -15,6 +15,7 @@ namespace netling {
 namespace {
 
 constexpr const char* average_prefix = "average.";
+constexpr const char* lead_prefix = "lead.";
 
 void check_trainable(const Settings& layers, const OptimizerSettings& optimizer) {
   for (int index = 0; index < layers.size(); ++index) {
@@ -157,10 +158,14 @@ float Trainer::find_gradients(const Executor& executor, const Pass& pass) {
   return loss;
 }
 
-void Trainer::update_average() {
+float Trainer::share_in_average(float usual) const {
   // At first it keeps less, so that it soon forgets the initial weights.
   const auto steps = static_cast<float>(position_.step);
-  const float share = std::max(1 - averaging_, averages_from_start_ ? 0 : 1 / (1 + 0.3F * steps));
+  return std::max(usual, averages_from_start_ ? 0 : 1 / (1 + 0.3F * steps));
+}
+
+void Trainer::update_average() {
+  const float share = share_in_average(1 - averaging_);
   auto average = Eigen::VectorXf::MapAligned(average_.data(), std::ssize(average_));
   average +=
       share * (Eigen::VectorXf::MapAligned(network_.parameters().data(), average.size()) - average);
@@ -334,6 +339,7 @@ void Trainer::restore(const Snapshot& snapshot) {
     std::ranges::copy(numbers.last(optimizer_->state().size()), optimizer_->state().begin());
   }
   if (mutator_) mutator_->forget();
+  lead_.clear();
   position_ = snapshot.position;
   executor_->clear();
   holds_all_rows_ = false;
@@ -343,6 +349,7 @@ std::vector<Tensor> Trainer::state() const {
   std::vector<Tensor> tensors;
   if (optimizer_) optimizer_->read_state(tensors);
   network_.graph().read(average_, average_prefix, tensors);
+  network_.graph().read(lead_, lead_prefix, tensors);
   return tensors;
 }
 
@@ -355,6 +362,8 @@ void Trainer::resume(std::span<const Tensor> state, const Position& position) {
   }
   if (optimizer_) optimizer_->write_state(state);
   if (!average_.empty()) network_.graph().write(state, average_prefix, average_);
+  lead_.assign(under_prefix(lead_prefix, state).empty() ? 0 : average_.size(), 0);
+  if (!lead_.empty()) network_.graph().write(state, lead_prefix, lead_);
   if (mutator_) mutator_->forget();
   position_ = position;
   holds_all_rows_ = false;

@@ -44,6 +44,7 @@ class Trainer {
   double advance(std::int64_t steps);
 
   /// A step of the optimiser on one row of other examples. It counts as no part of an epoch.
+  /// With `averaging`, the network is left with a moving average of such steps' results.
   void learn(const Examples& examples, Row row, float rate);
 
   [[nodiscard]] const Position& position() const { return position_; }
@@ -109,6 +110,8 @@ class Trainer {
   float find_gradients(const Executor& executor, const Pass& pass);
   void move_on();
   void update_average();
+  /// How much of a moving average this step replaces, if it is `usual` in the long run.
+  [[nodiscard]] float share_in_average(float usual) const;
 
   Network& network_;
   Examples examples_;
@@ -129,6 +132,7 @@ class Trainer {
   float averaging_;
   bool averages_from_start_ = false;
   Buffer average_;  // of the parameters that learn; empty without averaging
+  Buffer lead_;     // how far ahead of the network's weights learn() has come; empty before that
 
   std::vector<Row> order_;
   std::int64_t ordered_epoch_ = -1;

@@ -41,6 +41,10 @@ export async function benchFrom(folder: string, match: string): Promise<void> {
     for (const some of [added.slice(0, 30), byTarget.slice(0, 100), added, [...old, ...added]]) {
       errors.push(await errorOf(await train(some, {}, { from })));
     }
+    const stream = await createRun(added.slice(0, 30), {}, { from });
+    await stream.learn(added);
+    errors.push(await errorOf(await stream.model()));
+    stream.dispose();
     errors.push(await errorOf(await train(rows, recipe)));
     const before = await errorOf(from);
     lines.push([table.name, errors.map((error) => error / before)]);
@@ -50,6 +54,7 @@ export async function benchFrom(folder: string, match: string): Promise<void> {
     "100 with the lowest targets",
     "As many new",
     "Old and new",
+    "As many, streamed",
     "Afresh on all",
   ];
   const means = head.map((_, at) =>

@@ -117,7 +117,8 @@ Lineage read_lineage(const Json& json) {
 
 std::shared_ptr<const StartingPoint> starting_point(const Model& model) {
   const auto report = read_json<std::optional<Report>>(model.report());
-  StartingPoint from{model.recipe(), model.encoder(), model.tensors(), {}, model.familiarity()};
+  StartingPoint from{model.recipe(),      model.encoder(),         model.tensors(), {},
+                     model.familiarity(), model.extras().intervals};
   from.recipe["split"] = usual_split(model.recipe(), report ? &*report : nullptr);
   if (model.lineage().is_null()) {
     const RowCounts rows = report ? report->rows : RowCounts();

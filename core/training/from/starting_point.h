@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "model/intervals.h"
 #include "model/model.h"
 #include "training/defaults.h"
 #include "training/from/lineage.h"
@@ -16,6 +17,7 @@ struct StartingPoint {
   std::vector<Tensor> tensors;
   Lineage lineage;
   std::shared_ptr<const Familiarity> familiarity;
+  std::shared_ptr<const Intervals> intervals;
   /// Its `threshold` and `temperature` as they were chosen, in the form of a recipe's.
   Json decided = Json::object();
 };

@@ -2,6 +2,7 @@
 
 #include "data/table.h"
 #include "explanation/support.h"
+#include "training/from/starting_point.h"
 #include "training/procedure.h"
 
 namespace netling::run_tests {
@@ -41,6 +42,20 @@ double coverage(Model& model, const Dataset& data, double level) {
   for (std::size_t row = 0; row < truth.size(); ++row)
     covered += truth[row] >= low[row] && truth[row] <= high[row] ? 1 : 0;
   return covered / static_cast<double>(truth.size());
+}
+
+TEST_CASE("a model keeps its intervals when it goes on with few rows, and not with many") {
+  const Model first = trained(noisy_table(400), line_recipe());
+  const RunOptions options{.from = starting_point(first)};
+  const Dataset few = noisy_table(20, 2);
+  Run run = finished_run(few, Json::object(), options);
+  run.learn(few);
+  Model second = Run::resume(few, run.checkpoint()).model();
+  CHECK(second.report()["intervals"]["rows"] == 120);
+  // Three standard errors, of 120 held-out rows.
+  CHECK(std::abs(coverage(second, noisy_table(1000, 3), 0.9) - 0.9) < 0.085);
+  CHECK(finished_run(noisy_table(300, 2), Json::object(), options).report()["intervals"]["rows"] ==
+        90);
 }
 
 TEST_CASE("intervals cover their share of new rows, and are wider where errors are larger") {

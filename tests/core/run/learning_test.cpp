@@ -57,6 +57,26 @@ TEST_CASE("a run whose schedule has ended still learns from a stream") {
         0.2 * std::reduce(losses.begin(), losses.begin() + 50));
 }
 
+TEST_CASE("with averaging, a stream leaves the moving average of its steps' weights") {
+  const Json recipe = with(small_recipe("amount"), {{"epochs", 1}});
+  Run plain(made_up_table(40), recipe);
+  Run averaged(made_up_table(40), with(recipe, {{"averaging", 0.9}}));
+  std::vector<float> expected = weights_of(plain);
+  float steps = 0;
+  for (const Dataset& row : one_by_one(made_up_csv(30, 2))) {
+    plain.learn(row);
+    averaged.learn(row);
+    const std::vector<float> weights = weights_of(plain);
+    const float share = 1 / (1 + 0.3F * steps++);
+    for (std::size_t at = 0; at < weights.size(); ++at)
+      expected[at] += share * (weights[at] - expected[at]);
+  }
+  const std::vector<float> found = weights_of(averaged);
+  for (std::size_t at = 0; at < found.size(); ++at) {
+    CHECK(found[at] == doctest::Approx(expected[at]).epsilon(1e-4));  // float32
+  }
+}
+
 TEST_CASE("rows that cannot be learnt are refused, and change nothing") {
   Json recipe = with(small_recipe("amount"), {{"epochs", 1}, {"clipTarget", false}});
   Run run = finished_run(made_up_table(40), recipe);
