@@ -6,6 +6,7 @@
 #include "model/notes_without_cells.h"
 #include "model/safetensors.h"
 #include "recipes.h"
+#include "training/from/starting_point.h"
 #include "training/run.h"
 
 namespace netling::fuzz {
@@ -15,6 +16,7 @@ namespace {
 struct Files {
   std::string checkpoint;
   std::string model;
+  std::string going_on;  ///< A checkpoint of a run from that model.
 };
 
 /// For each sample.
@@ -24,7 +26,9 @@ const std::vector<Files>& working_files() {
     for (const Sample& sample : samples()) {
       Run run(sample.data, sample.recipe);
       run.advance(1);
-      files.push_back({run.checkpoint(), run.model().save()});
+      const Model model = run.model();
+      Run next(sample.data, Json::object(), {.from = starting_point(model)});
+      files.push_back({run.checkpoint(), model.save(), next.checkpoint()});
     }
     return files;
   }();
@@ -92,7 +96,9 @@ void try_input(std::string_view input) {
   const bool resumes = script.ConsumeBool();
   const Dataset& data = samples()[which].data;
   const Files& files = working_files()[which];
-  const std::string bytes = damaged(script, resumes ? files.checkpoint : files.model);
+  const bool goes_on = script.ConsumeBool();
+  const std::string& checkpoint = goes_on ? files.going_on : files.checkpoint;
+  const std::string bytes = damaged(script, resumes ? checkpoint : files.model);
   if (resumes) {
     Run run = Run::resume(data, bytes);
     run.advance(3);
@@ -100,6 +106,12 @@ void try_input(std::string_view input) {
     return;
   }
   Model model = Model::load(bytes);
+  if (goes_on) {
+    Run run(data, Json::object(), {.from = starting_point(model)});
+    run.advance(3);
+    (void)run.report().dump();
+    return;
+  }
   (void)Json{model.signature(), model.summary()}.dump();
   (void)answers_of(model, data);
   (void)model.save();

@@ -65,6 +65,12 @@ inline const std::vector<Sample>& samples() {
                       std::array{2, 1}),
          Json::parse(R"({"epochs":2,"layers":[{"type":"attention","heads":1},
           {"type":"dense","units":1,"activation":"sigmoid"}]})")},
+        {table, Json::parse(R"({"target":"a","epochs":2,"averaging":0.5,"split":{"validation":0.4},
+          "layers":[{"type":"dense","units":1}]})")},
+        {table, Json::parse(R"({"task":"reconstruction","epochs":2,"inputNoise":0.1,
+          "columns":{"day":"ignore"}})")},
+        {read_table("a,u,v\n1,0,1\n2,1,1\n3,1,0\n4,0,0\n"), Json::parse(R"({"target":["u","v"],
+          "task":"multiLabel","epochs":2,"layers":[{"type":"dense","units":2,"activation":"sigmoid"}]})")},
         {read_text("One fish, two fish.\n差 é fish.\n"),
          Json::parse(R"({"epochs":2,"context":4,"layers":[{"type":"embedding","units":2},
           {"type":"transformer","heads":1}]})")}};
