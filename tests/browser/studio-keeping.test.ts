@@ -205,9 +205,21 @@ test("copied HTML trains the very same model in another page", async () => {
   expect(await done).toMatchObject({ test: { loss: report.test?.loss } });
 });
 
-// These two fixtures were written by the first studio. They never change: later ones must open them.
-const fixture = (name: string) =>
-  readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
+// Each fixture was written by the first studio with its format. They never change: later ones must open them.
+const fixture = (name: string) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
+
+/** The fixtures' work: a finished run, and a paused one with another learning rate. */
+async function goOnWithStoredWork(studio: StudioPage) {
+  await studio.see("Paused");
+  expect(await studio.chosen("Learning rate")).toBe("0.1");
+  await studio.button("Continue").click();
+  await studio.trained();
+  await studio.go("Judge");
+  await studio.button("Go back to run 1").click();
+  await studio.go("Train");
+  await expect.poll(() => studio.chosen("Learning rate")).toBe("0.03");
+  await studio.trained();
+}
 
 test("work stored in format version 1 opens", async () => {
   site().routes["blank.html"] = pageWith("");
@@ -230,23 +242,23 @@ test("work stored in format version 1 opens", async () => {
     };
     await new Promise((resolve) => request.addEventListener("success", resolve));
     request.result.close();
-  }, fixture("studio-storage-1.json"));
+  }, fixture("studio-storage-1.json").toString());
 
   await studio.page.goto(site().url);
   await studio.opened("customers.csv");
-  await studio.see("Paused");
-  expect(await studio.chosen("Learning rate")).toBe("0.1");
-  await studio.button("Continue").click();
-  await studio.trained();
-  await studio.go("Judge");
-  await studio.button("Go back to run 1").click();
-  await studio.go("Train");
-  await expect.poll(() => studio.chosen("Learning rate")).toBe("0.03");
-  await studio.trained();
+  await goOnWithStoredWork(studio);
+});
+
+test("a project file of format version 1 opens", async () => {
+  const studio = await visit();
+  await studio.pick("data", "customers.netling", fixture("studio-project-1.netling"));
+  await studio.opened("customers.csv");
+  await goOnWithStoredWork(studio);
 });
 
 test("a link of format version 1 opens", async () => {
-  const studio = await (await profile()).tab(site().url + fixture("studio-link-1.txt").trim());
+  const link = fixture("studio-link-1.txt").toString().trim();
+  const studio = await (await profile()).tab(site().url + link);
   await studio.opened("Moons (from a link)");
   await studio.see("200 rows · generated");
   expect(await studio.chosen("Activation")).toBe("ReLU");
