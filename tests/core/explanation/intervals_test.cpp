@@ -54,8 +54,7 @@ TEST_CASE("a model keeps its intervals when it goes on with few rows, and not wi
   CHECK(second.report()["intervals"]["rows"] == 120);
   // Three standard errors, of 120 held-out rows.
   CHECK(std::abs(coverage(second, noisy_table(1000, 3), 0.9) - 0.9) < 0.085);
-  CHECK(finished_run(noisy_table(300, 2), Json::object(), options).report()["intervals"]["rows"] ==
-        90);
+  CHECK(trained(noisy_table(300, 2), Json::object(), options).report()["intervals"]["rows"] == 90);
 }
 
 TEST_CASE("intervals cover their share of new rows, and are wider where errors are larger") {
