@@ -74,7 +74,7 @@ netling_layer_table(layer_types.cpp ${layer_names})
 list(APPEND other_sources ${PROJECT_BINARY_DIR}/layer_types.cpp)
 
 # Gives `target` the project's warnings and arithmetic. Under CMAKE_UNITY_BUILD each folder is one
-# translation unit, so Eigen and the JSON library are parsed once a folder.
+# translation unit, and a target of many folders parses the JSON and standard libraries only once.
 function(netling_configure target)
   target_compile_features(${target} PRIVATE cxx_std_20)
   # No contraction: a compiler that fuses a * b + c where it likes changes results between builds.
@@ -89,13 +89,20 @@ function(netling_configure target)
   )
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP CXX_EXTENSIONS OFF)
   get_target_property(sources ${target} SOURCES)
+  set(groups "")
   foreach(source IN LISTS sources)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
     if(path MATCHES "^(tests/)?(core/[a-z_]+|bindings)/")
       string(MAKE_C_IDENTIFIER ${CMAKE_MATCH_2} group)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+      list(APPEND groups ${group})
     endif()
   endforeach()
+  list(REMOVE_DUPLICATES groups)
+  list(LENGTH groups units)
+  if(CMAKE_UNITY_BUILD AND units GREATER 2)
+    target_precompile_headers(${target} PRIVATE <chrono> <mutex> <span> <nlohmann/json.hpp>)
+  endif()
 endfunction()
 
 # netling_objects(NAME SOURCES file... [OPTIONS flag...])

@@ -8,7 +8,11 @@ target_link_libraries(netling_test_settings INTERFACE doctest::doctest)
 target_include_directories(netling_test_settings INTERFACE tests/core)
 target_compile_definitions(
   netling_test_settings
-  INTERFACE DOCTEST_CONFIG_SUPER_FAST_ASSERTS NETLING_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests"
+  INTERFACE
+    DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+    NETLING_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests"
+    # These take over two minutes to compile under a sanitizer.
+    EIGEN_USE_AVX512_GEMM_KERNELS=0
 )
 if(doctest_VERSION VERSION_LESS 2.5)
   target_compile_options(

@@ -41,12 +41,13 @@ const configurations = {
 type Configuration = keyof typeof configurations;
 
 /** Configures `folder` unless its settings are unchanged. */
-async function configure(name: Configuration, folder: string): Promise<void> {
+async function configure(name: Configuration, folder: string, further = {}): Promise<void> {
   const tools = await toolchain();
   const settings = {
     CMAKE_UNITY_BUILD: "ON",
     CMAKE_EXPORT_COMPILE_COMMANDS: "ON",
     ...configurations[name](tools),
+    ...further,
   };
   const args = [
     ...["-S", root, "-B", folder, "-G", "Ninja", "--fresh"],
@@ -71,7 +72,7 @@ export async function compile(name: Configuration, args: string[]): Promise<stri
 /** Gives a folder with a current compilation database, which no build is using. */
 export async function compileCommands(name: Configuration): Promise<string> {
   const folder = join(buildDir, "commands", name);
-  await configure(name, folder);
+  await configure(name, folder, { CMAKE_DISABLE_PRECOMPILE_HEADERS: "ON" }); // nothing builds them
   const tools = await toolchain();
   await tools.run("ninja", ["-C", folder, "build.ninja"], { output: "capture" }); // globs again
   return folder;
