@@ -25,7 +25,7 @@ struct Budget {
 Budget budget_of(Effort effort, const StatedRecipe& given, const Workload& workload) {
   // A step of Muon takes four times as long, and gains more than four times the members or steps.
   if (effort == Effort::best && !given.stated.optimizer && workload.inputs.bags.empty()) {
-    return {4, 12, 1, 700, true};
+    return {6, 12, 1, 700, true};
   }
   static constexpr std::array<Budget, 3> budgets{
       {{3, 4, 0.5, 550}, {4, 8, 1, 700}, {8, 16, 1.25, 1200}}};
@@ -59,8 +59,10 @@ void choose_layers(Recipe& recipe, const Workload& workload, const Budget& budge
   const int units = std::max(static_cast<int>(width), std::min(workload.classes, 256));
   // GELU is 1% better than ReLU at one width, but takes as long as ReLU at twice the width.
   const char* activation = rows < few_rows ? "gelu" : "relu";
+  // On many rows dropout gains nothing, and adds a tenth to the error where the target is exact.
+  const double dropout = rows < few_rows || !workload.inputs.bags.empty() ? 0.05 : 0;
   Json layers;
-  for (int layer = 0; layer < 3; ++layer) add_dense(layers, units, activation, 0.05);
+  for (int layer = 0; layer < 3; ++layer) add_dense(layers, units, activation, dropout);
   set_layers(recipe, std::move(layers), workload);
 
   const std::size_t numbers = workload.inputs.numbers.size();
