@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Model, Recipe, RowObject } from "netling";
+import { Random } from "../../datasets/random.ts";
 import { built } from "./defaults.ts";
 import { fileOf, type SuiteTable } from "./quality.ts";
 import { printTable, rounded } from "./table.ts";
@@ -41,10 +42,17 @@ export async function benchFrom(folder: string, match: string): Promise<void> {
     for (const some of [added.slice(0, 30), byTarget.slice(0, 100), added, [...old, ...added]]) {
       errors.push(await errorOf(await train(some, {}, { from })));
     }
-    const stream = await createRun(added.slice(0, 30), {}, { from });
-    await stream.learn(added);
-    errors.push(await errorOf(await stream.model()));
-    stream.dispose();
+    const random = new Random(1);
+    const shuffled = added
+      .map((row) => ({ row, place: random.uniform() }))
+      .sort((a, b) => a.place - b.place)
+      .map(({ row }) => row);
+    for (const order of [shuffled, added]) {
+      const stream = await createRun(order.slice(0, 30), {}, { from });
+      await stream.learn(order);
+      errors.push(await errorOf(await stream.model()));
+      stream.dispose();
+    }
     errors.push(await errorOf(await train(rows, recipe)));
     const before = await errorOf(from);
     lines.push([table.name, errors.map((error) => error / before)]);
@@ -54,7 +62,8 @@ export async function benchFrom(folder: string, match: string): Promise<void> {
     "100 with the lowest targets",
     "As many new",
     "Old and new",
-    "As many, streamed",
+    "Streamed, shuffled",
+    "Streamed in order",
     "Afresh on all",
   ];
   const means = head.map((_, at) =>
