@@ -19,7 +19,8 @@ async function appearing(locator: Locator): Promise<void> {
 
 /** A studio with nothing stored, and what a person does there. */
 async function newStudio(browser: Browser, url: string, folder: string) {
-  const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+  // Tall enough for a whole step, as a view draws only while it is on the screen.
+  const page = await browser.newPage({ viewport: { width: 1366, height: 3000 } });
   const studio = new StudioPage(page);
   const pick = (input: string, ...files: (string | undefined)[]) =>
     page
