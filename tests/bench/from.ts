@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Model, Recipe, RowObject } from "netling";
 import { Random } from "../../datasets/random.ts";
+import { shuffled } from "../support/kinds-of-table.ts";
 import { built } from "./defaults.ts";
 import { fileOf, type SuiteTable } from "./quality.ts";
 import { printTable, rounded } from "./table.ts";
@@ -42,12 +43,7 @@ export async function benchFrom(folder: string, match: string): Promise<void> {
     for (const some of [added.slice(0, 30), byTarget.slice(0, 100), added, [...old, ...added]]) {
       errors.push(await errorOf(await train(some, {}, { from })));
     }
-    const random = new Random(1);
-    const shuffled = added
-      .map((row) => ({ row, place: random.uniform() }))
-      .sort((a, b) => a.place - b.place)
-      .map(({ row }) => row);
-    for (const order of [shuffled, added]) {
+    for (const order of [shuffled(new Random(1), added), added]) {
       const stream = await createRun(order.slice(0, 30), {}, { from });
       await stream.learn(order);
       errors.push(await errorOf(await stream.model()));

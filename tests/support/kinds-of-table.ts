@@ -36,7 +36,7 @@ const month = (months: number) => new Date(Date.UTC(2010, months)).toISOString()
 const named = (prefix: string, values: number[]) =>
   Object.fromEntries(values.map((value, index) => [prefix + index, value]));
 
-function shuffled<Item>(random: Random, items: Item[]): Item[] {
+export function shuffled<Item>(random: Random, items: Item[]): Item[] {
   const keyed = items.map((item) => ({ item, key: random.uniform() }));
   return keyed.sort((a, b) => a.key - b.key).map(({ item }) => item);
 }
